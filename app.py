@@ -1,5 +1,5 @@
 """Pulseveil's entry point: `streamlit run app.py`."""
 
-from ui.navigation import current_page
+from ui.shell.navigation import current_page
 
 current_page().run()

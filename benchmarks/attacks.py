@@ -11,7 +11,6 @@ from pathlib import Path
 
 from core.data.curves import day_curves, single_day_curves
 from core.data.days import summarise_days
-from core.data.importing import read_files
 from core.data.readings import Readings
 from core.errors import SynthesisError
 from core.evaluation.attacks.linkage import LINKING
@@ -24,6 +23,7 @@ from core.evaluation.audit.wording import bound_text
 from core.generators.registry import GENERATORS
 from core.generators.setting import Setting
 from core.generators.synthesis import synthesise
+from core.importing.importer import read_files
 from core.privacy.randomness import SeededRandomness
 from core.workspace import HOME_VARIABLE
 

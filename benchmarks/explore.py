@@ -11,7 +11,7 @@ from pathlib import Path
 from playwright.sync_api import Page
 
 from core.data.datasets import Datasets
-from core.data.importing import read_files
+from core.importing.importer import read_files
 from core.runs.queue import Queue
 from core.workspace import Workspace
 from tests.support.browser import Tab, chromium, new_tab, running_app

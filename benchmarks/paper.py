@@ -9,18 +9,18 @@ from pathlib import Path
 
 import numpy as np
 
+from core.comparisons.comparison import Sweep
+from core.comparisons.design import PRESETS, Design
+from core.comparisons.running import complete
+from core.comparisons.scoring import Scorer
 from core.data.curves import single_day_curves
-from core.data.importing import read_files
 from core.data.selection import Request
 from core.data.storage import read_parquet
 from core.evaluation.outcomes import Outcome, epsilon_basis, mean_interval
 from core.evaluation.scores import Scoring, score_people
 from core.generators.setting import Setting
+from core.importing.importer import read_files
 from core.runs.service import Runs
-from core.runs.sweeps.design import PRESETS, Design
-from core.runs.sweeps.running import complete
-from core.runs.sweeps.scoring import Scorer
-from core.runs.sweeps.sweep import Sweep
 from core.workspace import Workspace
 
 from .common import BENCHMARK_DAY, machine, print_table

@@ -10,19 +10,19 @@ from pathlib import Path
 
 from core.charts.comparison import FIGURES
 from core.charts.comparison.view import View
+from core.comparisons.comparison import Sweep
+from core.comparisons.design import PRESETS, Design
+from core.comparisons.recommendation import recommend
+from core.comparisons.running import complete
+from core.comparisons.scoring import Scorer
 from core.data.sample import SAMPLE_NAME, sample_readings
 from core.data.selection import Request
 from core.evaluation.needs import Needs
-from core.evaluation.recommendation import recommend
 from core.evaluation.scores import Scoring
 from core.generators.setting import Setting
 from core.privacy.guarantee import Unit
 from core.runs.jobs import State
 from core.runs.service import Runs
-from core.runs.sweeps.design import PRESETS, Design
-from core.runs.sweeps.running import complete
-from core.runs.sweeps.scoring import Scorer
-from core.runs.sweeps.sweep import Sweep
 from core.workspace import Workspace
 from tests.support.browser import chromium, new_tab, running_app
 

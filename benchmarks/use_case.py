@@ -10,7 +10,6 @@ import numpy as np
 
 from core.data.curves import day_curves, minute_means, single_day_curves
 from core.data.days import summarise_days
-from core.data.importing import read_files
 from core.data.readings import Readings
 from core.data.selection import Request, select
 from core.evaluation.attacks.membership import run_membership
@@ -21,6 +20,7 @@ from core.evaluation.realism import measure_realism
 from core.evaluation.scores import Scoring, score_curves
 from core.generators.setting import Setting
 from core.generators.synthesis import Synthesis, synthesise
+from core.importing.importer import read_files
 from core.privacy.randomness import SeededRandomness
 
 from .common import BENCHMARK_DAY, COHORT, FITABASE, machine, print_table

@@ -10,7 +10,6 @@ import pandas as pd
 
 from .data.clock import parse_day
 from .data.days import VALID_DAY_MINUTES, summarise_days
-from .data.importing import ReadOptions, read_files
 from .data.readings import Readings
 from .data.selection import Request, select
 from .errors import InputError
@@ -18,6 +17,7 @@ from .evaluation.score_report import score_report
 from .evaluation.scores import Scoring
 from .generators import synthesis
 from .generators.setting import Setting
+from .importing.importer import ReadOptions, read_files
 from .privacy.randomness import SeededRandomness, checked_seed
 
 _COLUMNS = ["Id", "Rate", "Unix_Min"]

@@ -4,8 +4,8 @@ from core.evaluation.attacks.rounds import TooLittleDataError
 from ui.attack.requests import chosen_attack, follow_attack, request_attack
 from ui.attack.results import show_results
 from ui.attack.sections import attack_controls, show_tabs, show_what_is_missing
-from ui.guarantee_view import guarantee_line
-from ui.guard import page
+from ui.shell.guard import page
+from ui.widgets.guarantee_view import guarantee_line
 
 with page("Attack") as session:
     setting = attack_controls()

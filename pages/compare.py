@@ -3,7 +3,7 @@
 from ui.compare.chooser import chosen_comparison
 from ui.compare.setup import setup_form
 from ui.compare.views import show_comparison
-from ui.guard import page
+from ui.shell.guard import page
 
 with page("Compare") as session:
     if sweep := chosen_comparison(session):

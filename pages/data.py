@@ -6,7 +6,7 @@ from ui.data.adding import cohort_button, import_form
 from ui.data.dataset_panel import dataset_panel, import_report
 from ui.data.following import ask_open_question, finish_import, show_import_error, show_progress
 from ui.data.wear_panel import selection_panel, wear_panel
-from ui.guard import messages, page
+from ui.shell.guard import messages, page
 
 with page("Data", uses_data=False) as session:
     finish_import()

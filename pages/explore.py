@@ -3,7 +3,7 @@
 from ui.explore.controls import explore_controls
 from ui.explore.requests import request_run
 from ui.explore.result import show_run
-from ui.guard import page
+from ui.shell.guard import page
 
 with page("Explore") as session:
     view = explore_controls(session)

@@ -1,6 +1,6 @@
 """Tour: five minutes for a board, on the simulated sample."""
 
-from ui.guard import page
+from ui.shell.guard import page
 from ui.tour.guide import show_tour
 
 with page("Tour", uses_data=False) as session:

@@ -35,6 +35,17 @@ def workspace(home):
 
 
 @pytest.fixture
+def ledger(workspace, monkeypatch):
+    """A ledger whose proposals run their trials in the test's own process."""
+    from core.runs.service import Runs
+    from core.studies.ledger.database import Ledger
+    from tests.support.studies import complete_in_process
+
+    monkeypatch.setattr(Runs, "complete", complete_in_process)
+    return Ledger(workspace, "steward")
+
+
+@pytest.fixture
 def open_page(home):
     from tests.support.pages import page_opener
 

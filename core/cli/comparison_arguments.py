@@ -6,10 +6,10 @@ import argparse
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
+from ..comparisons.design import PRESETS, Design, generator_settings
 from ..errors import InputError
 from ..generators.registry import GENERATORS
 from ..privacy.guarantee import Unit
-from ..runs.sweeps.design import PRESETS, Design, generator_settings
 from .arguments import UNITS, comma_list
 
 if TYPE_CHECKING:

@@ -8,10 +8,10 @@ from pathlib import Path
 from ..charts.comparison import FIGURES, columns_for
 from ..charts.comparison.export import render
 from ..charts.comparison.view import MOST_INDIVIDUALS, View
+from ..comparisons.scoring import Results
 from ..data.storage import spreadsheet_text
 from ..evaluation.analyses import judge
 from ..evaluation.outcomes import Outcome
-from ..runs.sweeps.scoring import Results
 from ..workspace import replacing
 
 SUMMARY_FILE = "comparison.json"

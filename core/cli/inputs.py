@@ -10,7 +10,7 @@ from .output import note
 
 if TYPE_CHECKING:
     from ..data.datasets import Dataset, Datasets
-    from ..data.importing import Imported
+    from ..importing.importer import Imported
 
 _QUIET_SECONDS = 2  # a shorter import shows no progress bar
 
@@ -35,7 +35,7 @@ def read_inputs(paths: Sequence[Path], arguments: argparse.Namespace) -> "Import
     """Read the files. Progress and the import's notes go to stderr."""
     from tqdm import tqdm
 
-    from ..data.importing import ReadOptions, read_files
+    from ..importing.importer import ReadOptions, read_files
 
     options = ReadOptions(
         timezone=arguments.timezone,

@@ -6,16 +6,17 @@ from dataclasses import replace
 from ..data.datasets import Dataset, Datasets
 from ..errors import InputError
 from ..privacy.guarantee import Unit, unit_warning
-from ..release import proposing, studies, summary
-from ..release.amounts import number
-from ..release.criteria import CRITERIA, Verdict, default_criteria, sentence
-from ..release.evidence import check_trials
-from ..release.fetching import fetch_to_folder
-from ..release.history import History, history_of
-from ..release.ledger import Ledger
-from ..release.records import Study, Terms
-from ..release.rules import check_setting
-from ..release.withdrawal import withdraw
+from ..studies import catalogue, summary
+from ..studies.ledger.cost import number
+from ..studies.ledger.database import Ledger
+from ..studies.ledger.history import History, history_of
+from ..studies.ledger.records import Study, Terms
+from ..studies.ledger.rules import check_setting
+from ..studies.proposal import proposing
+from ..studies.proposal.criteria import CRITERIA, Verdict, default_criteria, sentence
+from ..studies.proposal.evidence import check_trials
+from ..studies.release.fetching import fetch_to_folder
+from ..studies.withdrawal.withdrawing import withdraw
 from ..text import counted, listed
 from ..workspace import Workspace
 from .arguments import setting_from
@@ -25,12 +26,12 @@ from .study_arguments import intake_from, open_study
 
 def run_create(arguments: Namespace) -> None:
     unit = Unit(arguments.unit)
-    study = studies.create_study(
+    study = catalogue.create_study(
         Ledger(Workspace.open()),
         arguments.name,
         unit=unit,
         epsilon=arguments.budget,
-        delta=studies.DEFAULT_DELTA_BUDGET if arguments.delta_budget is None else arguments.delta_budget,
+        delta=catalogue.DEFAULT_DELTA_BUDGET if arguments.delta_budget is None else arguments.delta_budget,
         needs_approval=arguments.needs_approval,
         terms=_terms(arguments, Terms(criteria=default_criteria(unit))),
     )
@@ -40,11 +41,11 @@ def run_create(arguments: Namespace) -> None:
 
 def run_edit(arguments: Namespace) -> None:
     ledger, study = open_study(arguments.name)
-    _print_study(studies.edit_study(ledger, study, _terms(arguments, study.terms)))
+    _print_study(catalogue.edit_study(ledger, study, _terms(arguments, study.terms)))
 
 
 def run_list(arguments: Namespace) -> None:
-    found = studies.all_studies(Ledger(Workspace.open()))
+    found = catalogue.all_studies(Ledger(Workspace.open()))
     if arguments.json:
         rows = [{"name": each.name, "unit": each.unit.value, "budget": float(each.budget.epsilon)} for each in found]
         print_json({"studies": rows})

@@ -12,11 +12,11 @@ from .output import note
 
 if TYPE_CHECKING:
     from ..data.readings import Readings
-    from ..release.amounts import Cost
-    from ..release.history import History
-    from ..release.intake import Intake
-    from ..release.ledger import Ledger
-    from ..release.records import Study
+    from ..studies.chosen_data import Intake
+    from ..studies.ledger.cost import Cost
+    from ..studies.ledger.database import Ledger
+    from ..studies.ledger.history import History
+    from ..studies.ledger.records import Study
 
 STORED = "The readings stay in the workspace, for reports and withdrawals, until you delete them on the Data page."
 
@@ -30,15 +30,15 @@ def add_spending(parser: argparse.ArgumentParser) -> None:
 
 
 def open_study(name: str) -> tuple[Ledger, Study]:
-    from ..release.ledger import Ledger
-    from ..release.studies import find_study
+    from ..studies.catalogue import find_study
+    from ..studies.ledger.database import Ledger
 
     ledger = Ledger(Workspace.open())
     return ledger, find_study(ledger, name)
 
 
 def intake_from(arguments: argparse.Namespace, ledger: Ledger, study: Study) -> Intake:
-    from ..release.intake import Source, take_in
+    from ..studies.chosen_data import Source, take_in
 
     request = request_from(arguments)
     imported = read_inputs(arguments.files, arguments)
@@ -63,7 +63,7 @@ def _is_sample(readings: Readings) -> bool:
 
 
 def note_cost(ledger: Ledger, history: History, people: tuple[str, ...], cost: Cost) -> None:
-    from ..release.summary import cost_sentences
+    from ..studies.summary import cost_sentences
 
     with ledger.reading() as db:
         ledger.check_whole(db)  # or what is said to remain would be false

@@ -12,7 +12,7 @@ from playwright.sync_api import expect
 
 from core.data.sample import SAMPLE_FILE
 from tests.support.browser import ROOT, running_app
-from ui.navigation import PAGES
+from ui.shell.navigation import PAGES
 
 
 @pytest.fixture(scope="module")

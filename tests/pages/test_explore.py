@@ -7,7 +7,7 @@ from core.runs.service import Runs
 from tests.support.browser import wait_until
 from tests.support.pages import run_until, text_of
 from tests.support.tables import worn
-from ui.text import plain
+from ui.widgets.text import plain
 
 DONE = "Trial made on"
 

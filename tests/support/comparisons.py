@@ -4,6 +4,8 @@ from importlib import import_module
 
 import numpy as np
 
+from core.comparisons.comparison import Sweep
+from core.comparisons.design import Design
 from core.data.readings import Readings
 from core.data.selection import Request
 from core.data.simulator import simulate
@@ -12,8 +14,6 @@ from core.evaluation.measures import MEASURES, Measures
 from core.evaluation.outcomes import PIF_STOPS, Outcome, Trial
 from core.evaluation.scores import Scoring
 from core.generators.setting import Setting
-from core.runs.sweeps.design import Design
-from core.runs.sweeps.sweep import Sweep
 from core.runs.task import Context
 
 IDS = ("=SUM(A1)", "zq-bert", "zq-cleo", "zq-dora")

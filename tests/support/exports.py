@@ -8,7 +8,7 @@ from datetime import UTC, datetime
 
 from fitdecode.utils import compute_crc
 
-from core.data.importing import ReadOptions, Upload, read_files
+from core.importing.importer import ReadOptions, Upload, read_files
 
 
 def load(content, name="P1.csv", **options):

@@ -13,10 +13,12 @@ from pathlib import Path
 
 from core.errors import PulseveilError
 from core.privacy.randomness import SecureRandomness
-from core.release import charging, fetching, releasing, withdrawal
-from core.release.asking import Inquiry, ask
-from core.release.ledger import Ledger
-from core.release.questions import MEAN_RATE, Question
+from core.studies.ask.asking import Inquiry, ask
+from core.studies.ask.questions import MEAN_RATE, Question
+from core.studies.ledger import charging
+from core.studies.ledger.database import Ledger
+from core.studies.release import fetching, releasing
+from core.studies.withdrawal import withdrawing
 from core.workspace import Workspace
 
 from .studies import IDS, group, intake, new_study, release, timeblind
@@ -119,7 +121,7 @@ def kill_withdrawal(folder):
     ledger, study, taken = prepared(folder)
     release(ledger, study, timeblind(), taken)
     return killed_at_every_line(
-        folder, [withdrawal, datasets], lambda ledger, _: withdrawal.withdraw(ledger, study, IDS[0])
+        folder, [withdrawing, datasets], lambda ledger, _: withdrawing.withdraw(ledger, study, IDS[0])
     )
 
 

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 import streamlit as st
 from streamlit.testing.v1 import AppTest
 
-from ui.navigation import ROOT
+from ui.shell.navigation import ROOT
 
 
 @contextmanager

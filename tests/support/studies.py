@@ -9,14 +9,14 @@ from core.data.simulator import simulate
 from core.data.storage import write_csv
 from core.generators.setting import Setting
 from core.privacy.guarantee import Unit
-from core.release import releasing
-from core.release.evidence import gather_evidence
-from core.release.history import history_of
-from core.release.intake import Source, take_in
-from core.release.proposing import approve, propose
-from core.release.records import Terms
-from core.release.studies import create_study
 from core.runs.jobs import Priority
+from core.studies.catalogue import create_study
+from core.studies.chosen_data import Source, take_in
+from core.studies.ledger.history import history_of
+from core.studies.ledger.records import Terms
+from core.studies.proposal.evidence import gather_evidence
+from core.studies.proposal.proposing import approve, propose
+from core.studies.release import releasing
 
 from .comparisons import work
 
@@ -73,7 +73,7 @@ def approved(ledger, study, setting):
             _EVIDENCE[setting] = gather_evidence(*arguments, **options)
         return _EVIDENCE[setting]
 
-    with patch("core.release.proposing.gather_evidence", remembered):
+    with patch("core.studies.proposal.proposing.gather_evidence", remembered):
         propose(ledger, study, intake(ledger, study), setting)
     return approve(ledger, study, board="The ethics board", reference="EB-7", day="2025-01-15")
 

@@ -11,10 +11,10 @@ from core.runs.audits import audit_task, cached_audit
 from core.runs.jobs import Job, Priority, State
 from core.runs.task import Task
 
-from .. import choices
-from ..jobs import live, progress_row
-from ..session import Session
-from ..text import plain
+from ..shell import choices
+from ..shell.session import Session
+from ..widgets.jobs import live, progress_row
+from ..widgets.text import plain
 
 _TRIAL_STOPS = (400, 1000, DEFAULT_TRIALS, 20_000)
 

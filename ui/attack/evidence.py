@@ -13,10 +13,10 @@ from core.evaluation.attacks.times import NEAR_MINUTES, is_near
 from core.runs.attack_evidence import ROUNDS_KEPT, Evidence, load_evidence
 from core.runs.attacks import AttackSpec
 
-from .. import choices
-from ..charts import draw
-from ..guard import sample_dataset
-from ..session import Session, choose_dataset
+from ..shell import choices
+from ..shell.guard import sample_dataset
+from ..shell.session import Session, choose_dataset
+from ..widgets.charts import draw
 
 _QUESTIONS = ("Wake time", "Workout")
 _LETTERS = "ABCD"

@@ -13,9 +13,9 @@ from core.generators.setting import Setting
 from core.runs.attacks import AttackSpec
 from core.runs.jobs import Job, Priority, share_ended
 
-from ..charts import draw
-from ..jobs import live
-from ..session import Session
+from ..shell.session import Session
+from ..widgets.charts import draw
+from ..widgets.jobs import live
 from .requests import SLOW_SECONDS, takes_longer_than
 
 _REFERENCES: tuple[tuple[str, float, dict[str, float]], ...] = (

@@ -9,10 +9,10 @@ from core.runs.attacks import AttackSpec
 from core.runs.jobs import Job, Priority, State
 from core.text import duration
 
-from .. import choices
-from ..jobs import live, progress_row, start_row
-from ..session import Session
-from ..setting_controls import chosen_scoring
+from ..shell import choices
+from ..shell.session import Session
+from ..widgets.jobs import live, progress_row, start_row
+from ..widgets.setting_controls import chosen_scoring
 
 ROUND_STOPS = (20, 6, 50, 100)  # the first is the default
 SLOW_SECONDS = 30  # a longer attack starts only on a click, and goes on while the controls move

@@ -8,10 +8,10 @@ from core.evaluation.attacks.results import AttackReport, AttackResult
 from core.evaluation.attacks.wording import ATTACKERS, CAVEAT, headline, stronger_attack
 from core.text import counted
 
-from .. import choices
-from ..charts import draw
-from ..session import Session
-from ..text import plain
+from ..shell import choices
+from ..shell.session import Session
+from ..widgets.charts import draw
+from ..widgets.text import plain
 
 _ROWS_SHOWN = 5
 _TABLE_HEIGHT = 215  # cuts the next row in half, to show that the table scrolls

@@ -6,12 +6,12 @@ from core.evaluation.attacks.results import AttackReport
 from core.generators.setting import Setting
 from core.runs.attacks import AttackSpec
 
-from .. import choices
-from ..guard import sample_dataset
-from ..navigation import page_file
-from ..session import Session, choose_dataset
-from ..setting_controls import setting_controls
-from ..text import plain
+from ..shell import choices
+from ..shell.guard import sample_dataset
+from ..shell.navigation import page_file
+from ..shell.session import Session, choose_dataset
+from ..widgets.setting_controls import setting_controls
+from ..widgets.text import plain
 from .audit import show_audit
 from .evidence import show_evidence, show_lineup
 from .metric import request_references, show_metric

@@ -8,17 +8,17 @@ import streamlit as st
 
 from core.charts.comparison import FIGURES
 from core.charts.comparison.view import View
+from core.comparisons.comparison import Sweep
+from core.comparisons.recommendation import Recommendation
+from core.comparisons.scoring import Results
 from core.evaluation.outcomes import describe
-from core.evaluation.recommendation import Recommendation
 from core.generators.setting import Setting
 from core.privacy.guarantee import Unit, unit_warning
 from core.runs.pool import default_slots
-from core.runs.sweeps.scoring import Results
-from core.runs.sweeps.sweep import Sweep
 from core.text import counted, duration
 
-from ..session import Session
-from ..text import plain
+from ..shell.session import Session
+from ..widgets.text import plain
 from .figures import draw_panels
 from .links import open_page
 from .progress import start

@@ -4,14 +4,14 @@ from datetime import datetime
 
 import streamlit as st
 
+from core.comparisons import store
+from core.comparisons.comparison import Sweep
+from core.comparisons.design import PRESETS
 from core.data.clock import day_text
-from core.runs.sweeps import store
-from core.runs.sweeps.design import PRESETS
-from core.runs.sweeps.sweep import Sweep
 from core.text import counted
 
-from .. import choices
-from ..session import Session
+from ..shell import choices
+from ..shell.session import Session
 
 NEW = "new"
 

@@ -6,12 +6,13 @@ import streamlit as st
 
 from core.charts.comparison import FIGURES, columns_for
 from core.charts.comparison.view import MOST_INDIVIDUALS, PICK, View, picked
-from core.runs.sweeps.sweep import Sweep
+from core.comparisons.comparison import Sweep
 
-from .. import choices, setting_controls
-from ..charts import draw
-from ..session import Session
-from ..text import plain
+from ..shell import choices
+from ..shell.session import Session
+from ..widgets import setting_controls
+from ..widgets.charts import draw
+from ..widgets.text import plain
 from .links import open_page
 
 _MEDIAN, _EACH = "median", "each"

@@ -2,15 +2,15 @@
 
 import streamlit as st
 
+from core.comparisons.comparison import Sweep
 from core.data.clock import day_text
 from core.data.days import VALID_DAY_MINUTES
 from core.generators.setting import Setting
-from core.runs.sweeps.sweep import Sweep
 
-from .. import choices
-from ..navigation import page_file
-from ..session import Session
-from ..setting_controls import choose_setting
+from ..shell import choices
+from ..shell.navigation import page_file
+from ..shell.session import Session
+from ..widgets.setting_controls import choose_setting
 
 
 def open_page(

@@ -3,15 +3,15 @@
 import pandas as pd
 import streamlit as st
 
+from core.comparisons.comparison import Sweep
+from core.comparisons.scoring import Results
 from core.evaluation.analyses import RANKING, Finding, judge
 from core.evaluation.outcomes import describe
 from core.generators.setting import Setting
-from core.runs.sweeps.scoring import Results
-from core.runs.sweeps.sweep import Sweep
 from core.text import counted
 
-from .. import choices
-from ..text import plain
+from ..shell import choices
+from ..widgets.text import plain
 
 
 def setting_control(sweep: Sweep, recommended: Setting | None) -> Setting:

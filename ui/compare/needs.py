@@ -2,12 +2,12 @@
 
 import streamlit as st
 
+from core.comparisons.comparison import Sweep
 from core.evaluation.needs import Needs
 from core.privacy.guarantee import Unit
-from core.runs.sweeps.sweep import Sweep
 
-from .. import choices
-from ..setting_controls import EPSILON_STOPS
+from ..shell import choices
+from ..widgets.setting_controls import EPSILON_STOPS
 
 _NO_LIMIT = "none"
 _FORMS = {"tu": "A least TU", "within": "Within % or minutes"}

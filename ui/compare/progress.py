@@ -4,19 +4,19 @@ from collections.abc import Sequence
 
 import streamlit as st
 
+from core.comparisons import store
+from core.comparisons.cluster import configured_scheduler
+from core.comparisons.comparison import Sweep
+from core.comparisons.running import ClusterFeed
 from core.runs.jobs import Job, State
 from core.runs.pool import default_slots
-from core.runs.sweeps import store
-from core.runs.sweeps.cluster import configured_scheduler
-from core.runs.sweeps.running import ClusterFeed
-from core.runs.sweeps.sweep import Sweep
 from core.text import counted
 
-from .. import choices
-from ..guard import messages
-from ..jobs import progress_row
-from ..session import Session
-from ..text import plain
+from ..shell import choices
+from ..shell.guard import messages
+from ..shell.session import Session
+from ..widgets.jobs import progress_row
+from ..widgets.text import plain
 
 _MOST_LISTED = 50
 

@@ -3,21 +3,21 @@
 import streamlit as st
 
 from core import limits
+from core.comparisons import store
+from core.comparisons.cluster import configured_scheduler
+from core.comparisons.comparison import Sweep
+from core.comparisons.design import PRESETS, Design
 from core.evaluation.outcomes import epsilon_basis
 from core.generators.registry import GENERATORS
 from core.generators.setting import Setting
 from core.runs.jobs import State
 from core.runs.pool import default_slots
-from core.runs.sweeps import store
-from core.runs.sweeps.cluster import configured_scheduler
-from core.runs.sweeps.design import PRESETS, Design
-from core.runs.sweeps.sweep import Sweep
 from core.text import counted, duration
 
-from .. import choices
-from ..session import Session
-from ..setting_controls import EPSILON_STOPS, chosen_options
-from ..text import plain
+from ..shell import choices
+from ..shell.session import Session
+from ..widgets.setting_controls import EPSILON_STOPS, chosen_options
+from ..widgets.text import plain
 from .chooser import covers
 from .progress import start
 

@@ -5,16 +5,16 @@ from collections.abc import Callable
 import streamlit as st
 
 from core.charts.comparison.view import View
-from core.evaluation.recommendation import recommend
+from core.comparisons.comparison import Sweep
+from core.comparisons.recommendation import recommend
+from core.comparisons.scoring import Results, Scorer
 from core.runs.jobs import Job
-from core.runs.sweeps.scoring import Results, Scorer
-from core.runs.sweeps.sweep import Sweep
 from core.text import counted
 
-from .. import choices
-from ..jobs import live
-from ..session import Session
-from ..setting_controls import chosen_scoring
+from ..shell import choices
+from ..shell.session import Session
+from ..widgets.jobs import live
+from ..widgets.setting_controls import chosen_scoring
 from .advice import attack_button, show_advice
 from .chooser import comparison_menu, covers
 from .figures import draw_panels, figure_controls

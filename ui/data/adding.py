@@ -10,11 +10,11 @@ from streamlit.runtime.memory_uploaded_file_manager import MemoryUploadedFileMan
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from core import limits
-from core.data.importing import ReadOptions, Upload
 from core.data.sample import COHORT_NAME, simulated_cohort
 from core.errors import InputError
+from core.importing.importer import ReadOptions, Upload
 
-from ..session import Session, choose_dataset
+from ..shell.session import Session, choose_dataset
 from .import_job import ImportJob
 from .questions import zone_control
 

@@ -2,16 +2,16 @@
 
 import streamlit as st
 
-from core.data.intake.report import NOT_READ, needs_attention
 from core.data.sample import SAMPLE_NAME
+from core.importing.report import NOT_READ, needs_attention
 from core.limits import DATASET_NAME_LENGTH
 from core.text import counted
 
-from .. import choices
-from ..data_controls import dataset_control
-from ..guard import messages
-from ..session import Session
-from ..text import plain
+from ..shell import choices
+from ..shell.guard import messages
+from ..shell.session import Session
+from ..widgets.data_controls import dataset_control
+from ..widgets.text import plain
 from .following import just_imported, without_flags
 
 

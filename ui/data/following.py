@@ -4,9 +4,9 @@ import re
 
 import streamlit as st
 
-from ..jobs import POLL_SECONDS
-from ..session import Session, choose_dataset
-from ..text import plain
+from ..shell.session import Session, choose_dataset
+from ..widgets.jobs import POLL_SECONDS
+from ..widgets.text import plain
 from .adding import JOB, clear_form, start_import
 from .import_job import ImportJob
 from .questions import ask_question, ask_zone

@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from core.data.datasets import Dataset, Datasets
-from core.data.importing import AmbiguityError, Imported, ReadOptions, Upload, read_files
 from core.errors import InputError, PulseveilError
+from core.importing.importer import AmbiguityError, Imported, ReadOptions, Upload, read_files
 
 
 class _Cancelled(BaseException):

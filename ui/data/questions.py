@@ -5,10 +5,10 @@ from dataclasses import replace
 import pandas as pd
 import streamlit as st
 
-from core.data.importing import AmbiguityError, ReadOptions
-from core.data.readers.zones import zone_names
+from core.importing.importer import AmbiguityError, ReadOptions
+from core.importing.parsing.zones import zone_names
 
-from ..text import plain
+from ..widgets.text import plain
 
 _LAST_ZONE = "import_last_zone"
 _PREVIEW_COLUMNS = 30

@@ -7,12 +7,12 @@ from core.data.curves import single_day_curves
 from core.data.selection import Selection
 from core.text import counted
 
-from ..charts import draw
-from ..data_controls import day_control, min_minutes_control, people_control
-from ..guard import messages
-from ..navigation import page_file
-from ..session import Session
-from ..text import plain
+from ..shell.guard import messages
+from ..shell.navigation import page_file
+from ..shell.session import Session
+from ..widgets.charts import draw
+from ..widgets.data_controls import day_control, min_minutes_control, people_control
+from ..widgets.text import plain
 
 _PEOPLE_AT_ONCE = 10
 _DATES, _FROM_START, _HOURS = "By date", "From each start", "Hours of the chosen day"

@@ -11,8 +11,9 @@ from core.generators.setting import Setting
 from core.runs.spec import RunSpec
 from core.text import counted
 
-from .. import choices, setting_controls
-from ..session import Session
+from ..shell import choices
+from ..shell.session import Session
+from ..widgets import setting_controls
 
 
 @dataclass(frozen=True)

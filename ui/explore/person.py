@@ -12,9 +12,9 @@ from core.evaluation.metrics import slope_errors
 from core.evaluation.realism import measure_realism
 from core.evaluation.scores import Scoring, score_curves
 
-from ..charts import draw
-from ..realism_view import realism_panel
-from ..session import Session
+from ..shell.session import Session
+from ..widgets.charts import draw
+from ..widgets.realism_view import realism_panel
 from .controls import View
 from .scores import score_panel
 

@@ -8,8 +8,8 @@ import streamlit as st
 from core.runs.jobs import Priority, State
 from core.runs.spec import RunSpec
 
-from ..session import Session
-from ..setting_controls import EPSILON_STOPS
+from ..shell.session import Session
+from ..widgets.setting_controls import EPSILON_STOPS
 
 SLOW_SECONDS = 45  # a longer run starts only on a click, and goes on while the controls move
 QUICK_SECONDS = 0.4  # a shorter run is waited for, which spares a flicker of the progress bar

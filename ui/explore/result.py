@@ -6,12 +6,12 @@ from core.data.readings import Readings
 from core.runs.jobs import Job, State
 from core.runs.spec import RunSpec
 
-from ..group_view import show_group_result
-from ..guarantee_view import guarantee_details, guarantee_line
-from ..jobs import live
-from ..routine_attack import show_routine_attack
-from ..session import Session
-from ..text import plain
+from ..shell.session import Session
+from ..widgets.group_view import show_group_result
+from ..widgets.guarantee_view import guarantee_details, guarantee_line
+from ..widgets.jobs import live
+from ..widgets.routine_attack import show_routine_attack
+from ..widgets.text import plain
 from .controls import View
 from .person import show_person
 from .requests import is_slow

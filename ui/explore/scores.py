@@ -7,7 +7,7 @@ import streamlit as st
 from core.evaluation.scores import ROUTINE_MAY_SHOW_FROM, UNRELATED_DAY_TP, Score, Scoring
 from core.text import counted
 
-from ..gauges import gauge_row
+from ..widgets.gauges import gauge_row
 
 
 def score_panel(score: Score, pinned: Score | None, scoring: Scoring, attack: Callable[[], None]) -> None:

@@ -7,9 +7,9 @@ from core.runs.jobs import Job
 from core.runs.spec import RunSpec
 from core.text import duration
 
-from ..jobs import progress_row, start_row
-from ..session import Session
-from ..text import plain
+from ..shell.session import Session
+from ..widgets.jobs import progress_row, start_row
+from ..widgets.text import plain
 from .requests import slow_run_elsewhere, start_run
 
 PINNED = "pinned_run"

@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from .. import choices
+from ..shell import choices
 from . import meaning, methods, noise, tables
 
 LESSONS = {

@@ -10,7 +10,7 @@ from core.learn.deployments import DEPLOYMENTS
 from core.privacy.guarantee import Unit, best_guess_rate, strength, unit_warning
 from core.text import counted
 
-from ..charts import draw
+from ..widgets.charts import draw
 from .frame import CHART_HEIGHT, EPSILONS, finding, lesson, stops
 
 

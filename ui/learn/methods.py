@@ -12,7 +12,7 @@ from core.learn import methods
 from core.learn.units import WEARER
 from core.privacy.randomness import SeededRandomness
 
-from ..charts import draw
+from ..widgets.charts import draw
 from .frame import CHART_HEIGHT, EPSILONS, draw_again, finding, lesson, stops
 
 _RATE_EDGES = np.arange(50, 135, 5)

@@ -9,7 +9,7 @@ from core.learn import averaging, coin, noise
 from core.privacy.guarantee import Unit, epsilon_text, odds_sentence
 from core.text import counted
 
-from ..charts import draw
+from ..widgets.charts import draw
 from .frame import CHART_HEIGHT, EPSILONS, draw_again, finding, lesson, stops
 
 _CROWDS = (10, 100, 1000, 10_000, 100_000, 1_000_000)

@@ -8,7 +8,7 @@ from core.charts.lessons import Axis, Bar, bars
 from core.charts.theme import MUTED, RAW, SYNTHETIC
 from core.learn import tables
 
-from ..charts import draw
+from ..widgets.charts import draw
 from .frame import CHART_HEIGHT, finding, lesson, stops
 
 _CROWDS = {"The only one": 1, "One of 2 to 4": 2, "One of 5 to 19": 5, "One of 20 or more": 20}

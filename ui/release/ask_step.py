@@ -11,15 +11,15 @@ from core.data.datasets import Dataset
 from core.data.selection import Selection
 from core.errors import InputError
 from core.privacy.guarantee import Unit
-from core.release.amounts import Cost
-from core.release.asking import comparison_sentence, earlier_answer, is_about
-from core.release.intake import request_of, stored_dataset
-from core.release.questions import HISTOGRAM, MINUTES, QUESTIONS, Question
-from core.release.records import Charge
-from core.release.rules import check_budget
+from core.studies.ask.asking import comparison_sentence, earlier_answer, is_about
+from core.studies.ask.questions import HISTOGRAM, MINUTES, QUESTIONS, Question
+from core.studies.chosen_data import request_of, stored_dataset
+from core.studies.ledger.cost import Cost
+from core.studies.ledger.records import Charge
+from core.studies.ledger.rules import check_budget
 
-from ..charts import draw
-from ..text import plain
+from ..widgets.charts import draw
+from ..widgets.text import plain
 from .confirming import checked_input, confirmed
 from .desk import Desk
 

@@ -5,15 +5,15 @@ from datetime import date
 import streamlit as st
 
 from core.generators.registry import GENERATORS
-from core.release.amounts import Cost
-from core.release.history import History
-from core.release.proposing import approve, trials_meeting_all, verdicts
-from core.release.records import Proposal
-from core.release.summary import standing
+from core.studies.ledger.cost import Cost
+from core.studies.ledger.history import History
+from core.studies.ledger.records import Proposal
+from core.studies.proposal.proposing import approve, trials_meeting_all, verdicts
+from core.studies.summary import standing
 from core.text import counted
 
-from .. import choices
-from ..text import plain
+from ..shell import choices
+from ..widgets.text import plain
 from .desk import Desk
 
 _COLOURS = {True: "green", False: "red", None: "gray"}
@@ -82,7 +82,7 @@ def report_button(desk: Desk, label: str, **which: int) -> None:
 
 
 def _report(history: History, which: dict[str, int]) -> bytes:
-    from core.release.report import report_pdf, subject_of  # Typst loads only when a report is asked for
+    from core.studies.report import report_pdf, subject_of  # Typst loads only when a report is asked for
 
     return report_pdf(history, subject_of(history, **which))
 

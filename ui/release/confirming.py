@@ -7,13 +7,13 @@ import streamlit as st
 
 from core.data.datasets import Dataset
 from core.data.selection import Selection
-from core.release.amounts import Cost
-from core.release.doubts import Doubts
-from core.release.intake import Source, preview
-from core.release.summary import cost_sentences
+from core.studies.chosen_data import Source, preview
+from core.studies.identity.id_warnings import Doubts
+from core.studies.ledger.cost import Cost
+from core.studies.summary import cost_sentences
 from core.text import counted, listed
 
-from ..text import plain
+from ..widgets.text import plain
 from .desk import Desk
 
 

@@ -11,13 +11,13 @@ import streamlit as st
 
 from core.errors import BudgetError, PulseveilError
 from core.privacy.guarantee import Unit
-from core.release.errands import Errand, Errands
-from core.release.history import History
-from core.release.ledger import Ledger
-from core.release.records import Study
+from core.studies.background.actions import Errand, Errands
+from core.studies.ledger.database import Ledger
+from core.studies.ledger.history import History
+from core.studies.ledger.records import Study
 
-from ..session import HIDDEN, Session
-from ..text import plain
+from ..shell.session import HIDDEN, Session
+from ..widgets.text import plain
 
 _OVERDRAWN = "Refused: this would overdraw the budget, which does not refresh. Presenter mode hides whose."
 

@@ -4,11 +4,11 @@ from datetime import date
 
 import streamlit as st
 
-from core.release.amounts import Cost, number
-from core.release.summary import BY_ID_ONLY, spent_elsewhere
+from core.studies.ledger.cost import Cost, number
+from core.studies.summary import BY_ID_ONLY, spent_elsewhere
 from core.text import counted
 
-from ..session import HIDDEN
+from ..shell.session import HIDDEN
 from .desk import Desk
 
 

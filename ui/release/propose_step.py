@@ -5,17 +5,17 @@ import streamlit as st
 from core.generators.registry import GENERATORS
 from core.generators.setting import Setting
 from core.privacy.guarantee import Unit
-from core.release.amounts import Cost
-from core.release.evidence import TRIALS
-from core.release.rules import check_budget, check_setting, releasable_generators
-from core.release.summary import cost_sentences
 from core.runs.spec import RunSpec
+from core.studies.ledger.cost import Cost
+from core.studies.ledger.rules import check_budget, check_setting, releasable_generators
+from core.studies.proposal.evidence import TRIALS
+from core.studies.summary import cost_sentences
 from core.text import counted, duration
 
-from .. import choices
-from ..guarantee_view import guarantee_line
-from ..setting_controls import chosen_unit, setting_controls
-from ..text import plain
+from ..shell import choices
+from ..widgets.guarantee_view import guarantee_line
+from ..widgets.setting_controls import chosen_unit, setting_controls
+from ..widgets.text import plain
 from .desk import Desk
 
 

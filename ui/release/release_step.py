@@ -5,18 +5,18 @@ import streamlit as st
 from core.errors import InputError
 from core.evaluation.analyses import ANALYSES
 from core.generators.setting import Setting
-from core.release import rules
-from core.release.amounts import Cost
-from core.release.bundle import never_kept
-from core.release.fetching import fetch_as_zip
-from core.release.intake import stored_dataset
-from core.release.proposing import verdicts
-from core.release.records import Charge, Proposal
-from core.release.summary import scores_sentence
+from core.studies.chosen_data import stored_dataset
+from core.studies.ledger import rules
+from core.studies.ledger.cost import Cost
+from core.studies.ledger.records import Charge, Proposal
+from core.studies.proposal.proposing import verdicts
+from core.studies.release.bundle import never_kept
+from core.studies.release.fetching import fetch_as_zip
+from core.studies.summary import scores_sentence
 from core.text import counted
 
-from .. import choices
-from ..text import plain
+from ..shell import choices
+from ..widgets.text import plain
 from .board_step import chosen_proposal, report_button
 from .confirming import checked_input, confirmed
 from .desk import Desk

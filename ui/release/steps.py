@@ -3,13 +3,13 @@
 import streamlit as st
 
 from core.errors import BudgetError
-from core.release.errands import Errand
 from core.runs.jobs import State
+from core.studies.background.actions import Errand
 
-from .. import choices
-from ..jobs import POLL_SECONDS
-from ..session import HIDDEN, choose_dataset
-from ..text import plain
+from ..shell import choices
+from ..shell.session import HIDDEN, choose_dataset
+from ..widgets.jobs import POLL_SECONDS
+from ..widgets.text import plain
 from .ask_step import show_ask
 from .board_step import show_board
 from .desk import Desk

@@ -4,16 +4,16 @@ import streamlit as st
 
 from core import limits
 from core.privacy.guarantee import Unit, odds_sentence, unit_warning
-from core.release.criteria import CRITERIA, default_criteria
-from core.release.errands import Errands
-from core.release.history import history_of
-from core.release.ledger import Ledger
-from core.release.records import Terms
-from core.release.studies import DEFAULT_DELTA_BUDGET, all_studies, create_study, edit_study
+from core.studies.background.actions import Errands
+from core.studies.catalogue import DEFAULT_DELTA_BUDGET, all_studies, create_study, edit_study
+from core.studies.ledger.database import Ledger
+from core.studies.ledger.history import history_of
+from core.studies.ledger.records import Terms
+from core.studies.proposal.criteria import CRITERIA, default_criteria
 
-from .. import choices
-from ..session import Session
-from ..text import plain
+from ..shell import choices
+from ..shell.session import Session
+from ..widgets.text import plain
 from .desk import Desk
 
 _NEW = 0

@@ -3,11 +3,11 @@
 import streamlit as st
 
 from core.data.readings import id_order
-from core.release.tracing import known_people, used_hashes
+from core.studies.withdrawal.tracing import known_people, used_hashes
 
-from .. import choices
-from ..session import HIDDEN
-from ..text import plain
+from ..shell import choices
+from ..shell.session import HIDDEN
+from ..widgets.text import plain
 from .desk import Desk
 
 DATASET_BEFORE = "dataset_before_withdrawal"

@@ -10,7 +10,7 @@ from core.data.clock import time_text
 from core.data.curves import Curve
 from core.evaluation.attacks.times import read_times
 
-from ..charts import draw
+from ..widgets.charts import draw
 from .frame import CHART_HEIGHT, figures, slide
 from .plan import EPSILON, NOISE_EPSILONS, TRIALS, Tour
 

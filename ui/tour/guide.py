@@ -8,11 +8,11 @@ import streamlit as st
 from core.runs.jobs import Job, Priority, State
 from core.runs.task import Task
 
-from .. import choices
-from ..guard import sample_dataset
-from ..jobs import live, progress_row
-from ..session import Session
-from ..text import plain
+from ..shell import choices
+from ..shell.guard import sample_dataset
+from ..shell.session import Session
+from ..widgets.jobs import live, progress_row
+from ..widgets.text import plain
 from . import days, verdict
 from .plan import Tour
 

@@ -8,9 +8,9 @@ from core.evaluation.attacks import wording
 from core.evaluation.attacks.results import AttackResult
 from core.privacy.guarantee import odds_sentence
 
-from ..charts import draw
-from ..navigation import page_file
-from ..text import plain
+from ..shell.navigation import page_file
+from ..widgets.charts import draw
+from ..widgets.text import plain
 from .frame import CHART_HEIGHT, slide
 from .plan import COST_EPSILONS, EPSILON, TRIALS, Tour
 

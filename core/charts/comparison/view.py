@@ -7,9 +7,9 @@ from typing import Any
 import numpy as np
 
 from ...arrays import Floats
+from ...comparisons.recommendation import Recommendation
+from ...comparisons.scoring import Results
 from ...evaluation.outcomes import Outcome, describe, epsilon_basis
-from ...evaluation.recommendation import Recommendation
-from ...runs.sweeps.scoring import Results
 from ..figure import Figure
 from ..theme import generator_colour
 

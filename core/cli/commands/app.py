@@ -24,7 +24,7 @@ def run(arguments: argparse.Namespace) -> None:
     # What cannot be used is reported here, in one message.
     Workspace.open()
     default_slots()
-    command, environment = child_command("ui.serve")
+    command, environment = child_command("ui.shell.serve")
     # Streamlit reads the .streamlit folder beside app.py, so the same settings hold from any folder.
     command += ["run", str(Path(__file__).resolve().parents[3] / "app.py")]
     if arguments.port is not None:

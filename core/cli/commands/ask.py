@@ -30,7 +30,8 @@ def register(subparsers: Subparsers) -> None:
 
 def run(arguments: argparse.Namespace) -> None:
     """Standard output holds what recipients may have, and nothing else."""
-    from ...release.asking import (
+    from ...runs.service import Runs
+    from ...studies.ask.asking import (
         Inquiry,
         ask,
         check_inquiry,
@@ -39,9 +40,8 @@ def run(arguments: argparse.Namespace) -> None:
         is_about,
         standing_answer,
     )
-    from ...release.history import history_of
-    from ...release.questions import Question
-    from ...runs.service import Runs
+    from ...studies.ask.questions import Question
+    from ...studies.ledger.history import history_of
 
     ledger, study = open_study(arguments.study)
     question = Question(

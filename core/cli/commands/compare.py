@@ -29,9 +29,9 @@ from ..inputs import read_inputs, store_inputs
 from ..output import note, print_json, print_table, progress_bar
 
 if TYPE_CHECKING:
-    from ...evaluation.recommendation import Recommendation
+    from ...comparisons.comparison import Sweep
+    from ...comparisons.recommendation import Recommendation
     from ...runs.service import Runs
-    from ...runs.sweeps.sweep import Sweep
 
 FORMAT_VERSION = 1  # of comparison.json
 
@@ -52,9 +52,9 @@ def register(subparsers: Subparsers) -> None:
 
 
 def run(arguments: argparse.Namespace) -> None:
-    from ...evaluation.recommendation import recommend
+    from ...comparisons.recommendation import recommend
+    from ...comparisons.scoring import Scorer
     from ...runs.service import Runs
-    from ...runs.sweeps.scoring import Scorer
     from ..comparison_files import SUMMARY_FILE, write_figures, write_tables
 
     scoring, needs = scoring_from(arguments), needs_from(arguments)
@@ -88,11 +88,11 @@ def run(arguments: argparse.Namespace) -> None:
 
 def _prepared(arguments: argparse.Namespace, runs: Runs) -> Sweep:
     """Everything that can be refused is refused here, before the first run."""
+    from ...comparisons import store
+    from ...comparisons.cluster import checked_address
+    from ...comparisons.comparison import Sweep
     from ...data.days import summarise_days
     from ...data.selection import select
-    from ...runs.sweeps import store
-    from ...runs.sweeps.cluster import checked_address
-    from ...runs.sweeps.sweep import Sweep
 
     design, request = design_from(arguments), request_from(arguments)
     if arguments.workers is not None and arguments.workers < 1:
@@ -126,9 +126,9 @@ def _check_destination(out: Path, inputs: list[Path]) -> None:
 
 
 def _see_through(sweep: Sweep, runs: Runs, arguments: argparse.Namespace) -> list[tuple[str, str]]:
+    from ...comparisons.running import complete
     from ...runs.jobs import State
     from ...runs.pool import default_slots
-    from ...runs.sweeps.running import complete
 
     if arguments.device:
         os.environ[DEVICE_VARIABLE] = arguments.device  # workers inherit it

@@ -39,12 +39,12 @@ def register(subparsers: Subparsers) -> None:
 
 
 def run(arguments: argparse.Namespace) -> None:
-    from ...release.bundle import DATA_FILE, GUARANTEE_FILE
-    from ...release.fetching import check_folder, fetch_to_folder
-    from ...release.history import history_of
-    from ...release.releasing import Order, check_order, release
-    from ...release.rules import check_setting
-    from ...release.summary import charge_json, scores_sentence
+    from ...studies.ledger.history import history_of
+    from ...studies.ledger.rules import check_setting
+    from ...studies.release.bundle import DATA_FILE, GUARANTEE_FILE
+    from ...studies.release.fetching import check_folder, fetch_to_folder
+    from ...studies.release.releasing import Order, check_order, release
+    from ...studies.summary import charge_json, scores_sentence
 
     setting = setting_from(arguments)
     ledger, study = open_study(arguments.study)

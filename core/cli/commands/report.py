@@ -23,9 +23,9 @@ def register(subparsers: Subparsers) -> None:
 
 
 def run(arguments: argparse.Namespace) -> None:
-    from ...release.evidence import add_missing_evidence
-    from ...release.history import history_of
-    from ...release.report import report_pdf, subject_of
+    from ...studies.ledger.history import history_of
+    from ...studies.proposal.evidence import add_missing_evidence
+    from ...studies.report import report_pdf, subject_of
 
     out = arguments.out
     if out.is_dir() or out.suffix.lower() != ".pdf":

@@ -21,8 +21,8 @@ def register(subparsers: Subparsers) -> None:
 
 
 def run(arguments: argparse.Namespace) -> None:
-    from ...data.importing import NoReadingsError
     from ...evaluation.score_report import score_report
+    from ...importing.importer import NoReadingsError
 
     scoring, request = scoring_from(arguments), request_from(arguments)
     raw = read_inputs([arguments.raw], arguments).readings

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from importlib import import_module
 from pathlib import Path
 
-from ...release.criteria import CRITERIA
+from ...studies.proposal.criteria import CRITERIA
 from ..arguments import UNITS, Subparsers, add_command, add_files, add_json, add_selection, add_setting
 
 

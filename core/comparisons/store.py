@@ -1,0 +1,72 @@
+"""Sweeps on disk. They name people, so they lie in their dataset's folder and are deleted with it."""
+
+import json
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from functools import lru_cache
+from pathlib import Path
+
+from ..data.datasets import Dataset
+from ..errors import InputError
+from ..runs.service import Runs
+from ..workspace import write_json
+from .comparison import Sweep
+
+FORMAT_VERSION = 1
+
+
+@dataclass(frozen=True)
+class Stored:
+    sweep: Sweep
+    saved: float
+
+
+def save(sweep: Sweep) -> Sweep:
+    """Returns it as stored: with the attacks that were asked for earlier, whose jobs would otherwise end."""
+    path = _path(sweep)
+    if earlier := _read(sweep.dataset, path):
+        sweep = replace(sweep, attacked=sweep.attacked | earlier.sweep.attacked)
+    try:
+        path.parent.mkdir(exist_ok=True)
+    except FileNotFoundError:
+        raise InputError("That dataset has just been deleted. Load it again on the Data page.") from None
+    write_json(path, {"format": FORMAT_VERSION, **sweep.to_json()})
+    return sweep
+
+
+def stored(dataset: Dataset) -> list[Stored]:
+    """The newest first."""
+    found = (_read(dataset, path) for path in _folder(dataset).glob("*.json"))
+    return sorted((each for each in found if each), key=lambda each: -each.saved)
+
+
+def remove(sweep: Sweep, runs: Runs) -> None:
+    """Its finished runs stay in the cache."""
+    sweep.cancel(runs)
+    for path in _folder(sweep.dataset).glob("*.json"):
+        # By content, not by name: a new version of a generator changes the key.
+        if (found := _read(sweep.dataset, path)) and found.sweep.key == sweep.key:
+            path.unlink(missing_ok=True)
+
+
+def _folder(dataset: Dataset) -> Path:
+    return dataset.folder / "comparisons"
+
+
+def _path(sweep: Sweep) -> Path:
+    return _folder(sweep.dataset) / f"{sweep.key}.json"
+
+
+def _read(dataset: Dataset, path: Path) -> Stored | None:
+    """None for one that is gone, damaged or from a newer version. Its runs are still in the cache."""
+    with suppress(OSError, ValueError, LookupError, TypeError, InputError):
+        if sweep := _parsed(dataset, path.read_bytes()):
+            return Stored(sweep, path.stat().st_mtime)
+    return None
+
+
+@lru_cache(maxsize=32)
+def _parsed(dataset: Dataset, text: bytes) -> Sweep | None:
+    """Cached, so that the keys of a sweep's many jobs are worked out once and not at every redraw."""
+    value = json.loads(text)
+    return Sweep.from_json(dataset, value) if value["format"] <= FORMAT_VERSION else None

@@ -1,1 +1,0 @@
-"""One file a format, listed in `registry`. The other modules are what the formats share."""

@@ -1,0 +1,1 @@
+"""From the files that a steward has to `Readings`. `importer` is the way in."""

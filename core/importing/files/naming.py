@@ -1,0 +1,105 @@
+"""Ids for files that name nobody, from the names of the files and their folders.
+
+Exports bury a person's files under paths such as `P01/Takeout/Fitbit/heart_rate-2024-01-31.json`, so the id is
+sought among the parts of the path that say something of their own. In doubt a folder wins over a file: splitting one
+person in two would weaken a guarantee that is given for each person.
+"""
+
+import re
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+from os.path import commonprefix
+
+from ... import limits
+from ..options import ReadOptions
+from ..parsing.cells import clean_id
+from .file_names import own_name, stem, without_dates
+
+_LIKE_AN_ID = re.compile(r"[^\W\d_]{0,12}[-_ ]?\d{1,12}")
+_SURELY_AN_ID = re.compile(r"(?:p|pt|id|pid|sub|subj|subject|participant|patient|person|user)[-_ ]?\d+", re.I)
+_FITABASE = re.compile(r".+_heartrate_(?:seconds|\d+min)", re.I)
+_SERIAL = re.compile(r"(?:.+@.+_)?\d{8,}|(?=.*\d)[A-Z\d]{8}")
+Chain = tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Nameless:
+    above: tuple[str, ...]
+    path: tuple[str, ...]  # ends with the sheet, in a workbook of several
+    named_by_device: bool
+
+    @property
+    def folders(self) -> Chain:
+        """Those that may name somebody."""
+        return _own_names((*self.above, *self.path[:-1]))
+
+    @property
+    def own(self) -> str:
+        """The file's own name. Apple's translated export.xml and a workout's serial number say nothing."""
+        name = own_name(self.path[-1])
+        translated = "apple_health_export" in (*self.above[-1:], *self.path)
+        return "" if translated or (self.named_by_device and _SERIAL.fullmatch(name)) else name
+
+
+def name_people(files: Sequence[Nameless], options: ReadOptions) -> list[str]:
+    if options.person_id:
+        return [clean_id(options.person_id)] * len(files)
+    # The folders that all files share tell nobody apart.
+    shared = len(commonprefix([file.folders for file in files]))  # noqa: RUF071 - of tuples, so by whole names
+    # Of the folders above what was given, only the nearest counts: the others are this machine's own.
+    folders = _personal_folders([file.folders[max(shared, len(_own_names(file.above)) - 1) :] for file in files])
+    homes: defaultdict[str, set[str]] = defaultdict(set)
+    for file, folder in zip(files, folders, strict=True):
+        homes[file.own].add(folder)
+    names = []
+    for file, folder in zip(files, folders, strict=True):
+        if options.id_from == "file":
+            name = file.own or stem(file.path[-1])
+        elif options.id_from is None and file.own and _file_names_person(file, folder, len(homes[file.own])):
+            name = file.own
+        else:
+            # A loose upload has no folder. Its name without dates keeps one person's daily files together.
+            name = folder or _innermost(file.folders) or without_dates(file.path[0])
+        names.append(clean_id(name[: limits.ID_LENGTH]) or "unnamed")
+    return names
+
+
+def _own_names(components: Sequence[str]) -> Chain:
+    return tuple(filter(None, map(own_name, components)))
+
+
+def _innermost(chain: Chain) -> str:
+    return next(filter(_SURELY_AN_ID.fullmatch, reversed(chain[-2:])), chain[-1] if chain else "")
+
+
+def _file_names_person(file: Nameless, folder: str, folders_with_that_name: int) -> bool:
+    if _SURELY_AN_ID.fullmatch(file.own) or _FITABASE.match(file.path[-1]):
+        return True
+    if not folder:  # the files lie side by side
+        return not (file.folders and _SURELY_AN_ID.fullmatch(file.folders[-1]))
+    like_an_id = _LIKE_AN_ID.fullmatch(file.own) and not _LIKE_AN_ID.fullmatch(folder)
+    return bool(like_an_id) and folders_with_that_name == 1 and not file.named_by_device
+
+
+def _personal_folders(chains: Sequence[Chain]) -> list[str]:
+    """The outermost folder of each chain that is not a collection of people.
+
+    A collection has several subfolders, with names that no other folder uses: 'north/ann' and 'north/bo' are two
+    people, while 'ann/chest', 'ann/wrist' and 'bo/chest' are two as well.
+    """
+    children: defaultdict[Chain, set[str]] = defaultdict(set)
+    parents: defaultdict[str, set[Chain]] = defaultdict(set)
+    for chain in set(chains):
+        for depth in range(1, len(chain)):
+            children[chain[:depth]].add(chain[depth])
+            parents[chain[depth]].add(chain[:depth])
+    collections = {
+        folder for folder, names in children.items() if len(names) > 1 and all(len(parents[n]) == 1 for n in names)
+    }
+
+    def personal(chain: Chain) -> str:
+        outermost = (name for depth, name in enumerate(chain, 1) if chain[:depth] not in collections)
+        return next(filter(_SURELY_AN_ID.fullmatch, chain), None) or next(outermost, chain[-1] if chain else "")
+
+    return [personal(chain) for chain in chains]

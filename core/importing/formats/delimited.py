@@ -1,0 +1,143 @@
+"""CSV and its relatives: any separator, with whatever spreadsheets leave around the table."""
+
+import csv
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from itertools import islice
+
+import pyarrow as pa
+import pyarrow.csv
+
+from ..files.source import HEAD_BYTES, Source, whole_pieces
+from ..options import ReadOptions
+from ..problems import OtherDataError
+from ..reader import Part, Reader
+from ..tables.header import SAMPLE_ROWS, Header, find_header
+from ..tables.table import Cells, cells_of, read_table
+
+_SEPARATORS = ",;\t|"
+
+
+@dataclass
+class Delimited:
+    source: Source
+    separator: str
+    header: Header
+    lines_before: int
+    dropped: Counter[str] = field(default_factory=Counter)
+
+    def body(self, indexes: Sequence[int]) -> Iterator[Cells]:
+        with self.source.text() as stream:
+            for _ in range(self.lines_before):
+                stream.readline()
+            for piece in whole_pieces(stream, _end_of_last_row):
+                if cells := self._regular(piece, indexes):
+                    yield cells
+                else:
+                    yield from cells_of(self._irregular(piece), indexes)
+
+    def _regular(self, piece: str, indexes: Sequence[int]) -> Cells | None:
+        """The fast way, for a piece in which each line is a row and all have the same width."""
+        width = len(self.header.names)
+        spare = bool(self.header.rows) and len(self.header.rows[0]) == width + 1  # a trailing separator
+        names = [str(index) for index in range(width + spare)]
+        wanted = [names[index] for index in (*indexes, *([width] if spare else []))]
+        if f'{self.separator} "' in piece:
+            return None
+        data = piece.encode()
+        try:
+            table = pyarrow.csv.read_csv(
+                pa.py_buffer(data),
+                pyarrow.csv.ReadOptions(column_names=names, use_threads=False, block_size=len(data) + 1),
+                pyarrow.csv.ParseOptions(delimiter=self.separator, ignore_empty_lines=False),
+                pyarrow.csv.ConvertOptions(column_types=dict.fromkeys(wanted, pa.string()), include_columns=wanted),
+            )
+        except pa.ArrowInvalid:
+            return None
+        if len(table) != data.count(b"\n") + (not data.endswith(b"\n")):
+            return None
+        if spare and table[names[width]].unique().to_pylist() != [""]:
+            return None
+        return {index: table[names[index]].combine_chunks() for index in indexes}
+
+    def _irregular(self, piece: str) -> list[list[str]]:
+        """A row with more cells than the header is dropped: its values may sit under the wrong names."""
+        width = len(self.header.names)
+        blank = len(piece) - len(piece := re.sub(r"\n\n+", "\n", piece))
+        self.source.count_rows(blank)
+        rows = [row for row, _ in split_rows(piece, self.separator)]
+        kept = [row for row in rows if len(row) <= width or not "".join(row[width:]).strip()]
+        self.source.count_rows(len(rows) - len(kept))
+        self.dropped += Counter({"with more cells than the header has (an unquoted comma?)": len(rows) - len(kept)})
+        return kept
+
+
+def split_rows(text: str, separator: str, most: int | None = None) -> list[tuple[list[str], int]]:
+    """Each row, with the number of lines up to its end. A stray quote costs its own line and no other."""
+    lines = [line + "\n" for line in text.split("\n")]
+    rows: list[tuple[list[str], int]] = []
+    done = 0
+    while done < len(lines) and (most is None or len(rows) < most):
+        start, rest = done, (lines[index] for index in range(done, len(lines)))
+        reader = csv.reader(rest, delimiter=separator, skipinitialspace=True, strict=True)
+        try:
+            for row in islice(reader, None if most is None else most - len(rows)):
+                done = start + reader.line_num
+                rows.append((row, done))
+        except csv.Error:
+            rows.append((_lenient(lines[done], separator), done + 1))
+            done += 1
+    return rows
+
+
+def _lenient(line: str, separator: str) -> list[str]:
+    if line.count('"') % 2 == 0 and len(line) < csv.field_size_limit():
+        return next(csv.reader([line], delimiter=separator, skipinitialspace=True))
+    return [cell.strip(' "\n') for cell in line.split(separator)]
+
+
+def _end_of_last_row(text: str) -> int:
+    """The last line end outside quotes or, after a stray quote, simply the last."""
+    last = end = text.rfind("\n") + 1
+    quotes = text.count('"', 0, end)
+    for _ in range(50):
+        if quotes % 2 == 0:
+            return end or last
+        previous = text.rfind("\n", 0, end - 1) + 1
+        quotes, end = quotes - text.count('"', previous, end), previous
+    return last
+
+
+def open_delimited(source: Source) -> Delimited:
+    """With the separator under which the header is clearest and the rows fit it best."""
+    text = source.head_text
+    if len(source.head) == HEAD_BYTES:
+        text = text[: text.rfind("\n") + 1] or text
+    found = []
+    for separator in (separator for separator in _SEPARATORS if separator in text):
+        rows = split_rows(text, separator, SAMPLE_ROWS + 100)
+        if header := find_header([row for row, _ in rows]):
+            found.append(Delimited(source, separator, header, rows[header.skip - 1][1] if header.skip else 0))
+    if not found:
+        raise OtherDataError(
+            "It is not a table with a time column and a heart-rate column, separated by commas, semicolons or tabs."
+        )
+    return max(found, key=lambda table: _fit(table.header))
+
+
+def _fit(header: Header) -> tuple[bool, bool, bool, int]:
+    named = not header.names[0].startswith("column ")
+    even = sum(len(row) >= len(header.names) for row in header.rows) >= len(header.rows) / 2
+    return header.certain, even, named, len(header.names)
+
+
+def _read(source: Source, options: ReadOptions) -> list[Part]:
+    table = open_delimited(source)
+    part = read_table("Table", table.header, table.body, source, options)
+    part.dropped += table.dropped
+    return [part]
+
+
+READER = Reader(lambda source: bool(source.head_text.strip()) and source.head_text.lstrip()[0] not in "<{", _read)

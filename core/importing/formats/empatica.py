@@ -1,0 +1,46 @@
+"""Empatica E4 `HR.csv`: no header. Line 1 is the Unix start time, line 2 the rate in Hz, then one value a line."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from ..files.source import Source, whole_pieces
+from ..options import ReadOptions
+from ..parsing.cells import number, numbers, texts
+from ..problems import OtherDataError
+from ..reader import Part, Reader
+from ..tables.time_columns import TimeColumns, cell_kind
+
+
+def _cells(text: str) -> Iterator[str]:
+    return filter(None, (line.strip(' \t",;') for line in text.split("\n")))
+
+
+def _start(source: Source) -> tuple[int, str, float] | None:
+    """How many title lines come first, the start time and the Hz."""
+    cells = list(_cells(source.head_text[:2000]))[:10]
+    for titles, (start, hertz) in enumerate(zip(cells, map(number, cells[1:]), strict=False)):
+        if cell_kind(start) in ("seconds", "text") and hertz in (1, 4, 32, 64):
+            return titles, start, hertz
+    return None
+
+
+def _read(source: Source, options: ReadOptions) -> list[Part]:
+    found = _start(source)
+    assert found
+    titles, start, hertz = found
+    if hertz != 1:  # the wristband's other signals share the layout
+        raise OtherDataError("It holds another Empatica signal, since heart rate comes at 1 Hz. Load HR.csv.")
+    values = []
+    with source.text() as stream:
+        for piece in whole_pieces(stream, lambda text: text.rfind("\n") + 1):
+            source.count_rows(piece.count("\n"))
+            values.append(numbers(texts(_cells(piece))))
+    rate = np.concatenate(values)[titles + 2 :]
+    first = TimeColumns("start", cell_kind(start) or "text", (0,)).read({0: texts([start])})
+    first = first.in_order(options.date_order)[0].known_as_utc()
+    times = first.take(np.zeros(len(rate), int)).plus(np.arange(len(rate)))
+    return [Part(format="Empatica E4", times=times, rate=rate, odd_time=start)]
+
+
+READER = Reader(lambda source: _start(source) is not None, _read)

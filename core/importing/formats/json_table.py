@@ -1,0 +1,41 @@
+"""A table as JSON: a list of flat objects, alone or under a key, as Oura's API gives it."""
+
+import re
+from functools import partial
+
+from ..files.source import Source
+from ..options import ReadOptions
+from ..parsing.cells import as_text
+from ..parsing.json_documents import is_json, items, records
+from ..problems import OtherDataError
+from ..reader import Part, Reader
+from ..tables import column_names as named
+from ..tables.header import SAMPLE_ROWS, Header
+from ..tables.table import cells_of, read_table
+
+_KEY = re.compile(r'"([^"\\]{1,80})"\s*:')
+_NONE = "The JSON holds no heart-rate readings. docs/importing.md lists the formats that can be read."
+
+
+def _read(source: Source, options: ReadOptions) -> list[Part]:
+    def is_rate(key: str) -> bool:
+        return named.names_rate(key) or key in options.rate_column
+
+    # An account export has thousands of JSON files about other things, which need not be parsed.
+    if not any(map(is_rate, set(_KEY.findall(source.head_text)))):
+        raise OtherDataError(_NONE)
+    objects = []
+    for record in records(source):
+        inner = [item for key in record for item in items(record, key)] if isinstance(record, dict) else []
+        found = [item for item in (record, *inner) if isinstance(item, dict) and any(map(is_rate, item))]
+        source.count_rows(len(found))
+        objects += [{key: as_text(value) for key, value in item.items()} for item in found]
+    source.count_rows(-len(objects))  # the table counts them again
+    names = list(dict.fromkeys(key for item in objects[:SAMPLE_ROWS] for key in item))
+    if not names:
+        raise OtherDataError(_NONE)
+    rows = [[item.get(name, "") for name in names] for item in objects]
+    return [read_table("JSON table", Header.of(names, rows), partial(cells_of, rows), source, options)]
+
+
+READER = Reader(is_json, _read)

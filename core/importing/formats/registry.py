@@ -1,0 +1,62 @@
+"""Every format. The first reader that recognises a file's content reads it, so the general ones come last."""
+
+from ...errors import InputError
+from ..files.source import Source
+from ..options import ReadOptions
+from ..problems import OtherDataError
+from ..reader import Part, Reader
+from . import (
+    apple,
+    delimited,
+    empatica,
+    excel,
+    fhir,
+    fit,
+    fitbit_api,
+    fitbit_export,
+    gpx,
+    json_table,
+    open_mhealth,
+    parquet,
+    polar,
+    tcx,
+    withings,
+)
+
+READERS: tuple[Reader, ...] = (
+    excel.READER,
+    parquet.READER,
+    fit.READER,
+    apple.READER,
+    tcx.READER,
+    gpx.READER,
+    fhir.READER,
+    fitbit_api.READER,
+    fitbit_export.READER,
+    open_mhealth.READER,
+    json_table.READER,
+    empatica.READER,
+    polar.READER,
+    withings.READER,
+    delimited.READER,
+)
+
+_NOT_SUPPORTED = {
+    b"\xd0\xcf\x11\xe0": "It is an old or password-protected Excel file. Save it as xlsx or CSV, with no password.",
+    b"7z\xbc\xaf": "It is a 7-Zip archive. Unpack it, or pack it as a zip.",
+    b"Rar!": "It is a RAR archive. Unpack it, or pack it as a zip.",
+}
+
+
+def read_source(source: Source, options: ReadOptions) -> list[Part]:
+    if not source.head or source.head_text.isspace() or source.head in (b"\xef\xbb\xbf", b"\xff\xfe"):
+        raise InputError("The file is empty. Export it again.")
+    for start, advice in _NOT_SUPPORTED.items():
+        if source.head.startswith(start):
+            raise InputError(advice)
+    for reader in READERS:
+        if reader.recognises(source):
+            return reader.read(source, options)
+    raise OtherDataError(
+        "Its format is not one that can be read. Load a table (CSV, xlsx, Parquet) or a device's own export."
+    )

@@ -1,0 +1,94 @@
+"""Counts what an import has read, for its progress and for its limits."""
+
+import io
+from collections.abc import Callable
+from time import monotonic
+from typing import IO, Any
+
+from .. import limits
+from ..errors import InputError
+from .problems import LimitError
+
+Progress = Callable[[float, str], None]  # the share done, and the file in hand
+
+
+class Meter:
+    def __init__(self, total_bytes: int, progress: Progress | None) -> None:
+        self._total = max(1, total_bytes)
+        self._progress = progress
+        self._last_report = -1.0
+        self._done = self._rows = self._files = self._unpacked = 0
+        self._interruption: BaseException | None = None
+        self.label = ""
+
+    def advance(self, size: int) -> None:
+        """A caller cancels by raising from `progress`. A library may swallow that, so it is raised again."""
+        if self._interruption:
+            raise self._interruption
+        self._done += size
+        if self._progress and monotonic() - self._last_report > 0.1:
+            self._last_report = monotonic()
+            try:
+                self._progress(min(1.0, self._done / self._total), self.label)
+            except BaseException as interruption:
+                self._interruption = interruption
+                raise
+
+    def count_rows(self, count: int) -> None:
+        self._rows += count
+        if self._rows > limits.ROWS:
+            raise LimitError(
+                f"There are over {limits.ROWS:,} rows, the most that one import takes. Load fewer at a time."
+            )
+
+    def count_files(self, count: int) -> None:
+        self._files += count
+        check_files(self._files)
+
+    def count_unpacked(self, size: int) -> None:
+        self._unpacked += size
+        if self._unpacked > limits.UNPACKED_BYTES:
+            raise LimitError(
+                f"The archives unpack to over {limits.UNPACKED_BYTES // limits.GIGABYTE} GB, the most that one "
+                "import takes. Load fewer at a time."
+            )
+
+
+def check_files(count: int) -> None:
+    if count > limits.FILES:
+        raise LimitError(
+            f"There are over {limits.FILES:,} files, the most that one import takes. Choose a smaller folder."
+        )
+
+
+def check_ratio(unpacked: int, packed: int) -> None:
+    if unpacked > max(limits.PACKING_RATIO_FROM_BYTES, packed * limits.PACKING_RATIO):
+        raise InputError(
+            f"It unpacks to over {limits.PACKING_RATIO} times its size, which no real export does. "
+            "If you trust it, unpack it yourself and load the files."
+        )
+
+
+class Watched(io.RawIOBase):
+    """A stream that tells how many bytes each read gave. Closing it leaves the inner stream open."""
+
+    def __init__(self, stream: IO[bytes] | io.BufferedIOBase, on_read: Callable[[int], None]) -> None:
+        self._stream, self._on_read = stream, on_read
+
+    def readable(self) -> bool:
+        return True
+
+    def seekable(self) -> bool:
+        return True
+
+    def seek(self, offset: int, whence: int = io.SEEK_SET) -> int:
+        return self._stream.seek(offset, whence)
+
+    def tell(self) -> int:
+        return self._stream.tell()
+
+    def readinto(self, buffer: Any) -> int:
+        data = self._stream.read(len(buffer))
+        buffer[: len(data)] = data
+        self._on_read(len(data))
+        return len(data)

@@ -1,0 +1,117 @@
+"""Numbers and ids from cells of text."""
+
+import math
+import re
+import unicodedata
+from collections.abc import Callable, Iterable
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from ... import limits
+from ...arrays import Floats, Ints
+from ...data.storage import spreadsheet_text
+from ...errors import InputError
+from ..problems import LimitError, quoted
+
+LOWEST_RATE, HIGHEST_RATE = 20, 250
+
+_UNIT = re.compile(r" ?(?:bpm|b/min|(?:beats|count|1)? ?(?:/|per) ?min(?:ute)?|min|m?s)$")
+_PLAIN = re.compile(r"[+-]?(?:(?:[0-9]+[.,]?[0-9]*|[.,][0-9]+)(?:e[+-]?[0-9]+)?|inf|infinity)")
+_GROUPED = re.compile(r"([+-]?[0-9]{1,3}([ ,.'’])[0-9]{3}(?:\2[0-9]{3})*)(?:(?!\2)[.,]([0-9]+))?")
+# What Excel saves for a long number in a narrow column: the digits after the sixth are gone.
+ROUNDED_BY_EXCEL = re.compile(r"[0-9](?:[.,][0-9]{1,5})?E\+(?:0[7-9]|[1-9][0-9])")
+
+
+def texts(cells: Iterable[str]) -> pa.StringArray:
+    cells = list(cells)
+    try:
+        return pa.array(cells, pa.string())
+    except UnicodeError:  # JSON can spell half of a surrogate pair
+        return pa.array([cell.encode(errors="replace").decode() for cell in cells], pa.string())
+
+
+def as_text(value: object) -> str:
+    """A value from JSON or a spreadsheet as a cell."""
+    if isinstance(value, str):
+        return value
+    if isinstance(value, float):
+        return repr(value).removesuffix(".0")
+    return "" if value is None or isinstance(value, dict | list) else str(value)
+
+
+def number(cell: str) -> float:
+    """NaN for what is no number. A lone comma or point is a decimal mark, since no rate reaches 1,000."""
+    text = _UNIT.sub("", unicodedata.normalize("NFKC", cell[:64]).strip().lstrip("'").lower())
+    if len(cell) > 64:
+        return math.nan
+    if _PLAIN.fullmatch(text):
+        return float(text.replace(",", "."))
+    if grouped := _GROUPED.fullmatch(text):
+        return float(f"{grouped[1].replace(grouped[2], '')}.{grouped[3] or 0}")
+    return math.nan
+
+
+def numbers(cells: pa.StringArray) -> Floats:
+    try:
+        return pc.cast(cells, pa.float64()).to_numpy()
+    except pa.ArrowInvalid:
+        distinct, index = distinct_cells(cells)
+        return np.array([number(cell) for cell in distinct])[index]
+
+
+def distinct_cells(cells: pa.StringArray) -> tuple[list[str], Ints]:
+    """Columns repeat themselves, so slow Python need only see each value once."""
+    encoded = cells.dictionary_encode()
+    return encoded.dictionary.to_pylist(), encoded.indices.to_numpy()
+
+
+def rewritten(cells: pa.StringArray, rewrite: Callable[[str], str]) -> pa.StringArray:
+    distinct, index = distinct_cells(cells)
+    return texts(map(rewrite, distinct)).take(index)
+
+
+def clean_id(cell: str) -> str:
+    """Without padding and invisible characters, and without the apostrophe that guards our own CSV files."""
+    text = unicodedata.normalize("NFC", cell)
+    text = "".join(" " if c.isspace() else c for c in text if c.isspace() or unicodedata.category(c) not in _UNSEEN)
+    text = text.strip().lstrip("\ufeff\u200b").rstrip("\u200b")
+    if len(text) > limits.ID_LENGTH:
+        raise InputError(f"The id {quoted(text)} is longer than {limits.ID_LENGTH} characters. Use shorter ids.")
+    return text[1:] if text.startswith("'") and spreadsheet_text(text[1:]) == text else text
+
+
+_UNSEEN = ("Cc", "Cs")
+
+
+class Roster:
+    """Gives each id a number, across all the batches of a file. An empty cell is -1."""
+
+    def __init__(self) -> None:
+        self._numbers: dict[str, int] = {}
+
+    @property
+    def ids(self) -> tuple[str, ...]:
+        return tuple(self._numbers)
+
+    def numbered(self, cells: pa.StringArray) -> Ints:
+        distinct, index = distinct_cells(cells)
+        return np.array([self._number(clean_id(cell)) for cell in distinct], np.int32)[index]
+
+    def _number(self, name: str) -> int:
+        if ROUNDED_BY_EXCEL.fullmatch(name):
+            raise InputError(
+                f"A spreadsheet has rounded the ids, such as {quoted(name)}, so different people may now share one. "
+                "Load the original file, or format the column as text before saving."
+            )
+        check_people(len(self._numbers) + (bool(name) and name not in self._numbers))
+        return self._numbers.setdefault(name, len(self._numbers)) if name else -1
+
+
+def check_people(count: int) -> None:
+    if count > limits.PEOPLE:
+        raise LimitError(
+            f"There are more than {limits.PEOPLE:,} people, the most that one import takes. "
+            "Check that the person column holds people's ids (--person-column), or load fewer at a time."
+        )

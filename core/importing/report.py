@@ -1,0 +1,127 @@
+"""The account of an import: what was read, what was dropped and why, and on which clock the times are."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+
+from ..data.readings import Readings
+from ..errors import InputError
+from ..text import counted, listed
+from .cleaning import reasons
+from .parsing.times import LOCAL, UTC
+from .problems import AmbiguityError, NoReadingsError, OtherDataError
+from .reader import Part
+
+NOT_READ = "Not read"
+_MOST_NAMED = 50
+_TO_CHECK = ("Dropped", NOT_READ, "Also not read", "Skipped", "Check ", "Files that name nobody", "Times are in UTC")
+
+
+@dataclass(frozen=True, kw_only=True)
+class FileReport:
+    """One file that was read, or one sheet of it."""
+
+    file: str
+    format: str
+    readings: int
+    dropped: Counter[str]
+    warnings: tuple[str, ...]
+    in_utc: bool
+    with_offsets: bool
+
+    @classmethod
+    def of(cls, file: str, part: Part) -> "FileReport":
+        return cls(
+            file=file,
+            format=part.format,
+            readings=len(part.rate),
+            dropped=part.dropped,
+            warnings=tuple(part.warnings),
+            in_utc=bool((part.times.offset == UTC).any()),
+            with_offsets=bool((part.times.offset < LOCAL).any()),
+        )
+
+    def without(self, lost: Counter[str]) -> "FileReport":
+        return replace(self, readings=self.readings - lost.total(), dropped=self.dropped + lost)
+
+
+Failure = tuple[str, InputError]
+
+
+def import_notes(
+    readings: Readings,
+    files: Sequence[FileReport],
+    failures: Sequence[Failure],
+    named_ids: Sequence[str],
+    timezone: str | None,
+) -> Iterator[str]:
+    people = counted(len(readings.ids), "person", "people")
+    yield f"Read {counted(len(readings), 'reading')} of {people} from {_count(files)}."
+    for format_name in list(dict.fromkeys(file.format for file in files))[:_MOST_NAMED]:
+        yield f"{format_name}: {_names([file for file in files if file.format == format_name])}."
+    if dropped := sum((file.dropped for file in files), Counter[str]()):
+        place = f" In {_names([file for file in files if file.dropped])}." if len(files) > 1 else ""
+        total = counted(len(readings) + dropped.total(), "entry", "entries")
+        yield f"Dropped {dropped.total():,} of {total}: {reasons(dropped)}.{place}"
+    else:
+        yield "No entry was dropped." if failures else "Nothing was dropped."
+    yield from _clock_notes(files, timezone)
+    if named_ids:
+        yield (
+            f"Files that name nobody gave {counted(len(named_ids), 'person', 'people')}, named after the file or "
+            f"folder: {listed(named_ids)}. Check that each is one person (--id-from and --person-id change it)."
+        )
+    yield from [f"Check {file.file}. {warning}" for file in files for warning in file.warnings][:_MOST_NAMED]
+    broken = [(name, error) for name, error in failures if not isinstance(error, OtherDataError)]
+    yield from (f"{NOT_READ}: {name}. {error}" for name, error in broken[:_MOST_NAMED])
+    if broken[_MOST_NAMED:]:
+        yield f"Also not read: {listed(name for name, _ in broken[_MOST_NAMED:])}."
+    if others := [name for name, error in failures if isinstance(error, OtherDataError)]:
+        yield (
+            f"Skipped {counted(len(others), 'file')} in which no heart-rate readings were found: {listed(others)}. "
+            "Load one by itself to see why."
+        )
+
+
+def needs_attention(note: str) -> bool:
+    """Whether a note tells of something lost or assumed, which the steward should check."""
+    return note.startswith(_TO_CHECK)
+
+
+def _clock_notes(files: Sequence[FileReport], timezone: str | None) -> Iterator[str]:
+    if in_utc := [file for file in files if file.in_utc]:
+        if timezone:
+            yield f"Times in UTC were put on the clock of {timezone}, in {_count(in_utc)}."
+        else:
+            yield (
+                f"Times are in UTC and were left so, in {_count(in_utc)}. If the wearers lived in another time zone, "
+                "their days are shifted: load the files again with that zone (--timezone)."
+            )
+    if with_offsets := [file for file in files if file.with_offsets]:
+        yield f"Times are on the wearer's clock by the file's own offset from UTC, in {_count(with_offsets)}."
+    if plain := [file for file in files if not file.in_utc and not file.with_offsets]:
+        unused = f" {timezone} was not applied to them." if timezone else ""
+        yield f"Times have no time zone and were taken as the wearer's clock, in {_count(plain)}.{unused}"
+
+
+def _count(files: Sequence[FileReport]) -> str:
+    return counted(len({file.file for file in files}), "file")
+
+
+def _names(files: Sequence[FileReport]) -> str:
+    return listed(dict.fromkeys(file.file for file in files), most=4)
+
+
+def nothing_read(failures: Sequence[Failure]) -> InputError:
+    """The one error for an import in which no file gave a reading."""
+    if not failures:
+        return InputError("There are no files to read: the folder is empty. Choose the folder that holds the exports.")
+    telling = [failure for failure in failures if not isinstance(failure[1], OtherDataError)]
+    for name, error in () if telling else failures:
+        if isinstance(error, OtherDataError) and error.question:
+            return AmbiguityError(error.question, name)
+    causes = [f"{name}: {error}" for name, error in (telling or failures)[:5]]
+    kind = NoReadingsError if all(isinstance(error, NoReadingsError) for _, error in failures) else InputError
+    if len(failures) == 1:
+        return kind(causes[0])
+    return kind("\n".join([f"None of the {len(failures):,} files gave a heart-rate reading.", *causes]))

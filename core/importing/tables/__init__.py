@@ -1,0 +1,1 @@
+"""Reading any table, whatever file it came in: its header, its columns, its rows."""

@@ -1,0 +1,1 @@
+"""Noisy answers in place of a file."""

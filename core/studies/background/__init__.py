@@ -1,0 +1,1 @@
+"""Slow work that a page starts on a study."""

@@ -1,0 +1,1 @@
+"""Recognising a person across files and datasets."""

@@ -1,0 +1,101 @@
+"""Recognising the same readings under another id, without keeping the readings.
+
+A mark is a keyed 64-bit hash of one hour's, or one day's, rounded minute means. It ignores the date, the hour and the
+file's format. A stretch in which the rate changes fewer than FEWEST_CHANGES times gets none: it could be found by
+trying all such stretches, and two people could share it.
+"""
+
+import hashlib
+import re
+from collections.abc import Iterable, Mapping, Set
+from dataclasses import dataclass
+from itertools import pairwise
+from sqlite3 import Connection
+
+import numpy as np
+
+from ...data.curves import Curve, day_curves
+from ...data.readings import Readings
+
+FEWEST_CHANGES = 30
+KEPT_A_DAY = 4
+
+Marks = Mapping[str, frozenset[int]]
+
+
+@dataclass(frozen=True)
+class Fingerprints:
+    every: Marks  # to look for
+    kept: Marks  # the few of each day that the ledger stores
+
+
+def fingerprint(readings: Readings, key: bytes) -> Fingerprints:
+    every, kept = {}, {}
+    for person, curves in day_curves(readings).items():
+        days = [_marks(curve, key) for curve in curves.values()]
+        every[person] = frozenset(mark for marks in days for mark in marks)
+        kept[person] = frozenset(mark for marks in days for mark in sorted(marks)[:KEPT_A_DAY])
+    return Fingerprints(every, kept)
+
+
+def digests(readings: Readings, key: bytes) -> dict[str, str]:
+    """A keyed hash of each person's exact readings, which tells whether a release's input is the approved one."""
+    edges = np.searchsorted(readings.person, np.arange(len(readings.ids) + 1))
+    found = {}
+    for person, start, end in zip(readings.ids, edges, edges[1:], strict=False):
+        digest = hashlib.blake2b(readings.second[start:end].astype("<i8").tobytes(), key=key, digest_size=16)
+        digest.update(readings.rate[start:end].astype("<f8").tobytes())
+        found[person] = digest.hexdigest()
+    return found
+
+
+def matching_ids(marks: Marks, known: Marks) -> dict[str, list[str]]:
+    """For each id in `marks`, the other ids in `known` that share a stretch of readings with it."""
+    owners: dict[int, list[str]] = {}
+    for person, own in known.items():
+        for mark in own:
+            owners.setdefault(mark, []).append(person)
+    found = {
+        person: sorted({other for mark in own for other in owners.get(mark, ())} - {person})
+        for person, own in marks.items()
+    }
+    return {person: others for person, others in found.items() if others}
+
+
+def mostly(own: Set[int], known: Set[int]) -> bool:
+    """Whether an id is someone else's alias. A shared hour is not enough: watches get swapped, and rows pasted."""
+    return 2 * len(own & known) > len(own)
+
+
+def lookalike_ids(people: Iterable[str], known: Iterable[str]) -> dict[str, list[str]]:
+    """For each id, the known ones that differ from it only in case or in leading zeros."""
+
+    def plain(person: str) -> str:
+        return re.sub(r"(?<![0-9])0+(?=[0-9])", "", person.casefold())
+
+    spellings: dict[str, set[str]] = {}
+    for person in known:
+        spellings.setdefault(plain(person), set()).add(person)
+    return {person: sorted(others) for person in people if (others := spellings.get(plain(person), set()) - {person})}
+
+
+def stored_marks(db: Connection, study: int, people: Iterable[str]) -> dict[str, frozenset[int]]:
+    query = "SELECT mark FROM fingerprints WHERE study = ? AND person = ?"
+    return {person: frozenset(mark for (mark,) in db.execute(query, (study, person))) for person in people}
+
+
+def store_marks(db: Connection, study: int, marks: Marks) -> None:
+    rows = ((study, person, mark) for person, own in marks.items() for mark in own)
+    db.executemany("INSERT OR IGNORE INTO fingerprints VALUES (?, ?, ?)", rows)
+
+
+def _marks(curve: Curve, key: bytes) -> list[int]:
+    pairs = np.column_stack([curve.minute % 60, np.round(curve.rate)]).astype("<i2")
+    changes = np.r_[0, np.cumsum(np.diff(pairs[:, 1]) != 0)]
+    hours = np.searchsorted(curve.minute, np.arange(0, 1441, 60)).tolist()
+    stretches = [*pairwise(hours), (0, len(curve))]  # the whole day, for devices that seldom read
+    return [
+        int.from_bytes(hashlib.blake2b(pairs[start:end].tobytes(), key=key, digest_size=8).digest(), signed=True)
+        for start, end in stretches
+        if end > start and changes[end - 1] - changes[start] >= FEWEST_CHANGES
+    ]

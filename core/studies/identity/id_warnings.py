@@ -1,0 +1,59 @@
+"""The ledger knows people only by id. These are the reasons to suspect that one id is not one person."""
+
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass
+
+from ...text import listed
+from .fingerprints import Fingerprints, Marks, lookalike_ids, matching_ids, mostly
+
+Pairs = Mapping[str, list[str]]
+
+
+@dataclass(frozen=True)
+class Doubts:
+    matches: Pairs  # ids that resemble a charged id, or another id of the input
+    like_withdrawn: Pairs  # ids that resemble someone who withdrew, too little to be left out unasked
+    unconfirmed: tuple[str, ...]  # ids that came from file names, and have not been charged before
+
+    @property
+    def match_warning(self) -> str | None:
+        if not self.matches:
+            return None
+        return (
+            f"Some ids have the same readings as others, or nearly the same spelling: {_pairs(self.matches)}. The "
+            "ledger knows people only by id. One person under two ids gets two budgets, and the stated ε does not hold "
+            "for them. Give each person one id."
+        )
+
+    @property
+    def withdrawn_warning(self) -> str | None:
+        if not self.like_withdrawn:
+            return None
+        return f"Some readings, or an id's spelling, point to someone who withdrew: {_pairs(self.like_withdrawn)}."
+
+
+def find_doubts(
+    people: Collection[str], prints: Fingerprints, *, charged: Marks, withdrawn: Marks, from_file_names: Collection[str]
+) -> Doubts:
+    own = {person: prints.every[person] for person in people}
+    known = {**charged, **{person: prints.kept[person] | charged.get(person, frozenset()) for person in people}}
+    return Doubts(
+        matches=lookalike_ids(people, known) | matching_ids(own, known),
+        like_withdrawn=lookalike_ids(people, withdrawn) | matching_ids(own, withdrawn),
+        unconfirmed=tuple(person for person in people if person in from_file_names and person not in charged),
+    )
+
+
+def who_withdrew(prints: Fingerprints, withdrawn: Marks) -> dict[str, str]:
+    """Each id that stands for someone who withdrew, with the id that they withdrew under."""
+    aliases = {
+        person: other
+        for person, others in matching_ids(prints.kept, withdrawn).items()
+        for other in others
+        if mostly(prints.kept[person], withdrawn[other])
+    }
+    return aliases | {person: person for person in prints.kept if person in withdrawn}
+
+
+def _pairs(pairs: Pairs) -> str:
+    return listed(f"{person} matches {listed(others, 3)}" for person, others in pairs.items())

@@ -1,0 +1,128 @@
+"""The ledger: one SQLite file that outlives every dataset and the cache."""
+
+import getpass
+import json
+import sqlite3
+from collections.abc import Iterator
+from contextlib import closing, contextmanager, suppress
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Any
+
+from filelock import FileLock
+
+from ...errors import BudgetError, InputError
+from ...text import counted
+from ...workspace import Database, Workspace, replacing
+from .entry_list import Tally, entries_of
+from .schema import MIGRATIONS
+
+LEDGER_FILE = "ledger.sqlite"
+
+
+class Ledger:
+    """`user` is who acts: the one who signed in or, failing that, the operating system's user."""
+
+    def __init__(self, workspace: Workspace, user: str | None = None) -> None:
+        self.workspace = workspace
+        self.user = user or _system_user()
+        self.path = workspace.root / LEDGER_FILE
+        self._tally = Tally(workspace.root / "ledger-tally.json")
+        with self._explained():
+            self._database = Database(self.path, MIGRATIONS, durable=True)
+
+    @contextmanager
+    def reading(self) -> Iterator[sqlite3.Connection]:
+        """One consistent view. Keep it short: writers wait for it."""
+        with self._explained(), self._database.reading() as db:
+            db.execute("BEGIN")
+            yield db
+
+    @contextmanager
+    def writing(self) -> Iterator[sqlite3.Connection]:
+        """All or nothing, and alone: what is read inside still holds at the commit."""
+        with self._explained(), self._database.writing() as db:
+            yield db
+            entries = entries_of(db)
+        with suppress(OSError):  # the commit stands, and the next one catches up
+            self._tally.change(add=entries)
+
+    def lost_entries(self, db: sqlite3.Connection) -> frozenset[str]:
+        """Charges and withdrawals that this workspace has seen, and that the ledger no longer holds."""
+        return frozenset(self._tally.read() - entries_of(db))
+
+    def check_whole(self, db: sqlite3.Connection) -> None:
+        if lost := self.lost_entries(db):
+            raise BudgetError(
+                f"The ledger is older than this workspace: it lacks {counted(len(lost), 'entry', 'entries')} (charges "
+                "or withdrawals), so budgets look larger than they are. Nothing is charged. Restore a newer backup. "
+                "If there is none, record those withdrawals again, then run 'pulseveil study accept-loss'."
+            )
+
+    def accept_loss(self) -> int:
+        """Go on with a ledger that is behind. Every board report says so from then on."""
+        with self.writing() as db:
+            if lost := self.lost_entries(db):
+                insert(db, "losses", entries=len(lost), **self.stamp())
+        self._tally.change(add=set(), drop=lost)
+        return len(lost)
+
+    def stamp(self) -> dict[str, str]:
+        return {"created": datetime.now(UTC).isoformat(timespec="seconds"), "created_by": self.user}
+
+    def key(self) -> bytes:
+        """Keys the fingerprints, so that they cannot be compared with another workspace's."""
+        with self.reading() as db:
+            return db.execute("SELECT value FROM secrets WHERE name = 'fingerprints'").fetchone()[0]
+
+    def data_lock(self) -> FileLock:
+        """Held while a study's datasets change, so that none is stored behind a withdrawal's back."""
+        return FileLock(self.workspace.root / "datasets.lock")
+
+    def backup(self, path: Path) -> None:
+        """A consistent copy, released files included, that only its owner can read."""
+        if path.resolve().is_relative_to(self.workspace.root):
+            raise InputError("A backup inside the workspace would be lost with it. Choose another place.")
+        if path.exists():
+            raise InputError(f"'{path}' exists already. Choose a new name, so that no earlier backup is lost.")
+        if not path.parent.is_dir():
+            raise InputError(f"The folder '{path.parent}' does not exist. Create it, or choose another place.")
+        with replacing(path) as temporary:
+            temporary.touch(mode=0o600)
+            with self.reading() as db, closing(sqlite3.connect(temporary)) as copy:
+                db.backup(copy)
+
+    def backup_bytes(self) -> bytes:
+        with self.reading() as db:
+            return db.serialize()
+
+    @contextmanager
+    def _explained(self) -> Iterator[None]:
+        try:
+            yield
+        except (sqlite3.IntegrityError, sqlite3.ProgrammingError):
+            raise  # a fault of ours, which no advice would mend
+        except sqlite3.DatabaseError as error:
+            raise InputError(
+                f"The ledger {self.path} cannot be used: {error}. If the disk is full, free some space. "
+                "If the file is damaged, put the newest backup in its place. Whatever was charged or withdrawn "
+                "after that backup will be missing from it."
+            ) from error
+
+
+def insert(db: sqlite3.Connection, table: str, **values: Any) -> int:
+    """Table and column names are ours; only values come from users."""
+    marks = ", ".join("?" * len(values))
+    cursor = db.execute(f"INSERT INTO {table} ({', '.join(values)}) VALUES ({marks})", tuple(values.values()))
+    return cursor.lastrowid or 0
+
+
+def as_json(value: Any) -> str:
+    return json.dumps(value, sort_keys=True, allow_nan=False)
+
+
+def _system_user() -> str:
+    try:
+        return getpass.getuser()
+    except (KeyError, OSError):  # a container's user may have no name
+        return "unknown user"

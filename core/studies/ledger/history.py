@@ -1,0 +1,138 @@
+"""All that the ledger says about one study, read at one moment."""
+
+import json
+from collections import defaultdict
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from functools import cached_property
+from sqlite3 import Connection, Row
+
+from ...data.readings import id_order
+from ...errors import InputError
+from ...privacy.guarantee import Unit
+from .cost import Cost
+from .database import Ledger
+from .records import ANSWER, RELEASE, Approval, Charge, Proposal, Study, Terms, Withdrawal
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class History:
+    study: Study
+    charges: tuple[Charge, ...]
+    proposals: tuple[Proposal, ...]
+    withdrawals: Mapping[str, Withdrawal]
+    elsewhere: Mapping[str, Mapping[Unit, Cost]]  # what each id has spent in other studies
+    attempts: int  # releases that were started
+    lost_entries: int  # of any study, because an older backup was restored
+
+    @cached_property
+    def spent(self) -> dict[str, Cost]:
+        """Basic composition: ε and δ add up."""
+        totals: defaultdict[str, Cost] = defaultdict(Cost)
+        for charge in self.charges:
+            for person in charge.people:
+                totals[person] += charge.cost
+        return dict(totals)
+
+    def remaining(self, person: str) -> Cost:
+        return self.study.budget - self.spent.get(person, Cost())
+
+    @property
+    def people(self) -> list[str]:
+        proposed = (person for proposal in self.proposals for person in proposal.days)
+        return sorted({*self.spent, *self.withdrawals, *proposed}, key=id_order)
+
+    @property
+    def releases(self) -> list[Charge]:
+        return [charge for charge in self.charges if charge.kind == RELEASE]
+
+    @property
+    def answers(self) -> list[Charge]:
+        return [charge for charge in self.charges if charge.kind == ANSWER]
+
+    @property
+    def unfinished_attempts(self) -> int:
+        return self.attempts - len(self.releases)
+
+    def proposal(self, number: int | None = None) -> Proposal:
+        """The newest, unless a number is given."""
+        return self.proposals[self._place("proposal", number, len(self.proposals), "study propose")]
+
+    def release(self, number: int | None = None) -> Charge:
+        return self.releases[self._place("release", number, len(self.releases), "release")]
+
+    def _place(self, what: str, number: int | None, count: int, command: str) -> int:
+        if not count:
+            raise InputError(f"The study '{self.study.name}' has no {what} yet. Make one with 'pulseveil {command}'.")
+        if number is not None and not 1 <= number <= count:
+            raise InputError(f"The study '{self.study.name}' has no {what} {number}. Choose from 1 to {count}.")
+        return (number or count) - 1
+
+
+def history_of(ledger: Ledger, study: Study) -> History:
+    with ledger.reading() as db:
+        history = read_history(db, study)
+        return replace(history, lost_entries=history.lost_entries + len(ledger.lost_entries(db)))
+
+
+def read_history(db: Connection, study: Study) -> History:
+    def rows(table: str) -> list[Row]:
+        return db.execute(f"SELECT * FROM {table} WHERE study = ? ORDER BY rowid", (study.id,)).fetchall()
+
+    withdrawals = (
+        Withdrawal(person=row["person"], created=row["created"], created_by=row["created_by"], erased=row["erased"] > 0)
+        for row in rows("withdrawals")
+    )
+    return History(
+        study=study,
+        charges=tuple(_charge(db, row) for row in rows("charges")),
+        proposals=tuple(_proposal(db, row) for row in rows("proposals")),
+        withdrawals={withdrawal.person: withdrawal for withdrawal in withdrawals},
+        elsewhere=_elsewhere(db, study),
+        attempts=len(rows("attempts")),
+        lost_entries=db.execute("SELECT coalesce(sum(entries), 0) FROM losses").fetchone()[0],
+    )
+
+
+def _charge(db: Connection, row: Row) -> Charge:
+    people = db.execute("SELECT person FROM charged WHERE charge = ? ORDER BY rowid", (row["id"],))
+    proposal = db.execute("SELECT number FROM proposals WHERE id = ?", (row["proposal"],)).fetchone()
+    return Charge(
+        cost=Cost.of(row["epsilon"], row["delta"]),
+        people=tuple(person for (person,) in people),
+        proposal=proposal and proposal[0],
+        **{name: row[name] for name in ("id", "kind", "number", "created", "created_by", "recipients")},
+        **{name: json.loads(row[name]) for name in ("setting", "source", "published", "scores", "evidence")},
+    )
+
+
+def _proposal(db: Connection, row: Row) -> Proposal:
+    def about(query: str) -> list[Row]:
+        return db.execute(f"SELECT {query} WHERE proposal = ? ORDER BY rowid", (row["id"],)).fetchall()
+
+    people = about("person, days, digest FROM proposed")
+    approvals = about("board, reference, date, recorded, recorded_by FROM approvals")
+    return Proposal(
+        terms=Terms(**json.loads(row["terms"])),
+        days={person: json.loads(days) for person, days, _ in people},
+        digests={person: digest for person, _, digest in people},
+        amendments=tuple(created for (created,) in about("created FROM amendments")),
+        approval=Approval(**approvals[0]) if approvals else None,
+        released_as=next((number for (number,) in about("number FROM charges")), None),
+        **{name: row[name] for name in ("id", "number", "hash", "created", "created_by")},
+        **{name: json.loads(row[name]) for name in ("setting", "source", "evidence")},
+    )
+
+
+def _elsewhere(db: Connection, study: Study) -> dict[str, dict[Unit, Cost]]:
+    totals: dict[str, dict[Unit, Cost]] = {}
+    for charge, unit, epsilon, delta in db.execute(
+        "SELECT charges.id, unit, charges.epsilon, charges.delta FROM charges JOIN studies ON studies.id = study "
+        "WHERE study != ?",
+        (study.id,),
+    ).fetchall():
+        cost = Cost.of(epsilon, delta)
+        for (person,) in db.execute("SELECT person FROM charged WHERE charge = ?", (charge,)):
+            by_unit = totals.setdefault(person, {})
+            by_unit[Unit(unit)] = by_unit.get(Unit(unit), Cost()) + cost
+    return totals

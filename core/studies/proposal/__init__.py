@@ -1,0 +1,1 @@
+"""What is put before the board, and the evidence for it."""

@@ -1,0 +1,89 @@
+"""A proposal freezes data, selection, setting and terms. An approval records what the board decided."""
+
+import hashlib
+import json
+from datetime import date
+
+from ...data.clock import day_text, parse_day
+from ...errors import InputError
+from ...generators.setting import Setting
+from ...runs.service import Runs
+from ..chosen_data import Intake
+from ..ledger import rules
+from ..ledger.cost import Cost
+from ..ledger.database import Ledger, as_json, insert
+from ..ledger.history import history_of, read_history
+from ..ledger.records import Proposal, Study, checked_text
+from ..release.bundle import describe
+from .criteria import Verdict, draws_meeting_all, judge
+from .evidence import TRIALS, Progress, attack_ceiling, gather_evidence
+
+
+def propose(
+    ledger: Ledger,
+    study: Study,
+    intake: Intake,
+    setting: Setting,
+    *,
+    trials: int = TRIALS,
+    progress: Progress = lambda share: None,
+) -> Proposal:
+    """Charges nothing, but refuses what could never be released."""
+    cost = Cost.of(setting.epsilon, setting.delta)
+    rules.check_setting(study, setting)
+    rules.check_charge(history_of(ledger, study), intake.people, cost)
+    evidence = gather_evidence(Runs(ledger.workspace), intake, setting, trials=trials, progress=progress)
+    days: dict[str, list[int]] = {}
+    for person, day in intake.selection.person_days:
+        days.setdefault(person, []).append(day)
+    columns = {
+        "terms": json.dumps(study.terms.to_json()),
+        "setting": as_json(setting.to_json()),
+        "source": as_json({**intake.facts, "description": describe(setting, len(intake.people))}),
+        "evidence": as_json(evidence),
+    }
+    frozen = as_json([study.name, study.budget.text(study.unit), columns, days, intake.digests])
+    with ledger.writing() as db:
+        history = read_history(db, study)
+        rules.check_charge(history, intake.people, cost)
+        number, digest = len(history.proposals) + 1, hashlib.sha256(frozen.encode()).hexdigest()
+        proposal = insert(db, "proposals", study=study.id, number=number, hash=digest, **columns, **ledger.stamp())
+        for person, own in days.items():
+            insert(db, "proposed", proposal=proposal, person=person, days=as_json(own), digest=intake.digests[person])
+    return history_of(ledger, study).proposal(number)
+
+
+def approve(
+    ledger: Ledger, study: Study, *, board: str, reference: str, day: str | None = None, number: int | None = None
+) -> Proposal:
+    """`day` is that of the board's decision, today by default; `number` is the newest proposal by default."""
+    decided = date.today().isoformat() if day is None else day_text(parse_day(day))
+    if decided > date.today().isoformat():
+        raise InputError(f"The date {decided} lies in the future. Give the date of the board's decision.")
+    decision = {
+        "board": checked_text(board, "The board's name", most=200, required=True),
+        "reference": checked_text(reference, "The board's reference", most=200, required=True),
+        "date": decided,
+    }
+    with ledger.writing() as db:
+        proposal = read_history(db, study).proposal(number)
+        if earlier := proposal.approval:
+            raise InputError(
+                f"Proposal {proposal.number} was approved by {earlier.board} on {earlier.date}, and that record "
+                "stands. For another decision, make a new proposal."
+            )
+        if proposal.released_as:
+            raise InputError(f"Proposal {proposal.number} has gone out already, so it is too late to approve it.")
+        recorded, recorded_by = ledger.stamp().values()
+        insert(db, "approvals", proposal=proposal.id, recorded=recorded, recorded_by=recorded_by, **decision)
+    return history_of(ledger, study).proposal(proposal.number)
+
+
+def verdicts(study: Study, proposal: Proposal) -> list[Verdict]:
+    return judge(proposal.terms.criteria, study.unit, proposal.evidence["draws"], attack_ceiling(proposal.evidence))
+
+
+def trials_meeting_all(proposal: Proposal) -> tuple[int, int]:
+    """In how many trials every criterion was met, and out of how many."""
+    draws = proposal.evidence["draws"]
+    return draws_meeting_all(proposal.terms.criteria, draws, attack_ceiling(proposal.evidence)), len(draws)

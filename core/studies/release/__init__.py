@@ -1,0 +1,1 @@
+"""Making a release, and handing out its files."""

@@ -1,0 +1,97 @@
+"""What recipients get. It is built from the generator's output and from public settings, and from nothing else."""
+
+import gzip
+import hashlib
+import io
+import json
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from ...data.readings import Readings
+from ...data.storage import write_csv
+from ...errors import InputError
+from ...evaluation.analyses import ANALYSES, RANKING, invented
+from ...generators.setting import Setting
+from ...generators.synthesis import NEW_ID_PREFIX
+from ...privacy.guarantee import odds_sentence, unit_warning
+from ...privacy.randomness import Randomness
+from ...text import listed
+from ...version import VERSION
+
+FORMAT_VERSION = 1
+DATA_FILE, GUARANTEE_FILE = "synthetic.csv", "guarantee.json"
+NEVER_FOR = (
+    "Diagnosis, or any decision about a person.",
+    "Joining to other tables: the ids are new, and equal ids in two releases are unrelated.",
+    "Telling exercise from tachycardia at rest: the data holds no activity.",
+)
+
+
+@dataclass(frozen=True)
+class Bundle:
+    guarantee: Mapping[str, Any]
+    packed: Mapping[str, bytes]  # each file, gzipped for the ledger
+
+
+def with_fresh_ids(readings: Readings, randomness: Randomness) -> tuple[Readings, dict[str, str]]:
+    """Ids from a secret permutation, and the id that each replaces, which is for scoring and is never stored.
+
+    `Readings` sorts by id, time and rate. So the order of the rows follows from their content, and tells nothing more.
+    """
+    fresh = [f"{NEW_ID_PREFIX}{number + 1}" for number in randomness.permutation(len(readings.ids)).tolist()]
+    renamed = Readings.of(fresh, readings.person, readings.second, readings.rate)
+    return renamed, dict(zip(fresh, readings.ids, strict=True))
+
+
+def never_kept(setting: Setting) -> set[str]:
+    """The analyses that a generator is known not to keep, whatever the data."""
+    return invented(setting) | ({RANKING.name} if setting.generator.makes_new_people else set())
+
+
+def check_analyses(names: Collection[str]) -> None:
+    known = [analysis.name for analysis in ANALYSES]
+    if unknown := [name for name in names if name not in known]:
+        raise InputError(f"There is no analysis '{unknown[0]}'. Choose from: {listed(known)}.")
+
+
+def describe(setting: Setting, people: int, not_for: Collection[str] = ()) -> dict[str, Any]:
+    """The allow-list. `people` words the list of what is not protected; under `person` no generator is told it.
+
+    ε and δ are as asked and as charged. `not_for` names further analyses, as the steward's public choice.
+    """
+    guarantee = setting.guarantee(people)
+    marked = never_kept(setting) | set(not_for)
+    note = (
+        f"This heart-rate data is synthetic, made by the generator '{setting.generator.name}' "
+        f"with differential privacy: {guarantee.headline}.",
+        odds_sentence(guarantee.epsilon, guarantee.unit, guarantee.delta),
+        unit_warning(guarantee.unit),
+        "Ids are new, and days count from 2000-01-01. Rate is in beats a minute; Unix_Min counts minutes since 1970.",
+        "Before any analysis, read 'not_for' and 'cautions'. Do not try to identify anyone.",
+    )
+    return {
+        "format": FORMAT_VERSION,
+        "note": " ".join(filter(None, note)),
+        "generator": setting.generator.name,
+        "version": setting.generator.version,
+        "pulseveil_version": VERSION,
+        "epsilon": guarantee.epsilon,
+        "delta": guarantee.delta,
+        "unit": guarantee.unit.value,
+        "neighbours": guarantee.neighbours,
+        "unprotected": list(guarantee.unprotected),
+        "not_for": [*NEVER_FOR, *(f"{each.label}: not kept." for each in ANALYSES if each.name in marked)],
+        "cautions": list(guarantee.cautions),
+    }
+
+
+def pack(readings: Readings, description: Mapping[str, Any]) -> Bundle:
+    """In memory alone: nothing of a release may touch the disk before its charge."""
+    table = io.BytesIO()
+    with gzip.open(table, "wt", compresslevel=3, encoding="utf-8", newline="") as file:
+        write_csv(readings, file)
+    with gzip.GzipFile(fileobj=io.BytesIO(table.getvalue())) as unpacked:
+        guarantee = {**description, "sha256": hashlib.file_digest(unpacked, "sha256").hexdigest()}
+    text = json.dumps(guarantee, indent=2, ensure_ascii=False) + "\n"
+    return Bundle(guarantee, {DATA_FILE: table.getvalue(), GUARANTEE_FILE: gzip.compress(text.encode())})

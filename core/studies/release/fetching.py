@@ -1,0 +1,67 @@
+"""Reading a charged release out of the ledger. This is the only way that its files ever reach a disk or a browser."""
+
+import gzip
+import hashlib
+import io
+import os
+import shutil
+import zipfile
+from pathlib import Path
+
+from ...errors import InputError
+from ...workspace import replacing
+from ..ledger.database import Ledger
+from ..ledger.records import Charge
+from .bundle import DATA_FILE, GUARANTEE_FILE
+
+
+def fetch_to_folder(ledger: Ledger, release: Charge, folder: Path) -> None:
+    check_folder(ledger, folder)
+    folder.mkdir(parents=True, exist_ok=True)
+    (folder / GUARANTEE_FILE).unlink(missing_ok=True)  # an earlier release's must never stand beside these rows
+    for name in (DATA_FILE, GUARANTEE_FILE):
+        with replacing(folder / name) as temporary, temporary.open("wb") as file:
+            shutil.copyfileobj(_open(ledger, release, name), file)
+
+
+def fetch_as_zip(ledger: Ledger, release: Charge) -> bytes:
+    """The same bytes every time: the entries carry no real time."""
+    archive = io.BytesIO()
+    with zipfile.ZipFile(archive, "w") as files:
+        for name in (DATA_FILE, GUARANTEE_FILE):
+            entry = zipfile.ZipInfo(name, date_time=(2000, 1, 1, 0, 0, 0))
+            entry.compress_type, entry.external_attr = zipfile.ZIP_DEFLATED, 0o644 << 16
+            with files.open(entry, "w") as file:
+                shutil.copyfileobj(_open(ledger, release, name), file)
+    return archive.getvalue()
+
+
+def check_folder(ledger: Ledger, folder: Path) -> None:
+    """Before anything is charged. Only a release that can be fetched again may be written over."""
+    nearest = next(path for path in (folder, *folder.absolute().parents) if path.exists())
+    if not nearest.is_dir():
+        raise InputError(f"'{nearest}' is a file. Give --out a folder.")
+    if not os.access(nearest, os.W_OK | os.X_OK):
+        raise InputError(f"The folder '{nearest}' cannot be written to. Choose another --out.")
+    for name in (DATA_FILE, GUARANTEE_FILE):
+        if (folder / name).exists() and not _is_released(ledger, folder / name):
+            raise InputError(
+                f"'{folder / name}' exists, and is not from a release in this ledger. Choose another --out."
+            )
+
+
+def _is_released(ledger: Ledger, path: Path) -> bool:
+    if not path.is_file():
+        return False
+    with path.open("rb") as file:
+        digest = hashlib.file_digest(file, "sha256").hexdigest()
+    with ledger.reading() as db:
+        tables = db.execute("SELECT json_extract(published, '$.sha256') FROM charges").fetchall()
+        notes = db.execute("SELECT gzip FROM files WHERE name = ?", (GUARANTEE_FILE,)).fetchall()
+    return digest in {row[0] for row in tables} | {hashlib.sha256(gzip.decompress(row[0])).hexdigest() for row in notes}
+
+
+def _open(ledger: Ledger, release: Charge, name: str) -> gzip.GzipFile:
+    with ledger.writing() as db:  # brings the tally up to date, should a kill have come just after the charge
+        (packed,) = db.execute("SELECT gzip FROM files WHERE charge = ? AND name = ?", (release.id, name)).fetchone()
+    return gzip.GzipFile(fileobj=io.BytesIO(packed))

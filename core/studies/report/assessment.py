@@ -1,0 +1,92 @@
+"""The impact assessment, the particulars and the signatures."""
+
+from ...generators.registry import GENERATORS
+from ...privacy.guarantee import Unit
+from ...version import VERSION
+from ..ledger.history import History
+from .blocks import Block, facts, heading, paragraph, signatures, together
+from .subject import NOT_STATED, Subject
+
+
+def assessment(history: History, subject: Subject) -> list[Block]:
+    return [
+        heading("Towards an impact assessment under GDPR Article 35(7)"),
+        paragraph("This gathers what Pulseveil knows under the article's four parts. It is not legal advice."),
+        facts(_four_parts(history, subject)),
+        heading("Legal context"),
+        paragraph(
+            "GDPR Article 9: heart rates are data concerning health, which must not be processed unless an exception "
+            "applies, such as explicit consent (9(2)(a)) or scientific research under safeguards in law (9(2)(j)). "
+            "A legal basis under Article 6 is needed as well. Making synthetic data is itself processing of the raw "
+            "data."
+        ),
+        paragraph(
+            "HIPAA, 45 CFR 164.514(b), knows two ways to de-identify: an expert's determination that the risk of "
+            "identification is very small, or the removal of 18 kinds of identifier, dates other than the year among "
+            "them, with no actual knowledge that the rest could identify someone. This report can inform such an "
+            "expert. It is not that determination, and does not decide whether the file is still personal data."
+        ),
+        together(  # so that what is signed stands above the signatures
+            heading("Particulars"),
+            facts(_particulars(subject)),
+            signatures(["Data steward", "Data protection officer", "Chair of the board"]),
+        ),
+    ]
+
+
+def _four_parts(history: History, subject: Subject) -> list[tuple[str, str]]:
+    terms, study = subject.terms, history.study
+    generator = GENERATORS.get(subject.setting["generator"])
+    smaller_unit = "" if study.unit is Unit.PERSON else " ε does not bound this for a whole person."
+    approval = "Only an approved proposal can be released, once. " * study.needs_approval
+    return [
+        (
+            "(a) The processing and its purposes",
+            "Wearable heart-rate readings are turned into synthetic data on the steward's own systems. "
+            f"{f'The generator: {generator.summary}' if generator else ''}\nPurpose: {terms.purpose or NOT_STATED}\n"
+            f"Recipients: {subject.recipients or NOT_STATED}\nLegal basis: {terms.legal_basis or NOT_STATED}",
+        ),
+        (
+            "(b) Necessity and proportionality",
+            f"Intended analyses: {terms.analyses or NOT_STATED}\nRecipients get no raw readings: only a new id, a rate "
+            "and a minute. The table of analyses shows whether the file can serve the purpose. Where one figure about "
+            "the group would do, a noisy answer shares less. Whether the purpose warrants the risk is for the board.",
+        ),
+        (
+            "(c) Risks to rights and freedoms",
+            "Heart rates can reveal illness, sleep and daily routine. A recipient, or anyone who obtains the file, may "
+            f"try to learn who took part or something about them.{smaller_unit} The attacks and the list of what is "
+            "not protected give the evidence. Misread synthetic data can also lead to wrong findings.",
+        ),
+        (
+            "(d) Measures",
+            f"Differential privacy at {subject.cost.text(study.unit)}, with cryptographic noise that is never stored. "
+            "New ids, and no real dates. A permanent budget for each id in this study, charged before any file can be "
+            f"read. {approval}A note tells recipients what the data is not for. A withdrawal erases the person's "
+            "readings from the study's stored data and keeps them out of later releases; it cannot recall earlier "
+            "ones or reach backups. Agreements with recipients, and the security of the steward's systems, lie "
+            "outside this report.",
+        ),
+    ]
+
+
+def _particulars(subject: Subject) -> list[tuple[str, str]]:
+    setting, proposal, release = subject.setting, subject.proposal, subject.release
+    options = ", ".join(f"{name} = {value:g}" for name, value in setting["options"].items())
+    rows = [("Generator", f"{setting['generator']}, version {setting['version']}: {options}")]
+    versions = [f"This report: Pulseveil {VERSION}."]
+    if release:
+        versions.append(f"The release: Pulseveil {release.published['pulseveil_version']}.")
+    if subject.evidence:
+        versions.append(f"The trials: {', '.join(map(' '.join, subject.evidence['versions'].items()))}.")
+    rows.append(("Versions", " ".join(versions)))
+    if proposal:
+        rows += [("Proposal's hash", proposal.hash), ("Proposed", f"{proposal.created[:10]}, by {proposal.created_by}")]
+        if approval := proposal.approval:
+            decision = f"{approval.board}, reference {approval.reference}, on {approval.date}"
+            rows.append(("Approved", f"{decision}; recorded by {approval.recorded_by}"))
+        if proposal.amendments:
+            rows.append(("Amended", f"By withdrawal, on {', '.join(sorted({at[:10] for at in proposal.amendments}))}"))
+    if release:
+        rows.append(("Released file's hash", release.published["sha256"]))
+    return rows

@@ -1,0 +1,1 @@
+"""Taking someone out of a study, and erasing their data."""

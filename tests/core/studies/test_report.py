@@ -1,0 +1,119 @@
+import io
+import json
+import re
+from dataclasses import replace
+
+import pytest
+from pypdf import PdfReader
+
+from core.errors import InputError
+from core.privacy.guarantee import Unit
+from core.studies.ledger.history import history_of
+from core.studies.ledger.records import Terms
+from core.studies.proposal.evidence import add_missing_evidence
+from core.studies.proposal.proposing import approve, propose
+from core.studies.report import report_pdf, subject_of
+from core.studies.withdrawal.withdrawing import withdraw
+from tests.support.studies import IDS, TERMS, approved, cohort, intake, new_study, release, timeblind
+from ui.shell.navigation import ROOT
+
+
+def pages_of(ledger, study, **which):
+    history = history_of(ledger, study)
+    pdf = report_pdf(history, subject_of(history, **which))
+    assert not any(str(path).encode() in pdf for path in (ROOT, ledger.workspace.root))
+    return [" ".join(page.extract_text().split()) for page in PdfReader(io.BytesIO(pdf)).pages]
+
+
+def test_a_proposal_and_then_a_record_say_all_that_a_board_needs(ledger):
+    study = new_study(ledger, epsilon=2, terms=replace(TERMS, criteria={"min_tu": 0.5, "max_attack": 0.01}))
+    with pytest.raises(InputError, match="no proposal yet"):
+        pages_of(ledger, study)
+    proposal = approved(ledger, study, timeblind())
+    withdraw(ledger, study, IDS[0])
+    front, *rest = pages_of(ledger, study)
+    for words in (
+        "Proposal 1",
+        "The cardiology group",
+        "Count tachycardia",
+        "73 right guesses in 100",
+        "no meaningful guarantee for a whole person",
+        "On average",
+        "worst-off person",
+        "Not kept",
+        "tachycardia minutes were usually",
+        "Met in 20 of 20 trials",
+        "Not met",
+    ):
+        assert words in front
+    for words in (
+        "Enrolled 6 Withdrawn 1 Left out 0 Included 5",
+        "measured on 6 people",
+        "has since withdrawn were erased",
+        "Singling out",
+        "Linkability",
+        "Inference",
+        "What is not protected",
+        "0 trials were run",
+        "outside the guarantee",
+        *(f"({part})" for part in "abcd"),
+        "Article 35(7)",
+        "Article 9",
+        "HIPAA",
+        "not legal advice",
+        proposal.hash,
+        "Signatures",
+    ):
+        assert words in " ".join(rest)
+
+    made = release(ledger, study, timeblind())
+    record = pages_of(ledger, study)
+    assert "Record of release 1" in record[0]
+    assert "EB-7" in record[0]
+    assert made.published["sha256"] in record[-1]
+    for page in (front, *rest, *record):
+        assert "For the board only" in page
+        assert not re.search(r"zq-|2024-03|anonymous|\bsafe\b|compliant", page)
+
+
+def test_a_release_without_a_proposal_is_marked_untested_until_its_trials_have_run(ledger):
+    study = new_study(ledger, unit=Unit.PERSON)
+    made = release(ledger, study, cohort())
+    front = pages_of(ledger, study)[0]
+    assert "Not tested. No trials were run" in front
+    assert "no meaningful guarantee" not in front
+    add_missing_evidence(ledger, history_of(ledger, study), made, lambda share: None)
+    front, *rest = pages_of(ledger, study)
+    assert "tells whether they took part" in front
+    assert " ".join(rest).count("Not tested. No synthetic person stands for a real one") == 2
+
+
+def test_a_small_groups_average_day_is_neither_stored_nor_shown(ledger):
+    study = new_study(ledger)
+    made = release(ledger, study, timeblind(), intake(ledger, study, people=IDS[:4]))
+    assert set(made.scores["raw_day"]) == {None}
+    assert "zq-" not in json.dumps(made.scores)
+    assert "No average day is shown" in " ".join(pages_of(ledger, study))
+
+
+def test_typed_text_stays_text_and_page_one_stays_one_page(ledger):
+    markup = '#panic("no") *bold* $x^2$ <a> @b // c ] \\ `d`'
+    long = f"{markup} {'W' * 300} {'many words ' * 140}"
+    criteria = dict.fromkeys(("min_tu", "min_worst_tu", "max_routine_similarity", "max_attack"), 0.5)
+    terms = Terms(purpose=long, recipients=long, legal_basis=markup, analyses="a\x00\x1b[31m\nb", criteria=criteria)
+    study = new_study(ledger, f"{markup} {'W' * 30}", epsilon=2, terms=terms)
+    propose(ledger, study, intake(ledger, study), timeblind())
+    approve(ledger, study, board=long[:200], reference=long[:200])
+    release(ledger, study, timeblind())
+    front, second, *_ = pages_of(ledger, study)
+    assert front.count(markup) >= 3
+    assert "Every criterion was met in" in front
+    assert "People Enrolled 6" in second
+
+
+def test_page_one_says_when_its_odds_are_not_the_whole_story(ledger):
+    study, warning = new_study(ledger, epsilon=2), "also in other releases or answers"
+    release(ledger, study, timeblind())
+    assert warning not in pages_of(ledger, study)[0]
+    release(ledger, study, timeblind())
+    assert warning in pages_of(ledger, study)[0]

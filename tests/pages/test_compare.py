@@ -1,0 +1,96 @@
+import pytest
+
+from core.charts.comparison import FIGURES
+from core.comparisons import store
+from core.runs.service import Runs
+from tests.support.comparisons import IDS, small_sweep, work
+from tests.support.pages import run_until, text_of
+
+
+@pytest.fixture
+def runs(workspace, monkeypatch):
+    """The page gets no workers: each test works the queue off itself, and so knows what has finished."""
+    monkeypatch.setattr("ui.shell.guard.Pool", lambda workspace: None)
+    return Runs(workspace)
+
+
+def click(app, label):
+    next(button for button in app.button if button.label.startswith(label)).click().run()
+    assert not app.exception, app.exception
+
+
+def finished(runs, **sizes):
+    sweep = store.save(small_sweep(runs, **sizes))
+    sweep.start(runs)
+    work(runs)
+    return sweep.dataset.hash[:12]
+
+
+def test_start_cancel_resume_and_recommend(open_page, runs):
+    data = small_sweep(runs).dataset.hash[:12]
+    app = open_page("compare", data=data)
+    assert "150 runs on 4 people" in text_of(app)
+    assert "Expected time" in text_of(app)
+
+    app = open_page("compare", data=data, preset="free", generators="timeblind", epsilons="5", runs=5)
+    click(app, "Start")
+    work(runs, most=2)
+    run_until(app, "Provisional")
+    assert "The obstacle is the number of runs" in text_of(app)
+    click(app, "Cancel")
+    assert work(runs) == []
+
+    app = open_page("compare", data=data)  # another tab
+    assert "Stopped" in text_of(app)
+    click(app, "Resume")
+    work(runs)
+    run_until(app, "Use Time-blind at ε = 5 per minute.")
+    assert "the strongest attack succeeded" in text_of(app)
+    assert "Provisional" not in text_of(app)
+
+    click(app, "New")
+    click(app, "Start")  # Quick, as a second comparison
+    click(app, "Remove")
+    assert work(runs) == []
+    click(app, "Take it to Release")
+    assert (app.title[0].value, app.session_state["choices"]["epsilon"]) == ("Release", "5")
+
+
+def test_an_attack_need_is_unmet_until_measured(open_page, runs):
+    app = open_page("compare", data=finished(runs, generators=["timeblind"], epsilons=[5], repeats=5), most_attack=95)
+    run_until(app, "The obstacle is an attack that has not been measured")
+    click(app, "Measure the attacks on 1 setting")
+    work(runs)
+    run_until(app, "the strongest attack succeeded")
+
+
+def test_outside_recipients_start_from_a_person_and_failures_are_listed(open_page, runs):
+    sweep = store.save(small_sweep(runs))
+    sweep.start(runs)
+    runs.queue.claim("doomed-0", slots=1)
+    runs.queue.fail("doomed-0", "Out of memory.")
+    work(runs)
+    app = run_until(open_page("compare", data=sweep.dataset.hash[:12]), "No setting per person")
+    assert "Out of memory." in text_of(app)
+    click(app, "Retry")
+    assert len(work(runs)) == 1
+
+
+def test_the_analyses_of_a_setting(open_page, runs):
+    app = open_page("compare", data=finished(runs, generators=["timeblind"]), tab="analyses", analysed="timeblind-5")
+    run_until(app, "5 of these 7 analyses are not kept")
+    assert ["Not kept" in verdict for verdict in app.table[0].value["Verdict"]] == [False] * 2 + [True] * 5
+
+
+def test_presenter_mode_sends_no_id_and_no_raw_curve(open_page, runs):
+    def sent(app):
+        return b"".join(node.proto.SerializeToString() for node in app.main if getattr(node, "proto", None))
+
+    data = finished(runs, repeats=1)
+    assert b"zq-bert" in sent(open_page("compare", data=data, tab="figures"))
+    app = open_page("compare", data=data, tab="figures", individual="each", present=1)
+    for name in FIGURES:
+        app.selectbox(key="choice_figure").set_value(name).run()
+        assert not app.exception, app.exception
+        assert bool(app.get("vega_lite_chart")) == (name not in ("raw-day", "frontier-attack")), name
+        assert not any(person.encode() in sent(app) for person in IDS)

@@ -1,0 +1,117 @@
+import threading
+
+import pytest
+
+from core import limits
+from core.charts.wear import days_worn, hours_worn
+from core.data.curves import single_day_curves
+from core.data.datasets import Datasets
+from core.data.days import DaySummary
+from core.data.readings import Readings
+from tests.support.exports import DEVICES, as_bytes
+from tests.support.pages import run_until, text_of
+
+TABLE = "participant,time,hr\n" + "".join(
+    f"{name},2024-01-{day} 10:00:05,{rate}\n"
+    for name, day, rate in [("wearer-x", 30, 70), ("wearer-x", 31, 71), ("wearer-y", 31, 72), ("wearer-y", 31, 300)]
+)
+
+
+def press(app, label):
+    next(button for button in app.button if button.label == label).click().run()
+    assert not app.exception, app.exception
+    return app
+
+
+def upload(app, files):
+    app.file_uploader[0].set_value([(name, as_bytes(content), "text/csv") for name, content in files.items()]).run()
+    return press(app, "Load")
+
+
+def control(widgets, label):
+    return next(widget for widget in widgets if widget.label == label)
+
+
+def real(workspace):
+    return [dataset for dataset in Datasets(workspace).all() if not dataset.simulated]
+
+
+def test_an_upload_is_reported_chosen_and_not_kept(open_page, workspace):
+    app = run_until(upload(open_page("data"), {"*study*.csv": TABLE, "bad.csv": b""}), "Read 3 readings of 2 people")
+    assert "1 with an implausible rate" in text_of(app)
+    assert "Not read: bad.csv. The file is empty" in text_of(app)
+    assert r"\*study\*" in "".join(element.value for element in app.markdown)
+    (dataset,) = real(workspace)
+    assert control(app.selectbox, "Dataset").value == dataset.hash[:12]
+    assert not app.file_uploader[0].value
+    assert not [path for path in workspace.root.rglob("*") if path.is_file() and b"10:00:05" in path.read_bytes()]
+
+    control(app.selectbox, "Day").select("2024-01-30").run()
+    assert "one day of **1 person**" in text_of(app)
+    assert "Left out, with no readings on 2024-01-30: wearer-y" in text_of(app)
+    run_until(upload(app, {"again.csv": TABLE}), "already had these readings")
+
+
+def test_questions_are_asked_with_a_preview_before_anything_is_stored(open_page, workspace):
+    app = upload(open_page("data"), {"P1.csv": "time (UTC),hr\n01/02/2024 23:30,70\n"})
+    run_until(app, "Does the day or the month come first?")
+    assert app.dataframe[0].value.to_numpy().tolist() == [["01/02/2024 23:30", "70"]]
+    app.radio[0].set_value("day-first").run()
+    run_until(press(app, "Continue"), "Where did the wearers live?")
+    assert real(workspace) == []
+    app.selectbox(key="zone_answer").select("Europe/Berlin").run()
+    run_until(press(app, "Continue"), "put on the clock of Europe/Berlin")
+    assert real(workspace)[0].readings().second.tolist() == [1_706_833_800]  # 2024-02-02 00:30
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"), [(b"", "The file is empty"), ("Id,Rate\n1,70\n", "The time column is missing")]
+)
+def test_bad_input_is_a_message_without_flags(open_page, workspace, content, cause):
+    app = run_until(upload(open_page("data"), {"a.csv": content}), cause)
+    assert "--" not in text_of(app)
+    assert real(workspace) == []
+
+
+def test_uploads_past_the_limit_are_refused(open_page, monkeypatch):
+    monkeypatch.setattr(limits, "UPLOAD_BYTES", limits.MEGABYTE)
+    app = open_page("data")
+    assert "the most for one upload" in text_of(upload(app, dict.fromkeys(["a.csv", "b.csv"], TABLE * 5000)))
+
+
+def test_a_long_import_shows_progress_and_can_be_cancelled(open_page, workspace, monkeypatch):
+    from ui.data import import_job
+
+    read_files, go_on = import_job.read_files, threading.Event()
+    monkeypatch.setattr(import_job, "read_files", lambda *arguments: go_on.wait(60) and read_files(*arguments))
+    app = upload(open_page("data"), {"a.csv": TABLE})
+    job = app.session_state["import_job"]
+    assert app.get("progress")
+    press(app, "Cancel")
+    go_on.set()
+    job.wait(60)
+    assert real(workspace) == []
+    assert app.run().file_uploader
+
+
+def test_a_path_is_offered_on_this_machine_alone(open_page, tmp_path, monkeypatch):
+    (tmp_path / "P7").mkdir()
+    (tmp_path / "P7" / "hr.csv").write_text(DEVICES["zepp"])
+    app = open_page("data")
+    app.button_group(key="way").set_value("Path").run()
+    app.text_input[0].set_value(f'"{tmp_path / "P7"}"')
+    run_until(press(app, "Load"), "named after the file or folder: P7")
+    monkeypatch.setattr("ui.shell.guard.require_access", lambda: "steward@example.org")
+    assert open_page("data").button_group(key="way").options == ["Files", "Folder"]
+
+
+def test_the_simulated_cohort_is_one_click_away(open_page):
+    assert "Simulated · 200 people" in text_of(press(open_page("data"), "Add 200 simulated people"))
+
+
+def test_the_wear_charts_tell_chosen_valid_and_short_days_apart():
+    days = [DaySummary("a", 19_000 + number, 1, minutes, 0) for number, minutes in ((0, 599), (2, 600), (3, 900))]
+    table = days_worn({"A": days}, [("a", 19_003)], 600, dates=False).tables["days"]
+    assert table[["day", "state"]].to_numpy().tolist() == [[1, "Too short"], [3, "Valid"], [4, "Chosen"]]
+    curves = single_day_curves(Readings.from_columns("aaa", [600, 900, 6000], [70, 70, 70]))
+    assert hours_worn(curves).tables["spells"][["minute", "end"]].to_numpy().tolist() == [[10, 16], [100, 101]]

@@ -1,0 +1,1 @@
+"""What surrounds every page: the guard, access, the session and the steward's choices."""

@@ -1,0 +1,84 @@
+"""Choosing the dataset, the people and the day, from the heading of any page."""
+
+from collections import Counter
+
+import streamlit as st
+
+from core.text import counted
+
+from ..shell import choices
+from ..shell.session import AUTOMATIC_DAY, HASH_IN_URL, Session, choose_dataset
+from .text import plain
+
+
+def data_menu(session: Session) -> None:
+    """A button that says which data is in use, and opens the controls that change it."""
+    parts = [session.dataset_label(session.dataset)]
+    if session.people:
+        parts.append(f"{len(session.people)} of {len(session.dataset.people)} people")
+    if session.day_choice.isdecimal():
+        parts.append(f"day {session.day_choice}")
+    elif session.day_choice != AUTOMATIC_DAY:
+        parts.append("one date" if session.concealing else session.day_choice)
+    with st.popover(plain(" · ".join(parts)), icon=":material/database:", key="data_menu"):
+        dataset_control(session)
+        people_control(session)
+        day_control(session)
+        min_minutes_control(session)
+
+
+def dataset_control(session: Session) -> None:
+    datasets = {dataset.hash[:HASH_IN_URL]: dataset for dataset in session.runs.datasets.all()}
+    labels = {key: session.dataset_label(dataset) for key, dataset in datasets.items()}
+    uses = Counter(labels.values())  # a list box tells its options apart by their labels
+    key = choices.bound("data", session.dataset.hash[:HASH_IN_URL], scope=str(hash(tuple(labels.values()))))["key"]
+    st.selectbox(
+        "Dataset",
+        datasets,
+        format_func=lambda key: labels[key] if uses[labels[key]] == 1 else f"{labels[key]} ({key[:4]})",
+        key=key,
+        on_change=lambda: choose_dataset(datasets[st.session_state[key]]),
+    )
+
+
+def people_control(session: Session) -> None:
+    labels = {code: session.label(name) for code, name in session.ids.items()}
+    chosen = [session.codes[name] for name in session.people]
+    st.multiselect(
+        "People",
+        labels,
+        format_func=labels.__getitem__,
+        placeholder=f"Everyone ({len(labels):,})",
+        **choices.bound("people", chosen, encode=lambda codes: ",".join(codes) or None, scope=session.scope),
+    )
+
+
+def day_control(session: Session) -> None:
+    wearers = Counter(summary.day for days in session.days.values() for summary in days)
+    labels = {}
+    for choice, (day, study_day) in session.day_options.items():
+        if day is None:
+            labels[choice] = f"Each person's day {study_day}" if study_day else "Automatic"
+        elif not session.concealing:  # a date alone can name a participant
+            labels[choice] = f"{choice} ({counted(wearers[day], 'person', 'people')})"
+        elif choice == session.day_choice:
+            labels[choice] = "The date chosen earlier"
+    st.selectbox(
+        "Day",
+        labels,
+        format_func=labels.__getitem__,
+        help="People rarely share dates, so each person's Nth valid day can be lined up instead. Automatic takes "
+        "everyone's first valid day, or all valid days for a generator that makes new people.",
+        **choices.bound("day", session.day_choice, scope=f"{session.scope}{choices.get('people')}"),
+    )
+
+
+def min_minutes_control(session: Session) -> None:
+    st.number_input(
+        "Minutes that make a day valid",
+        min_value=0,
+        max_value=1440,
+        step=60,
+        help="Shorter days are passed over, unless you name the date or it is a person's only day.",
+        **choices.bound("min_minutes", session.min_minutes),
+    )

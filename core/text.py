@@ -1,6 +1,15 @@
 """Small pieces of wording that messages share."""
 
+import os
 from collections.abc import Iterable
+
+# Set by the app, and so inherited by every process that works for its pages.
+PAGES_VARIABLE = "PULSEVEIL_SPEAKS_TO_PAGES"
+
+
+def remedy(*, command: str, page: str) -> str:
+    """The part of a message that says what to do: with a flag in a terminal, with a control on a page."""
+    return page if os.environ.get(PAGES_VARIABLE) else command
 
 
 def counted(count: int, noun: str, plural: str | None = None) -> str:

@@ -2,10 +2,11 @@
 
 import json
 import os
+import shutil
 import sqlite3
 import uuid
 from collections.abc import Iterator, Sequence
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -73,6 +74,35 @@ def replacing(path: Path) -> Iterator[Path]:
 def write_json(path: Path, value: Any) -> None:
     with replacing(path) as temporary:
         temporary.write_text(json.dumps(value, ensure_ascii=False), encoding="utf-8")
+
+
+@contextmanager
+def stored_file(path: Path, way_on: str) -> Iterator[None]:
+    """Around reading and decoding a file of the workspace: damage becomes a message that names the file."""
+    try:
+        yield
+    except (sqlite3.IntegrityError, sqlite3.ProgrammingError):
+        raise  # a fault of ours, which no advice would mend
+    except (ValueError, KeyError, TypeError, OSError, sqlite3.DatabaseError) as error:
+        cause = error.strerror if isinstance(error, OSError) and error.strerror else "it is damaged"
+        raise InputError(f"The file {path} cannot be used: {cause}. {way_on}") from error
+
+
+def erase(folder: Path) -> None:
+    """Delete a folder of personal data. Returns only once it is seen to be gone."""
+    cause = "another program is writing to it"
+    for _ in range(3):  # a worker may be adding or dropping a file at this moment
+        try:
+            with suppress(FileNotFoundError):
+                shutil.rmtree(folder)
+        except OSError as error:
+            cause = error.strerror or str(error)
+        if not os.path.lexists(folder):
+            return
+    raise InputError(
+        f"{folder} could not be erased, and may still hold personal data: {cause}. "
+        "Close any program that uses it, check its permissions, and try again."
+    )
 
 
 class Database:

@@ -1,5 +1,6 @@
 """The frame of every page. A deep link skips app.py, so each page opens this itself."""
 
+import os
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -12,6 +13,7 @@ from core.data.sample import SAMPLE_NAME, sample_readings
 from core.errors import PulseveilError
 from core.runs.pool import Pool
 from core.runs.service import Runs
+from core.text import PAGES_VARIABLE
 from core.workspace import Workspace
 
 from ..widgets.data_controls import data_menu
@@ -32,6 +34,7 @@ _ICON = Path(__file__).with_name("icon.svg")
 def page(title: str, *, uses_data: bool = True) -> Iterator[Session]:
     """`with page("Explore") as session:`. Checks access, draws the heading, and shows our errors as messages."""
     st.set_page_config(page_title=f"{title} · Pulseveil", page_icon=str(_ICON), layout="wide")
+    os.environ[PAGES_VARIABLE] = "1"
     ensure_navigation()
     user = require_access()
     choices.read_url()

@@ -1,6 +1,6 @@
 """The input of a proposal, a release or a question: the chosen days, without those who withdrew."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -36,6 +36,11 @@ class Source:
     def of(cls, dataset: Dataset) -> "Source":
         facts = {name: getattr(dataset, name) for name in ("name", "simulated", "notes", "ids_from_file_names")}
         return cls(readings=dataset.readings(), **facts)
+
+    @property
+    def about(self) -> dict[str, Any]:
+        """What stays true of it when someone is taken out."""
+        return {name: getattr(self, name) for name in ("name", "simulated", "ids_from_file_names")}
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -134,13 +139,19 @@ def _take_in(ledger: Ledger, study: Study, source: Source, chosen: Selection, re
 
 
 def _store(ledger: Ledger, study: Study, source: Source, gone: Mapping[str, str]) -> Dataset:
-    datasets = Datasets(ledger.workspace)
-    about: dict[str, Any] = {name: getattr(source, name) for name in ("name", "simulated", "ids_from_file_names")}
     if not gone:
-        return datasets.add(source.readings, notes=source.notes, **about)
-    dataset = lineage.store_without(datasets, source.readings, gone, **about)
+        return Datasets(ledger.workspace).add(source.readings, notes=source.notes, **source.about)
+    dataset = store_remainder(ledger, source, gone, {(study.id, person) for person in gone.values()})
     assert dataset  # someone was chosen who has not withdrawn
+    return dataset
+
+
+def store_remainder(
+    ledger: Ledger, source: Source, gone: Collection[str], withdrawals: Iterable[tuple[int, str]]
+) -> Dataset | None:
+    """Store a source without some ids, and record for which withdrawals, each a study and the id that withdrew."""
+    dataset = lineage.store_without(Datasets(ledger.workspace), source.readings, gone, **source.about)
     with ledger.writing() as db:
-        for person in set(gone.values()):
-            lineage.record_removal(db, study.id, person, source.readings.content_hash, dataset, erase=False)
+        for study, person in withdrawals:
+            lineage.record_removal(db, study, person, source.readings.content_hash, dataset, erase=False)
     return dataset

@@ -18,6 +18,7 @@ from .errors import InputError
 
 FORMAT_VERSION = 1
 HOME_VARIABLE = "PULSEVEIL_HOME"
+_SOUND_BUT_UNUSABLE = (sqlite3.SQLITE_BUSY, sqlite3.SQLITE_FULL, sqlite3.SQLITE_READONLY, sqlite3.SQLITE_CANTOPEN)
 
 
 @dataclass(frozen=True)
@@ -84,8 +85,14 @@ def stored_file(path: Path, way_on: str) -> Iterator[None]:
     except (sqlite3.IntegrityError, sqlite3.ProgrammingError):
         raise  # a fault of ours, which no advice would mend
     except (ValueError, KeyError, TypeError, OSError, sqlite3.DatabaseError) as error:
-        cause = error.strerror if isinstance(error, OSError) and error.strerror else "it is damaged"
-        raise InputError(f"The file {path} cannot be used: {cause}. {way_on}") from error
+        raise _unusable(path, error, way_on) from error
+
+
+def _unusable(path: Path, error: Exception, way_on: str) -> InputError:
+    cause = error.strerror if isinstance(error, OSError) and error.strerror else "it is damaged"
+    if getattr(error, "sqlite_errorcode", 0) & 0xFF in _SOUND_BUT_UNUSABLE:
+        cause, way_on = str(error), "Check the disk's free space and the file's permissions, and try again."
+    return InputError(f"The file {path} cannot be used: {cause}. {way_on}")
 
 
 def erase(folder: Path) -> None:
@@ -109,11 +116,12 @@ class Database:
     """A SQLite file with a schema version. `migrations[n]` takes it from version n to n + 1.
 
     `durable` makes each commit survive a power cut; without it, readers never wait for a writer.
+    With `way_on`, damage becomes a message that names the file and ends in those words.
     """
 
-    def __init__(self, path: Path, migrations: Sequence[str], *, durable: bool) -> None:
+    def __init__(self, path: Path, migrations: Sequence[str], *, durable: bool, way_on: str | None = None) -> None:
         self.path = path
-        self._durable = durable
+        self._durable, self._way_on = durable, way_on
         if self._version() != len(migrations):
             with FileLock(path.with_suffix(".lock")):
                 self._migrate(migrations)
@@ -133,7 +141,7 @@ class Database:
 
     @contextmanager
     def reading(self) -> Iterator[sqlite3.Connection]:
-        with closing(sqlite3.connect(self.path, timeout=60, isolation_level=None)) as connection:
+        with self._explained(), closing(sqlite3.connect(self.path, timeout=60, isolation_level=None)) as connection:
             connection.row_factory = sqlite3.Row
             connection.execute("PRAGMA foreign_keys = ON")
             connection.execute("PRAGMA secure_delete = ON")
@@ -147,3 +155,13 @@ class Database:
             connection.execute("BEGIN IMMEDIATE")
             yield connection  # on an error, closing the connection rolls back
             connection.execute("COMMIT")
+
+    @contextmanager
+    def _explained(self) -> Iterator[None]:
+        """Narrower than `stored_file`: other errors inside a transaction are not this file's fault."""
+        try:
+            yield
+        except sqlite3.DatabaseError as error:
+            if self._way_on is None or isinstance(error, sqlite3.IntegrityError | sqlite3.ProgrammingError):
+                raise
+            raise _unusable(self.path, error, self._way_on) from error

@@ -17,6 +17,7 @@ with page("Attack") as session:
     request_attack(session, spec)
     if spec:
         if report := spec.report(session.runs):
+            session.runs.trials.record(spec.task)
             show_results(session, report)
         else:
             follow_attack(session, spec)

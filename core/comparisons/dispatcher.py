@@ -1,7 +1,6 @@
 """Carries jobs from the queue to a Dask client, and their results into the cache."""
 
 import json
-import shutil
 import uuid
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -94,13 +93,10 @@ class Dispatcher:
         if "failure" in report:
             self._runs.queue.fail(worker, report["failure"])
             return
-        draft = self._runs.cache.draft(sent.task, worker)
         try:
-            draft.mkdir(parents=True, exist_ok=True)
-            (draft / SYNTHETIC_FILE).write_bytes(answer[1])
-            self._runs.finish(sent.task, worker, report["result"])
+            self._runs.finish(sent.task, worker, report["result"], {SYNTHETIC_FILE: answer[1]})
         finally:
-            shutil.rmtree(draft, ignore_errors=True)
+            self._runs.cache.remove_draft(sent.task, worker)
 
     def _forget(self, worker: str) -> None:
         sent = self._sent.pop(worker)

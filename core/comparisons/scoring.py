@@ -19,6 +19,7 @@ from ..evaluation.outcomes import Outcome, Trial, pifs_for, tp_table
 from ..evaluation.scores import Scoring
 from ..runs.service import Runs
 from ..runs.spec import RunSpec
+from ..runs.task import Task
 from ..workspace import replacing
 from .comparison import Sweep
 
@@ -53,8 +54,12 @@ class Scorer:
         return single_day_curves(self.sweep.dataset.readings(selection))
 
     def results(self, scoring: Scoring, *, seconds: float = float("inf")) -> Results:
-        """What has finished so far. After `seconds`, runs that are new are left for the next call."""
+        """What has finished so far. After `seconds`, runs that are new are left for the next call.
+
+        Results are for showing, so the runs in them count as trials that the steward saw.
+        """
         self._prepare(scoring)
+        scored: dict[Task, Trial] = {}
         deadline, unscored = time.monotonic() + seconds, 0
         fine = [[spec] for spec in self.sweep.fine_runs]
         groups = [*self.sweep.repeats.values(), *fine]
@@ -64,7 +69,9 @@ class Scorer:
             if time.monotonic() > deadline:
                 unscored += self.runs.cache.has(spec.task)
             elif trial := self._trial(spec, scoring):
-                self._trials[spec.task.key] = trial
+                scored[spec.task] = trial
+        self.runs.trials.record(*scored)
+        self._trials |= {task.key: trial for task, trial in scored.items()}
         outcomes = [
             self._outcome(specs, scoring, fine=place >= len(self.sweep.repeats)) for place, specs in enumerate(groups)
         ]
@@ -95,7 +102,7 @@ class Scorer:
         )
 
     def _trial(self, spec: RunSpec, scoring: Scoring) -> Trial | None:
-        if (result := self.runs.cache.result(spec.task)) is None:
+        if (seconds := self.runs.cache.result(spec.task, lambda result: float(result["seconds"]))) is None:
             return None
 
         @cache
@@ -119,7 +126,7 @@ class Scorer:
         except _EvictedError:
             return None
         ids = tuple(map(str, range(len(table)))) if group else tuple(self._raw)
-        return Trial(seed=spec.seed, seconds=result["seconds"], measures=Measures(ids, table), tp=tps)
+        return Trial(seed=spec.seed, seconds=seconds, measures=Measures(ids, table), tp=tps)
 
 
 class _EvictedError(Exception):

@@ -56,11 +56,12 @@ def keep_evidence(findings: Findings, trials: Sequence[Readings], folder: Path) 
 def load_evidence(runs: Runs, spec: AttackSpec, person_id: str, number: int) -> Evidence | None:
     """For one of the first ROUNDS_KEPT rounds; None if the result has left the cache."""
     folder, people = runs.cache.folder(spec.task), spec.rounds.people
-    try:
-        answers = json.loads((folder / _ANSWERS_FILE).read_bytes())
-        trials = read_parquet(folder / _DAYS_FILE)
-    except (OSError, ValueError):
+    kept = runs.cache.result(
+        spec.task, lambda _: (json.loads((folder / _ANSWERS_FILE).read_bytes()), read_parquet(folder / _DAYS_FILE))
+    )
+    if kept is None:
         return None
+    answers, trials = kept
     person = people.index(person_id)
     chance = np.random.default_rng([number, person])
     others = chance.permutation([name for name in people if name != person_id])[: _LINEUP_SIZE - 1]

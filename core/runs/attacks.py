@@ -108,8 +108,7 @@ class AttackSpec:
 
     def report(self, runs: Runs) -> AttackReport | None:
         """The result, if it is in the cache. Starts nothing."""
-        result = runs.cache.result(self.task)
-        return None if result is None else AttackReport.from_json(result["report"])
+        return runs.cache.result(self.task, lambda result: AttackReport.from_json(result["report"]))
 
     def status(self, runs: Runs) -> AttackStatus:
         own = runs.job(self.task)

@@ -13,5 +13,4 @@ def audit_task(setting: Setting, trials: int = DEFAULT_TRIALS) -> Task:
 
 
 def cached_audit(runs: Runs, task: Task) -> Audit | None:
-    result = runs.cache.result(task)
-    return None if result is None else Audit.from_json(result)
+    return runs.cache.result(task, Audit.from_json)

@@ -10,6 +10,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from sqlite3 import Connection
 
+from ..errors import InputError
 from ..workspace import Database, Workspace
 from .jobs import Job, Priority, State
 from .task import Task
@@ -28,6 +29,7 @@ _MIGRATIONS = [
     CREATE TABLE needs (key TEXT NOT NULL REFERENCES jobs ON DELETE CASCADE, need TEXT NOT NULL, UNIQUE (key, need))
     """
 ]
+_WAY_ON = "Stop Pulseveil, delete the file and start again. Only unfinished runs are lost, and can be started anew."
 _ACTIVE = "state IN ('queued', 'running')"
 _RESET = "state = 'queued', progress = 0, message = '', worker = ''"
 _MINE = "key = ? AND worker = ? AND state = 'running'"
@@ -41,7 +43,7 @@ _NEXT = f"""
 
 class Queue:
     def __init__(self, workspace: Workspace) -> None:
-        self._database = Database(workspace.root / "queue.sqlite", _MIGRATIONS, durable=False)
+        self._database = Database(workspace.root / "queue.sqlite", _MIGRATIONS, durable=False, way_on=_WAY_ON)
 
     @contextmanager
     def wanting(self, owner: str, priority: Priority, *, retry: bool) -> Iterator[list[Task]]:
@@ -83,7 +85,14 @@ class Queue:
         with self._database.writing() as db:
             db.execute("DELETE FROM jobs WHERE dataset = ?", (dataset,))
         with self._database.reading() as db:
-            db.execute("PRAGMA wal_checkpoint(TRUNCATE)")  # payloads hold ids, which must not linger in the log
+            busy, *_ = db.execute(
+                "PRAGMA wal_checkpoint(TRUNCATE)"
+            ).fetchone()  # payloads hold ids, and so does the log
+        if busy:
+            raise InputError(
+                f"{self._database.path} could not be wiped, and may still hold ids: another program is reading it. "
+                "Close that program, and try again."
+            )
 
     def busy_workers(self) -> set[str]:
         with self._database.reading() as db:

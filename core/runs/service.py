@@ -2,17 +2,16 @@
 
 import time
 import uuid
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any
 
 from ..data.datasets import Datasets
-from ..workspace import Workspace
+from ..workspace import Workspace, erase
 from .cache import Cache
 from .jobs import Job, Priority, State
 from .pool import Pool
 from .queue import Queue
-from .spec import SYNTHESIS
-from .task import Task
+from .task import NO_DATASET, Task
 from .trial_log import TrialLog
 
 
@@ -22,8 +21,12 @@ class Runs:
         self.datasets = Datasets(workspace)
         self.cache = Cache(workspace)
         self.queue = Queue(workspace)
-        self.trials = TrialLog(workspace)
         self.pool = pool
+
+    @property
+    def trials(self) -> TrialLog:
+        """Opened at each use, so that a damaged log stops only what needs it, and only until it is put right."""
+        return TrialLog(self.workspace)
 
     def want(self, owner: str, tasks: Sequence[Task], priority: Priority, *, retry: bool = False) -> None:
         """Replace all that `owner` wants by `tasks`, to be run in this order; so requests never pile up.
@@ -32,6 +35,8 @@ class Runs:
         """
         with self.queue.wanting(owner, priority, retry=retry) as wanted:
             wanted.extend(self._missing(tasks))
+            for dataset in {task.dataset for task in wanted} - {NO_DATASET}:
+                self.datasets.get(dataset)  # a tab that still shows erased data must not write its ids back
         if self.pool and wanted:
             self.pool.wake()
 
@@ -49,22 +54,28 @@ class Runs:
     def job(self, task: Task) -> Job:
         return self.jobs([task])[0]
 
-    def finish(self, task: Task, worker: str, result: dict[str, Any]) -> None:
-        """Move a worker's draft into the cache, unless the job was cancelled or its data erased meanwhile."""
+    def finish(self, task: Task, worker: str, result: dict[str, Any], files: Mapping[str, bytes] | None = None) -> None:
+        """Move a worker's draft, and `files`, into the cache, unless the job was cancelled or its data erased."""
         with self.queue.finishing(task, worker) as wanted:
             if wanted:
-                if task.kind == SYNTHESIS:
-                    self.trials.record(task)
-                self.cache.publish(task, worker, result)
+                self.cache.publish(task, worker, result, files or {})
 
     def delete_dataset(self, dataset: str) -> None:
-        """Erase a dataset, its jobs and every cached result made from it."""
+        """Erase a dataset with its comparisons, jobs and cached results. Returns only once all is seen to be gone.
+
+        A running worker cannot write any of it back: its folder is gone, and so is the job that it would finish.
+        """
+        self._erase_runs(dataset)  # first: if this fails, the dataset is still listed, to be deleted again
         self.datasets.remove(dataset)
+        erase(self.workspace.folder("datasets") / dataset)  # what an interrupted deletion left
+        self._erase_runs(dataset)  # those that began meanwhile
+
+    def _erase_runs(self, dataset: str) -> None:
         self.queue.remove_dataset(dataset)
         self.cache.remove_dataset(dataset)
 
     def clear_cache(self) -> None:
-        self.cache.trim(0)
+        self.cache.clear()
 
     def complete(
         self,

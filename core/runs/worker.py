@@ -1,7 +1,6 @@
 """A worker process: takes jobs from the queue, one at a time, until the process that started it ends."""
 
 import os
-import shutil
 import sys
 import threading
 import time
@@ -46,6 +45,7 @@ class _RunningJob(threading.Thread):
             _give_way(BACKGROUND_NICENESS)
         folder = self.runs.cache.draft(self.task, self.worker)
         try:
+            # Before any data is read, and never again: erasing the dataset then takes away the only place to write.
             folder.mkdir(parents=True, exist_ok=True)
             context = Context(workspace=self.runs.workspace, folder=folder, report=self._report, watched=self._watched)
             result = import_module(f".kinds.{self.task.kind}", __package__).run(self.task.payload, context)
@@ -55,7 +55,7 @@ class _RunningJob(threading.Thread):
         except Exception as error:
             self.runs.queue.fail(self.worker, failure_message(error))
         finally:
-            shutil.rmtree(folder, ignore_errors=True)
+            self.runs.cache.remove_draft(self.task, self.worker)
 
     def _report(self, share: float) -> None:
         if self.priority is None:
@@ -137,4 +137,7 @@ def main(root: str, worker: str, slots: str, owner: str) -> None:
 
 
 if __name__ == "__main__":
-    main(*sys.argv[1:])
+    try:
+        main(*sys.argv[1:])
+    except PulseveilError as error:
+        sys.exit(f"pulseveil: {error}")

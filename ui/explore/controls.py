@@ -12,6 +12,7 @@ from core.runs.spec import RunSpec
 from core.text import counted
 
 from ..shell import choices
+from ..shell.guard import messages
 from ..shell.session import Session
 from ..widgets import setting_controls
 
@@ -77,9 +78,10 @@ def _seed_control() -> int:
 
 def _cache_control(session: Session) -> None:
     def clear() -> None:
-        results, size = session.runs.cache.usage()
-        session.runs.clear_cache()
-        st.toast(f"Cleared {counted(results, 'cached result')} ({size / limits.MEGABYTE:,.0f} MB).")
+        with messages(session):
+            results, size = session.runs.cache.usage()
+            session.runs.clear_cache()
+            st.toast(f"Cleared {counted(results, 'cached result')} ({size / limits.MEGABYTE:,.0f} MB).")
 
     st.button(
         "Clear the cache",

@@ -18,6 +18,7 @@ from .requests import is_slow
 from .status import PINNED, finished_status, other_run_status, unfinished_status
 
 _LAST = "last_finished_run"
+_PREVIEW = ":orange-badge[Preview] The model is still learning; the curve and the scores will change."
 
 
 def show_run(session: Session, view: View) -> None:
@@ -41,6 +42,9 @@ def _show(session: Session, view: View, job: Job) -> None:
         synthetic, caveat = synthesis.readings, None
     else:
         synthetic, caveat = _stand_in(session, spec, job)
+
+    if synthesis or caveat == _PREVIEW:
+        session.runs.trials.record(spec.task)
 
     guarantee = synthesis.guarantee if synthesis else spec.setting.guarantee(len(spec.selection.people))
     advice = spec.setting.advice(len(spec.selection.people))
@@ -80,7 +84,7 @@ def _show(session: Session, view: View, job: Job) -> None:
 def _stand_in(session: Session, spec: RunSpec, job: Job) -> tuple[Readings | None, str | None]:
     """What to draw until the run is done, and the words that say it is not the result."""
     if job.state is State.RUNNING and (preview := session.runs.cache.preview(spec.task, job.worker)) is not None:
-        return preview, ":orange-badge[Preview] The model is still learning; the curve and the scores will change."
+        return preview, _PREVIEW
     last = _comparable(st.session_state.get(_LAST), spec)
     if last and (older := session.runs.cache.synthesis(last)):
         return older.readings, f":red-badge[Other settings] The curve and the scores are those of {last.title}."

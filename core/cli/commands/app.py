@@ -8,6 +8,7 @@ from pathlib import Path
 
 from ...errors import InputError
 from ...generators.synthesis import DEVICE_VARIABLE
+from ...text import PAGES_VARIABLE
 from ...workspace import Workspace
 from ..arguments import Subparsers, add_command, add_device
 
@@ -20,11 +21,13 @@ def register(subparsers: Subparsers) -> None:
 
 def run(arguments: argparse.Namespace) -> None:
     from ...runs.pool import child_command, default_slots
+    from ...runs.queue import Queue
 
     # What cannot be used is reported here, in one message.
-    Workspace.open()
+    Queue(Workspace.open())
     default_slots()
     command, environment = child_command("ui.shell.serve")
+    environment[PAGES_VARIABLE] = "1"  # the first workers start before any page is opened
     # Streamlit reads the .streamlit folder beside app.py, so the same settings hold from any folder.
     command += ["run", str(Path(__file__).resolve().parents[3] / "app.py")]
     if arguments.port is not None:

@@ -63,6 +63,7 @@ def run(arguments: argparse.Namespace) -> None:
             (job,) = runs.complete([spec.task], progress=lambda jobs: advance(share_ended(jobs)))
         if (report := spec.report(runs)) is None:
             raise SynthesisError(job.message or "The attack was cancelled. Run the command again.")
+    runs.trials.record(spec.task)
     guarantee = setting.guarantee(report.people)
     if arguments.json:
         note(CAVEAT)

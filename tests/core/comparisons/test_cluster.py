@@ -55,7 +55,7 @@ def test_a_cluster_that_loses_a_worker_gives_the_local_results(workspace, tmp_pa
             """Once some runs are done, kills a worker that has runs in hand."""
             finish(*result)
             busy = [worker for worker, keys in watcher.processing().items() if keys]
-            if busy and not killed and runs.trials.count(sweep.dataset.hash) >= 3:
+            if busy and not killed and runs.cache.usage()[0] >= 3:
                 killed.append(watcher.scheduler_info()["workers"][busy[0]]["name"])
                 workers[killed[0]].kill()
 

@@ -1,23 +1,32 @@
 """The queue and the cache, with the test in the place of the workers."""
 
 import os
+import shutil
+import sqlite3
+from contextlib import closing
 from dataclasses import replace
 
 import pytest
 
 from core.data.selection import Selection
+from core.errors import InputError
 from core.generators.setting import Setting
 from core.runs.jobs import Job, Priority, State
 from core.runs.service import Runs
 from core.runs.spec import RunSpec
 from core.runs.task import Task
+from tests.support.tables import worn
 
-A, B, C, D = (Task("synthesis", {"name": name}, "data") for name in "abcd")
+READINGS = worn("a-source-id", 0, 9)
+DATA = READINGS.content_hash
+A, B, C, D = (Task("synthesis", {"name": name}, DATA) for name in "abcd")
 
 
 @pytest.fixture
 def runs(workspace):
-    return Runs(workspace)
+    runs = Runs(workspace)
+    runs.datasets.add(READINGS, "data")
+    return runs
 
 
 def claim(runs, worker="pool-0", slots=1, owner=None):
@@ -26,8 +35,7 @@ def claim(runs, worker="pool-0", slots=1, owner=None):
 
 
 def finish(runs, task, worker="pool-0", size=0):
-    runs.cache.draft(task, worker).mkdir(parents=True)
-    runs.finish(task, worker, {"filler": "x" * size})
+    runs.finish(task, worker, {"filler": "x" * size}, {"table": b"a-source-id"})
 
 
 def states(runs, *tasks):
@@ -115,8 +123,10 @@ def test_a_cached_task_is_not_run_again_and_clearing_keeps_the_count_of_trials(r
         assert claim(runs) == expected
         if expected:
             finish(runs, A)
+    assert runs.trials.count(DATA) == 0, "made, but not seen"
+    runs.trials.record(A, A)
     runs.clear_cache()
-    assert (states(runs, A), runs.cache.usage(), runs.trials.count("data")) == ([State.ABSENT], (0, 0), 1)
+    assert (states(runs, A), runs.cache.usage(), runs.trials.count(DATA)) == ([State.ABSENT], (0, 0), 1)
 
 
 def test_the_least_recently_used_result_goes_first(runs):
@@ -125,30 +135,73 @@ def test_the_least_recently_used_result_goes_first(runs):
         claim(runs)
         finish(runs, task, size=1000)
         os.utime(runs.cache.folder(task), (age, age))
-    runs.cache.result(A)
+    runs.cache.result(A, dict)
     runs.cache.trim(2500)
     assert states(runs, A, B, C) == [State.DONE, State.ABSENT, State.DONE]
 
 
-def test_a_damaged_result_is_made_again(runs):
+@pytest.mark.parametrize("damage", ["", "{}", "[1]"])
+def test_a_damaged_result_is_made_again(runs, damage):
     runs.want("tab", [A], Priority.NOW)
     claim(runs)
     finish(runs, A)
-    (runs.cache.folder(A) / "result.json").write_text("")
-    assert runs.cache.result(A) is None
+    (runs.cache.folder(A) / "result.json").write_text(damage)
+    assert runs.cache.result(A, lambda result: result["filler"]) is None
     assert states(runs, A) == [State.ABSENT]
 
 
 def test_deleting_a_dataset_erases_results_and_jobs_even_those_running(runs, home):
-    named = Task("synthesis", {"name": "a-source-id"}, "data")
+    named = Task("synthesis", {"name": "a-source-id"}, DATA)
     runs.want("sweep", [A, named], Priority.STUDY)
     claim(runs)
     finish(runs, A)
     claim(runs)
-    runs.delete_dataset("data")
+    runs.delete_dataset(DATA)
     finish(runs, named)
+    with pytest.raises(InputError, match="no longer in the workspace"):
+        runs.want("a tab that has not noticed", [named], Priority.NOW)
     assert states(runs, A, named) == [State.ABSENT, State.ABSENT]
     assert not any(b"a-source-id" in path.read_bytes() for path in home.rglob("*") if path.is_file())
+
+
+@pytest.mark.parametrize("erasure", [Runs.clear_cache, lambda runs: runs.delete_dataset(DATA)])
+def test_an_erasure_that_fails_says_so_and_can_be_tried_again(runs, home, monkeypatch, erasure):
+    runs.want("tab", [A], Priority.NOW)
+    claim(runs)
+    finish(runs, A)
+    with monkeypatch.context() as stuck:
+        stuck.setattr(shutil, "rmtree", lambda *_, **__: None)
+        with pytest.raises(InputError, match=r"cache.* could not be erased"):
+            erasure(runs)
+    assert runs.datasets.find(DATA)
+    erasure(runs)
+    assert not [path for path in (home / "cache").rglob("*") if path.is_file()]
+
+
+def test_ids_that_a_reader_holds_in_the_queues_log_are_not_called_erased(runs, home, monkeypatch):
+    connect = sqlite3.connect
+    monkeypatch.setattr(sqlite3, "connect", lambda path, **options: connect(path, **options | {"timeout": 0}))
+    with closing(connect(home / "queue.sqlite")) as reader:
+        reader.executescript("BEGIN; SELECT * FROM jobs")
+        runs.want("tab", [A], Priority.NOW)
+        with pytest.raises(InputError, match=r"queue\.sqlite could not be wiped"):
+            runs.delete_dataset(DATA)
+
+
+@pytest.mark.parametrize("name", ["queue.sqlite", "trials.sqlite"])
+@pytest.mark.parametrize("kept", [50, 5000])
+def test_a_damaged_database_is_named_and_deleting_it_is_a_way_on(runs, workspace, name, kept):
+    def use():
+        again = Runs(workspace)
+        again.want("tab", [A], Priority.NOW)
+        again.trials.record(A)
+
+    use()
+    os.truncate(workspace.root / name, kept)
+    with pytest.raises(InputError, match=f"{name} cannot be used: it is damaged.*delete"):
+        use()
+    (workspace.root / name).unlink()
+    use()
 
 
 def test_the_expected_wait_follows_the_pace_shown(monkeypatch):

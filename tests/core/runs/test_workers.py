@@ -16,6 +16,7 @@ from core.runs import pool
 from core.runs.jobs import Priority, State
 from core.runs.service import Runs
 from core.runs.spec import RunSpec
+from core.runs.task import Task
 from core.runs.worker import failure_message
 from tests.support.browser import ROOT, wait_until
 from tests.support.workers import LONG_RUN, worker_process
@@ -38,11 +39,11 @@ def running(runs, spec):
 
 def test_a_worker_gives_what_a_direct_call_gives_and_one_failure_stops_nothing(runs, spec_of):
     good = spec_of(Setting.of("laplace", 1))
-    gone = RunSpec("0" * 64, good.selection, good.setting)
-    failed, done = runs.complete([gone.task, good.task], workers=1)
+    bad = Task("no-such-kind", {})
+    failed, done = runs.complete([bad, good.task], workers=1)
     direct = synthesise(runs.datasets.get(good.dataset).readings(good.selection), good.setting, SeededRandomness(4))
     assert (failed.state, done.state) == (State.FAILED, State.DONE)
-    assert "no longer in the workspace" in failed.message
+    assert "failed unexpectedly" in failed.message
     cached = runs.cache.synthesis(good)
     assert (cached.readings.content_hash, cached.guarantee) == (direct.readings.content_hash, direct.guarantee)
 

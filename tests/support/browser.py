@@ -12,6 +12,8 @@ from pathlib import Path
 from urllib.parse import urlsplit
 
 from playwright.sync_api import Page, expect, sync_playwright
+from streamlit.proto.BackMsg_pb2 import BackMsg
+from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 
 from core.workspace import HOME_VARIABLE
 
@@ -20,6 +22,21 @@ from .chromium import system_chromium
 ROOT = Path(__file__).resolve().parents[2]
 PATIENCE_MS = 90_000
 _QUIET = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
+# Widgets hold a change back on a short timer before they send it.
+_WATCH_TIMERS = """{
+    const [set, clear, timers] = [window.setTimeout, window.clearTimeout, new Set()];
+    window.setTimeout = (act, delay, ...rest) => {
+        const id = set((...given) => { timers.delete(id); act(...given) }, delay, ...rest);
+        if (!(delay > 250)) timers.add(id);
+        return id;
+    };
+    window.clearTimeout = id => { timers.delete(id); clear(id) };
+    window.changesSent = async () => {
+        await new Promise(requestAnimationFrame);
+        const due = [...timers];
+        do await new Promise(requestAnimationFrame); while (due.some(id => timers.has(id)));
+    };
+}"""
 
 expect.set_options(timeout=PATIENCE_MS)
 
@@ -88,6 +105,20 @@ class Tab:
     page: Page
     requests: list = field(default_factory=list)
     received: list = field(default_factory=list)
+    awaited: str | None = None  # the server's next message about the run that the browser asked for
+
+    def note_sent(self, frame):
+        message = BackMsg.FromString(frame)
+        if message.HasField("rerun_script") and not message.rerun_script.is_auto_rerun:
+            self.awaited = "new_session"
+
+    def note_received(self, frame):
+        self.received.append(frame)
+        message = ForwardMsg.FromString(frame)
+        if message.WhichOneof("type") == self.awaited == "new_session":
+            self.awaited = "script_finished"
+        elif message.WhichOneof("type") == self.awaited:
+            self.awaited = "new_session" if message.script_finished == ForwardMsg.FINISHED_EARLY_FOR_RERUN else None
 
     @property
     def outside_requests(self):
@@ -100,8 +131,9 @@ class Tab:
         self.settle()
 
     def settle(self):
-        """Wait for the script to end, and fail on an exception."""
-        self.page.wait_for_timeout(250)
+        """Wait for the run that the last action caused, if it caused one, and fail on an exception."""
+        self.page.wait_for_function("async () => { await changesSent(); return true }")
+        wait_until(lambda: self.page.wait_for_function("true") and not self.awaited)  # the call lets events in
         expect(self.page.get_by_test_id("stApp")).to_have_attribute("data-test-script-state", "notRunning")
         assert self.page.get_by_test_id("stException").count() == 0
 
@@ -124,12 +156,14 @@ class Tab:
 def new_tab(browser, *, color_scheme="light", height=720):
     context = browser.new_context(viewport={"width": 1280, "height": height}, color_scheme=color_scheme)
     context.set_default_timeout(PATIENCE_MS)
+    context.add_init_script(_WATCH_TIMERS)
     tab = Tab(context.new_page())
     context.on("request", lambda request: tab.requests.append(request.url))
 
     def listen(websocket):
         tab.requests.append(websocket.url)
-        websocket.on("framereceived", lambda frame: tab.received.append(frame))
+        websocket.on("framereceived", lambda frame: tab.note_received(frame))
+        websocket.on("framesent", lambda frame: tab.note_sent(frame))
 
     tab.page.on("websocket", listen)
     try:

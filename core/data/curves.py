@@ -1,4 +1,4 @@
-"""Minute curves: one person's mean rate for each minute of one day that has a reading."""
+"""Minute curves: one person's mean rate for each minute of one day that the device was worn."""
 
 from dataclasses import dataclass
 from itertools import pairwise
@@ -6,6 +6,7 @@ from itertools import pairwise
 import numpy as np
 
 from ..arrays import Floats, Ints
+from .cadence import filled
 from .clock import MINUTES_A_DAY
 from .readings import Readings, run_starts
 
@@ -34,7 +35,7 @@ EMPTY_CURVE = Curve(np.zeros(0, np.int64), np.zeros(0))
 
 
 def minute_means(readings: Readings) -> Readings:
-    """One row for each minute of each person, holding the mean of that minute's readings."""
+    """One row for each minute that has a reading, holding the mean of its readings."""
     if not len(readings):
         return readings
     minute = readings.unix_minute
@@ -43,12 +44,25 @@ def minute_means(readings: Readings) -> Readings:
     return Readings(readings.ids, readings.person[starts], minute[starts] * 60, means)
 
 
+def worn_minutes(readings: Readings) -> Readings:
+    """One row for each minute worn, which for a device that seldom records is more than those with a reading."""
+    return filled(minute_means(readings))
+
+
 def day_curves(readings: Readings) -> dict[str, dict[int, Curve]]:
     """Every curve, by id and then by day. Someone on the roster with no reading has no days."""
-    means = minute_means(readings)
+    return _curves(worn_minutes(readings))
+
+
+def recorded_curves(readings: Readings) -> dict[str, dict[int, Curve]]:
+    """As `day_curves`, with only the minutes that have a reading."""
+    return _curves(minute_means(readings))
+
+
+def _curves(means: Readings) -> dict[str, dict[int, Curve]]:
     day, minute = np.divmod(means.unix_minute, MINUTES_A_DAY)
     edges = [*run_starts(means.person, day).tolist(), len(means)]
-    curves: dict[str, dict[int, Curve]] = {name: {} for name in readings.ids}
+    curves: dict[str, dict[int, Curve]] = {name: {} for name in means.ids}
     for start, end in pairwise(edges):
         curves[means.ids[means.person[start]]][int(day[start])] = Curve(minute[start:end], means.rate[start:end])
     return curves

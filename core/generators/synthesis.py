@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from ..data.clock import ALIGNED_DAY, MINUTES_A_DAY
-from ..data.curves import minute_means
+from ..data.curves import minute_means, worn_minutes
 from ..data.readings import Readings, run_starts
 from ..errors import InputError, SynthesisError
 from ..privacy.domain import Domain
@@ -83,7 +83,13 @@ def synthesise(
 
 
 def _private_rows(readings: Readings, plan: Plan) -> Rows:
-    units = readings if plan.unit is Unit.READING else minute_means(readings)
+    match plan.unit:
+        case Unit.READING:
+            units = readings
+        case Unit.MINUTE:
+            units = minute_means(readings)  # not filled: one minute would become several rows for the price of one
+        case Unit.PERSON:
+            units = worn_minutes(readings)
     day, minute = np.divmod(units.unix_minute, MINUTES_A_DAY)
     if np.any(minute >= plan.domain.minutes):
         raise ValueError("the readings do not fit the Domain's day")

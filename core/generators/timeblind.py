@@ -2,17 +2,21 @@
 
 Privacy: pure ε-DP (δ = 0), by the discrete Laplace mechanism and basic composition; no accountant is needed.
 - Neighbours: one minute of one person, added or removed. The roster is public.
-- Measured: each person's count of minutes above the threshold, and one histogram of rates over the whole group
-  (one for each person with `own_rates`). A minute changes at most one count and exactly one bin, each by 1.
-- Budget: a minute above the threshold pays 0.8 ε for the count and 0.2 ε for its bin. Any other minute is in no
-  count, and pays all of ε for its bin.
-- `_measure` alone reads the data, and is not given the times. So at any ε the output depends on a person's minutes
-  only as an unordered collection. All that follows is post-processing, and its size is public: a whole day each.
+- Measured: each person's number of breaks (minutes with a reading whose next minute has none), their count of minutes
+  above the threshold, and one histogram of rates over the whole group (one for each person with `own_rates`). A minute
+  changes the breaks and one bin by at most 1 each.
+- Cadence: where the noisy breaks are many, that person's device records less often than once a minute. Each of their
+  minutes then counts for the time up to the next, at most LONGEST_GAP, and their count gets that many times the noise.
+- Budget: every minute pays 0.1 ε for the breaks and 0.8 ε for the count. Only a minute above the threshold can change
+  a count that goes by the minute, so there any other minute pays those 0.8 ε for its bin. The bins get what is left.
+- `_measure` alone reads the data. It is given the gaps between minutes, and no times of day. All that follows is
+  post-processing, and its size is public: a whole day each.
 """
 
 import numpy as np
 
-from ..arrays import Floats, Ints
+from ..arrays import Flags, Floats, Ints
+from ..data.cadence import LONGEST_GAP
 from ..privacy.domain import bin_of
 from ..privacy.guarantee import Unit
 from ..privacy.randomness import Randomness
@@ -22,7 +26,8 @@ from .invented.day import lay_out
 from .invented.rates import RateBins, day_ranks
 from .options import THRESHOLD, Option
 
-COUNT_SHARE = 0.8
+BREAKS_SHARE, COUNT_SHARE = 0.1, 0.8
+MANY_BREAKS = 50  # a day by the minute seldom has 30; ten hours at the slowest cadence have 60
 FEWEST_TO_POOL = 5  # with fewer people, the pooled histogram is largely each one's own
 PEOPLE_AT_ONCE = 256
 RESTS = 3
@@ -32,7 +37,7 @@ class Timeblind(Generator):
     name = "timeblind"
     label = "Time-blind"
     summary = "Keeps each person's number of tachycardia minutes and lays them out along a made-up day."
-    version = 3
+    version = 4
     units = (Unit.MINUTE,)
     options = (
         THRESHOLD,
@@ -47,9 +52,9 @@ class Timeblind(Generator):
 
     def generate(self, rows: Rows, plan: Plan, randomness: Randomness, progress: Progress) -> Output:
         bins, minutes = RateBins.of(plan), plan.domain.minutes
-        counts, histograms = _measure(rows.person, rows.rate, bins, plan, randomness)
+        counts, histograms, sparse = _measure(rows.person, _gaps(rows, minutes), rows.rate, bins, plan, randomness)
         counts = possible_counts(counts.astype(float), plan).astype(np.int64)
-        weights = _denoised(histograms, bins, plan)
+        weights = _denoised(histograms, _bin_scales(bins, plan, sparse), bins)
         rng = randomness.public("invented days")
         days = np.empty((plan.people, minutes))
         for first in range(0, plan.people, PEOPLE_AT_ONCE):
@@ -101,19 +106,37 @@ class Timeblind(Generator):
         return cautions
 
 
-def _measure(person: Ints, rate: Floats, bins: RateBins, plan: Plan, randomness: Randomness) -> tuple[Ints, Ints]:
-    """The noisy count of each person, and the noisy histograms, one to a row."""
+def _gaps(rows: Rows, minutes: int) -> Ints:
+    """From each minute to its person's next one, or to the end of the day."""
+    last = np.diff(rows.person, append=-1) != 0
+    return np.where(last, minutes, np.roll(rows.minute, -1)) - rows.minute
+
+
+def _measure(
+    person: Ints, gap: Ints, rate: Floats, bins: RateBins, plan: Plan, randomness: Randomness
+) -> tuple[Ints, Ints, Flags]:
+    """Each person's noisy count; the noisy histograms, one to a row; and whose device seems to skip minutes."""
+    # Sensitivity 1: a new minute starts a break, ends one, or does both. Budget: BREAKS_SHARE of ε.
+    scale = 1 / (BREAKS_SHARE * plan.epsilon)
+    breaks = randomness.laplace_counts(np.bincount(person[gap > 1], minlength=plan.people), scale)
+    sparse = breaks > MANY_BREAKS + 5 * scale
+
     rate_bin = bin_of(rate, bins.edges)
+    counts = np.zeros(plan.people, np.int64)
+    for chosen, longest in ((~sparse, 1), (sparse, LONGEST_GAP)):
+        above = np.bincount(person, np.minimum(gap, longest) * bins.above[rate_bin], plan.people).astype(np.int64)
+        # Sensitivity `longest`: a new minute adds at most that, and takes less from the one before.
+        # Budget: COUNT_SHARE of ε.
+        counts[chosen] = randomness.laplace_counts(above[chosen], longest / (COUNT_SHARE * plan.epsilon))
+
     histograms = np.bincount(person * len(bins) + rate_bin, minlength=plan.people * len(bins)).reshape(-1, len(bins))
-    # Sensitivity 1, and only to a minute in a bin above the threshold. Budget: COUNT_SHARE of ε.
-    counts = randomness.laplace_counts(histograms[:, bins.above].sum(axis=1), 1 / (COUNT_SHARE * plan.epsilon))
     if not plan.options["own_rates"]:
         histograms = histograms.sum(axis=0, keepdims=True)
-    # Sensitivity 1, in one bin on one side. Budget: what the count left to a minute on that side.
-    for above in (False, True):
-        side = bins.above == above
-        histograms[:, side] = randomness.laplace_counts(histograms[:, side], _bin_scale(plan, above=above))
-    return counts, histograms
+    # Sensitivity 1, in one bin. Budget: what the breaks and the count left to a minute in that bin.
+    scales = _bin_scales(bins, plan, sparse)
+    for scale in np.unique(scales):
+        histograms[:, scales == scale] = randomness.laplace_counts(histograms[:, scales == scale], scale)
+    return counts, histograms, sparse
 
 
 def _rests(days: int, rng: np.random.Generator) -> Floats:
@@ -121,15 +144,16 @@ def _rests(days: int, rng: np.random.Generator) -> Floats:
     return rng.random((days, 1)) + (np.arange(RESTS) + rng.uniform(-0.15, 0.15, (days, RESTS))) / RESTS
 
 
-def _bin_scale(plan: Plan, *, above: bool) -> float:
-    return 1 / ((1 - COUNT_SHARE if above else 1) * plan.epsilon)
+def _bin_scales(bins: RateBins, plan: Plan, sparse: Flags) -> Floats:
+    """Where minutes stand for their gaps, a calm one can shorten a fast one, and so has paid for the count too."""
+    counted = bins.above | sparse.any()
+    return 1 / ((1 - BREAKS_SHARE - COUNT_SHARE * counted) * plan.epsilon)
 
 
-def _denoised(histograms: Ints, bins: RateBins, plan: Plan) -> Floats:
+def _denoised(histograms: Ints, scale: Floats, bins: RateBins) -> Floats:
     """Drops bins that noise alone could have filled, and leans on generic rates where little is left.
 
     The less likely a rate, the higher the bar: otherwise noise would put minutes at 200 bpm into most days.
     """
     generic = bins.generic_shares()
-    scale = np.where(bins.above, _bin_scale(plan, above=True), _bin_scale(plan, above=False))
     return np.where(histograms > -scale * np.log(generic), histograms, 0) + 4 * scale * generic

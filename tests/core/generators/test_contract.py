@@ -10,6 +10,7 @@ import torch
 from core.data.clock import ALIGNED_DAY, MINUTES_A_DAY, SECONDS_A_DAY
 from core.data.curves import minute_means
 from core.data.readings import Readings
+from core.data.simulator import simulate
 from core.generators.base import Generator, Output
 from core.generators.registry import GENERATORS
 from core.generators.setting import Setting
@@ -204,3 +205,40 @@ def test_cryptographic_noise_gives_a_new_table_each_time_and_no_previews(case):
     assert first.readings.content_hash != second.readings.content_hash
     assert not any(previews)
     assert_within(first.readings, SHORT_DAY)
+
+
+def test_a_sparse_record_reaches_a_generator_once_unless_the_unit_is_the_person():
+    class Echo(Generator):
+        name, units = "echo", tuple(Unit)
+
+        def generate(self, rows, plan, randomness, progress):
+            return Output(rows=rows, epsilon=plan.epsilon)
+
+        def expected_seconds(self, plan, rows):
+            return 0
+
+    sparse = table(["a"], [0] * 12, range(0, 60, 5), [80] * 12)
+    assert [len(run((Echo(), unit), sparse).readings) for unit in Unit] == [12, 12, 60]
+
+
+# Cached trials and approved proposals go by the version, so another table needs another version: add an entry.
+# The figures are the table's rows, and the mean and standard deviation of its rates, and survive rounding errors.
+SEEDED = {
+    ("timeblind", 4, "minute"): (17280, 72.6267, 13.6731),
+    ("cohort", 2, "person"): (18720, 75.8882, 15.5235),
+    ("dpctgan", 2, "reading"): (15518, 76.8648, 14.9881),
+    ("dpctgan", 2, "minute"): (14538, 76.7637, 15.0181),
+    ("patectgan", 2, "reading"): (15518, 63.3066, 15.3168),
+    ("patectgan", 2, "minute"): (14538, 63.5690, 14.4808),
+    ("mwem", 1, "reading"): (15572, 73.1114, 15.8778),
+    ("mwem", 1, "minute"): (15572, 73.2512, 15.8995),
+    ("laplace", 1, "reading"): (15548, 79.1148, 42.6647),
+}
+
+
+def test_the_seeded_output_belongs_to_the_version(case):
+    generator, unit = case
+    rate = run(case, simulate(people=12, days=1, seed=0, per_minute=True), domain=Domain()).readings.rate
+    assert (len(rate), rate.mean(), rate.std()) == pytest.approx(
+        SEEDED[generator.name, generator.version, unit], abs=2e-3
+    )

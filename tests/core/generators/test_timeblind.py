@@ -19,6 +19,7 @@ from core.importing.importer import read_files
 from core.privacy.randomness import SecureRandomness, SeededRandomness
 from tests.support.noise_tape import privacy_loss
 from tests.support.real_data import BENCHMARK_DAY, needs_real_data
+from tests.support.tables import worn
 
 GROUP = simulate(people=6, days=1, seed=SAMPLE["seed"], per_minute=True)
 RAW = single_day_curves(GROUP)
@@ -33,19 +34,35 @@ def made(readings=GROUP, epsilon=1, seed=0, **options):
 
 
 @given(st.integers(0, 2**32), st.booleans())
-def test_moving_a_persons_minutes_about_changes_nothing(seed, own_rates):
+def test_moving_a_persons_rates_about_their_day_changes_nothing(seed, own_rates):
     rng = np.random.default_rng(seed)
-    minutes = np.concatenate([rng.permutation(1440)[: len(curve)] for curve in RAW.values()])
-    moved = Readings.of(GROUP.ids, GROUP.person, GROUP.day * 86_400 + 60 * minutes, GROUP.rate)
-    first, second = (synthesise(r, setting(own_rates=own_rates), SeededRandomness(seed)) for r in (GROUP, moved))
+    moved = replace(GROUP, rate=np.concatenate([rng.permutation(curve.rate) for curve in RAW.values()]))
+    first, second = (synthesise(r, setting(20, own_rates=own_rates), SeededRandomness(seed)) for r in (GROUP, moved))
     assert first.readings.content_hash == second.readings.content_hash
 
 
 @pytest.mark.parametrize("own_rates", [False, True])
 @pytest.mark.parametrize("rate", [20, 70, 100, 100.01, 250])
-def test_any_one_minute_costs_exactly_epsilon(rate, own_rates):
-    larger = replace(GROUP, rate=np.r_[rate, GROUP.rate[1:]])
-    assert privacy_loss(larger, larger.where(slice(1, None)), setting(0.7, own_rates=own_rates)) == pytest.approx(0.7)
+def test_a_minute_on_its_own_costs_exactly_epsilon(rate, own_rates):
+    smaller = worn("a", 0, 600)
+    larger = Readings.concat([smaller, worn("a", 0, 700, rate).where(slice(699, None))])
+    assert privacy_loss(larger, smaller, setting(0.7, own_rates=own_rates)) == pytest.approx(0.7)
+
+
+@given(st.integers(0, 2**32), st.sampled_from([1, 2, 5, 12]))
+def test_no_minute_costs_more_at_any_cadence(seed, cadence):
+    rng = np.random.default_rng(seed)
+    day = worn("a", 0, 1440, rng.choice([70, 120], 1440))
+    kept = rng.random(1440) < 1 / cadence
+    neighbour = kept ^ (np.arange(1440) == rng.integers(1440))
+    assert privacy_loss(day.where(kept), day.where(neighbour), setting(5)) <= 5 + 1e-9
+
+
+def test_a_device_that_records_every_fifth_minute_keeps_its_time_above_the_threshold():
+    two_hours = worn("a", 0, 1440, np.where(np.arange(1440) // 120 == 5, 120, 70)).where(slice(None, None, 5))
+    assert made(two_hours, epsilon=1000)["a"].tachycardia_minutes() == 120
+    counts = [made(two_hours, seed=seed)["a"].tachycardia_minutes() for seed in range(20)]
+    assert np.median(counts) == pytest.approx(120, abs=10)
 
 
 def test_a_persons_only_minute_costs_no_more():

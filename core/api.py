@@ -18,14 +18,33 @@ from .evaluation.scores import Scoring
 from .generators import synthesis
 from .generators.setting import Setting
 from .importing.importer import ReadOptions, read_files
+from .importing.parsing.cells import clean_id
 from .privacy.randomness import SeededRandomness, checked_seed
 
 _COLUMNS = ["Id", "Rate", "Unix_Min"]
 
 
-def read(*paths: str | os.PathLike[str], timezone: str | None = None) -> pd.DataFrame:
+def read(
+    *paths: str | os.PathLike[str],
+    timezone: str | None = None,
+    date_order: str | None = None,
+    person_column: str | Sequence[str] = (),
+    time_column: str | Sequence[str] = (),
+    rate_column: str | Sequence[str] = (),
+    id_from: str | None = None,
+    person_id: str | None = None,
+) -> pd.DataFrame:
     """Read files, folders or zips. What was read and dropped is in the table's `attrs["notes"]`."""
-    imported = read_files([Path(path) for path in paths], ReadOptions(timezone=timezone))
+    options = ReadOptions(
+        timezone=timezone,
+        date_order=date_order,
+        person_column=_several(person_column),
+        time_column=_several(time_column),
+        rate_column=_several(rate_column),
+        id_from=id_from,
+        person_id=None if person_id is None else str(person_id),
+    )
+    imported = read_files([Path(path) for path in paths], options)
     table = _table(imported.readings)
     table.attrs["notes"] = list(imported.notes)
     return table
@@ -71,8 +90,12 @@ def score(
     return score_report(_readings(raw), _readings(synthetic), _request(day, study_day, people, min_minutes), scoring)
 
 
+def _several(names: str | Sequence[str]) -> tuple[str, ...]:
+    return (names,) if isinstance(names, str) else tuple(map(str, names))
+
+
 def _request(day: str | None, study_day: int | None, people: Sequence[str], min_minutes: int) -> Request:
-    named = (people,) if isinstance(people, str) else tuple(map(str, people))
+    named = tuple(map(clean_id, _several(people)))
     date = None if day is None else parse_day(day)
     return Request(day=date, study_day=study_day, people=named, min_minutes=min_minutes)
 
@@ -89,4 +112,4 @@ def _readings(table: pd.DataFrame) -> Readings:
     if table["Id"].isna().any() or not np.isfinite(rate + minute).all():
         raise InputError("The table has cells that are empty, infinite or not numbers. Drop those rows first.")
     person, ids = pd.factorize(table["Id"].astype(str))
-    return Readings.of(list(ids), person, np.floor(minute) * 60, rate)
+    return Readings.of([clean_id(name) for name in ids], person, np.floor(minute) * 60, rate)

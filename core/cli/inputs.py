@@ -61,6 +61,4 @@ def read_inputs(paths: Sequence[Path], arguments: argparse.Namespace) -> "Import
 def store_inputs(imported: "Imported", paths: Sequence[Path], datasets: "Datasets") -> "Dataset":
     """For commands whose runs go through the workspace's cache."""
     note("The readings and the trials stay in the workspace until you delete them on the Data page.")
-    return datasets.add(
-        imported.readings, paths[0].name, notes=imported.notes, ids_from_file_names=imported.ids_from_file_names
-    )
+    return imported.store(datasets, paths[0].name)

@@ -2,24 +2,30 @@
 
 import json
 import re
-import shutil
 import time
-from collections.abc import Mapping, Sequence
-from dataclasses import astuple, dataclass
+from collections.abc import Sequence
+from contextlib import AbstractContextManager, suppress
+from dataclasses import asdict, astuple, dataclass
 from functools import cached_property, lru_cache
 from itertools import accumulate
 from pathlib import Path
-from typing import Any
 
 from ..errors import InputError
 from ..limits import DATASET_NAME_LENGTH
-from ..workspace import Workspace, write_json
+from ..workspace import Workspace, erase, stored_file, write_json
 from .days import DaySummary, summarise_days
 from .readings import Readings
 from .selection import Selection
-from .storage import ROW_GROUP, read_parquet, write_parquet
+from .storage import ROW_GROUP, count_rows, read_parquet, write_parquet
 
+# The simulated data that comes with the product is known by its content, under whatever name it is loaded.
+SAMPLE_HASH = "6e0aab96241401e64af2c6523ab11d912ba183b7e062e7f21c67ead359f29d84"
+SIMULATED_HASHES = (SAMPLE_HASH, "dfeff4c9f570c35a340b8a9c0b035c8064f7f1dcab04171b03a3158418b85892")
+
+_DESCRIPTION, _DAYS, _READINGS = _FILES = "dataset.json", "days.json", "readings.parquet"
+_HASH = re.compile(r"[0-9a-f]{64}")
 _GONE = "That dataset is no longer in the workspace. Load it again on the Data page."
+_SAVING_SECONDS = 600  # a folder with no description is being saved, or was abandoned if it is older
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,11 +36,13 @@ class Dataset:
     added: float
     notes: tuple[str, ...]  # what the import read and dropped
     ids_from_file_names: tuple[str, ...]  # a ledger asks for these to be confirmed
+    reading_choices: tuple[str, ...]  # what the import decided for everyone at once; they name nobody
+    days: list[DaySummary]
     folder: Path
 
-    @cached_property
-    def days(self) -> list[DaySummary]:
-        return [DaySummary(*row) for row in json.loads(self._file("days.json").read_bytes())]
+    @property
+    def is_sample(self) -> bool:
+        return self.hash == SAMPLE_HASH
 
     @cached_property
     def people(self) -> tuple[str, ...]:
@@ -42,21 +50,31 @@ class Dataset:
 
     def readings(self, selection: Selection | None = None) -> Readings:
         """Everything, or only the parts of the file that hold the selection."""
-        path = self._file("readings.parquet")
-        if selection is None:
-            return read_parquet(path)
+        if not self.folder.exists():
+            raise InputError(_GONE)
+        path = self.folder / _READINGS
+        with _damage_reported(path):
+            readings = read_parquet(path, None if selection is None else self._row_groups(selection))
+            if selection is None and readings.content_hash != self.hash:
+                raise ValueError("other readings than were stored")
+        return readings if selection is None else selection.take(readings)
+
+    def _row_groups(self, selection: Selection) -> list[int]:
         wanted = set(selection.person_days)
         ends = accumulate(summary.readings for summary in self.days)
         groups: set[int] = set()
         for summary, end in zip(self.days, ends, strict=True):
             if (summary.id, summary.day) in wanted:
                 groups.update(range((end - summary.readings) // ROW_GROUP, (end - 1) // ROW_GROUP + 1))
-        return selection.take(read_parquet(path, sorted(groups)))
+        return sorted(groups)
 
-    def _file(self, name: str) -> Path:
-        if not (self.folder / name).exists():
-            raise InputError(_GONE)
-        return self.folder / name
+
+@dataclass(frozen=True)
+class Damaged:
+    """A dataset that cannot be opened. It may still hold anybody's readings."""
+
+    hash: str
+    message: str
 
 
 class Datasets:
@@ -73,32 +91,35 @@ class Datasets:
         simulated: bool = False,
         notes: Sequence[str] = (),
         ids_from_file_names: Sequence[str] = (),
+        reading_choices: Sequence[str] = (),
     ) -> Dataset:
-        """Store readings. The same content loaded again is the same dataset, and keeps its name."""
-        if existing := self.find(readings.content_hash):
-            return existing
+        """Store readings. The same content again is the same dataset: it keeps its name, and any damage is mended."""
         folder = self._root / readings.content_hash
-        folder.mkdir(exist_ok=True)
-        write_parquet(readings, folder / "readings.parquet")
-        write_json(folder / "days.json", [astuple(summary) for summary in summarise_days(readings)])
         description = {
             "name": name.strip()[:DATASET_NAME_LENGTH] or "Unnamed",
             "simulated": simulated,
             "added": time.time(),
             "notes": list(notes),
             "ids_from_file_names": list(ids_from_file_names),
+            "reading_choices": list(reading_choices),
         }
-        write_json(folder / "dataset.json", description)  # last: its presence marks the dataset complete
-        return self.get(readings.content_hash)
+        with suppress(InputError):
+            description = asdict(_description(folder))
+            existing = self.get(folder.name)
+            existing.readings()
+            return existing
+        folder.mkdir(exist_ok=True)
+        write_parquet(readings, folder / _READINGS)
+        write_json(folder / _DAYS, [astuple(summary) for summary in summarise_days(readings)])
+        write_json(folder / _DESCRIPTION, description)  # last: its presence marks the dataset complete
+        return self.get(folder.name)
 
     def find(self, content_hash: str) -> Dataset | None:
-        if not re.fullmatch(r"[0-9a-f]{64}", content_hash):
+        """None if there is no such dataset. A damaged one is an error that names the file."""
+        folder = self._root / content_hash
+        if not _HASH.fullmatch(content_hash) or not (folder / _DESCRIPTION).exists():
             return None
-        try:
-            description = (self._root / content_hash / "dataset.json").read_bytes()
-        except FileNotFoundError:
-            return None
-        return _described(self._root / content_hash, description)
+        return _opened(folder, tuple(_version(folder / name) for name in _FILES))
 
     def get(self, content_hash: str) -> Dataset:
         if dataset := self.find(content_hash):
@@ -106,31 +127,88 @@ class Datasets:
         raise InputError(_GONE)
 
     def all(self) -> list[Dataset]:
-        found = (self.find(folder.name) for folder in self._root.iterdir())
-        return sorted((dataset for dataset in found if dataset), key=lambda dataset: dataset.added)
+        """Those that can be opened. `damaged` lists the others."""
+        found = []
+        for folder in self._root.iterdir():
+            with suppress(InputError):
+                found.append(self.get(folder.name))
+        return sorted(found, key=lambda dataset: dataset.added)
+
+    def damaged(self) -> list[Damaged]:
+        found = []
+        for folder in sorted(folder for folder in self._root.iterdir() if _HASH.fullmatch(folder.name)):
+            try:
+                with suppress(FileNotFoundError):
+                    if not self.find(folder.name) and time.time() - folder.stat().st_mtime > _SAVING_SECONDS:
+                        _description(folder)
+            except InputError as error:
+                found.append(Damaged(folder.name, str(error)))
+        return found
 
     def rename(self, content_hash: str, name: str) -> None:
         if not 0 < len(name.strip()) <= DATASET_NAME_LENGTH:
             raise InputError(f"A dataset's name needs 1 to {DATASET_NAME_LENGTH} characters.")
-        path = self.get(content_hash).folder / "dataset.json"
+        path = self.get(content_hash).folder / _DESCRIPTION
         write_json(path, json.loads(path.read_bytes()) | {"name": name.strip()})
 
     def remove(self, content_hash: str) -> None:
-        if dataset := self.find(content_hash):
-            (dataset.folder / "dataset.json").unlink()
-            shutil.rmtree(dataset.folder)
+        """Erase it, damaged or not. After a failure it is still listed, by `all` or `damaged`, to be tried again."""
+        folder = self._root / content_hash
+        if not _HASH.fullmatch(content_hash) or not folder.exists():
+            return
+        for inner in filter(Path.is_dir, list(folder.iterdir())):  # first, so that a failure here leaves it whole
+            erase(inner)
+        try:
+            erase(folder)
+        except InputError:
+            with suppress(OSError):
+                (folder / _DESCRIPTION).touch()
+            raise
 
 
-@lru_cache(maxsize=64)
-def _described(folder: Path, description: bytes) -> Dataset:
-    """Cached, so that a dataset's day summaries are parsed once and not at every redraw."""
-    fields: Mapping[str, Any] = json.loads(description)
-    return Dataset(
-        hash=folder.name,
-        name=fields["name"],
-        simulated=fields["simulated"],
-        added=fields["added"],
-        notes=tuple(fields["notes"]),
-        ids_from_file_names=tuple(fields["ids_from_file_names"]),
-        folder=folder,
-    )
+@dataclass(frozen=True)
+class _Description:
+    name: str
+    simulated: bool
+    added: float
+    notes: tuple[str, ...]
+    ids_from_file_names: tuple[str, ...]
+    reading_choices: tuple[str, ...]
+
+
+def _description(folder: Path) -> _Description:
+    with _damage_reported(folder / _DESCRIPTION):
+        fields = json.loads((folder / _DESCRIPTION).read_bytes())
+        return _Description(
+            name=str(fields["name"]),
+            simulated=fields["simulated"] is True or folder.name in SIMULATED_HASHES,
+            added=float(fields["added"]),
+            notes=tuple(fields["notes"]),
+            ids_from_file_names=tuple(fields["ids_from_file_names"]),
+            reading_choices=tuple(fields.get("reading_choices", ())),
+        )
+
+
+@lru_cache(maxsize=256)
+def _opened(folder: Path, versions: tuple[object, ...]) -> Dataset:
+    """Cached while no file changes, so that a dataset is parsed and checked once and not at every redraw."""
+    description = _description(folder)
+    with _damage_reported(folder / _READINGS):
+        rows = count_rows(folder / _READINGS)
+    with _damage_reported(folder / _DAYS):
+        days = [DaySummary(*row) for row in json.loads((folder / _DAYS).read_bytes())]
+        if sum(day.readings for day in days) != rows:
+            raise ValueError("the days of other readings")
+    return Dataset(hash=folder.name, days=days, folder=folder, **vars(description))
+
+
+def _version(path: Path) -> object:
+    try:
+        status = path.stat()
+    except OSError:
+        return None
+    return status.st_ino, status.st_ctime_ns, status.st_size
+
+
+def _damage_reported(path: Path) -> AbstractContextManager[None]:
+    return stored_file(path, "Load the same files again to mend this dataset, or delete it on the Data page.")

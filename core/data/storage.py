@@ -38,6 +38,11 @@ def read_parquet(path: Path, row_groups: Sequence[int] | None = None) -> Reading
     return Readings(ids, *(table[name].to_numpy() for name in ("person", "second", "rate")))
 
 
+def count_rows(path: Path) -> int:
+    """From the footer alone, which a file that is cut short lacks."""
+    return int(pq.read_metadata(path).num_rows)
+
+
 def spreadsheet_text(text: str) -> str:
     """Text for a CSV cell. A leading apostrophe stops a spreadsheet from running it as a formula."""
     return f"'{text}" if text.lstrip("'").startswith(("=", "+", "-", "@", "\t", "\r")) else text

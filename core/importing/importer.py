@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from ..data.datasets import SIMULATED_HASHES, Dataset, Datasets
 from ..data.readings import Readings, id_order
 from ..errors import InputError
 from .cleaning import cleaned, nothing_usable
@@ -32,6 +33,20 @@ class Imported:
     notes: tuple[str, ...]  # they name files and people
     ids_from_file_names: tuple[str, ...]
     files: tuple[FileReport, ...] = ()
+    reading_choices: tuple[str, ...] = ()  # what was decided for everyone at once; they name nobody
+
+    @property
+    def simulated(self) -> bool:
+        return self.readings.content_hash in SIMULATED_HASHES
+
+    def store(self, datasets: Datasets, name: str) -> Dataset:
+        return datasets.add(
+            self.readings,
+            name,
+            notes=self.notes,
+            ids_from_file_names=self.ids_from_file_names,
+            reading_choices=self.reading_choices,
+        )
 
 
 def read_files(

@@ -43,6 +43,9 @@ def _text(column: pa.Array) -> pa.StringArray:
     try:
         text = pc.cast(column, pa.string())
         text.validate(full=True)
+        if pa.types.is_floating(column.type):  # one empty cell makes pandas store whole ids so, and 1e+10 is no id
+            whole = pc.and_(pc.equal(column, pc.floor(column)), pc.less(pc.abs(column), 1e16))
+            text = pc.if_else(whole, pc.cast(pc.cast(column, pa.int64(), safe=False), pa.string()), text)
     except (pa.ArrowInvalid, pa.ArrowNotImplementedError):
         text = pa.nulls(len(column), pa.string())
     return text.fill_null("")

@@ -73,16 +73,22 @@ def rewritten(cells: pa.StringArray, rewrite: Callable[[str], str]) -> pa.String
 
 
 def clean_id(cell: str) -> str:
-    """Without padding and invisible characters, and without the apostrophe that guards our own CSV files."""
+    """Without padding, invisible characters, the apostrophe that guards our own CSV files, and a whole number's `.0`.
+
+    It sees one cell alone: a ledger knows people by their ids, so an id must read the same in any company.
+    """
     text = unicodedata.normalize("NFC", cell)
     text = "".join(" " if c.isspace() else c for c in text if c.isspace() or unicodedata.category(c) not in _UNSEEN)
     text = text.strip().lstrip("\ufeff\u200b").rstrip("\u200b")
     if len(text) > limits.ID_LENGTH:
         raise InputError(f"The id {quoted(text)} is longer than {limits.ID_LENGTH} characters. Use shorter ids.")
-    return text[1:] if text.startswith("'") and spreadsheet_text(text[1:]) == text else text
+    text = text[1:] if text.startswith("'") and spreadsheet_text(text[1:]) == text else text
+    return text.removesuffix(".0") if _SAVED_AS_DECIMAL.fullmatch(text) else text
 
 
 _UNSEEN = ("Cc", "Cs")
+_SAVED_AS_DECIMAL = re.compile(r"-?[0-9]+\.0")
+_ROUNDED_AS_FLOAT = re.compile(r"[0-9](?:\.[0-9]+)?e\+(?:1[6-9]|[2-9][0-9])")  # more digits than a float holds
 
 
 class Roster:
@@ -100,7 +106,7 @@ class Roster:
         return np.array([self._number(clean_id(cell)) for cell in distinct], np.int32)[index]
 
     def _number(self, name: str) -> int:
-        if ROUNDED_BY_EXCEL.fullmatch(name):
+        if ROUNDED_BY_EXCEL.fullmatch(name) or _ROUNDED_AS_FLOAT.fullmatch(name):
             raise InputError(
                 f"A spreadsheet has rounded the ids, such as {quoted(name)}, so different people may now share one. "
                 "Load the original file, or format the column as text before saving."

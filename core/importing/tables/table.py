@@ -68,10 +68,6 @@ def read_table(kind: str, header: Header, body: Body, source: Source, options: R
     joined = _in_own_zones(joined, zones.ids, zone_numbers.done())
 
     ids = roster.ids
-    ours = columns.time.kind == "minutes" and first_time.isdigit()  # a file that we wrote keeps its ids exactly
-    if ids and not ours and all(re.fullmatch(r"[0-9]+\.0", name) for name in ids):
-        ids = tuple(name.removesuffix(".0") for name in ids)
-        warnings.append("Every id ended in .0, as when ids are saved as decimal numbers. That ending was removed.")
     by_minute = not np.any(joined.second % 60, where=joined.usable)
     return Part(
         format=f"{kind} ({_description(header, columns, order)})",

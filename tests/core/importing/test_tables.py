@@ -181,9 +181,19 @@ def test_a_table_with_no_header():
     assert rows(load("2024-01-31 10:00:00,70\n")) == [("P1", "2024-01-31 10:00:00", 70)]
 
 
-def test_ids_that_were_saved_as_decimals():
-    assert load("id,time,hr\n4.0,2024-01-31 10:00,70").readings.ids == ("4",)
-    assert load("id,time,hr\n4.0,2024-01-31 10:00,70\n4.1,2024-01-31 10:00,70").readings.ids == ("4.0", "4.1")
+@pytest.mark.parametrize("other", ["5.0", "4.1", "test", "4.0.0"])
+def test_an_id_saved_as_a_decimal_reads_the_same_in_any_company(other):
+    for header, at in (("id,time,hr", "2024-01-31 10:00"), ("Id,Unix_Min,Rate", "28445165")):
+        imported = load(f"{header}\n4.0,{at},70\n4,{at},71\n{other},{at},72")
+        assert [name for name, _, rate in rows(imported) if rate < 72] == ["4", "4"]
+        assert len(imported.readings.ids) == 2
+
+
+def test_long_ids_in_a_column_of_floats():
+    table = {"id": [12345678901.0, 1e10, None], "time": ["2024-01-31 10:00"] * 3, "hr": [70] * 3}
+    assert load(parquet(table)).readings.ids == ("10000000000", "12345678901")
+    with pytest.raises(InputError, match="rounded the ids"):
+        load(parquet(table | {"id": [12345678901234567890.0, 1, 2]}))
 
 
 def test_a_mistyped_option_is_not_ignored():

@@ -147,11 +147,10 @@ class Sweep:
 
     def start(self, runs: Runs) -> None:
         """Start, resume or retry. Finished runs are in the cache, and are not made again."""
-        runs.want(self.owner, self.tasks, Priority.STUDY, retry=True)
+        runs.want(self.owner, self.tasks, Priority.STUDY, retry=True, title=f"Comparison of {self.design.title}")
 
     def cancel(self, runs: Runs) -> None:
         """A run that someone else also wants goes on."""
-        runs.withdraw(self.cluster_owner)
         runs.withdraw(self.owner)
 
     def to_json(self) -> dict[str, Any]:

@@ -23,7 +23,7 @@ from ..runs.task import Task
 from ..workspace import replacing
 from .comparison import Sweep
 
-VERSION = 1  # raise it whenever a score or a measure changes: it is part of the stored scores' name
+VERSION = 2  # raise it whenever a score or a measure changes: it is part of the stored scores' name
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)

@@ -40,6 +40,11 @@ def stored(dataset: Dataset) -> list[Stored]:
     return sorted((each for each in found if each), key=lambda each: -each.saved)
 
 
+def damaged(dataset: Dataset) -> list[Path]:
+    """The files that `stored` passes over."""
+    return [path for path in sorted(_folder(dataset).glob("*.json")) if not _read(dataset, path) and path.exists()]
+
+
 def remove(sweep: Sweep, runs: Runs) -> None:
     """Its finished runs stay in the cache."""
     sweep.cancel(runs)

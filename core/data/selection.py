@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from ..errors import InputError
-from ..text import counted, listed
+from ..text import counted, listed, remedy
 from .clock import ALIGNED_DAY, day_text
 from .days import VALID_DAY_MINUTES, DaySummary, days_by_person
 from .readings import Readings
@@ -81,9 +81,14 @@ def select(summaries: list[DaySummary], request: Request, *, all_days: bool = Fa
     dates = _dates(people)
     if len(dates) == 1:
         return _on_date(people, dates[0])
+    options, last = listed(map(day_text, dates)), last_study_day(people, request.min_minutes)
     raise InputError(
-        f"The data covers {len(dates):,} dates. Choose one with --day ({listed(map(day_text, dates))}), "
-        f"or each person's Nth valid day with --study-day (1 to {last_study_day(people, request.min_minutes)})."
+        f"The data covers {len(dates):,} dates. "
+        + remedy(
+            command=f"Choose one with --day ({options}), "
+            f"or each person's Nth valid day with --study-day (1 to {last}).",
+            page="Choose a Day behind the dataset button.",
+        )
     )
 
 
@@ -120,9 +125,14 @@ def _from_valid_days(people: People, request: Request, wanted: slice) -> Selecti
     chosen = tuple((name, summary.day) for name, days in valid.items() for summary in days[wanted])
     enough = f"{counted(request.study_day or 1, 'day')} of at least {request.min_minutes} minutes"
     if not chosen:
+        lower = remedy(
+            command="the minutes that a valid day needs (--min-minutes)",
+            page="'Minutes that make a day valid' behind the dataset button",
+        )
+        earlier = (request.study_day or 1) > 1
         raise InputError(
             f"Nobody has {enough}; the most that anyone has is {last_study_day(people, request.min_minutes)}. "
-            "Choose an earlier study day, or lower the minutes that a valid day needs (--min-minutes)."
+            f"{'Choose an earlier study day, or lower' if earlier else 'Lower'} {lower}."
         )
     notes = []
     if short := sum(len(people[name]) - len(days) for name, days in valid.items()):

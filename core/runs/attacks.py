@@ -16,7 +16,7 @@ from .service import Runs
 from .spec import RunSpec
 from .task import Task
 
-VERSION = 1  # raise it whenever the same trials give another result: it is part of the cache key
+VERSION = 2  # raise it whenever the same trials give another result: it is part of the cache key
 _SECONDS_A_DAY_ATTACKED = 0.004
 
 
@@ -99,9 +99,9 @@ class AttackSpec:
         attacking = _SECONDS_A_DAY_ATTACKED * len(first.selection.person_days)
         return len(self.trials) * (first.expected_seconds(self.dataset) + attacking)
 
-    def start(self, runs: Runs, owner: str, priority: Priority = Priority.SOON) -> None:
-        """Start it, or try it again. This replaces all that `owner` wanted before."""
-        runs.want(owner, [self.task], priority, retry=True)
+    def start(self, runs: Runs) -> None:
+        """Start it on purpose, or try it again."""
+        runs.start(self.task, f"Attack on {self.setting.title}", Priority.SLOW_BATCH)
 
     def cancel(self, runs: Runs) -> None:
         runs.queue.cancel([self.task, *self.task.needs])
@@ -120,6 +120,8 @@ class AttackSpec:
         jobs = [*runs.jobs(self.task.needs), own]
         if own.active:
             progress = share_ended(jobs)
-            return AttackStatus(State.RUNNING if progress else State.QUEUED, progress)
+            return AttackStatus(
+                State.RUNNING if any(job.state is State.RUNNING for job in jobs) else State.QUEUED, progress
+            )
         # A round's own failure says more than the attack's complaint that the round is missing.
         return AttackStatus(own.state, message=next((job.message for job in jobs if job.message), ""))

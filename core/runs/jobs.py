@@ -11,8 +11,14 @@ class Priority(IntEnum):
 
     NOW = 0  # the one result on someone's screen; never waits for a core
     SOON = 1  # a batch that someone is waiting for
-    STUDY = 2
-    IDLE = 3  # a guess at the next request; runs only while nothing else does
+    SLOW_RUN = 2  # one long run that was started with a click
+    SLOW_BATCH = 3  # a long attack or an audit that was started with a click
+    STUDY = 4
+    IDLE = 5  # a guess at the next request; runs only while nothing else does
+
+
+# One job of each may run although all slots are taken, so that hours of one kind never hold up another.
+OWN_LANE = frozenset({Priority.SOON, Priority.SLOW_RUN, Priority.SLOW_BATCH})
 
 
 class State(StrEnum):
@@ -43,6 +49,18 @@ class Job:
         measured = (time.time() - self.started) / self.progress
         trust = min(1.0, self.progress * 10)
         return (trust * measured + (1 - trust) * expected) * (1 - self.progress)
+
+
+@dataclass(frozen=True)
+class Work:
+    """What someone started on purpose, until it is done or cancelled. It belongs to the workspace, not to a tab."""
+
+    state: State  # RUNNING, QUEUED, or FAILED once nothing of it is left to run
+    progress: float
+    message: str  # why it failed
+    owner: str
+    title: str
+    dataset: str
 
 
 def share_ended(jobs: Sequence[Job]) -> float:

@@ -17,11 +17,12 @@ from filelock import FileLock, Timeout
 from ..errors import InputError
 from ..workspace import Workspace
 from .cache import Cache
+from .jobs import OWN_LANE
 from .queue import Queue
 
 WORKERS_VARIABLE = "PULSEVEIL_WORKERS"
 DEFAULT_MOST_SLOTS = 8  # each warm worker holds a few hundred megabytes
-SPARE_WORKERS = 2  # beyond the slots, so that Explore never waits behind a study
+SPARE_WORKERS = len(OWN_LANE) + 2  # beyond the slots, started when needed; two are always left for Priority.NOW
 MOST_FAILED_STARTS = 5
 DIED = "The background worker stopped unexpectedly, perhaps for lack of memory. Close other programs and retry."
 CANNOT_START = "Background workers cannot start. The terminal that runs Pulseveil shows why; reinstalling may help."

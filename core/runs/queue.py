@@ -12,49 +12,48 @@ from sqlite3 import Connection
 
 from ..errors import InputError
 from ..workspace import Database, Workspace
-from .jobs import Job, Priority, State
+from .jobs import OWN_LANE, Job, Priority, State, Work
+from .queue_schema import MIGRATIONS
 from .task import Task
 
-_MIGRATIONS = [
-    """
-    CREATE TABLE jobs (
-        key TEXT PRIMARY KEY, kind TEXT NOT NULL, payload TEXT NOT NULL, dataset TEXT NOT NULL,
-        state TEXT NOT NULL DEFAULT 'queued', progress REAL NOT NULL DEFAULT 0, message TEXT NOT NULL DEFAULT '',
-        started REAL NOT NULL DEFAULT 0, worker TEXT NOT NULL DEFAULT '');
-    CREATE INDEX jobs_by_state ON jobs (state);
-    CREATE TABLE wants (
-        key TEXT NOT NULL REFERENCES jobs ON DELETE CASCADE, owner TEXT NOT NULL, priority INTEGER NOT NULL,
-        UNIQUE (key, owner));
-    CREATE INDEX wants_in_order ON wants (priority);
-    CREATE TABLE needs (key TEXT NOT NULL REFERENCES jobs ON DELETE CASCADE, need TEXT NOT NULL, UNIQUE (key, need))
-    """
-]
 _WAY_ON = "Stop Pulseveil, delete the file and start again. Only unfinished runs are lost, and can be started anew."
 _ACTIVE = "state IN ('queued', 'running')"
 _RESET = "state = 'queued', progress = 0, message = '', worker = ''"
 _MINE = "key = ? AND worker = ? AND state = 'running'"
 _NEXT = f"""
     SELECT key, kind, payload, dataset, priority FROM wants JOIN jobs USING (key)
-    WHERE state = 'queued' AND priority <= :lowest AND (:owner IS NULL OR owner = :owner)
+    WHERE state = 'queued' AND priority IN (SELECT value FROM json_each(:allowed))
+      AND (:owner IS NULL OR owner = :owner)
       AND NOT EXISTS (SELECT 1 FROM needs JOIN jobs ON jobs.key = need WHERE needs.key = wants.key AND {_ACTIVE})
     ORDER BY priority, wants.rowid LIMIT 1
+"""
+_RUNNING = """
+    SELECT (SELECT min(priority) FROM wants WHERE wants.key = jobs.key) FROM jobs
+    WHERE state = 'running' AND worker GLOB ?
+"""
+_WORK = f"""
+    SELECT CASE WHEN max(state = 'running') THEN 'running' WHEN max(state = 'queued') THEN 'queued' ELSE 'failed' END,
+        1 - total(iif({_ACTIVE}, 1 - progress, 0)) / size, max(message), owner, title, max(dataset)
+    FROM work JOIN wants USING (owner) JOIN jobs USING (key) WHERE state != 'cancelled'
+    GROUP BY owner ORDER BY work.rowid
 """
 
 
 class Queue:
     def __init__(self, workspace: Workspace) -> None:
-        self._database = Database(workspace.root / "queue.sqlite", _MIGRATIONS, durable=False, way_on=_WAY_ON)
+        self._database = Database(workspace.root / "queue.sqlite", MIGRATIONS, durable=False, way_on=_WAY_ON)
 
     @contextmanager
-    def wanting(self, owner: str, priority: Priority, *, retry: bool) -> Iterator[list[Task]]:
+    def wanting(self, owner: str, priority: Priority, *, retry: bool, title: str | None = None) -> Iterator[list[Task]]:
         """Fill the yielded list with all that `owner` now wants. Jobs that nobody wants any more end.
 
         No job can finish meanwhile, so a look at the cache inside the block cannot be out of date.
+        With a `title`, the request is listed by `work`.
         """
         with self._database.writing() as db:
             tasks: list[Task] = []
             yield tasks
-            db.execute("DELETE FROM wants WHERE owner = ?", (owner,))
+            before = {key for (key,) in db.execute("DELETE FROM wants WHERE owner = ? RETURNING key", (owner,))}
             for task in tasks:
                 db.execute(
                     "INSERT OR IGNORE INTO jobs (key, kind, payload, dataset) VALUES (?, ?, ?, ?)",
@@ -64,7 +63,22 @@ class Queue:
                 db.executemany("INSERT OR IGNORE INTO needs VALUES (?, ?)", [(task.key, n.key) for n in task.needs])
                 if retry:
                     db.execute(f"UPDATE jobs SET {_RESET} WHERE key = ? AND NOT {_ACTIVE}", (task.key,))
-            db.execute("DELETE FROM jobs WHERE key NOT IN (SELECT key FROM wants)")
+                elif task.key not in before:  # a cancellation binds those who wanted the job then, not newcomers
+                    db.execute(f"UPDATE jobs SET {_RESET} WHERE key = ? AND state = 'cancelled'", (task.key,))
+            if title:
+                db.execute("INSERT OR REPLACE INTO work VALUES (?, ?, ?)", (owner, title, len(tasks)))
+            _sweep_up(db)
+
+    def drop_owner(self, owner: str) -> None:
+        """With it go all owners named OWNER-ANYTHING."""
+        with self._database.writing() as db:
+            db.execute("DELETE FROM wants WHERE owner = ? OR owner GLOB ?", (owner, f"{owner}-*"))
+            _sweep_up(db)
+
+    def work(self) -> list[Work]:
+        """The oldest first."""
+        with self._database.reading() as db:
+            return [Work(State(state), *rest) for state, *rest in db.execute(_WORK)]
 
     def jobs(self, tasks: Sequence[Task]) -> dict[str, Job]:
         with self._database.reading() as db:
@@ -99,7 +113,7 @@ class Queue:
             return {worker for (worker,) in db.execute("SELECT worker FROM jobs WHERE state = 'running'")}
 
     def claim(self, worker: str, *, slots: int, owner: str | None = None) -> tuple[Task, Priority] | None:
-        """Take the most urgent job. Workers named POOL-N share `slots`, which only Priority.NOW may exceed."""
+        """Take the most urgent job. Workers named POOL-N share `slots`, but for NOW and OWN_LANE."""
         with self._database.reading() as db:
             if _next(db, worker, slots, owner) is None:
                 return None  # the usual answer, found without taking the write lock
@@ -137,11 +151,16 @@ class Queue:
             db.execute(f"UPDATE jobs SET {_RESET} WHERE worker = ? AND state = 'running'", (worker,))
 
 
+def _sweep_up(db: Connection) -> None:
+    db.execute("DELETE FROM jobs WHERE key NOT IN (SELECT key FROM wants)")
+    db.execute("DELETE FROM work WHERE owner NOT IN (SELECT owner FROM wants)")
+
+
 def _next(db: Connection, worker: str, slots: int, owner: str | None) -> tuple[Task, Priority] | None:
     pool = worker.rpartition("-")[0]
-    (running,) = db.execute(
-        "SELECT count(*) FROM jobs WHERE state = 'running' AND worker GLOB ?", (f"{pool}-*",)
-    ).fetchone()
-    lowest = Priority.IDLE if running == 0 else Priority.STUDY if running < slots else Priority.NOW
-    row = db.execute(_NEXT, {"lowest": lowest, "owner": owner}).fetchone()
+    running = [priority for (priority,) in db.execute(_RUNNING, (f"{pool}-*",))]
+    allowed = {Priority.NOW, *OWN_LANE.difference(running)}
+    if len(running) < slots:
+        allowed |= set(Priority) - {Priority.IDLE} if running else set(Priority)
+    row = db.execute(_NEXT, {"allowed": json.dumps(list(allowed)), "owner": owner}).fetchone()
     return row and (Task(row["kind"], json.loads(row["payload"]), row["dataset"]), Priority(row["priority"]))

@@ -14,6 +14,8 @@ from .queue import Queue
 from .task import NO_DATASET, Task
 from .trial_log import TrialLog
 
+TAB_OWNER = "tab"
+
 
 class Runs:
     def __init__(self, workspace: Workspace, pool: Pool | None = None) -> None:
@@ -28,21 +30,28 @@ class Runs:
         """Opened at each use, so that a damaged log stops only what needs it, and only until it is put right."""
         return TrialLog(self.workspace)
 
-    def want(self, owner: str, tasks: Sequence[Task], priority: Priority, *, retry: bool = False) -> None:
+    def want(
+        self, owner: str, tasks: Sequence[Task], priority: Priority, *, retry: bool = False, title: str | None = None
+    ) -> None:
         """Replace all that `owner` wants by `tasks`, to be run in this order; so requests never pile up.
 
         Cached tasks are skipped. A failed or cancelled job stays so, unless `retry` is set.
+        With a `title`, which must name nobody, the request is listed as running work.
         """
-        with self.queue.wanting(owner, priority, retry=retry) as wanted:
+        with self.queue.wanting(owner, priority, retry=retry, title=title) as wanted:
             wanted.extend(self._missing(tasks))
             for dataset in {task.dataset for task in wanted} - {NO_DATASET}:
                 self.datasets.get(dataset)  # a tab that still shows erased data must not write its ids back
         if self.pool and wanted:
             self.pool.wake()
 
+    def start(self, task: Task, title: str, priority: Priority) -> None:
+        """Start or retry something slow, on purpose. No later request replaces it: only Cancel ends it early."""
+        self.want(f"started-{task.key}", [task], priority, retry=True, title=title)
+
     def withdraw(self, owner: str) -> None:
-        """End the jobs that only this owner wants."""
-        self.want(owner, [], Priority.IDLE)
+        """End the jobs that only this owner wants, under its name or any of the form OWNER-PURPOSE."""
+        self.queue.drop_owner(owner)
 
     def jobs(self, tasks: Sequence[Task]) -> list[Job]:
         unfinished = self.queue.jobs(tasks)  # before the cache: a job that ends in between is then still seen

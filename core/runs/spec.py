@@ -29,7 +29,9 @@ class RunSpec:
 
     @cached_property
     def task(self) -> Task:
-        return Task(SYNTHESIS, self.to_json(), self.dataset)
+        # Whole-person generators are given filled minutes, so trials that were cached without them no longer hold.
+        filled = {"filled": True} if self.setting.unit is Unit.PERSON else {}
+        return Task(SYNTHESIS, self.to_json() | filled, self.dataset)
 
     @property
     def title(self) -> str:

@@ -63,7 +63,7 @@ class _RunningJob(threading.Thread):
         self.progress = min(max(share, 0.0), 1.0)
 
     def _watched(self) -> bool:
-        return self.priority is Priority.NOW
+        return self.priority in (Priority.NOW, Priority.SLOW_RUN)
 
 
 def failure_message(error: Exception) -> str:

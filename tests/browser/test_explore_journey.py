@@ -93,8 +93,9 @@ def test_a_job_survives_a_reload_can_be_cancelled_and_shows_a_killed_worker(serv
     expect(page.get_by_text("The model is still learning")).to_be_visible()
     assert training() == [worker]
 
+    page.get_by_label("heart rate").first.hover()  # which brings up the chart's toolbar
     cancel.click()
-    expect(page.get_by_text("You cancelled this run")).to_be_visible()
+    expect(page.get_by_text("This run was cancelled")).to_be_visible()
     assert not training()
 
     start.click()
@@ -104,3 +105,21 @@ def test_a_job_survives_a_reload_can_be_cancelled_and_shows_a_killed_worker(serv
     page.get_by_role("button", name="Retry").click()
     cancel.click()
     expect(start).to_be_visible()
+
+
+def test_back_returns_to_the_first_view_and_a_remote_control_works_after_the_switch(served, tab):
+    url, _ = served
+    tab.open(url)
+    page = tab.page
+    first = page.get_by_role("combobox", name="Generator").input_value()
+    tab.choose("Generator", "Plain noise")
+    page.go_back()
+    tab.settle()
+    expect(page.get_by_role("combobox", name="Generator")).to_have_value(first)
+
+    tab.go("Tour")
+    for step in (2, 3):  # on, and off again
+        page.get_by_text("Presenter", exact=True).click()
+        tab.settle()
+        page.keyboard.press("PageDown")
+        expect(page).to_have_url(re.compile(f"step={step}"))

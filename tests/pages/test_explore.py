@@ -2,7 +2,9 @@ import re
 
 import pytest
 
+from core.data.pseudonyms import person_codes
 from core.data.readings import Readings
+from core.runs.pool import Pool
 from core.runs.service import Runs
 from tests.support.browser import wait_until
 from tests.support.pages import run_until, text_of
@@ -59,7 +61,41 @@ def test_the_neighbouring_stops_are_computed_ahead(open_page, workspace):
     runs = Runs(workspace)
     app = run_until(open_page("explore", generator="laplace"), DONE)
     wait_until(lambda: runs.cache.usage()[0] >= 3)
+    sample = runs.datasets.all()[0].hash
+    assert runs.trials.count(sample) == 1, "the board is told only of what was on screen"
     assert DONE in text_of(widget(app.select_slider, "Privacy budget").set_value(0.7).run())
+    assert runs.trials.count(sample) == 2
+
+
+def test_slow_runs_are_listed_on_any_page_in_any_tab_until_cancelled(open_page, workspace, monkeypatch):
+    monkeypatch.setattr(Pool, "_tend", lambda pool: None)  # no worker starts
+    for epsilon in (7, 10):
+        app = open_page("explore", generator="smartnoise-dpctgan", epsilon=epsilon)
+        widget(app.button, "Start").click().run()
+    app = open_page("learn")
+    said = text_of(app)
+    assert "at ε = 7 per" in said
+    assert "at ε = 10 per" in said
+    assert [bar.proto.text for bar in app.get("progress")] == ["Waiting for a free core"] * 2
+    widget(app.button, "Cancel").click().run()
+    assert ["ε = 10" in work.title for work in Runs(workspace).queue.work()] == [True]
+
+
+def test_a_change_of_day_or_individual_that_nobody_asked_for_is_announced(open_page, workspace):
+    dataset = Runs(workspace).datasets.add(Readings.concat([worn("a", 0, 9), worn("b", 1, 9)]), "mine")
+    codes = person_codes(dataset.hash, dataset.people)
+    app = open_page("explore", data=dataset.hash[:12], day="2016-04-16", person=codes["a"], generator="laplace")
+    assert "a does not have the chosen day, so b is shown" in text_of(app)
+    assert "**Day** is now Automatic" not in text_of(app)
+    assert "**Day** is now Automatic" in text_of(widget(app.multiselect, "People").set_value([codes["a"]]).run())
+
+
+def test_an_attack_that_cannot_run_gives_its_real_reason(open_page, workspace):
+    short = Readings.concat([worn(name, day, 9) for name in "abc" for day in (0, 1)])
+    dataset = Runs(workspace).datasets.add(short, "mine")
+    said = text_of(run_until(open_page("explore", data=dataset.hash[:12], day="2016-04-16", generator="laplace"), DONE))
+    assert "No attack was tried. Nobody has 1 day of at least 600 minutes" in said
+    assert "Lower 'Minutes that make a day valid'" in said
 
 
 def test_ids_stay_text_and_impossible_bounds_get_a_message(open_page, workspace):

@@ -53,3 +53,10 @@ def test_an_identifier_singles_out_everyone(open_page):
     app = open_page("learn", lesson="no such lesson")
     assert "**no one**" in text_of(app)
     assert "**everyone**" in text_of(app.pills[0].set_value(["Patient number"]).run())
+
+
+def test_an_impossible_share_is_explained(open_page):
+    app = open_page("learn", lesson="coin")
+    assert "No real share" not in text_of(app)
+    slide(app, 0, 0)
+    assert "No real share lies outside 0 to 100%" in slide(app, 1, 0)

@@ -9,7 +9,7 @@ from core.privacy.randomness import SeededRandomness
 from core.runs.service import Runs
 from tests.support.browser import wait_until
 from tests.support.pages import run_until, text_of
-from ui.shell.guard import sample_dataset
+from ui.shell.data_in_use import sample_dataset
 from ui.tour.guide import STEPS
 from ui.tour.plan import COST_EPSILONS, EPSILON, NOISE_EPSILONS, WEARER, Tour
 
@@ -61,12 +61,13 @@ def test_the_tour_is_made_during_its_first_step_and_its_claims_are_true(open_pag
     assert "This is what it costs" in press(app, "Back")
 
 
-def test_a_step_that_was_cancelled_can_be_made_again(open_page, workspace):
+def test_a_step_that_was_cancelled_can_be_made_again(open_page, workspace, monkeypatch):
     runs = Runs(workspace)
     tasks = Tour(runs, sample_dataset(runs)).noise_tasks()
-    runs.want("someone else", tasks, 1)
-    runs.queue.cancel(tasks)
-    app = open_page("tour", step=2)
-    assert "were stopped" in text_of(app)
+    with monkeypatch.context() as held:
+        held.setattr("core.runs.pool.Pool._tend", lambda pool: None)  # no worker starts
+        app = open_page("tour", step=2)
+        runs.queue.cancel(tasks)
+    assert "were stopped" in text_of(app.run())
     press(app, "Retry")
     run_until(app, "Plain noise does not hide it")

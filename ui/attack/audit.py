@@ -44,7 +44,7 @@ def _show(session: Session, setting: Setting, task: Task, job: Job) -> None:
             st.error(plain(job.message), icon=":material/error:")
         if setting.generator.reference:
             st.caption("SmartNoise's generators are slow even on tiny tables. Start with few trials.")
-        start = partial(runs.want, session.owner("audit"), [task], Priority.SOON, retry=True)
+        start = partial(runs.start, task, f"Audit of {setting.title}", Priority.SLOW_BATCH)
         st.button("Run the audit", type="primary", icon=":material/play_arrow:", on_click=start)
 
 

@@ -14,7 +14,7 @@ from core.runs.attack_evidence import ROUNDS_KEPT, Evidence, load_evidence
 from core.runs.attacks import AttackSpec
 
 from ..shell import choices
-from ..shell.guard import sample_dataset
+from ..shell.data_in_use import sample_dataset
 from ..shell.session import Session, choose_dataset
 from ..widgets.charts import draw
 

@@ -32,7 +32,7 @@ def request_references(session: Session, spec: AttackSpec | None) -> list[Attack
     settings = (Setting.of(name, epsilon, options=options) for name, epsilon, options in _REFERENCES)
     references = [replace(spec, setting=setting) for setting in settings] if spec else []
     quick = [each for each in references if not takes_longer_than(each, SLOW_SECONDS)]
-    session.runs.want(session.owner("attack-references"), [each.task for each in quick], Priority.STUDY)
+    session.runs.want(session.owner("attack-references"), [each.task for each in quick], Priority.SOON)
     return references
 
 

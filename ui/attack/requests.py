@@ -60,12 +60,12 @@ def _status(session: Session, spec: AttackSpec, own: list[Job]) -> None:
         label = "Attacking the synthetic days" if made else "Synthesising the rounds"
         progress_row(own if made else rounds, label, left, partial(spec.cancel, session.runs), key="attack")
         return
-    owner = session.owner("slow-attack" if takes_longer_than(spec, SLOW_SECONDS) else "attack")
+    retry = partial(session.runs.want, session.owner("attack"), [spec.task], Priority.SOON, retry=True)
     start_row(
         session,
         Job(status.state, message=status.message),
-        partial(spec.start, session.runs, owner),
-        cancelled="You cancelled this attack. Start it again to go on from the rounds that are finished.",
+        partial(spec.start, session.runs) if takes_longer_than(spec, SLOW_SECONDS) else retry,
+        cancelled="This attack was cancelled. Start it again to go on from the rounds that are finished.",
         waiting=f"This attack synthesises {len(spec.trials)} times, which takes about "
         f"{duration(spec.expected_seconds)} on one core. It runs in the background, and its result is kept.",
         key="attack",

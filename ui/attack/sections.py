@@ -7,7 +7,7 @@ from core.generators.setting import Setting
 from core.runs.attacks import AttackSpec
 
 from ..shell import choices
-from ..shell.guard import sample_dataset
+from ..shell.data_in_use import sample_dataset
 from ..shell.navigation import page_file
 from ..shell.session import Session, choose_dataset
 from ..widgets.setting_controls import setting_controls

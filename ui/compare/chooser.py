@@ -12,12 +12,20 @@ from core.text import counted
 
 from ..shell import choices
 from ..shell.session import Session
+from ..widgets.text import plain
 
 NEW = "new"
 
 
 def chosen_comparison(session: Session) -> Sweep | None:
     """The one asked for, else the newest. None while a new one is being set up."""
+    for path in store.damaged(session.dataset):
+        with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+            st.warning(
+                f"The comparison in {plain(path)} is damaged, or from a newer Pulseveil. Remove it and set it up "
+                "again: its finished runs are kept."
+            )
+            st.button("Remove it", key=f"remove_{path.stem}", on_click=path.unlink, kwargs={"missing_ok": True})
     sweeps = {each.sweep.key: each.sweep for each in store.stored(session.dataset)}
     if not sweeps or choices.get("comparison") == NEW:
         return None

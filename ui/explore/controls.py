@@ -15,6 +15,7 @@ from ..shell import choices
 from ..shell.guard import messages
 from ..shell.session import Session
 from ..widgets import setting_controls
+from ..widgets.text import plain
 
 
 @dataclass(frozen=True)
@@ -46,6 +47,10 @@ def explore_controls(session: Session) -> View:
     selection = session.selection(all_days=generator.makes_new_people)
     with who:
         person = _person_control(session, selection, group=generator.makes_new_people)
+    wanted = session.ids.get(choices.get("person") or "")
+    if person and wanted not in (None, person) and wanted in session.days:
+        absent, shown = (plain(session.label(name)) for name in (wanted, person))
+        st.info(f"{absent} does not have the chosen day, so {shown} is shown.", icon=":material/event_busy:")
     setting = Setting.of(generator, epsilon, delta=delta, unit=unit, options=options)
     return View(RunSpec(session.dataset.hash, selection, setting, seed), person, setting_controls.chosen_scoring())
 

@@ -3,8 +3,6 @@
 import time
 from dataclasses import replace
 
-import streamlit as st
-
 from core.runs.jobs import Priority, State
 from core.runs.spec import RunSpec
 
@@ -13,7 +11,6 @@ from ..widgets.setting_controls import EPSILON_STOPS
 
 SLOW_SECONDS = 45  # a longer run starts only on a click, and goes on while the controls move
 QUICK_SECONDS = 0.4  # a shorter run is waited for, which spares a flicker of the progress bar
-_SLOW_RUN = "slow_run"
 
 
 def is_slow(session: Session, spec: RunSpec) -> bool:
@@ -35,16 +32,10 @@ def request_run(session: Session, spec: RunSpec) -> None:
 
 def start_run(session: Session, spec: RunSpec) -> None:
     """For a click on Start or Retry."""
-    slow = is_slow(session, spec)
-    session.runs.want(session.owner("slow" if slow else "explore"), [spec.task], Priority.NOW, retry=True)
-    if slow:
-        st.session_state[_SLOW_RUN] = spec
-
-
-def slow_run_elsewhere(session: Session, spec: RunSpec) -> RunSpec | None:
-    """A slow run that this tab started, and that goes on although the controls have moved."""
-    other: RunSpec | None = st.session_state.get(_SLOW_RUN)
-    return other if other and other != spec and session.runs.job(other.task).active else None
+    if is_slow(session, spec):
+        session.runs.start(spec.task, spec.title, Priority.SLOW_RUN)
+    else:
+        session.runs.want(session.owner("explore"), [spec.task], Priority.NOW, retry=True)
 
 
 def neighbours(spec: RunSpec) -> list[RunSpec]:

@@ -15,7 +15,7 @@ from ..widgets.text import plain
 from .controls import View
 from .person import show_person
 from .requests import is_slow
-from .status import PINNED, finished_status, other_run_status, unfinished_status
+from .status import PINNED, finished_status, unfinished_status
 
 _LAST = "last_finished_run"
 _PREVIEW = ":orange-badge[Preview] The model is still learning; the curve and the scores will change."
@@ -24,7 +24,6 @@ _PREVIEW = ":orange-badge[Preview] The model is still learning; the curve and th
 def show_run(session: Session, view: View) -> None:
     spec = view.spec
     live(session, [spec.task], lambda jobs: _show(session, view, jobs[0]))
-    other_run_status(session, spec)
     for note in spec.selection.notes:
         st.caption(plain(session.screened(note)))
 

@@ -10,7 +10,7 @@ from core.text import duration
 from ..shell.session import Session
 from ..widgets.jobs import progress_row, start_row
 from ..widgets.text import plain
-from .requests import slow_run_elsewhere, start_run
+from .requests import start_run
 
 PINNED = "pinned_run"
 
@@ -25,7 +25,7 @@ def unfinished_status(session: Session, spec: RunSpec, job: Job) -> None:
         session,
         job,
         lambda: start_run(session, spec),
-        cancelled="You cancelled this run. Start it again, or change a setting.",
+        cancelled="This run was cancelled. Start it again, or change a setting.",
         waiting=f"This run takes about {duration(expected)} on a CPU. The page stays usable meanwhile.",
         key="explore",
     )
@@ -47,13 +47,6 @@ def finished_status(spec: RunSpec, synthesis: Synthesis, pinned: RunSpec | None,
                 on_click=_pin,
                 args=(spec,),
             )
-
-
-def other_run_status(session: Session, spec: RunSpec) -> None:
-    if other := slow_run_elsewhere(session, spec):
-        with st.container(horizontal=True, vertical_alignment="center"):
-            st.caption(f"Still running in the background: {other.title}.", width="content")
-            st.button("Cancel that run", size="small", on_click=session.runs.queue.cancel, args=([other.task],))
 
 
 def _pin(spec: RunSpec | None) -> None:

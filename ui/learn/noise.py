@@ -13,6 +13,10 @@ from ..widgets.charts import draw
 from .frame import CHART_HEIGHT, EPSILONS, draw_again, finding, lesson, stops
 
 _CROWDS = (10, 100, 1000, 10_000, 100_000, 1_000_000)
+_TOO_FEW = (
+    "\n\nNo real share lies outside 0 to 100%, but an estimate or its margin (±) can: with so few honest answers, the "
+    "luck of the coins outweighs them. Ask more patients."
+)
 _TRUE_SHARE, _COUNT, _BUDGET = 0.7, 40, 2.0
 
 
@@ -41,6 +45,8 @@ def coin_lesson() -> None:
             f"{honesty:.0%} = **{found.estimate:.1%}**. A patient who did skip says yes "
             f"{(1 + honesty) / (1 - honesty):.3g} times as often as one who did not. The logarithm of that is "
             f"**ε = {epsilon_text(coin.coin_epsilon(honesty))} for one person's answer**."
+            + _TOO_FEW
+            * (not 0 <= found.estimate <= 1 or found.margin >= 0.5)
         )
 
 

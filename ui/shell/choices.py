@@ -34,7 +34,10 @@ def names() -> list[str]:
 
 
 def read_url() -> None:
-    """Follow a link, or the browser's Back button. A change of page empties the URL, and changes nothing."""
+    """Follow a link, or the browser's Back button. A change of page empties the URL, and changes nothing.
+
+    Every view has at least its dataset in the URL, so Back never takes the first view for a change of page.
+    """
     url = st.query_params.to_dict()
     if not st.session_state.pop(_CHANGED, False) and url and url != st.session_state.get(_IN_URL):
         kept = {"present": "1"} if get("present") == "1" else {}  # only its switch ends presenter mode

@@ -1,31 +1,30 @@
 """The frame of every page. A deep link skips app.py, so each page opens this itself."""
 
 import os
-import threading
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import streamlit as st
 
-from core.data.datasets import Dataset
-from core.data.sample import SAMPLE_NAME, sample_readings
 from core.errors import PulseveilError
 from core.runs.pool import Pool
 from core.runs.service import Runs
 from core.text import PAGES_VARIABLE
 from core.workspace import Workspace
 
-from ..widgets.data_controls import data_menu
+from ..widgets.data_controls import data_menu, day_notice
+from ..widgets.running_work import running_work_menu
 from ..widgets.text import plain
 from . import choices
 from .access import account_menu, require_access
+from .data_in_use import dataset_in_use, dataset_notice
 from .navigation import ensure_navigation
-from .presenter import presenter_switch
-from .session import HASH_IN_URL, Session
+from .presenter import follow_presenter_mode, presenter_switch
+from .session import Session
 from .standby import POOLS
+from .visitor import Visitor
 
-_ADDING_SAMPLE = threading.Lock()
 # A file of ours: an emoji or a Material icon would be fetched from another host.
 _ICON = Path(__file__).with_name("icon.svg")
 
@@ -40,17 +39,26 @@ def page(title: str, *, uses_data: bool = True) -> Iterator[Session]:
     choices.read_url()
     try:
         runs = _runs(Workspace.open())
-        session = Session(runs, _chosen_dataset(runs), user)
+        visitor = Visitor.of(runs.workspace, user)
+        follow_presenter_mode(visitor)
+        session = Session(runs, dataset_in_use(runs, visitor), user)
+        work = runs.queue.work()
     except PulseveilError as error:
         st.error(plain(error), icon=":material/error:")
         st.stop()
     choices.write_url()
     with st.container(horizontal=True, vertical_alignment="center"):
         st.title(title, anchor=False)
+        running_work_menu(session, work)
         if uses_data:
-            data_menu(session)
+            with messages(session):
+                data_menu(session)
         presenter_switch(session)
         account_menu(user)
+    if uses_data:
+        dataset_notice()
+        with suppress(PulseveilError):  # the data menu has said it
+            day_notice(session)
     with messages(session):
         yield session
     choices.write_url()  # the page may have made choices of its own
@@ -65,11 +73,6 @@ def messages(session: Session) -> Iterator[None]:
         st.error(plain(session.screened(str(error))), icon=":material/error:")
 
 
-def sample_dataset(runs: Runs) -> Dataset:
-    with _ADDING_SAMPLE:
-        return runs.datasets.add(sample_readings(), SAMPLE_NAME, simulated=True)
-
-
 def _close(runs: Runs) -> None:
     if runs.pool:
         runs.pool.close()
@@ -79,13 +82,3 @@ def _close(runs: Runs) -> None:
 def _runs(workspace: Workspace) -> Runs:
     """One pool of workers for all visitors."""
     return Runs(workspace, POOLS.pop(workspace, None) or Pool(workspace))
-
-
-def _chosen_dataset(runs: Runs) -> Dataset:
-    datasets, wanted = runs.datasets.all(), choices.get("data")
-    if found := next((dataset for dataset in datasets if dataset.hash[:HASH_IN_URL] == wanted), None):
-        return found
-    if wanted:
-        st.toast("That dataset is not in this workspace, so the sample is shown.", icon=":material/info:")
-        choices.put(data=None, people=None, day=None, person=None)
-    return next((d for d in datasets if d.simulated and d.name == SAMPLE_NAME), None) or sample_dataset(runs)

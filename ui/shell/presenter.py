@@ -4,8 +4,21 @@ import streamlit as st
 
 from . import choices
 from .session import Session
+from .visitor import Visitor
 
 TYPE_SCALE = 1.15
+_WAS_ON = "was_presenting"
+
+
+def follow_presenter_mode(visitor: Visitor) -> None:
+    """Once on, it is on in all of this user's tabs, new ones too. Off spares the tabs that are presenting already,
+    since one of them may be on the projector."""
+    on = choices.chosen_flag("present")
+    if on != st.session_state.get(_WAS_ON, False):
+        visitor.remember_presenting(on)
+    elif visitor.presenting and not on:
+        choices.put(present=True)
+    st.session_state[_WAS_ON] = choices.chosen_flag("present")
 
 
 def presenter_switch(session: Session) -> None:

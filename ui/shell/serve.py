@@ -6,6 +6,7 @@ from streamlit.web.cli import main
 
 from core.data.sample import sample_readings
 from core.runs.pool import Pool
+from core.runs.service import TAB_OWNER, Runs
 from core.workspace import Workspace
 
 from .standby import POOLS
@@ -15,6 +16,7 @@ _SLOW_MODULES = ("core.charts.overlay", "core.charts.groups", "core.runs.attacks
 
 if __name__ == "__main__":
     workspace = Workspace.open()
+    Runs(workspace).withdraw(TAB_OWNER)  # no tab outlives the server, and what they showed must not hold up new ones
     POOLS[workspace] = Pool(workspace)
     for module in _SLOW_MODULES:
         import_module(module)

@@ -12,7 +12,7 @@ from core.data.datasets import Dataset
 from core.data.days import VALID_DAY_MINUTES, DaySummary, days_by_person
 from core.data.pseudonyms import person_codes
 from core.data.selection import Request, Selection, last_study_day, select
-from core.runs.service import Runs
+from core.runs.service import TAB_OWNER, Runs
 
 from . import choices
 
@@ -48,7 +48,7 @@ class Session:
 
     def owner(self, purpose: str) -> str:
         """For `Runs.want`: this tab, for one purpose."""
-        return f"tab-{st.session_state.setdefault('tab', uuid.uuid4().hex)}-{purpose}"
+        return f"{TAB_OWNER}-{st.session_state.setdefault('tab', uuid.uuid4().hex)}-{purpose}"
 
     @property
     def codes(self) -> dict[str, str]:

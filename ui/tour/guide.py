@@ -9,7 +9,7 @@ from core.runs.jobs import Job, Priority, State
 from core.runs.task import Task
 
 from ..shell import choices
-from ..shell.guard import sample_dataset
+from ..shell.data_in_use import sample_dataset
 from ..shell.session import Session
 from ..widgets.jobs import live, progress_row
 from ..widgets.text import plain
@@ -32,6 +32,19 @@ STEPS = {
     5: Step("The cost", verdict.cost, Tour.cost_tasks),
     6: Step("Your decision", verdict.decision),
 }
+
+# Streamlit ignores a button's shortcut while a switch or a slider has the focus.
+_REMOTE_CONTROL = """<script>
+window.tourRemote ??= event => {
+    const button = /^Page(Up|Down)$/.test(event.key) && document.querySelector(`.st-key-${event.key} button`);
+    if (button && event.target.matches("input")) {
+        event.preventDefault();
+        event.stopPropagation();
+        button.click();
+    }
+};
+window.addEventListener("keydown", window.tourRemote, true);
+</script>"""
 
 
 def show_tour(session: Session) -> None:
@@ -76,6 +89,18 @@ def _steering(number: int) -> None:
             **choices.bound("step", number),
         )
         st.space("stretch")
-        st.button("Back", shortcut="PageUp", size="small", disabled=number == 1, on_click=move, args=(-1,))
+        st.button(
+            "Back", shortcut="PageUp", size="small", disabled=number == 1, key="PageUp", on_click=move, args=(-1,)
+        )
         last = number == len(STEPS)
-        st.button("Next", shortcut="PageDown", size="small", type="primary", disabled=last, on_click=move, args=(1,))
+        st.button(
+            "Next",
+            shortcut="PageDown",
+            size="small",
+            type="primary",
+            disabled=last,
+            key="PageDown",
+            on_click=move,
+            args=(1,),
+        )
+        st.html(_REMOTE_CONTROL, unsafe_allow_javascript=True, width="content")

@@ -82,3 +82,13 @@ def min_minutes_control(session: Session) -> None:
         help="Shorter days are passed over, unless you name the date or it is a person's only day.",
         **choices.bound("min_minutes", session.min_minutes),
     )
+
+
+def day_notice(session: Session) -> None:
+    """The choice is kept, so that it holds again once the people chosen have that day."""
+    if choices.get("day") not in (None, session.day_choice):
+        st.info(
+            "None of the chosen people has the day that was chosen, so **Day** is now Automatic. "
+            "Choose another behind the dataset button.",
+            icon=":material/event_busy:",
+        )

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from core.runs.jobs import Job, State, share_ended
 from core.runs.task import Task
@@ -10,6 +11,7 @@ from core.text import duration
 
 from ..shell.guard import messages
 from ..shell.session import Session
+from .running_work import WAITING
 from .text import plain
 
 POLL_SECONDS = 0.5
@@ -23,10 +25,10 @@ def live(
 
     @st.fragment(run_every=every if polling else None)
     def poll() -> None:
-        jobs = session.runs.jobs(tasks)
-        if polling != any(job.active for job in jobs):
-            st.rerun()  # only a run of the whole page starts or stops the timer
         with messages(session):
+            jobs = session.runs.jobs(tasks)
+            if polling != any(job.active for job in jobs):
+                st.rerun()  # only a run of the whole page starts or stops the timer
             show(jobs)
 
     poll()
@@ -35,23 +37,31 @@ def live(
 def progress_row(
     jobs: Sequence[Job], label: str, seconds_left: float | None, cancel: Callable[[], None], *, key: str
 ) -> None:
-    """A bar with the expected wait, and a Cancel button."""
-    parts = [label if any(job.state is State.RUNNING for job in jobs) else f"{label} (waiting for a free core)"]
+    """A Cancel button, and a bar with the expected wait."""
+    running = any(job.state is State.RUNNING for job in jobs)
+    parts = [label if running else WAITING]
     if len(jobs) > 1:
         parts.append(f"{sum(job.state is State.DONE for job in jobs):,} of {len(jobs):,} done")
-    if seconds_left is not None:
+    if running and seconds_left is not None:
         parts.append(f"about {duration(seconds_left)} left")
-    with st.container(horizontal=True, vertical_alignment="center", wrap=False):
-        st.progress(share_ended(jobs), text=" · ".join(parts))
+    with _row():
         st.button("Cancel", icon=":material/close:", key=f"cancel_{key}", on_click=cancel)
+        st.progress(share_ended(jobs), text=" · ".join(parts))
 
 
 def start_row(session: Session, job: Job, start: Callable[[], None], *, cancelled: str, waiting: str, key: str) -> None:
-    """Why a job is not running, and the button that starts it."""
-    with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+    """The button that starts a job, and why it is not running."""
+    with _row():
+        label = "Retry" if job.state is State.FAILED else "Start"
+        if st.button(label, type="primary", icon=":material/play_arrow:", key=f"start_{key}"):
+            start()
+            st.rerun()
         if job.state is State.FAILED:
             st.error(plain(session.screened(job.message)), icon=":material/error:")
         else:
             st.info(cancelled if job.state is State.CANCELLED else waiting)
-        label = "Retry" if job.state is State.FAILED else "Start"
-        st.button(label, type="primary", icon=":material/play_arrow:", key=f"start_{key}", on_click=start)
+
+
+def _row() -> DeltaGenerator:
+    """Its button goes first: on the right, the toolbar of a chart beneath would cover it."""
+    return st.container(horizontal=True, vertical_alignment="center", wrap=False)

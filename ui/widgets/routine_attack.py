@@ -14,6 +14,8 @@ from core.text import duration
 from ..attack.requests import chosen_attack, takes_longer_than
 from ..shell.session import Session
 from .jobs import live
+from .running_work import WAITING
+from .text import plain
 
 UNASKED_SECONDS = 10  # an attack this short runs by itself, while nothing else does
 
@@ -25,11 +27,13 @@ def show_routine_attack(session: Session, run: RunSpec) -> None:
         spec = chosen_attack(session, run.setting)
     except InputError as error:
         session.runs.withdraw(owner)
-        too_little = isinstance(error, TooLittleDataError)
-        st.caption(f"No attack was tried: it needs {'more days or more people' if too_little else 'fewer people'}.")
+        why = "It needs more days or more people." if isinstance(error, TooLittleDataError) else str(error)
+        st.caption(f"No attack was tried. {plain(session.screened(why))}")
         return
     slow = takes_longer_than(spec, UNASKED_SECONDS)
-    session.runs.want(owner, [] if slow else [spec.task], Priority.IDLE)
+    # A guess waits until nothing else runs, which beside slow work could be hours.
+    priority = Priority.SOON if session.runs.queue.work() else Priority.IDLE
+    session.runs.want(owner, [] if slow else [spec.task], priority)
     live(session, [spec.task], lambda jobs: _show(session, spec, jobs[0]), every=1.0)
 
 
@@ -37,7 +41,9 @@ def _show(session: Session, spec: AttackSpec, job: Job) -> None:
     if report := spec.report(session.runs):
         st.markdown(_sentence(report))
     elif job.active:
-        st.markdown(f":gray[Attack: trying to pick people out ({spec.status(session.runs).progress:.0%} done).]")
+        status = spec.status(session.runs)
+        doing = f"trying to pick people out ({status.progress:.0%} done)"
+        st.markdown(f":gray[Attack: {doing if status.state is State.RUNNING else WAITING.lower()}.]")
     else:
         st.button(
             "The attack failed: retry"
@@ -47,7 +53,7 @@ def _show(session: Session, spec: AttackSpec, job: Job) -> None:
             size="small",
             key="routine_attack",
             on_click=spec.start,
-            args=(session.runs, session.owner("slow-attack"), Priority.STUDY),
+            args=(session.runs,),
         )
 
 

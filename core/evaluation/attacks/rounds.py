@@ -9,7 +9,7 @@ from ... import limits
 from ...data.days import VALID_DAY_MINUTES, DaySummary, days_by_person
 from ...data.selection import Request, Selection, select
 from ...errors import InputError
-from ...text import counted, listed
+from ...text import counted, listed, remedy
 
 DEFAULT_ROUNDS = 20
 MIN_MEMBERSHIP_PEOPLE = 4
@@ -101,7 +101,8 @@ def _valid_days(
     if len(valid.people) > limits.MAX_ATTACK_PEOPLE:
         raise InputError(
             f"An attack takes at most {limits.MAX_ATTACK_PEOPLE} people, and {len(valid.people):,} were chosen. "
-            "Choose fewer (--people); a smaller crowd is the harder test."
+            f"Choose fewer {remedy(command='with --people', page='under People, behind the dataset button')}; "
+            "a smaller crowd is the harder test."
         )
     if len(valid.people) * rounds > limits.MAX_ATTACK_TARGETS:
         raise InputError(

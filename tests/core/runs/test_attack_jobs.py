@@ -63,17 +63,17 @@ def test_equal_requests_are_one_job_and_different_ones_are_not(dataset):
 
 def test_cancelling_ends_every_round_and_starting_again_revives_them(runs, dataset):
     spec = AttackSpec.of(dataset, NEARLY_A_COPY)
-    spec.start(runs, "tab")
+    spec.start(runs)
     assert spec.status(runs).state is State.QUEUED
     spec.cancel(runs)
     assert {job.state for job in runs.jobs([spec.task, *spec.task.needs])} == {State.CANCELLED}
-    spec.start(runs, "tab")
+    spec.start(runs)
     assert all(job.active for job in runs.jobs([spec.task, *spec.task.needs]))
 
 
 def test_a_failed_round_fails_the_attack_with_its_own_reason(runs, dataset):
     spec = AttackSpec.of(dataset, NEARLY_A_COPY, rounds=2)
-    spec.start(runs, "tab")
+    spec.start(runs)
     for message in ("Out of memory.", "Out of memory.", "Round 1 failed."):
         runs.queue.claim("pool-1", slots=1)
         runs.queue.fail("pool-1", message)

@@ -1,5 +1,6 @@
 """The queue and the cache, with the test in the place of the workers."""
 
+import json
 import os
 import shutil
 import sqlite3
@@ -12,9 +13,11 @@ from core.data.selection import Selection
 from core.errors import InputError
 from core.generators.setting import Setting
 from core.runs.jobs import Job, Priority, State
-from core.runs.service import Runs
+from core.runs.queue_schema import MIGRATIONS
+from core.runs.service import TAB_OWNER, Runs
 from core.runs.spec import RunSpec
 from core.runs.task import Task
+from core.workspace import Database
 from tests.support.tables import worn
 
 READINGS = worn("a-source-id", 0, 9)
@@ -82,6 +85,57 @@ def test_explore_goes_ahead_of_a_sweep_and_needs_no_free_slot(runs):
     assert claim(runs, "pool-1", slots=5) == "c"
     runs.want("tab 2", [D], Priority.NOW)
     assert claim(runs, "pool-2") == "d"
+
+
+def test_slow_runs_all_stay_listed_and_never_hold_up_what_is_on_screen(runs, workspace):
+    for task in (A, B):
+        runs.start(task, f"Run {task.payload['name']}", Priority.SLOW_RUN)
+    assert [claim(runs), claim(runs, "pool-1")] == ["a", None]
+    runs.want("tab-1", [C, D], Priority.SOON)
+    assert [claim(runs, "pool-1"), claim(runs, "pool-2")] == ["c", None]
+    runs.want("tab-2", [D], Priority.NOW)
+    assert claim(runs, "pool-2") == "d"
+    runs.queue.report(A, "pool-0", 0.25)
+
+    restarted = Runs(workspace)
+    restarted.withdraw(TAB_OWNER)
+    assert states(restarted, C, D) == [State.ABSENT] * 2
+    first, second = restarted.queue.work()
+    assert (first.title, first.state, first.progress) == ("Run a", State.RUNNING, 0.25)
+    assert (second.title, second.state, second.progress) == ("Run b", State.QUEUED, 0)
+    restarted.withdraw(second.owner)
+    restarted.queue.fail("pool-0", "why")
+    assert [(work.state, work.message) for work in restarted.queue.work()] == [(State.FAILED, "why")]
+
+
+def test_work_counts_its_finished_jobs_and_leaves_the_list_when_done(runs):
+    runs.want("sweep", [A, B], Priority.STUDY, title="Two")
+    for task, left in ((A, [0.5]), (B, [])):
+        claim(runs)
+        finish(runs, task)
+        assert [work.progress for work in runs.queue.work()] == left
+
+
+def test_slow_runs_in_a_queue_of_the_first_format_are_listed_and_give_way(workspace):
+    with Database(workspace.root / "queue.sqlite", MIGRATIONS[:1], durable=False).writing() as db:
+        for task, owner, priority in ((A, "tab-1-slow", 0), (B, "tab-2-slow", 0), (C, "comparison-0123456789ab", 2)):
+            row = (task.key, task.kind, json.dumps(task.payload), DATA)
+            db.execute("INSERT INTO jobs (key, kind, payload, dataset) VALUES (?, ?, ?, ?)", row)
+            db.execute("INSERT INTO wants VALUES (?, ?, ?)", (task.key, owner, priority))
+    runs = Runs(workspace)
+    runs.withdraw(TAB_OWNER)
+    assert sorted(work.title for work in runs.queue.work()) == [
+        "A comparison started earlier",
+        *["A run started earlier"] * 2,
+    ]
+    assert [claim(runs), claim(runs, "pool-1")] == ["a", None]
+
+
+def test_one_visitors_cancel_does_not_stop_the_next(runs):
+    runs.want("tab", [A], Priority.NOW)
+    runs.queue.cancel([A])
+    runs.want("another tab", [A], Priority.NOW)
+    assert states(runs, A) == [State.QUEUED]
 
 
 def test_guesses_run_only_while_nothing_else_does(runs):

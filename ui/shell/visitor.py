@@ -1,0 +1,44 @@
+"""What the workspace remembers of each user, so that a new tab goes on where the last one was."""
+
+import hashlib
+import json
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+from core.workspace import Workspace, stored_file, write_json
+
+_WAY_ON = "Delete it, and choose your dataset again."
+
+
+@dataclass(frozen=True)
+class Visitor:
+    folder: Path
+
+    @classmethod
+    def of(cls, workspace: Workspace, user: str | None) -> "Visitor":
+        folder = workspace.folder("visitors") / hashlib.sha256((user or "").encode()).hexdigest()[:32]
+        folder.mkdir(exist_ok=True)
+        return cls(folder)
+
+    @property
+    def dataset(self) -> str | None:
+        """The hash of the one last chosen."""
+        path = self.folder / "dataset.json"
+        with stored_file(path, _WAY_ON), suppress(FileNotFoundError):
+            return str(json.loads(path.read_bytes())["hash"])
+        return None
+
+    def remember_dataset(self, content_hash: str) -> None:
+        write_json(self.folder / "dataset.json", {"hash": content_hash})
+
+    @property
+    def presenting(self) -> bool:
+        """A file with no content, so that no damage can end presenter mode."""
+        return (self.folder / "presenting").exists()
+
+    def remember_presenting(self, presenting: bool) -> None:
+        if presenting:
+            (self.folder / "presenting").touch()
+        else:
+            (self.folder / "presenting").unlink(missing_ok=True)

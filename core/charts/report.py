@@ -13,18 +13,18 @@ from .theme import INK, SYNTHETIC, source_scale, time_of_day
 Day = Sequence[float | None]  # one rate for each equal block of the day
 
 
-def average_days(raw: Day, synthetic: Day) -> Figure:
+def average_days(raw: Day | None, synthetic: Day) -> Figure:
     rows = [
         {"source": source, "minute": (block + 0.5) * MINUTES_A_DAY / len(day), "rate": rate}
-        for source, day in (("Raw", raw), ("Synthetic", synthetic))
+        for source, day in (("Raw", raw or ()), ("Synthetic", synthetic))
         for block, rate in enumerate(day)
     ]
-    return Figure(_days_layout(), {"days": pd.DataFrame(rows)})
+    return Figure(_days_layout(raw is not None), {"days": pd.DataFrame(rows)})
 
 
 @layout
-def _days_layout() -> alt.TopLevelMixin:
-    legend = alt.Legend(orient="top", title=None)
+def _days_layout(with_raw: bool) -> alt.TopLevelMixin:
+    legend = alt.Legend(orient="top", title=None) if with_raw else None
     return (
         table("days")
         .mark_line(strokeWidth=2)

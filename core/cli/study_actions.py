@@ -16,6 +16,7 @@ from ..studies.proposal import proposing
 from ..studies.proposal.criteria import CRITERIA, Verdict, default_criteria, sentence
 from ..studies.proposal.evidence import check_trials
 from ..studies.release.fetching import fetch_to_folder
+from ..studies.study_data import HASH_SHOWN, data_label
 from ..studies.withdrawal.withdrawing import withdraw
 from ..text import counted, listed
 from ..workspace import Workspace
@@ -66,7 +67,7 @@ def run_show(arguments: Namespace) -> None:
         if history.lost_entries or ledger.lost_entries(db):
             note("Warning: the ledger has lost entries, so people may have spent more than is shown.")
     if unfinished := [each.person for each in history.withdrawals.values() if not each.erased]:
-        note(f"Warning: the erasure of {listed(unfinished)} was interrupted. Run 'pulseveil study withdraw' again.")
+        note(f"Warning: the erasure of {listed(unfinished)} is not finished. Run 'pulseveil study withdraw' again.")
 
 
 def run_propose(arguments: Namespace) -> None:
@@ -97,6 +98,7 @@ def run_approve(arguments: Namespace) -> None:
         reference=arguments.reference,
         day=arguments.date,
         number=arguments.proposal,
+        correct=arguments.correct,
     )
     print(f"Recorded the approval of proposal {proposal.number}, whose hash is {proposal.hash}.")
 
@@ -113,7 +115,9 @@ def run_withdraw(arguments: Namespace) -> None:
         f"{kind}s": [summary.charge_json(charge) for charge in outcome.included_in if charge.kind == kind]
         for kind in ("release", "answer")
     }
-    print_json({"id": outcome.person, "erased_datasets": len(outcome.rewritten), "amended": outcome.amended} | included)
+    elsewhere = {name: list(map(summary.charge_json, charges)) for name, charges in outcome.elsewhere.items()}
+    done = {"id": outcome.person, "erased_datasets": len(outcome.rewritten), "amended": outcome.amended}
+    print_json(done | included | {"other_studies": elsewhere})
 
 
 def run_fetch(arguments: Namespace) -> None:
@@ -153,7 +157,7 @@ def _dataset(ledger: Ledger, name: str) -> Dataset:
     stored = Datasets(ledger.workspace).all()
     found = [each for each in stored if name == each.name or (len(name) >= 8 and each.hash.startswith(name))]
     if len(found) != 1:
-        known = listed(f"{each.hash[:12]} ('{each.name}')" for each in stored) or "none is stored"
+        known = listed(f"{each.hash[:HASH_SHOWN]} ('{each.name}')" for each in stored) or "none is stored"
         raise InputError(f"'{name}' does not name exactly one stored dataset. Give one of these hashes: {known}.")
     return found[0]
 
@@ -183,12 +187,16 @@ def _print_history(history: History) -> None:
     print()
     for proposal in history.proposals:
         met, trials = proposing.trials_meeting_all(proposal)
-        print(f"Proposal {proposal.number}: {summary.standing(proposal)}; criteria met in {met} of {trials} trials.")
+        print(
+            f"Proposal {proposal.number}, on {data_label(proposal.source, for_steward=True)}: "
+            f"{summary.standing(proposal)}; criteria met in {met} of {trials} trials."
+        )
     for charge in history.charges:
         what = charge.setting.get("generator") or charge.setting["question"]
         print(
             f"{charge.kind.capitalize()} {charge.number}: {what} at {charge.cost.text(unit)}, on {charge.created[:10]} "
-            f"by {charge.created_by}, to {charge.recipients or 'recipients who were not recorded'}."
+            f"by {charge.created_by}, from {data_label(charge.source, for_steward=True)}, "
+            f"to {charge.recipients or 'recipients who were not recorded'}."
         )
     if not history.charges:
         print("Nothing has been charged.")

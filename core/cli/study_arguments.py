@@ -11,7 +11,6 @@ from .inputs import read_inputs
 from .output import note
 
 if TYPE_CHECKING:
-    from ..data.readings import Readings
     from ..studies.chosen_data import Intake
     from ..studies.ledger.cost import Cost
     from ..studies.ledger.database import Ledger
@@ -39,27 +38,25 @@ def open_study(name: str) -> tuple[Ledger, Study]:
 
 def intake_from(arguments: argparse.Namespace, ledger: Ledger, study: Study) -> Intake:
     from ..studies.chosen_data import Source, take_in
+    from ..studies.study_data import data_label, study_hashes
 
     request = request_from(arguments)
     imported = read_inputs(arguments.files, arguments)
     source = Source(
         readings=imported.readings,
         name=arguments.files[0].name,
-        simulated=_is_sample(imported.readings),
+        simulated=imported.simulated,
+        reading_choices=imported.reading_choices,
         notes=imported.notes,
         ids_from_file_names=imported.ids_from_file_names,
     )
     intake = take_in(ledger, study, source, request)
-    note(*intake.notes, STORED)
+    note(f"Data: {data_label(intake.facts, for_steward=True)}.", *intake.notes, STORED)
+    if (own := study_hashes(ledger, study)) and intake.dataset.hash not in own:
+        note("Warning: this is not the dataset that the study has used so far.")
     if warning := intake.doubts.match_warning:
         note(f"Warning: {warning}")
     return intake
-
-
-def _is_sample(readings: Readings) -> bool:
-    from ..data.sample import SAMPLE, sample_readings
-
-    return len(readings.ids) == SAMPLE["people"] and readings.content_hash == sample_readings().content_hash
 
 
 def note_cost(ledger: Ledger, history: History, people: tuple[str, ...], cost: Cost) -> None:

@@ -64,18 +64,32 @@ def strength(epsilon: float) -> str:
     return "very good" if epsilon <= 1 else "okay" if epsilon <= 10 else "weak"
 
 
-def odds_sentence(epsilon: float, unit: Unit, delta: float = 0.0, *, about_value: bool = False) -> str:
-    """ε as right guesses in 100, from even odds. The whole number is the nearest; the percentage is a true bound."""
+def percent_up(share: float) -> str:
+    """For an upper bound, which is never shown as less than it is."""
+    return f"{math.ceil(share * 100 - 1e-9)}%"
+
+
+def guesses_text(epsilon: float, delta: float = 0.0) -> str:
+    """The bound on right guesses in 100, rounded up."""
     guesses = 100 * best_guess_rate(epsilon, delta)
+    return "more than 99" if guesses >= 99.5 else f"at most {math.ceil(guesses * 10) / 10:g}"
+
+
+def odds_sentence(epsilon: float, unit: Unit, delta: float = 0.0, *, about_value: bool = False) -> str:
+    """ε as right guesses in 100, from even odds."""
     question = "which of two values it has" if about_value else "whether it is in the data"
     if unit is Unit.PERSON:
         question = "whether they took part"
-    if guesses >= 99.5:
-        return f"Allows more than 99 right guesses in 100 about {unit.phrase} (on {question}); a coin gets 50."
-    bound = f"{math.ceil(guesses * 10) / 10:g}"
-    if not 51 <= guesses <= 95:  # near a coin or near certainty, a whole number would mislead
-        return f"At most {bound} right guesses in 100 about {unit.phrase} (on {question}); a coin gets 50."
-    return f"At most {guesses:.0f} right guesses in 100 about {unit.phrase} ({bound}%, on {question}); a coin gets 50."
+    guesses = guesses_text(epsilon, delta)
+    opening = guesses.capitalize() if guesses.startswith("at most") else f"Allows {guesses}"
+    return f"{opening} right guesses in 100 about {unit.phrase} (on {question}); a coin gets 50."
+
+
+def value_sentence(epsilon: float, unit: Unit, delta: float = 0.0) -> str:
+    """Changing a unit is a removal and an addition, so (ε, δ) becomes (2ε, (1 + e^ε) δ)."""
+    both = min(1.0, (1 + math.exp(min(epsilon, 700))) * delta)
+    question = "which of two records is theirs" if unit is Unit.PERSON else f"which of two values a {unit} has"
+    return f"On {question}, ε counts twice, which allows {guesses_text(2 * epsilon, both)} right guesses in 100."
 
 
 def unit_warning(unit: Unit) -> str | None:

@@ -9,9 +9,9 @@ from .. import limits
 from ..errors import InputError
 from ..generators.setting import checked_epsilon
 from ..privacy.guarantee import Unit
-from ..text import listed
+from ..text import listed, remedy
 from .ledger.cost import Cost
-from .ledger.database import Ledger, insert
+from .ledger.database import Ledger, decoding, insert
 from .ledger.records import Study, Terms, checked_text
 from .proposal.criteria import CRITERIA, check_criteria
 
@@ -60,8 +60,8 @@ def find_study(ledger: Ledger, name: str) -> Study:
         if row := db.execute("SELECT * FROM studies WHERE folded = ?", (name.casefold(),)).fetchone():
             return _study(row)
     known = listed(study.name for study in all_studies(ledger))
-    remedy = f"Choose from: {known}." if known else "Create it with 'pulseveil study create'."
-    raise InputError(f"There is no study '{name}'. {remedy}")
+    create = remedy(command="Create it with 'pulseveil study create'.", page="Create it with New study.")
+    raise InputError(f"There is no study '{name}'. {f'Choose from: {known}.' if known else create}")
 
 
 def _checked(terms: Terms, unit: Unit) -> str:
@@ -77,6 +77,7 @@ def _checked(terms: Terms, unit: Unit) -> str:
     return json.dumps(cleaned.to_json())
 
 
+@decoding()
 def _study(row: Row) -> Study:
     return Study(
         id=row["id"],

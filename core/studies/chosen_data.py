@@ -1,7 +1,7 @@
 """The input of a proposal, a release or a question: the chosen days, without those who withdrew."""
 
 from collections.abc import Collection, Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from ..data.datasets import Dataset, Datasets
@@ -15,11 +15,14 @@ from ..text import counted, listed
 from .identity import lineage
 from .identity.fingerprints import Marks, digests, fingerprint, stored_marks
 from .identity.id_warnings import Doubts, find_doubts, who_withdrew
+from .identity.spelling import roster
 from .ledger.database import Ledger
 from .ledger.history import History, history_of
 from .ledger.records import Proposal, Study
+from .study_data import name_may_identify
 
 _REQUEST = ("day", "study_day", "min_minutes")
+_ABOUT = ("name", "simulated", "ids_from_file_names", "reading_choices")
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -31,16 +34,17 @@ class Source:
     simulated: bool = False
     notes: tuple[str, ...] = ()
     ids_from_file_names: tuple[str, ...] = ()
+    reading_choices: tuple[str, ...] = ()
 
     @classmethod
     def of(cls, dataset: Dataset) -> "Source":
-        facts = {name: getattr(dataset, name) for name in ("name", "simulated", "notes", "ids_from_file_names")}
+        facts = {name: getattr(dataset, name) for name in (*_ABOUT, "notes")}
         return cls(readings=dataset.readings(), **facts)
 
     @property
     def about(self) -> dict[str, Any]:
         """What stays true of it when someone is taken out."""
-        return {name: getattr(self, name) for name in ("name", "simulated", "ids_from_file_names")}
+        return {name: getattr(self, name) for name in _ABOUT}
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -61,12 +65,13 @@ class Preview:
 class Intake(Preview):
     dataset: Dataset  # as stored, without anyone who withdrew
     request: Request
-    facts: Mapping[str, Any]  # for the board; no ids
+    facts: Mapping[str, Any]  # for the board; no ids, unless in the dataset's name
     notes: tuple[str, ...]
 
 
 def take_in(ledger: Ledger, study: Study, source: Source, request: Request) -> Intake:
     """Stores the data in the workspace, for trials, reports and withdrawals."""
+    request = replace(request, people=tuple(map(roster(source.readings.ids).spelling, request.people)))
     selection = select(summarise_days(source.readings), request, all_days=study.unit is Unit.PERSON)
     return _take_in(ledger, study, source, selection, request)
 
@@ -86,13 +91,19 @@ def stored_dataset(ledger: Ledger, facts: Mapping[str, Any], people: Iterable[st
     with ledger.reading() as db:
         hashes = lineage.later_hashes(db, facts["dataset"])
     for dataset in filter(None, map(Datasets(ledger.workspace).find, reversed(hashes))):
-        if set(people) <= set(dataset.people):
+        if roster(people).keys() <= roster(dataset.people).keys():
             return dataset
     raise InputError("The data is no longer in the workspace. Load the same files again.")
 
 
 def preview(ledger: Ledger, history: History, source: Source, chosen: Selection) -> Preview:
     """What an intake would hold. It stores nothing, so a page can show it before the steward confirms."""
+    once = roster(source.readings.ids)
+    if twice := [f"{once.spelling(each)} and {each}" for each in source.readings.ids if once.spelling(each) != each]:
+        raise InputError(
+            f"This data was stored with one person under two ids: {listed(twice)}. The stated ε would not hold for "
+            "them. Load the files again, which joins the two, and make a new proposal."
+        )
     key = ledger.key()
     prints = fingerprint(source.readings, key)
     with ledger.reading() as db:
@@ -114,12 +125,16 @@ def preview(ledger: Ledger, history: History, source: Source, chosen: Selection)
 
 def _take_in(ledger: Ledger, study: Study, source: Source, chosen: Selection, request: Request) -> Intake:
     with ledger.data_lock():
-        seen = preview(ledger, history_of(ledger, study), source, chosen)
+        history = history_of(ledger, study)
+        seen = preview(ledger, history, source, chosen)
         dataset = _store(ledger, study, source, seen.gone)
     with ledger.reading() as db:
         withdrawn, hashes = lineage.count_erased(db, dataset.hash), lineage.earlier_hashes(db, dataset.hash)
     facts = {
         "dataset": dataset.hash,
+        "dataset_name": dataset.name,
+        "name_may_identify": name_may_identify(dataset.name, [*source.readings.ids, *history.withdrawals]),
+        "reading_choices": list(source.reading_choices or dataset.reading_choices),
         "simulated": dataset.simulated,
         "withdrawn": withdrawn,
         "left_out": len(dataset.people) - len(seen.people),

@@ -1,14 +1,15 @@
 """A study as `study show --json` prints it. It names people, so it is for the steward alone."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from dataclasses import asdict
 from typing import Any
 
-from ..privacy.guarantee import Unit
+from ..privacy.guarantee import Unit, percent_up
 from ..text import counted
 from .ledger.cost import Cost
 from .ledger.history import History
 from .ledger.records import Charge, Proposal, Study
+from .proposal.evidence import attack_ceiling
 from .proposal.proposing import trials_meeting_all, verdicts
 
 BY_ID_ONLY = (
@@ -45,22 +46,34 @@ def charge_json(charge: Charge) -> dict[str, Any]:
         **charge.cost.to_json(),
         **{name: getattr(charge, name) for name in ("created", "created_by", "recipients", "proposal", "scores")},
         "people": list(charge.people),
+        **_data_json(charge.source),
         **{name: charge.published[name] for name in ("sha256", "answers") if name in charge.published},
     }
 
 
 def proposal_json(study: Study, proposal: Proposal) -> dict[str, Any]:
     met, trials = trials_meeting_all(proposal)
+    criteria, ceiling = [asdict(verdict) for verdict in verdicts(study, proposal)], attack_ceiling(proposal.evidence)
+    if ceiling is not None and "dataset_name" not in proposal.source:
+        for each in criteria:  # programs get a proposal of version 0.1.0 as that version worded it
+            each["detail"] = each["detail"].replace(f"up to {percent_up(ceiling)}", f"up to {ceiling:.0%}")
     return {
         **{name: getattr(proposal, name) for name in ("number", "hash", "created", "created_by", "released_as")},
         **proposal.setting,
         "people": list(proposal.days),
+        **_data_json(proposal.source),
         "trials": trials,
         "share_met": met / trials,
-        "criteria": [asdict(verdict) for verdict in verdicts(study, proposal)],
+        "criteria": criteria,
+        "attack_ceiling": ceiling,
         "amendments": list(proposal.amendments),
         "approval": asdict(proposal.approval) if proposal.approval else None,
+        "corrected_approvals": [asdict(approval) for approval in proposal.corrected],
     }
+
+
+def _data_json(facts: Mapping[str, Any]) -> dict[str, Any]:
+    return {name: facts.get(name) for name in ("dataset", "dataset_name", "simulated")}
 
 
 def spent_elsewhere(history: History, person: str) -> str:
@@ -68,14 +81,14 @@ def spent_elsewhere(history: History, person: str) -> str:
 
 
 def scores_sentence(scores: Any) -> str:
-    """How a released file turned out. For the steward and the board."""
+    """How a released file turned out. For the steward alone: it holds a mean of the raw data."""
     if not scores:
         return "The released file could not be scored."
+    if "raw_minutes" not in scores:
+        return "Its scores were erased when someone in it withdrew."
     whom = "the typical person" if "worst_tu" in scores else "the group"
     worst = f", and {scores['worst_tu']:.2f} for the worst served" if "worst_tu" in scores else ""
     useful = f"TU is {scores['tu']:.2f} for {whom}{worst}; 1 is an exact match."
-    if "raw_minutes" not in scores:  # erased at a withdrawal
-        return f"In the released file, {useful}"
     return (
         f"The released file has {scores['synthetic_minutes']:.0f} tachycardia minutes a person a day, where the raw "
         f"data has {scores['raw_minutes']:.0f}. {useful}"
@@ -125,6 +138,8 @@ def standing(proposal: Proposal) -> str:
     """Where a proposal stands, in a few words."""
     approval = proposal.approval
     parts = [f"approved by {approval.board} ({approval.reference}) on {approval.date}" if approval else "not approved"]
+    if proposal.corrected:
+        parts.append(f"a record that was corrected {counted(len(proposal.corrected), 'time')}")
     if proposal.amendments:
         parts.append(f"amended by {counted(len(proposal.amendments), 'withdrawal')}")
     if proposal.released_as:

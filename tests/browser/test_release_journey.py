@@ -86,9 +86,10 @@ def from_study_to_second_refusal(steward, workspace):
     steward.sees(f"This costs each of {len(staying)} people ε = 2 per person")
     steward.tick("I confirm the cost")
     steward.page.get_by_role("button", name="Release and charge").dblclick()
-    steward.sees(re.compile("Making the release|Another release"))
+    steward.sees(re.compile("Making the release|Release 1 is made"))
     steward.page.reload()
-    steward.sees(f"would overdraw the budget of {len(staying)} people")
+    steward.sees("Release 1 is made")
+    expect(steward.page.get_by_text("Refused")).to_have_count(0)
     expect(steward.page.get_by_role("button", name="Release and charge")).to_have_count(0)
 
     ledger = Ledger(workspace)

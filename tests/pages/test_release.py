@@ -5,9 +5,15 @@ import psutil
 from core.privacy.guarantee import Unit
 from core.runs.jobs import State
 from core.runs.service import Runs
+from core.studies.ask.asking import Inquiry, ask
+from core.studies.ask.questions import MINUTES, Question
 from core.studies.background.actions import DIED, Errand, Errands
-from core.studies.catalogue import find_study
+from core.studies.catalogue import edit_study, find_study
 from core.studies.ledger.history import history_of
+from core.studies.ledger.records import Terms
+from core.studies.study_data import study_dataset, use_dataset
+from core.studies.withdrawal.withdrawing import withdraw
+from tests.pages.test_compare import finished
 from tests.support.browser import wait_until
 from tests.support.pages import run_until, text_of
 from tests.support.studies import IDS, approved, group, intake, new_study, release, renamed, spent, timeblind
@@ -40,10 +46,10 @@ def test_a_new_study_needs_approval_by_default_and_its_text_stays_text(open_page
 
 
 def test_the_propose_step_keeps_to_the_studys_unit_and_budget(open_page, ledger):
-    new_study(ledger)
+    use_dataset(ledger, new_study(ledger), Runs(ledger.workspace).datasets.add(group(), "six"))
     assert "cannot be released here" in text_of(open_page("release", generator="laplace"))
     app = open_page("release", generator="mwem", epsilon=2)
-    assert "sim-4 by ε = 1 per minute" in text_of(app)
+    assert "The most that all can pay is ε = 1 per minute" in text_of(app)
     assert "Make proposal" not in [button.label for button in app.button]
 
 
@@ -65,16 +71,18 @@ def test_a_release_needs_every_confirmation_and_presenter_mode_names_nobody(open
     for _ in range(2):
         release(ledger, study, timeblind(0.75), ids_confirmed=True)
         for stage in ("propose", "board", "release", "ask", "withdraw", "ledger"):
-            app = open_page("release", stage=stage, present=1)  # the chosen dataset is the simulated sample
+            app = open_page("release", stage=stage, present=1)
             assert not app.error
             assert "zq" not in repr([each.proto for each in app.main if hasattr(each, "proto")])
-    assert "would overdraw" in text_of(open_page("release", stage="release", present=1))
-    assert list(open_page("release", stage="ledger").dataframe[1].value["Id"])[-6:] == list(IDS)
+    assert "too little budget left" in text_of(open_page("release", stage="release", present=1))
+    app = open_page("release", stage="ledger").toggle[0].set_value(False).run()
+    assert list(app.dataframe[1].value["Id"])[-6:] == list(IDS)
 
 
 def test_a_question_is_confirmed_answered_and_compared(open_page, ledger):
     study = new_study(ledger)
     dataset = Runs(ledger.workspace).datasets.add(group(), "six")
+    use_dataset(ledger, study, dataset)
     app = open_page("release", stage="ask", data=dataset.hash[:12])
     named(app.checkbox, "I confirm").check().run()
     named(app.button, "Ask and charge").click().run()
@@ -109,6 +117,7 @@ def test_an_errand_runs_alone_cannot_charge_twice_and_shows_when_it_died(ledger)
 def test_a_cancelled_errand_leaves_nothing(ledger):
     study = new_study(ledger)
     dataset = Runs(ledger.workspace).datasets.add(group(), "six")
+    use_dataset(ledger, study, dataset)
     errands = Errands(ledger.workspace, study.id)
     chosen = {"dataset": dataset.hash, "people": [], "day": None, "study_day": 1, "min_minutes": 600}
     errands.start("propose", study.name, "steward", setting=timeblind().to_json(), **chosen)
@@ -127,3 +136,69 @@ def test_a_ledger_that_is_behind_says_so_until_the_loss_is_accepted(open_page, l
     named(app.button, "Accept the loss").click().run()
     assert not app.error
     assert history_of(ledger, study).lost_entries == 1
+
+
+def test_a_study_opens_on_its_own_data_through_withdrawals_and_changes_it_only_when_told(open_page, ledger):
+    study, datasets = new_study(ledger), Runs(ledger.workspace).datasets
+    app = open_page("release")
+    assert "This study has no data" in text_of(app)
+    assert "Make proposal" not in [button.label for button in app.button]
+
+    use_dataset(ledger, study, datasets.add(group(), "six"))
+    app = open_page("release")
+    assert "6 people from six." in text_of(app)
+    withdraw(ledger, study, IDS[0])
+    assert "5 people from six (after withdrawal). Left out, because they withdrew: 1 person" in text_of(app.run())
+    datasets.add(group(), "six")
+    assert "5 people from six (after" in text_of(open_page("release", data=group().content_hash[:12]))
+
+    other = datasets.add(group(seed=2), "others")
+    for stage in ("ask", "propose"):
+        app = open_page("release", data=other.hash[:12], stage=stage)
+        assert "This study uses **six (after withdrawal)**" in text_of(app)
+        assert not {"Make proposal", "Ask and charge"} & {button.label for button in app.button}
+    named(app.button, "Use others").click().run()
+    assert study_dataset(ledger, study).hash == other.hash
+    assert "Left out, because they withdrew: 1 person" in text_of(app)
+
+
+def test_a_proposal_keeps_its_recipients_and_its_release_is_shown_as_a_success(open_page, ledger):
+    study = new_study(ledger, epsilon=3, needs_approval=True, terms=Terms())
+    approved(ledger, study, timeblind(2))
+    edit_study(ledger, study, Terms(recipients="Filled in later"))
+    app = open_page("release", stage="release")
+    named(app.checkbox, "I confirm").check().run()
+    named(app.button, "Release and charge").click().run()
+    run_until(app, "Release 1 is made")
+    assert not app.warning
+    assert "zq-" not in text_of(app)
+    assert "'readings.csv' (dataset " in text_of(app)
+
+
+def test_an_answer_for_other_recipients_is_not_offered_as_free(open_page, ledger):
+    study = new_study(ledger)
+    question = Question(name=MINUTES, epsilon=0.5, unit=study.unit)
+    ask(ledger, Inquiry(study=study, intake=intake(ledger, study), question=question))
+    assert "is free to fetch again" in text_of(open_page("release", stage="ask"))
+    edit_study(ledger, study, Terms(recipients="Another lab"))
+    said = text_of(open_page("release", stage="ask"))
+    assert "for other recipients. Answer 1 is for them alone" in said
+    assert "free to fetch" not in said
+
+
+def test_an_approval_is_corrected_on_the_page(open_page, ledger):
+    study = new_study(ledger)
+    approved(ledger, study, timeblind())
+    app = open_page("release", stage="board")
+    named(app.text_input, "Its reference").input("EB-8")
+    named(app.button, "Record the correction").click().run()
+    assert "(EB-8)" in text_of(app)
+    assert history_of(ledger, study).proposal().corrected[0].reference == "EB-7"
+
+
+def test_a_setting_from_compare_opens_step_one_in_a_study_that_has_released(open_page, ledger):
+    release(ledger, new_study(ledger, epsilon=9), timeblind())
+    data = finished(Runs(ledger.workspace), generators=["timeblind"], epsilons=[5], repeats=5)
+    app = open_page("compare", data=data, stage="release")
+    named(run_until(app, "Use Time-blind at ε = 5").button, "Take it to Release").click().run()
+    assert [app.session_state["choices"][name] for name in ("stage", "epsilon")] == ["propose", "5"]

@@ -75,7 +75,7 @@ def approved(ledger, study, setting):
 
     with patch("core.studies.proposal.proposing.gather_evidence", remembered):
         propose(ledger, study, intake(ledger, study), setting)
-    return approve(ledger, study, board="The ethics board", reference="EB-7", day="2025-01-15")
+    return approve(ledger, study, board="The ethics board", reference="EB-7")
 
 
 def spent(ledger, study):

@@ -27,4 +27,6 @@ def open_page(
     choices.put(day=None if automatic else request.study_day if request.day is None else day_text(request.day))
     if person is not None:
         choices.put(person=session.codes[person])
+    if page == "release":
+        choices.put(stage="propose")  # the only step that shows a new setting
     st.switch_page(page_file(page))

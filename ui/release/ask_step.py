@@ -12,15 +12,15 @@ from core.data.selection import Selection
 from core.errors import InputError
 from core.privacy.guarantee import Unit
 from core.studies.ask.asking import comparison_sentence, earlier_answer, is_about
-from core.studies.ask.questions import HISTOGRAM, MINUTES, QUESTIONS, Question
+from core.studies.ask.questions import HISTOGRAM, MINUTES, QUESTIONS, UNDERCOUNT, Question
 from core.studies.chosen_data import request_of, stored_dataset
 from core.studies.ledger.cost import Cost
 from core.studies.ledger.records import Charge
-from core.studies.ledger.rules import check_budget
 
 from ..widgets.charts import draw
 from ..widgets.text import plain
 from .confirming import checked_input, confirmed
+from .data_choice import on_study_data
 from .desk import Desk
 
 
@@ -42,6 +42,8 @@ def show_ask(desk: Desk) -> None:
 
 
 def _offer(desk: Desk) -> None:
+    if not (desk.study.needs_approval or on_study_data(desk)):
+        return
     dataset, selection, recipients, data = _input(desk)
     unit = desk.study.unit
     name = st.selectbox("Question", QUESTIONS, format_func=lambda name: QUESTIONS[name][0], key="question")
@@ -71,8 +73,10 @@ def _offer(desk: Desk) -> None:
             details["again"] = st.toggle("Pay for a new answer", key=desk.key("again"))
         if not earlier or details["again"]:
             cost = Cost.of(question.epsilon)
-            check_budget(desk.history, checked.people, cost)
-            ready = confirmed(desk, checked, cost, recipients=recipients, scope=f"ask_{question}")
+            if question.is_count and checked.skips_minutes:
+                st.warning(UNDERCOUNT, icon=":material/warning:")
+            if desk.affords(checked.people, cost, "Lower the cost above."):
+                ready = confirmed(desk, checked, cost, recipients=recipients, scope=f"ask_{question}")
     with st.container(horizontal=True):
         st.button(
             "Ask and charge",
@@ -117,13 +121,16 @@ def _show_answer(desk: Desk, answer: Charge) -> None:
                 f"{only['label']}: **{only['value']:.1f} {published['measured_in']}**, "
                 f"with a 95% error bar from {only['low']:.1f} to {only['high']:.1f}."
             )
-        st.caption(desk.said(f"Only for: {answer.recipients or 'recipients who were not recorded'}."))
+        st.caption(
+            desk.said(f"Only for: {answer.recipients or 'recipients who were not recorded'}.")
+            + f" From {plain(desk.data_of(answer.source))}."
+        )
         if any(person in desk.history.withdrawals for person in answer.people):
             st.warning("Someone in this answer has since withdrawn. Do not pass it on to anyone new.")
         st.download_button(
             "Download for recipients",
-            json.dumps(published, indent=2, ensure_ascii=False),
-            file_name="answer.json",
+            lambda: json.dumps(published, indent=2, ensure_ascii=False),
+            file_name=f"{'simulated-' * answer.source['simulated']}answer.json",
             mime="application/json",
             icon=":material/download:",
             on_click="ignore",

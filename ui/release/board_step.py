@@ -8,7 +8,7 @@ from core.generators.registry import GENERATORS
 from core.studies.ledger.cost import Cost
 from core.studies.ledger.history import History
 from core.studies.ledger.records import Proposal
-from core.studies.proposal.proposing import approve, trials_meeting_all, verdicts
+from core.studies.proposal.proposing import approve, earliest_decision, trials_meeting_all, verdicts
 from core.studies.summary import standing
 from core.text import counted
 
@@ -37,7 +37,11 @@ def show_board(desk: Desk) -> None:
     with decision:
         if proposal.approval or proposal.released_as or not desk.study.needs_approval:
             st.button("Go on to the release", type="primary", on_click=lambda: choices.put(stage="release"))
-        if not (proposal.approval or proposal.released_as):
+        if proposal.approval:
+            with st.expander("Correct the approval"):
+                st.caption("For a record that was entered wrongly. The earlier one is kept, and the report shows both.")
+                _approval_form(desk, proposal)
+        elif not proposal.released_as:
             _approval_form(desk, proposal)
 
 
@@ -62,7 +66,8 @@ def chosen_proposal(desk: Desk) -> Proposal | None:
             )
         st.markdown(
             f"**Proposal {proposal.number}:** {plain(generator.label if generator else proposal.setting['generator'])} "
-            f"at {cost.text(desk.study.unit)}, on {counted(proposal.included, 'person', 'people')}; "
+            f"at {cost.text(desk.study.unit)}, on {counted(proposal.included, 'person', 'people')} "
+            f"in {plain(desk.data_of(proposal.source))}; "
             f"{plain(standing(proposal))}."
         )
     return proposal
@@ -88,15 +93,31 @@ def _report(history: History, which: dict[str, int]) -> bytes:
 
 
 def _approval_form(desk: Desk, proposal: Proposal) -> None:
-    with st.form(f"approval_{proposal.id}"):
-        st.markdown("**Record the board's approval**" + " (optional here)" * (not desk.study.needs_approval))
-        board = st.text_input("Name of the board", max_chars=200)
+    earlier = proposal.approval
+    with st.form(f"approval_{proposal.id}_{bool(earlier)}_{len(proposal.corrected)}", border=not earlier):
+        if not earlier:
+            st.markdown("**Record the board's approval**" + " (optional here)" * (not desk.study.needs_approval))
+        board = st.text_input("Name of the board", earlier.board if earlier else "", max_chars=200)
         left, right = st.columns(2)
-        reference = left.text_input("Its reference", max_chars=200)
-        day = right.date_input("Date of its decision", max_value=date.today(), format="YYYY-MM-DD")
-        submitted = st.form_submit_button("Record approval", type="primary")
+        reference = left.text_input("Its reference", earlier.reference if earlier else "", max_chars=200)
+        day = right.date_input(
+            "Date of its decision",
+            date.fromisoformat(earlier.date) if earlier else "today",
+            max_value=date.today(),
+            format="YYYY-MM-DD",
+            help=f"Not before the proposal was made, on {earliest_decision(proposal)}.",
+        )
+        submitted = st.form_submit_button("Record the correction" if earlier else "Record approval", type="primary")
     if submitted:
         with desk.refusals():
-            approve(desk.ledger, desk.study, board=board, reference=reference, day=str(day), number=proposal.number)
-            choices.put(stage="release")
+            approve(
+                desk.ledger,
+                desk.study,
+                board=board,
+                reference=reference,
+                day=str(day),
+                number=proposal.number,
+                correct=earlier is not None,
+            )
+            choices.put(stage="board" if earlier else "release")
             st.rerun()

@@ -7,6 +7,7 @@ import streamlit as st
 
 from core.data.datasets import Dataset
 from core.data.selection import Selection
+from core.studies.ask.questions import skips_minutes
 from core.studies.chosen_data import Source, preview
 from core.studies.identity.id_warnings import Doubts
 from core.studies.ledger.cost import Cost
@@ -21,6 +22,7 @@ from .desk import Desk
 class Checked:
     digests: Mapping[str, str]
     doubts: Doubts
+    skips_minutes: bool
 
     @property
     def people(self) -> tuple[str, ...]:
@@ -33,7 +35,7 @@ def checked_input(desk: Desk, dataset: Dataset, selection: Selection) -> Checked
     if st.session_state.get("checked_input", (None,))[0] != key:
         with st.spinner("Checking the ids against the ledger…"):
             seen = preview(desk.ledger, desk.history, Source.of(dataset), selection)
-        st.session_state["checked_input"] = (key, Checked(seen.digests, seen.doubts))
+        st.session_state["checked_input"] = (key, Checked(seen.digests, seen.doubts, skips_minutes(seen.readings)))
     return st.session_state["checked_input"][1]
 
 

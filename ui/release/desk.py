@@ -1,7 +1,7 @@
 """What every part of the Release page works with: the study, its ledger, and its errand."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cached_property
@@ -12,9 +12,12 @@ import streamlit as st
 from core.errors import BudgetError, PulseveilError
 from core.privacy.guarantee import Unit
 from core.studies.background.actions import Errand, Errands
+from core.studies.ledger.cost import Cost
 from core.studies.ledger.database import Ledger
 from core.studies.ledger.history import History
 from core.studies.ledger.records import Study
+from core.studies.ledger.rules import shortfall
+from core.studies.study_data import data_label
 
 from ..shell.session import HIDDEN, Session
 from ..widgets.text import plain
@@ -57,6 +60,17 @@ class Desk:
         """The dataset, people and day of the page's heading, for an errand."""
         request = self.session.request(all_days=self.study.unit is Unit.PERSON)
         return {"dataset": self.session.dataset.hash, **vars(request)}
+
+    def data_of(self, facts: Mapping[str, Any]) -> str:
+        """What a proposal or a charge was made from. Presenter mode names no real dataset."""
+        hidden = self.session.presenting and not facts["simulated"]
+        return data_label({**facts, "dataset_name": None} if hidden else facts, for_steward=True)
+
+    def affords(self, people: Collection[str], cost: Cost, way_on: str) -> bool:
+        """Where the budget would refuse, the page says so calmly: nothing has been asked for yet."""
+        if reason := shortfall(self.history, people, cost):
+            st.info(f"{plain(reason)} {way_on} Ledger shows what each person has left.", icon=":material/payments:")
+        return not reason
 
     def said(self, message: str) -> str:
         """A message as Markdown, or withheld where it could name someone who must not be named."""

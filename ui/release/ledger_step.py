@@ -21,6 +21,7 @@ def show_ledger(desk: Desk) -> None:
                 "What": each.setting.get("generator") or each.setting["question"],
                 "Cost": each.cost.text(unit),
                 "People": len(each.people),
+                "Data": desk.data_of(each.source),
                 "Date": each.created[:10],
                 "By": each.created_by,
                 "To": each.recipients,

@@ -7,7 +7,7 @@ from core.generators.setting import Setting
 from core.privacy.guarantee import Unit
 from core.runs.spec import RunSpec
 from core.studies.ledger.cost import Cost
-from core.studies.ledger.rules import check_budget, check_setting, releasable_generators
+from core.studies.ledger.rules import check_setting, releasable_generators
 from core.studies.proposal.evidence import TRIALS
 from core.studies.summary import cost_sentences
 from core.text import counted, duration
@@ -16,19 +16,26 @@ from ..shell import choices
 from ..widgets.guarantee_view import guarantee_line
 from ..widgets.setting_controls import chosen_unit, setting_controls
 from ..widgets.text import plain
+from .data_choice import on_study_data
 from .desk import Desk
 
 
 def show_propose(desk: Desk) -> None:
     session, study = desk.session, desk.study
     setting = _setting(desk)
+    if not on_study_data(desk):
+        return
     selection = session.selection(all_days=study.unit is Unit.PERSON)
     days = [person for person, _ in selection.person_days if person not in desk.history.withdrawals]
     people = tuple(dict.fromkeys(days))
     guarantee_line(setting, setting.guarantee(len(people)))
+    simulated = " :orange[**These people are simulated.**]" * session.dataset.simulated
+    gone = len(desk.history.withdrawals)
+    left_out = f" Left out, because they withdrew: {counted(gone, 'person', 'people')}." * (gone > 0)
     st.markdown(
         f"**Data:** {counted(len(days), 'day')} of {counted(len(people), 'person', 'people')} from "
-        f"{plain(session.dataset_label(session.dataset))}. Change it in the menu at the top right."
+        f"{plain(session.dataset_label(session.dataset))}.{simulated}{left_out} "
+        "Choose people and days in the menu at the top right."
     )
     if selection.notes and not desk.concealing:
         st.caption(plain(" ".join(selection.notes)))
@@ -39,7 +46,8 @@ def show_propose(desk: Desk) -> None:
         st.info(plain(advice), icon=":material/lightbulb:")
     cost = Cost.of(setting.epsilon, setting.delta)
     check_setting(study, setting)
-    check_budget(desk.history, people, cost)
+    if not desk.affords(people, cost, "Lower ε above."):
+        return
     st.markdown(f"**If it is released:** {plain(' '.join(cost_sentences(desk.history, people, cost)))}")
     seconds = 10 + 2 * TRIALS * RunSpec(session.dataset.hash, selection, setting).expected_seconds(session.dataset)
     with st.container(horizontal=True, vertical_alignment="center"):

@@ -26,28 +26,28 @@ def show_release(desk: Desk) -> None:
     releases = desk.history.releases[::-1]
     waiting = any(not proposal.released_as for proposal in desk.history.proposals[-1:])
     if releases and not waiting:
+        st.success(f"Release {releases[0].number} is made and charged. Its files are ready.", icon=":material/check:")
         _show_made(desk, releases.pop(0))
-        st.markdown("##### Another release")
     with desk.refusals():
-        if proposal := chosen_proposal(desk):
+        if desk.history.releases and all(proposal.released_as for proposal in desk.history.proposals):
+            st.caption("For another release, make a new proposal in step 1.")
+        elif proposal := chosen_proposal(desk):
             _offer(desk, proposal)
     for release in releases:
         _show_made(desk, release)
 
 
 def _offer(desk: Desk, proposal: Proposal) -> None:
+    if proposal.released_as:
+        st.caption("A proposal covers one release. Choose another proposal, or make a new one in step 1.")
+        return
     setting = Setting.from_json(proposal.setting)
     cost = Cost.of(setting.epsilon, setting.delta)
-    rules.check_budget(desk.history, proposal.days, cost)
+    if not desk.affords(proposal.days, cost, "Make a new proposal in step 1."):
+        return
     if desk.study.needs_approval and not proposal.approval:
         raise InputError("This study needs approval. Record the board's decision in step 2.")
-    rules.matching_proposal(
-        desk.history,
-        setting,
-        proposal.digests,
-        proposal.terms.recipients or desk.study.terms.recipients,
-        proposal.number,
-    )
+    rules.matching_proposal(desk.history, setting, proposal.digests, proposal.terms.recipients, proposal.number)
     if desk.busy:
         return
     checked = checked_input(desk, stored_dataset(desk.ledger, proposal.source, proposal.days), proposal.selection)
@@ -86,18 +86,20 @@ def _show_made(desk: Desk, release: Charge) -> None:
     with st.container(border=True):
         st.markdown(
             f":green-badge[Release {release.number}] {plain(release.setting['generator'])} at "
-            f"{release.cost.text(desk.study.unit)}, from {counted(len(release.people), 'person', 'people')}. "
+            f"{release.cost.text(desk.study.unit)}, from {counted(len(release.people), 'person', 'people')} "
+            f"in {plain(desk.data_of(release.source))}. "
             f"Released on {release.created[:10]} by {plain(release.created_by)} "
             f"to {plain(release.recipients or 'recipients who were not recorded')}."
         )
-        st.caption(f"For you and the board only: {scores_sentence(release.scores)} A poor draw stays charged.")
+        if not desk.concealing:
+            st.caption(f"For you only: {scores_sentence(release.scores)} A poor draw stays charged.")
         if any(person in desk.history.withdrawals for person in release.people):
             st.warning("Someone in this release has since withdrawn. Do not pass it on to anyone new.")
         with st.container(horizontal=True):
             st.download_button(
                 "Download the files for recipients",
                 lambda: fetch_as_zip(desk.ledger, release),
-                file_name="synthetic-heart-rate.zip",
+                file_name=f"{'simulated-' * release.source['simulated']}synthetic-heart-rate.zip",
                 mime="application/zip",
                 type="primary",
                 icon=":material/download:",

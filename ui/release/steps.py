@@ -62,7 +62,7 @@ def show_steps(desk: Desk) -> None:
                 st.error(HIDDEN if desk.concealing else desk.said(desk.errand.message), icon=":material/error:")
                 st.button("Dismiss", on_click=desk.errands.dismiss)
         if not desk.busy and any(not each.erased for each in desk.history.withdrawals.values()):
-            st.error("An erasure was interrupted. Withdraw that person again to finish it.", icon=":material/error:")
+            st.error("An erasure is not finished. Withdraw that person again to finish it.", icon=":material/error:")
         _check_whole(desk)
     with st.container(key=f"step_{step}"), desk.refusals():
         _STEPS[step][1](desk)

@@ -10,8 +10,10 @@ from core.studies.ledger.database import Ledger
 from core.studies.ledger.history import history_of
 from core.studies.ledger.records import Terms
 from core.studies.proposal.criteria import CRITERIA, default_criteria
+from core.studies.study_data import use_dataset
 
 from ..shell import choices
+from ..shell.data_in_use import dataset_was_chosen
 from ..shell.session import Session
 from ..widgets.text import plain
 from .desk import Desk
@@ -32,7 +34,7 @@ def choose_study(session: Session) -> Desk | None:
     studies = {study.id: study for study in all_studies(ledger)}
     number = choices.chosen("study", [_NEW, *studies], max(studies, default=_NEW))
     if number == _NEW:
-        _new_study(ledger, can_cancel=bool(studies))
+        _new_study(session, ledger, can_cancel=bool(studies))
         return None
     errands = Errands(ledger.workspace, number)
     errand = errands.current()  # before the ledger: an errand that ends in between is then still followed
@@ -57,7 +59,7 @@ def choose_study(session: Session) -> Desk | None:
     return desk
 
 
-def _new_study(ledger: Ledger, *, can_cancel: bool) -> None:
+def _new_study(session: Session, ledger: Ledger, *, can_cancel: bool) -> None:
     st.markdown(
         "**Start a study.** It records why data is shared and with whom, and gives each person a privacy budget that "
         "every release draws on. The unit and the budget can never be changed."
@@ -98,6 +100,8 @@ def _new_study(ledger: Ledger, *, can_cancel: bool) -> None:
         study = create_study(
             ledger, name, unit=unit, epsilon=epsilon, delta=delta, needs_approval=needs_approval, terms=terms
         )
+        if dataset_was_chosen() and not session.dataset.simulated:  # otherwise step 1 asks
+            use_dataset(ledger, study, session.dataset)
         choices.put(study=study.id, stage=None, proposal=None)
         st.rerun()
 

@@ -25,14 +25,19 @@ def show_withdraw(desk: Desk) -> None:
             st.success("\n\n".join(map(plain, notes)))
         if desk.history.withdrawals:
             rows = [
-                {"Withdrawn": each.person, "On": each.created[:10], "Had been in": _included_in(desk, each.person)}
+                {
+                    "Withdrawn": each.person,
+                    "On": each.created[:10],
+                    "Erased": "Yes" if each.erased else "Not yet",
+                    "Had been in": _included_in(desk, each.person),
+                }
                 for each in desk.history.withdrawals.values()
             ]
             st.dataframe(rows, hide_index=True)
 
 
 def _included_in(desk: Desk, person: str) -> str:
-    charges = [charge for charge in desk.history.charges if person in charge.people]
+    charges = desk.history.including([person])
     return "; ".join(f"{each.kind} {each.number} ({each.recipients or 'no recipients recorded'})" for each in charges)
 
 

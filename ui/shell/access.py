@@ -10,6 +10,7 @@ from streamlit.errors import StreamlitSecretNotFoundError
 
 from ..widgets.text import plain
 from .access_rules import SIGN_IN_VARIABLE, Settings, admitted_as, setup_fault, verified_email, why_sign_in
+from .open_tabs import SIGN_OUT_KEY, keep_checking
 
 
 def require_access() -> str | None:
@@ -22,13 +23,24 @@ def require_access() -> str | None:
         headers=st.context.headers,
     )
     if reason is None:
+        keep_checking(None)
         return None
     if fault := setup_fault(secrets) or _server_fault():
         _closed(f"{reason} {fault}")
     claims = st.user.to_dict()
     if claims.get("is_logged_in") is not True:
         _ask_to_sign_in()
-    return admitted_as(claims, secrets) or _turn_away(claims)
+    user = admitted_as(claims, secrets) or _turn_away(claims)
+    keep_checking(lambda: _still_listed(claims))
+    return user
+
+
+def _still_listed(claims: Settings) -> bool:
+    try:
+        secrets = st.secrets.to_dict()
+    except (StreamlitSecretNotFoundError, OSError, ValueError):
+        return False
+    return not setup_fault(secrets) and admitted_as(claims, secrets) is not None
 
 
 def account_menu(user: str | None) -> None:
@@ -83,7 +95,7 @@ def _turn_away(claims: Settings) -> NoReturn:
 
 
 def _sign_out_button() -> None:
-    st.button("Sign out", icon=":material/logout:", on_click=st.logout)
+    st.button("Sign out", icon=":material/logout:", on_click=st.logout, key=SIGN_OUT_KEY)
 
 
 @contextmanager

@@ -40,28 +40,31 @@ def run(arguments: argparse.Namespace) -> None:
         is_about,
         standing_answer,
     )
-    from ...studies.ask.questions import Question
+    from ...studies.ask.questions import UNDERCOUNT, Question, skips_minutes
     from ...studies.ledger.history import history_of
+    from ...studies.ledger.rules import default_recipients
 
     ledger, study = open_study(arguments.study)
     question = Question(
         name=arguments.question, epsilon=arguments.epsilon, unit=study.unit, threshold=arguments.threshold
     )
+    intake, history = intake_from(arguments, ledger, study), history_of(ledger, study)
     inquiry = Inquiry(
         study=study,
-        intake=intake_from(arguments, ledger, study),
+        intake=intake,
         question=question,
-        recipients=arguments.recipients,
+        recipients=arguments.recipients.strip() or default_recipients(history),
         again=arguments.again,
         ids_confirmed=arguments.confirm_ids,
     )
-    history = history_of(ledger, study)
     if earlier := standing_answer(history, inquiry):
         note(f"This was asked before, as answer {earlier.number}. The answer is the same, and free.")
         if not is_about(earlier, inquiry.intake.digests):
             note("Warning: that answer came from other readings than these. --again pays for a new one.")
     else:
         check_inquiry(history, inquiry)
+        if question.is_count and skips_minutes(intake.readings):
+            note(f"Warning: {UNDERCOUNT}")
         note_cost(ledger, history, inquiry.intake.people, inquiry.cost)
     if not arguments.no_comparison:
         with progress_bar("Comparing with synthetic data") as advance:

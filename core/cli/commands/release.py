@@ -40,7 +40,7 @@ def register(subparsers: Subparsers) -> None:
 
 def run(arguments: argparse.Namespace) -> None:
     from ...studies.ledger.history import history_of
-    from ...studies.ledger.rules import check_setting
+    from ...studies.ledger.rules import check_setting, default_recipients
     from ...studies.release.bundle import DATA_FILE, GUARANTEE_FILE
     from ...studies.release.fetching import check_folder, fetch_to_folder
     from ...studies.release.releasing import Order, check_order, release
@@ -50,15 +50,15 @@ def run(arguments: argparse.Namespace) -> None:
     ledger, study = open_study(arguments.study)
     check_setting(study, setting)
     check_folder(ledger, arguments.out)
+    intake, history = intake_from(arguments, ledger, study), history_of(ledger, study)
     order = Order(
         study=study,
-        intake=intake_from(arguments, ledger, study),
+        intake=intake,
         setting=setting,
-        recipients=arguments.recipients,
+        recipients=arguments.recipients.strip() or default_recipients(history),
         not_for=arguments.not_for,
         ids_confirmed=arguments.confirm_ids,
     )
-    history = history_of(ledger, study)
     check_order(history, order)
     note(*filter(None, [setting.advice(len(order.intake.people))]))
     note_cost(ledger, history, order.intake.people, order.cost)
@@ -74,7 +74,7 @@ def run(arguments: argparse.Namespace) -> None:
         fetch_to_folder(ledger, charge, arguments.out)
     except (OSError, InputError) as error:
         raise InputError(f"The release was charged, but its files could not be written ({error}). {again}") from error
-    note(f"For you and the board only: {scores_sentence(charge.scores)} A poor draw stays charged.", again)
+    note(f"For you only: {scores_sentence(charge.scores)} A poor draw stays charged.", again)
     if arguments.json:
         print_json(charge_json(charge))
         return

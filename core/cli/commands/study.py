@@ -43,6 +43,7 @@ def register(subparsers: Subparsers) -> None:
     approve.add_argument("--reference", required=True, metavar="TEXT", help="the board's reference for its decision")
     approve.add_argument("--date", metavar="YYYY-MM-DD", help="of the decision (default: today)")
     approve.add_argument("--proposal", type=int, metavar="N", help="its number (default: the newest)")
+    approve.add_argument("--correct", action="store_true", help="replace a wrong record, which stays on file")
 
     withdraw = add("withdraw", "erase a person's readings, and keep them out of later releases")
     withdraw.add_argument("id", metavar="ID", help="the person")

@@ -1,7 +1,9 @@
 """Attack results in plain words, the same on the page, in the terminal and in the board report."""
 
+import math
 from dataclasses import dataclass
 
+from ...privacy.guarantee import percent_up
 from ...text import counted
 from .results import AttackReport, AttackResult
 
@@ -63,6 +65,11 @@ def times_in(share: float, of: int = 100) -> str:
     """Never rounded to 'never' or 'always'."""
     count = round(share * of) if share in (0, 1) else min(of - 1, max(1, round(share * of)))
     return f"{counted(count, 'time')} in {of}"
+
+
+def interval_text(low: float, high: float) -> str:
+    """Rounded outwards, so that it is never shown as narrower than it is."""
+    return f"{math.floor(low * 100 + 1e-9)}% to {percent_up(high)}"
 
 
 def headline(result: AttackResult) -> str:

@@ -1,7 +1,7 @@
 """Asking in place of releasing: a noisy answer, charged to the same ledger and stored with its charge."""
 
 import hashlib
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -14,14 +14,17 @@ from ...generators.setting import Setting
 from ...privacy.guarantee import Unit, odds_sentence, unit_warning
 from ...privacy.randomness import SecureRandomness, SeededRandomness
 from ...runs.service import Runs
+from ...text import remedy
 from ..chosen_data import Intake
+from ..identity.spelling import id_key
 from ..ledger import rules
 from ..ledger.charging import write_charge
 from ..ledger.cost import Cost
 from ..ledger.database import Ledger, as_json
 from ..ledger.history import History, history_of, read_history
-from ..ledger.records import ANSWER, Charge, Study, Terms, checked_text
+from ..ledger.records import ANSWER, Charge, Study, Terms
 from ..proposal.evidence import TRIALS, Progress, run_trials
+from ..release.bundle import SIMULATED
 from .questions import MINUTES, MINUTES_CAP, QUESTIONS, Question, answer, exact_values, totals
 
 FORMAT_VERSION = 1
@@ -33,7 +36,7 @@ class Inquiry:
     study: Study
     intake: Intake
     question: Question
-    recipients: str = ""
+    recipients: str | None = None  # the study's, unless given
     again: bool = False  # pay for a new answer, although there is a stored one
     ids_confirmed: bool = False
     charges_seen: int | None = None
@@ -44,12 +47,21 @@ class Inquiry:
 
     @property
     def named_recipients(self) -> str:
-        return checked_text(self.recipients, "The list of recipients") or self.study.terms.recipients
+        return self.study.recipients(self.recipients)
 
 
-def _key(question: Question, request: Request) -> str:
+def _key(question: Question, request: Request, spelled: Callable[[str], str] = id_key) -> str:
     """From the request alone. Were the readings part of it, "the same answer or a new one" would be an unpaid bit."""
-    return _hash([question.to_json(), vars(request) | {"people": sorted(request.people)}])
+    return _hash([question.to_json(), vars(request) | {"people": sorted(map(spelled, request.people))}])
+
+
+def _spellings(answer: Charge) -> tuple[Callable[[str], str], ...]:
+    """How ids can be spelled in an answer's hashes: as today or, by version 0.1.0, as they were charged."""
+    return id_key, answer.charged.spelling
+
+
+def _digest(digests: Mapping[str, str], spelled: Callable[[str], str] = id_key) -> str:
+    return _hash({spelled(person): digest for person, digest in digests.items()})
 
 
 def _hash(value: object) -> str:
@@ -58,8 +70,11 @@ def _hash(value: object) -> str:
 
 def earlier_answer(history: History, question: Question, request: Request, recipients: str) -> Charge | None:
     """The newest answer to this that these recipients have or, failing that, the newest that anyone has."""
-    key = _key(question, request)
-    answers = [charge for charge in history.answers if charge.source["key"] == key]
+    answers = [
+        charge
+        for charge in history.answers
+        if any(charge.source["key"] == _key(question, request, spelled) for spelled in _spellings(charge))
+    ]
     return max(answers, key=lambda charge: (charge.recipients == recipients, charge.number), default=None)
 
 
@@ -69,16 +84,19 @@ def standing_answer(history: History, inquiry: Inquiry) -> Charge | None:
         return None
     earlier = earlier_answer(history, inquiry.question, inquiry.intake.request, inquiry.named_recipients)
     if earlier and earlier.recipients != inquiry.named_recipients:
+        way_on = remedy(
+            command="Name those, or add --again to pay for a new answer", page="Turn on Pay for a new answer"
+        )
         raise InputError(
             f"This was asked before, as answer {earlier.number}, for other recipients "
-            f"({earlier.recipients or 'none were recorded'}). Name those, or add --again to pay for a new answer."
+            f"({earlier.recipients or 'none were recorded'}). {way_on}."
         )
     return earlier
 
 
 def is_about(answer: Charge, digests: Mapping[str, str]) -> bool:
     """Whether a stored answer came from these readings. For the steward alone."""
-    return answer.source["readings"] == _hash(digests)
+    return any(answer.source["readings"] == _digest(digests, spelled) for spelled in _spellings(answer))
 
 
 def check_inquiry(history: History, inquiry: Inquiry) -> Terms:
@@ -107,12 +125,14 @@ def ask(ledger: Ledger, inquiry: Inquiry) -> tuple[Charge, bool]:
             history,
             intake,
             kind=ANSWER,
+            noise=randomness,
             cost=inquiry.cost,
             terms=terms,
             recipients=inquiry.named_recipients,
             setting=question.to_json(),
-            published=_description(question) | {"answers": [estimate.to_json() for estimate in estimates]},
-            facts={"key": _key(question, intake.request), "readings": _hash(intake.digests)},
+            published=_description(question, simulated=intake.dataset.simulated)
+            | {"answers": [estimate.to_json() for estimate in estimates]},
+            facts={"key": _key(question, intake.request), "readings": _digest(intake.digests)},
         )
     return next(each for each in history_of(ledger, study).charges if each.id == charge), True
 
@@ -153,10 +173,11 @@ def comparison_sentence(comparison: dict[str, Any]) -> str:
     )
 
 
-def _description(question: Question) -> dict[str, Any]:
+def _description(question: Question, *, simulated: bool) -> dict[str, Any]:
     """The allow-list for an answer: public settings alone."""
     unit = question.unit
     note = [
+        SIMULATED * simulated,
         f"A noisy answer about the group, with differential privacy: ε = {question.epsilon:g} for {unit.phrase}.",
         odds_sentence(question.epsilon, unit),
         unit_warning(unit),
@@ -167,6 +188,9 @@ def _description(question: Question) -> dict[str, Any]:
         note += ["It counts readings, so times with more readings weigh more."] * (
             unit is Unit.READING and question.name != MINUTES
         )
+        note += ["It counts minutes that have a reading, so it is too low for a device that records less often."] * (
+            question.is_count
+        )
     elif question.name == MINUTES:
         note.append(f"A person's daily average above {MINUTES_CAP} minutes counts as {MINUTES_CAP}.")
     return {
@@ -174,5 +198,6 @@ def _description(question: Question) -> dict[str, Any]:
         **question.to_json(),
         "delta": 0.0,
         "measured_in": QUESTIONS[question.name][1],
+        **({"simulated": True} if simulated else {}),
         "note": " ".join(filter(None, note)),
     }

@@ -18,7 +18,8 @@ from typing import Any
 import numpy as np
 
 from ...arrays import Floats, Ints
-from ...data.curves import TACHYCARDIA_BPM, minute_means
+from ...data.cadence import filled
+from ...data.curves import TACHYCARDIA_BPM, minute_means, worn_minutes
 from ...data.readings import Readings, run_starts
 from ...errors import InputError
 from ...generators.setting import checked_epsilon
@@ -33,6 +34,10 @@ _DOMAIN = Domain()
 _EDGES = np.array([_DOMAIN.min_bpm, 50, 60, 70, 80, 90, 100, 110, 120, 140, _DOMAIN.max_bpm])
 
 MINUTES, MEAN_RATE, HISTOGRAM = "tachycardia-minutes", "mean-rate", "histogram"
+UNDERCOUNT = (
+    "Some of these days were recorded less often than once a minute. This answer counts only minutes that have a "
+    "reading, so it will be too low. A study with the unit person counts the time between readings too."
+)
 QUESTIONS = {  # each one's wording, and the unit of its answer
     MINUTES: ("Tachycardia minutes a person a day", "min"),
     MEAN_RATE: ("Mean rate", "bpm"),
@@ -86,9 +91,22 @@ class Estimate:
         return asdict(self)
 
 
+def _rows(readings: Readings, question: Question) -> Readings:
+    """Filling in the minutes between sparse readings repeats a reading, which only the unit `person` can afford."""
+    if question.unit is Unit.PERSON:
+        return worn_minutes(readings)
+    return readings if question.unit is Unit.READING and question.name != MINUTES else minute_means(readings)
+
+
+def skips_minutes(readings: Readings) -> bool:
+    """Whether a count of recorded minutes falls short of the time that they stand for. For the steward alone."""
+    recorded = minute_means(readings)
+    return len(filled(recorded)) > len(recorded)
+
+
 def totals(readings: Readings, question: Question) -> Ints:
     """The private vector. Under `minute` and `reading`, the readings cover one day a person."""
-    rows = readings if question.unit is Unit.READING and question.name != MINUTES else minute_means(readings)
+    rows = _rows(readings, question)
     if question.is_count:
         return np.array([np.count_nonzero(rows.rate > question.threshold)], np.int64)
     if question.name != HISTOGRAM:
@@ -122,7 +140,7 @@ def answer(private: Ints, question: Question, roster: int, randomness: Randomnes
 def exact_values(readings: Readings, question: Question, roster: int) -> Floats:
     """What an answer estimates, with no noise and no cap on a person's minutes. For the steward alone."""
     if question.name == MINUTES and question.unit is Unit.PERSON:
-        values = _values(minute_means(readings), question)
+        values = _values(_rows(readings, question), question)
         return np.array([values.mean() if len(values) else 0.0])
     private = totals(readings, question)
     if question.is_count:

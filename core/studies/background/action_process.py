@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from ...data.datasets import Datasets
+from ...errors import InputError
 from ...generators.setting import Setting
 from ...runs.jobs import State
 from ...runs.service import Runs
@@ -26,6 +27,7 @@ from ..ledger.records import Study
 from ..proposal.evidence import Progress, add_missing_evidence
 from ..proposal.proposing import propose
 from ..release.releasing import Order, release
+from ..study_data import study_dataset
 from ..withdrawal.withdrawing import withdraw
 from .actions import Errand, Errands
 
@@ -38,8 +40,10 @@ Details = Mapping[str, Any]
 def _intake(ledger: Ledger, study: Study, details: Details) -> Intake:
     if "proposal" in details:
         return take_in_frozen(ledger, study, history_of(ledger, study).proposal(details["proposal"]))
-    source = Source.of(Datasets(ledger.workspace).get(details["dataset"]))
-    return take_in(ledger, study, source, request_of(details, tuple(details["people"])))
+    dataset = study_dataset(ledger, study)
+    if not dataset or dataset.hash != details["dataset"]:
+        raise InputError("The study's data has changed since this page was drawn, so nothing was done. Check it again.")
+    return take_in(ledger, study, Source.of(dataset), request_of(details, tuple(details["people"])))
 
 
 def _propose(ledger: Ledger, study: Study, details: Details, progress: Progress) -> Details:

@@ -84,7 +84,11 @@ class Errands:
     def _read(self) -> Errand | None:
         try:
             return Errand(**json.loads(self._file.read_bytes()))
-        except (FileNotFoundError, ValueError):
+        except (
+            FileNotFoundError,
+            ValueError,
+            TypeError,
+        ):  # it holds only a status line, which the next errand replaces
             return None
 
     def _lock(self) -> FileLock:

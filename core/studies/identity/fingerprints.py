@@ -14,8 +14,9 @@ from sqlite3 import Connection
 
 import numpy as np
 
-from ...data.curves import Curve, day_curves
+from ...data.curves import Curve, recorded_curves
 from ...data.readings import Readings
+from .spelling import ById, id_key
 
 FEWEST_CHANGES = 30
 KEPT_A_DAY = 4
@@ -31,7 +32,7 @@ class Fingerprints:
 
 def fingerprint(readings: Readings, key: bytes) -> Fingerprints:
     every, kept = {}, {}
-    for person, curves in day_curves(readings).items():
+    for person, curves in recorded_curves(readings).items():
         days = [_marks(curve, key) for curve in curves.values()]
         every[person] = frozenset(mark for marks in days for mark in marks)
         kept[person] = frozenset(mark for marks in days for mark in sorted(marks)[:KEPT_A_DAY])
@@ -56,7 +57,7 @@ def matching_ids(marks: Marks, known: Marks) -> dict[str, list[str]]:
         for mark in own:
             owners.setdefault(mark, []).append(person)
     found = {
-        person: sorted({other for mark in own for other in owners.get(mark, ())} - {person})
+        person: _others(person, {other for mark in own for other in owners.get(mark, ())})
         for person, own in marks.items()
     }
     return {person: others for person, others in found.items() if others}
@@ -71,17 +72,25 @@ def lookalike_ids(people: Iterable[str], known: Iterable[str]) -> dict[str, list
     """For each id, the known ones that differ from it only in case or in leading zeros."""
 
     def plain(person: str) -> str:
-        return re.sub(r"(?<![0-9])0+(?=[0-9])", "", person.casefold())
+        return re.sub(r"(?<![0-9])0+(?=[0-9])", "", id_key(person).casefold())
 
     spellings: dict[str, set[str]] = {}
     for person in known:
         spellings.setdefault(plain(person), set()).add(person)
-    return {person: sorted(others) for person in people if (others := spellings.get(plain(person), set()) - {person})}
+    return {person: others for person in people if (others := _others(person, spellings.get(plain(person), ())))}
 
 
-def stored_marks(db: Connection, study: int, people: Iterable[str]) -> dict[str, frozenset[int]]:
+def _others(person: str, ids: Iterable[str]) -> list[str]:
+    return sorted(other for other in ids if id_key(other) != id_key(person))
+
+
+def stored_marks(db: Connection, study: int, people: Iterable[str]) -> ById[frozenset[int]]:
+    found = ById((person, frozenset[int]()) for person in people)
     query = "SELECT mark FROM fingerprints WHERE study = ? AND person = ?"
-    return {person: frozenset(mark for (mark,) in db.execute(query, (study, person))) for person in people}
+    for (person,) in db.execute("SELECT DISTINCT person FROM fingerprints WHERE study = ?", (study,)).fetchall():
+        if person in found:
+            found[person] |= {mark for (mark,) in db.execute(query, (study, person))}
+    return found
 
 
 def store_marks(db: Connection, study: int, marks: Marks) -> None:

@@ -1,11 +1,12 @@
 """Taking someone out of a dataset gives it a new hash. The ledger remembers which came from which."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from sqlite3 import Connection
 
 from ...data.datasets import Dataset, Datasets
 from ...data.readings import Readings
+from .spelling import id_key
 
 _SUFFIX = " (after withdrawal)"
 _NOTE = "The readings of someone who withdrew were erased, together with the notes of the import."
@@ -37,18 +38,20 @@ def store_without(
     name: str,
     simulated: bool,
     ids_from_file_names: Collection[str],
+    reading_choices: Sequence[str],
 ) -> Dataset | None:
     """Store what remains, if anything does, with no trace of those who are gone."""
     rest = readings.only(person for person in readings.ids if person not in gone)
     if not len(rest):
         return None
-    if any(re.search(rf"(?<![^\W_]){re.escape(person)}(?![^\W_])", name) for person in gone):
+    if any(re.search(rf"(?<![^\W_]){re.escape(id_key(person))}(?![^\W_])", name) for person in gone):
         name = "Data"  # a name often comes from a file that is named after someone
     return datasets.add(
         rest,
         name.removesuffix(_SUFFIX)[:60] + _SUFFIX,
         simulated=simulated,
         notes=[_NOTE],
+        reading_choices=reading_choices,
         ids_from_file_names=[person for person in ids_from_file_names if person not in gone],
     )
 
@@ -70,4 +73,4 @@ def count_erased(db: Connection, dataset: str) -> int:
     """How many people were taken out on the way to this dataset."""
     query = "SELECT person FROM erasures WHERE dataset = ?"
     ancestors = set(earlier_hashes(db, dataset)) - {dataset}
-    return len({person for earlier in ancestors for (person,) in db.execute(query, (earlier,))})
+    return len({id_key(person) for earlier in ancestors for (person,) in db.execute(query, (earlier,))})

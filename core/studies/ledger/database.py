@@ -3,6 +3,7 @@
 import getpass
 import json
 import sqlite3
+import zlib
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
 from datetime import UTC, datetime
@@ -12,8 +13,9 @@ from typing import Any
 from filelock import FileLock
 
 from ...errors import BudgetError, InputError
-from ...text import counted
+from ...text import counted, remedy
 from ...workspace import Database, Workspace, replacing
+from ..identity.spelling import id_key
 from .entry_list import Tally, entries_of
 from .schema import MIGRATIONS
 
@@ -35,6 +37,7 @@ class Ledger:
     def reading(self) -> Iterator[sqlite3.Connection]:
         """One consistent view. Keep it short: writers wait for it."""
         with self._explained(), self._database.reading() as db:
+            db.create_function("id_key", 1, id_key, deterministic=True)
             db.execute("BEGIN")
             yield db
 
@@ -42,9 +45,10 @@ class Ledger:
     def writing(self) -> Iterator[sqlite3.Connection]:
         """All or nothing, and alone: what is read inside still holds at the commit."""
         with self._explained(), self._database.writing() as db:
+            db.create_function("id_key", 1, id_key, deterministic=True)
             yield db
             entries = entries_of(db)
-        with suppress(OSError):  # the commit stands, and the next one catches up
+        with suppress(OSError, InputError):  # the commit stands, and the next one catches up
             self._tally.change(add=entries)
 
     def lost_entries(self, db: sqlite3.Connection) -> frozenset[str]:
@@ -53,10 +57,11 @@ class Ledger:
 
     def check_whole(self, db: sqlite3.Connection) -> None:
         if lost := self.lost_entries(db):
+            accept = remedy(command="run 'pulseveil study accept-loss'", page="click Accept the loss")
             raise BudgetError(
                 f"The ledger is older than this workspace: it lacks {counted(len(lost), 'entry', 'entries')} (charges "
                 "or withdrawals), so budgets look larger than they are. Nothing is charged. Restore a newer backup. "
-                "If there is none, record those withdrawals again, then run 'pulseveil study accept-loss'."
+                f"If there is none, record those withdrawals again, then {accept}."
             )
 
     def accept_loss(self) -> int:
@@ -72,7 +77,7 @@ class Ledger:
 
     def key(self) -> bytes:
         """Keys the fingerprints, so that they cannot be compared with another workspace's."""
-        with self.reading() as db:
+        with self.reading() as db, decoding():
             return db.execute("SELECT value FROM secrets WHERE name = 'fingerprints'").fetchone()[0]
 
     def data_lock(self) -> FileLock:
@@ -108,6 +113,15 @@ class Ledger:
                 "If the file is damaged, put the newest backup in its place. Whatever was charged or withdrawn "
                 "after that backup will be missing from it."
             ) from error
+
+
+@contextmanager
+def decoding() -> Iterator[None]:
+    """Within a transaction, around making sense of its rows: SQLite does not notice damage inside a value."""
+    try:
+        yield
+    except (ValueError, KeyError, TypeError, EOFError, OSError, zlib.error) as error:
+        raise sqlite3.DatabaseError("an entry is damaged") from error
 
 
 def insert(db: sqlite3.Connection, table: str, **values: Any) -> int:

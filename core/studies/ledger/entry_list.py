@@ -6,7 +6,7 @@ from sqlite3 import Connection
 
 from filelock import FileLock
 
-from ...workspace import write_json
+from ...workspace import stored_file, write_json
 
 FORMAT_VERSION = 1
 _ENTRIES = """
@@ -26,10 +26,9 @@ class Tally:
         self._path = path
 
     def read(self) -> set[str]:
-        try:
-            return set(json.loads(self._path.read_bytes())["entries"])
-        except (FileNotFoundError, ValueError):
-            return set()
+        way_on = "Make sure that ledger.sqlite is the newest copy, then delete this file: it is made again."
+        with stored_file(self._path, way_on):
+            return set(json.loads(self._path.read_bytes())["entries"]) if self._path.exists() else set()
 
     def change(self, *, add: set[str], drop: frozenset[str] = frozenset()) -> None:
         with FileLock(self._path.with_suffix(".lock")):

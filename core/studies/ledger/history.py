@@ -1,8 +1,7 @@
 """All that the ledger says about one study, read at one moment."""
 
 import json
-from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
 from sqlite3 import Connection, Row
@@ -10,8 +9,10 @@ from sqlite3 import Connection, Row
 from ...data.readings import id_order
 from ...errors import InputError
 from ...privacy.guarantee import Unit
+from ...text import remedy
+from ..identity.spelling import ById, roster
 from .cost import Cost
-from .database import Ledger
+from .database import Ledger, decoding
 from .records import ANSWER, RELEASE, Approval, Charge, Proposal, Study, Terms, Withdrawal
 
 
@@ -26,21 +27,26 @@ class History:
     lost_entries: int  # of any study, because an older backup was restored
 
     @cached_property
-    def spent(self) -> dict[str, Cost]:
-        """Basic composition: ε and δ add up."""
-        totals: defaultdict[str, Cost] = defaultdict(Cost)
+    def spent(self) -> ById[Cost]:
+        """Basic composition: ε and δ add up, over all the spellings of an id."""
+        totals = ById[Cost]()
         for charge in self.charges:
             for person in charge.people:
-                totals[person] += charge.cost
-        return dict(totals)
+                totals[person] = totals.get(person, Cost()) + charge.cost
+        return totals
 
     def remaining(self, person: str) -> Cost:
         return self.study.budget - self.spent.get(person, Cost())
 
+    @cached_property
+    def known(self) -> ById[None]:
+        """Everyone in the ledger, once, under the spelling that was first charged."""
+        proposed = (person for proposal in self.proposals for person in proposal.days)
+        return roster([*self.spent, *self.withdrawals, *proposed])
+
     @property
     def people(self) -> list[str]:
-        proposed = (person for proposal in self.proposals for person in proposal.days)
-        return sorted({*self.spent, *self.withdrawals, *proposed}, key=id_order)
+        return sorted(self.known, key=id_order)
 
     @property
     def releases(self) -> list[Charge]:
@@ -54,6 +60,9 @@ class History:
     def unfinished_attempts(self) -> int:
         return self.attempts - len(self.releases)
 
+    def including(self, ids: Collection[str]) -> tuple[Charge, ...]:
+        return tuple(charge for charge in self.charges if any(person in charge.charged for person in ids))
+
     def proposal(self, number: int | None = None) -> Proposal:
         """The newest, unless a number is given."""
         return self.proposals[self._place("proposal", number, len(self.proposals), "study propose")]
@@ -63,7 +72,8 @@ class History:
 
     def _place(self, what: str, number: int | None, count: int, command: str) -> int:
         if not count:
-            raise InputError(f"The study '{self.study.name}' has no {what} yet. Make one with 'pulseveil {command}'.")
+            how = remedy(command=f"with 'pulseveil {command}'", page="from step 1, Propose")
+            raise InputError(f"The study '{self.study.name}' has no {what} yet. Make one {how}.")
         if number is not None and not 1 <= number <= count:
             raise InputError(f"The study '{self.study.name}' has no {what} {number}. Choose from 1 to {count}.")
         return (number or count) - 1
@@ -75,6 +85,7 @@ def history_of(ledger: Ledger, study: Study) -> History:
         return replace(history, lost_entries=history.lost_entries + len(ledger.lost_entries(db)))
 
 
+@decoding()
 def read_history(db: Connection, study: Study) -> History:
     def rows(table: str) -> list[Row]:
         return db.execute(f"SELECT * FROM {table} WHERE study = ? ORDER BY rowid", (study.id,)).fetchall()
@@ -87,7 +98,7 @@ def read_history(db: Connection, study: Study) -> History:
         study=study,
         charges=tuple(_charge(db, row) for row in rows("charges")),
         proposals=tuple(_proposal(db, row) for row in rows("proposals")),
-        withdrawals={withdrawal.person: withdrawal for withdrawal in withdrawals},
+        withdrawals=ById((withdrawal.person, withdrawal) for withdrawal in withdrawals),
         elsewhere=_elsewhere(db, study),
         attempts=len(rows("attempts")),
         lost_entries=db.execute("SELECT coalesce(sum(entries), 0) FROM losses").fetchone()[0],
@@ -111,21 +122,25 @@ def _proposal(db: Connection, row: Row) -> Proposal:
         return db.execute(f"SELECT {query} WHERE proposal = ? ORDER BY rowid", (row["id"],)).fetchall()
 
     people = about("person, days, digest FROM proposed")
-    approvals = about("board, reference, date, recorded, recorded_by FROM approvals")
+    approvals, corrected = (
+        [Approval(**each) for each in about(f"board, reference, date, recorded, recorded_by FROM {table}")]
+        for table in ("approvals", "corrected_approvals")
+    )
     return Proposal(
         terms=Terms(**json.loads(row["terms"])),
         days={person: json.loads(days) for person, days, _ in people},
         digests={person: digest for person, _, digest in people},
         amendments=tuple(created for (created,) in about("created FROM amendments")),
-        approval=Approval(**approvals[0]) if approvals else None,
+        approval=approvals[0] if approvals else None,
+        corrected=tuple(corrected),
         released_as=next((number for (number,) in about("number FROM charges")), None),
         **{name: row[name] for name in ("id", "number", "hash", "created", "created_by")},
         **{name: json.loads(row[name]) for name in ("setting", "source", "evidence")},
     )
 
 
-def _elsewhere(db: Connection, study: Study) -> dict[str, dict[Unit, Cost]]:
-    totals: dict[str, dict[Unit, Cost]] = {}
+def _elsewhere(db: Connection, study: Study) -> ById[dict[Unit, Cost]]:
+    totals = ById[dict[Unit, Cost]]()
     for charge, unit, epsilon, delta in db.execute(
         "SELECT charges.id, unit, charges.epsilon, charges.delta FROM charges JOIN studies ON studies.id = study "
         "WHERE study != ?",
@@ -133,6 +148,6 @@ def _elsewhere(db: Connection, study: Study) -> dict[str, dict[Unit, Cost]]:
     ).fetchall():
         cost = Cost.of(epsilon, delta)
         for (person,) in db.execute("SELECT person FROM charged WHERE charge = ?", (charge,)):
-            by_unit = totals.setdefault(person, {})
+            totals[person] = by_unit = totals.get(person, {})
             by_unit[Unit(unit)] = by_unit.get(Unit(unit), Cost()) + cost
     return totals

@@ -2,12 +2,14 @@
 
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field
+from functools import cached_property
 from typing import Any
 
 from ... import limits
 from ...data.selection import Selection
 from ...errors import InputError
 from ...privacy.guarantee import Unit
+from ..identity.spelling import ById, roster
 from .cost import Cost
 
 RELEASE, ANSWER = "release", "answer"
@@ -48,6 +50,10 @@ class Study:
     created: str  # every time in the ledger is ISO 8601, in UTC
     created_by: str
 
+    def recipients(self, given: str | None) -> str:
+        """The study's own, unless others are given. An empty text is given too: a proposal may name none."""
+        return self.terms.recipients if given is None else checked_text(given, "The list of recipients")
+
 
 @dataclass(frozen=True, kw_only=True)
 class Approval:
@@ -73,6 +79,7 @@ class Proposal:
     digests: Mapping[str, str]  # of each one's chosen readings
     amendments: tuple[str, ...]  # when each withdrawal took someone out
     approval: Approval | None
+    corrected: tuple[Approval, ...]  # earlier records of the approval, which were wrong
     released_as: int | None
 
     @property
@@ -104,10 +111,15 @@ class Charge:
     scores: Mapping[str, Any] | None  # from raw data, as is the evidence
     evidence: Mapping[str, Any] | None
 
+    @cached_property
+    def charged(self) -> ById[None]:
+        """`people`, to be looked up under any spelling."""
+        return roster(self.people)
+
 
 @dataclass(frozen=True, kw_only=True)
 class Withdrawal:
     person: str
     created: str
     created_by: str
-    erased: bool  # False where the erasure was interrupted
+    erased: bool  # False where the erasure failed or was interrupted

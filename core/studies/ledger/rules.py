@@ -6,8 +6,9 @@ from ...errors import BudgetError, InputError
 from ...generators.registry import GENERATORS
 from ...generators.setting import Setting
 from ...privacy.guarantee import Unit
-from ...text import counted, listed
+from ...text import counted, listed, remedy
 from ..identity.id_warnings import Doubts
+from ..identity.spelling import ById, id_key
 from .cost import Cost
 from .history import History
 from .records import Proposal, Study
@@ -27,10 +28,11 @@ def check_setting(study: Study, setting: Setting) -> None:
         reason = generator.release_refusal or "It is a reference, whose ε we do not vouch for."
         raise InputError(f"{generator.name} cannot be released. {reason} For this study, use: {others}.")
     if setting.unit is not study.unit:
-        remedy = f"Add --unit {study.unit}." if study.unit in generator.units else f"Use: {others}."
+        change = remedy(command=f"Add --unit {study.unit}.", page=f"Set the unit to {study.unit.phrase}.")
+        way_on = change if study.unit in generator.units else f"Use: {others}."
         raise BudgetError(
             f"The budget of the study '{study.name}' is per {study.unit}, and this release's ε is per "
-            f"{setting.unit}. Amounts in different units cannot be added. {remedy}"
+            f"{setting.unit}. Amounts in different units cannot be added. {way_on}"
         )
 
 
@@ -59,17 +61,33 @@ def check_budget(history: History, people: Collection[str], cost: Cost) -> None:
         )
 
 
+def shortfall(history: History, people: Collection[str], cost: Cost) -> str | None:
+    """Why a charge that nobody has asked for yet could not be made. It names no one."""
+    if not (short := [left for left in map(history.remaining, people) if cost.beyond(left)]):
+        return None
+    unit, least = history.study.unit, Cost(min(left.epsilon for left in short), min(left.delta for left in short))
+    who = "Everyone has" if len(short) == len(people) else f"{len(short):,} of the {len(people):,} people have"
+    return f"{who} too little budget left for {cost.text(unit)}. The most that all can pay is {least.text(unit)}."
+
+
 def check_ids(doubts: Doubts, *, confirmed: bool) -> None:
+    confirm = remedy(command="add --confirm-ids", page="tick the box that says so")
     if doubts.withdrawn_warning and not confirmed:
+        how = remedy(command="with --new-id", page="under Withdraw a person")
         raise InputError(
-            f"{doubts.withdrawn_warning} If it is the same person, withdraw that id too (with --new-id). "
-            "If not, add --confirm-ids."
+            f"{doubts.withdrawn_warning} If it is the same person, withdraw that id too ({how}). If not, {confirm}."
         )
     if doubts.unconfirmed and not confirmed:
         raise InputError(
             f"These ids came from the names of files or folders: {listed(doubts.unconfirmed, _NAMED)}. The ledger "
-            "knows people only by id. Check that each is one person and that nobody has two, then add --confirm-ids."
+            f"knows people only by id. Check that each is one person and that nobody has two, then {confirm}."
         )
+
+
+def default_recipients(history: History) -> str:
+    """The study's. But where the last approved proposal named none, it keeps its own terms."""
+    approved = [each.terms.recipients for each in history.proposals if each.approval]
+    return "" if history.study.needs_approval and approved[-1:] == [""] else history.study.terms.recipients
 
 
 def matching_proposal(
@@ -90,10 +108,12 @@ def matching_proposal(
             "release. Fetch that release again for free, or make a new proposal."
         )
     if not candidates:
-        raise InputError(
-            f"The study '{study.name}' needs approval, and has no approved proposal. "
-            "Make one with 'pulseveil study propose', and record the board's approval with 'pulseveil study approve'."
+        way_on = remedy(
+            command="Make one with 'pulseveil study propose', and record the board's approval with "
+            "'pulseveil study approve'.",
+            page="Record the board's decision in step 2.",
         )
+        raise InputError(f"The study '{study.name}' needs approval, and has no approved proposal. {way_on}")
     raise InputError(
         f"This release differs from {'the approved ' * study.needs_approval}proposal {candidates[0].number}: "
         f"{'; '.join(_differences(candidates[0], setting, digests, recipients))}. "
@@ -106,12 +126,20 @@ def check_question_approved(history: History, digests: Mapping[str, str], recipi
     if not history.study.needs_approval:
         return None
     for proposal in reversed(history.proposals):
-        if proposal.approval and proposal.digests == digests and recipients == proposal.terms.recipients:
+        if (
+            proposal.approval
+            and _keyed(proposal.digests) == _keyed(digests)
+            and recipients == proposal.terms.recipients
+        ):
             return proposal
     raise InputError(
         f"The study '{history.study.name}' needs approval, so a question must use the data, people, days and "
         "recipients of an approved proposal. Choose those, or have a proposal approved first."
     )
+
+
+def _keyed(digests: Mapping[str, str]) -> list[tuple[str, str]]:
+    return sorted((id_key(person), digest) for person, digest in digests.items())
 
 
 def _differences(proposal: Proposal, setting: Setting, digests: Mapping[str, str], recipients: str) -> list[str]:
@@ -123,11 +151,12 @@ def _differences(proposal: Proposal, setting: Setting, digests: Mapping[str, str
     was, now = flat(proposal.setting), flat(setting.to_json())
     changed = ["generator"] if was["generator"] != now["generator"] else [*(was | now)]
     found = [f"{name} is {now.get(name)}, not {was.get(name)}" for name in changed if now.get(name) != was.get(name)]
-    if added := [person for person in digests if person not in proposal.digests]:
+    given, proposed = ById(digests.items()), ById(proposal.digests.items())
+    if added := [person for person in given if person not in proposed]:
         found.append(f"it adds {listed(added)}")
-    if missing := [person for person in proposal.digests if person not in digests]:
+    if missing := [person for person in proposed if person not in given]:
         found.append(f"it lacks {listed(missing)}")
-    if other := [person for person, digest in digests.items() if proposal.digests.get(person, digest) != digest]:
+    if other := [person for person, digest in proposal.digests.items() if given.get(person, digest) != digest]:
         found.append(f"it has other days or readings of {listed(other)}")
     if recipients != proposal.terms.recipients:
         found.append("it goes to other recipients")

@@ -60,5 +60,16 @@ MIGRATIONS = [
         study INTEGER NOT NULL REFERENCES studies, person TEXT NOT NULL, dataset TEXT NOT NULL,
         pending INTEGER NOT NULL, PRIMARY KEY (study, person, dataset));
     {_PERMANENT.removesuffix(";")}
+    """,
+    # A study remembers its dataset: at first, that of its last proposal or charge. A corrected approval is kept.
     """
+    ALTER TABLE studies ADD COLUMN dataset TEXT;
+    UPDATE studies SET dataset = (
+        SELECT json_extract(source, '$.dataset')
+        FROM (SELECT id, study, created, source FROM proposals UNION ALL SELECT id, study, created, source FROM charges)
+        WHERE study = studies.id ORDER BY created DESC, id DESC LIMIT 1);
+    CREATE TABLE corrected_approvals (
+        proposal INTEGER NOT NULL REFERENCES proposals, board TEXT NOT NULL, reference TEXT NOT NULL,
+        date TEXT NOT NULL, recorded TEXT NOT NULL, recorded_by TEXT NOT NULL)
+    """,
 ]

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from ...errors import InputError
-from ...privacy.guarantee import Unit
+from ...privacy.guarantee import Unit, percent_up
 
 MET_FROM = 0.8  # the share of trials in which a criterion must hold to count as met
 
@@ -90,6 +90,8 @@ def sentence(name: str, limit: float, unit: Unit) -> str:
 def holds(name: str, limit: float, draw: Mapping[str, Any], attack: float | None) -> bool | None:
     """`attack` is the top of the strongest attack's interval. It is measured over many draws, so all share it."""
     criterion = CRITERIA[name]
+    if "met" in draw and criterion.measure != ATTACK:  # all that a withdrawal leaves of a draw
+        return draw["met"].get(name)
     value = attack if criterion.measure == ATTACK else draw.get(criterion.measure)
     if value is None:
         return None
@@ -106,10 +108,10 @@ def judge(
         tested = any(outcome is not None for outcome in outcomes)
         if not tested:
             detail = "no figure"
-        elif CRITERIA[name].measure == ATTACK:
-            detail = f"up to {attack:.0%}"
+        elif CRITERIA[name].measure == ATTACK and attack is not None:
+            detail = f"up to {percent_up(attack)}"
         elif len(draws) == 1:
-            detail = f"{draws[0][CRITERIA[name].measure]:.2f}"
+            detail = ""  # one score gives the raw figure back to whoever holds the file
         else:
             detail = f"in {passed} of {len(draws)} trials"
         verdicts.append(

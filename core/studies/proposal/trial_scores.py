@@ -1,7 +1,6 @@
 """The scores of one synthetic table, as group summaries: no ids, and no one's curve."""
 
 import json
-import math
 from collections.abc import Iterable
 from typing import Any
 
@@ -12,11 +11,6 @@ from ...evaluation.groups import Group, People, score_groups
 from ...evaluation.metrics import tachycardia_utility
 from ...evaluation.scores import Scoring, score_people
 from ...generators.setting import Setting
-
-FEWEST_TO_AVERAGE = 5  # the average day of fewer people is too close to a raw curve
-# The raw average day is rounded to _BLUR / people bpm, or more. Subtracting two reports that differ by one person then
-# gives that person's day with an error of about 25 bpm in each half hour.
-_BLUR = 60
 
 
 def threshold_of(setting: Setting) -> float:
@@ -42,22 +36,21 @@ def score_draw(raw: People, made: People, setting: Setting) -> dict[str, Any]:
 
 
 def score_in_full(raw: People, made: People, setting: Setting, *, simulated: bool) -> dict[str, Any]:
-    """With realism and the average days, for a draw that the report shows."""
+    """With realism and the average days, for a draw that the report shows. Real people's average day is not kept."""
     group = score_groups(raw, made, Scoring(threshold=threshold_of(setting)))
-    fewest, step = (1, 0.1) if simulated else (FEWEST_TO_AVERAGE, math.ceil(_BLUR / group.raw.people))
+    raw_day = _average_day(group.raw)
     scores = score_draw(raw, made, setting) | {
         "realism": group.realism.verdict,
-        "raw_day": _shared(group.raw, fewest, step),
-        "raw_day_step": step,
-        "synthetic_day": _shared(group.synthetic, fewest, 0.1),
+        "raw_day": raw_day if simulated else [None] * len(raw_day),
+        "synthetic_day": _average_day(group.synthetic),
     }
     json.dumps(scores, allow_nan=False)  # fail here, and not in the transaction that stores them
     return scores
 
 
-def _shared(group: Group, fewest: int, step: float) -> list[float | None]:
-    rounded = np.round(np.round(group.average_day / step) * step, 1).tolist()
-    return [rate if count >= fewest else None for rate, count in zip(rounded, group.wearers, strict=True)]
+def _average_day(group: Group) -> list[float | None]:
+    rates = np.round(group.average_day, 1).tolist()
+    return [rate if wearers else None for rate, wearers in zip(rates, group.wearers, strict=True)]
 
 
 def _one_day(people: People) -> dict[str, Curve]:

@@ -21,6 +21,7 @@ from ...version import VERSION
 
 FORMAT_VERSION = 1
 DATA_FILE, GUARANTEE_FILE = "synthetic.csv", "guarantee.json"
+SIMULATED = "The source data is simulated: it comes from no real person, and says nothing about any."
 NEVER_FOR = (
     "Diagnosis, or any decision about a person.",
     "Joining to other tables: the ids are new, and equal ids in two releases are unrelated.",
@@ -55,7 +56,9 @@ def check_analyses(names: Collection[str]) -> None:
         raise InputError(f"There is no analysis '{unknown[0]}'. Choose from: {listed(known)}.")
 
 
-def describe(setting: Setting, people: int, not_for: Collection[str] = ()) -> dict[str, Any]:
+def describe(
+    setting: Setting, people: int, not_for: Collection[str] = (), *, simulated: bool = False
+) -> dict[str, Any]:
     """The allow-list. `people` words the list of what is not protected; under `person` no generator is told it.
 
     ε and δ are as asked and as charged. `not_for` names further analyses, as the steward's public choice.
@@ -63,6 +66,7 @@ def describe(setting: Setting, people: int, not_for: Collection[str] = ()) -> di
     guarantee = setting.guarantee(people)
     marked = never_kept(setting) | set(not_for)
     note = (
+        SIMULATED * simulated,
         f"This heart-rate data is synthetic, made by the generator '{setting.generator.name}' "
         f"with differential privacy: {guarantee.headline}.",
         odds_sentence(guarantee.epsilon, guarantee.unit, guarantee.delta),
@@ -72,6 +76,7 @@ def describe(setting: Setting, people: int, not_for: Collection[str] = ()) -> di
     )
     return {
         "format": FORMAT_VERSION,
+        **({"simulated": True} if simulated else {}),
         "note": " ".join(filter(None, note)),
         "generator": setting.generator.name,
         "version": setting.generator.version,

@@ -9,8 +9,9 @@ import zipfile
 from pathlib import Path
 
 from ...errors import InputError
+from ...text import remedy
 from ...workspace import replacing
-from ..ledger.database import Ledger
+from ..ledger.database import Ledger, decoding
 from ..ledger.records import Charge
 from .bundle import DATA_FILE, GUARANTEE_FILE
 
@@ -38,16 +39,15 @@ def fetch_as_zip(ledger: Ledger, release: Charge) -> bytes:
 
 def check_folder(ledger: Ledger, folder: Path) -> None:
     """Before anything is charged. Only a release that can be fetched again may be written over."""
+    way_on = remedy(command="Give --out another folder.", page="Choose another folder.")
     nearest = next(path for path in (folder, *folder.absolute().parents) if path.exists())
     if not nearest.is_dir():
-        raise InputError(f"'{nearest}' is a file. Give --out a folder.")
+        raise InputError(f"'{nearest}' is a file. {way_on}")
     if not os.access(nearest, os.W_OK | os.X_OK):
-        raise InputError(f"The folder '{nearest}' cannot be written to. Choose another --out.")
+        raise InputError(f"The folder '{nearest}' cannot be written to. {way_on}")
     for name in (DATA_FILE, GUARANTEE_FILE):
         if (folder / name).exists() and not _is_released(ledger, folder / name):
-            raise InputError(
-                f"'{folder / name}' exists, and is not from a release in this ledger. Choose another --out."
-            )
+            raise InputError(f"'{folder / name}' exists, and is not from a release in this ledger. {way_on}")
 
 
 def _is_released(ledger: Ledger, path: Path) -> bool:
@@ -55,13 +55,17 @@ def _is_released(ledger: Ledger, path: Path) -> bool:
         return False
     with path.open("rb") as file:
         digest = hashlib.file_digest(file, "sha256").hexdigest()
-    with ledger.reading() as db:
+    with ledger.reading() as db, decoding():
         tables = db.execute("SELECT json_extract(published, '$.sha256') FROM charges").fetchall()
         notes = db.execute("SELECT gzip FROM files WHERE name = ?", (GUARANTEE_FILE,)).fetchall()
-    return digest in {row[0] for row in tables} | {hashlib.sha256(gzip.decompress(row[0])).hexdigest() for row in notes}
+        released = {row[0] for row in tables} | {hashlib.sha256(gzip.decompress(row[0])).hexdigest() for row in notes}
+    return digest in released
 
 
 def _open(ledger: Ledger, release: Charge, name: str) -> gzip.GzipFile:
-    with ledger.writing() as db:  # brings the tally up to date, should a kill have come just after the charge
+    with ledger.writing() as db, decoding():  # brings the tally up to date, should a kill have come after the charge
         (packed,) = db.execute("SELECT gzip FROM files WHERE charge = ? AND name = ?", (release.id, name)).fetchone()
-    return gzip.GzipFile(fileobj=io.BytesIO(packed))
+        file = gzip.GzipFile(fileobj=io.BytesIO(packed))
+        file.seek(0, os.SEEK_END)  # checks its checksum, before any of it is handed out
+    file.seek(0)
+    return file

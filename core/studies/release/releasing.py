@@ -19,7 +19,7 @@ from ..ledger.charging import write_charge
 from ..ledger.cost import Cost
 from ..ledger.database import Ledger, insert
 from ..ledger.history import History, history_of, read_history
-from ..ledger.records import RELEASE, Charge, Proposal, Study, checked_text
+from ..ledger.records import RELEASE, Charge, Proposal, Study
 from ..proposal.trial_scores import score_in_full
 from .bundle import check_analyses, describe, pack, with_fresh_ids
 
@@ -29,7 +29,7 @@ class Order:
     study: Study
     intake: Intake
     setting: Setting
-    recipients: str = ""  # the study's, unless given
+    recipients: str | None = None  # the study's, unless given
     not_for: Collection[str] = ()
     ids_confirmed: bool = False
     charges_seen: int | None = None
@@ -42,7 +42,7 @@ class Order:
 
     @property
     def named_recipients(self) -> str:
-        return checked_text(self.recipients, "The list of recipients") or self.study.terms.recipients
+        return self.study.recipients(self.recipients)
 
 
 def check_order(history: History, order: Order) -> Proposal | None:
@@ -66,7 +66,7 @@ def release(
         check_order(read_history(db, study), order)
         insert(db, "attempts", study=study.id, **ledger.stamp())  # so the board can see runs that were abandoned
 
-    description = describe(setting, len(intake.people), order.not_for)
+    description = describe(setting, len(intake.people), order.not_for, simulated=intake.dataset.simulated)
     randomness = SecureRandomness()
     made = synthesise(intake.readings, setting, randomness, observer=lambda share, _: progress(share), device=device)
     readings, stands_for = with_fresh_ids(made.readings, randomness)
@@ -82,6 +82,7 @@ def release(
             history,
             intake,
             kind=RELEASE,
+            noise=randomness,
             cost=order.cost,
             terms=proposal.terms if proposal else study.terms,
             recipients=order.named_recipients,

@@ -84,7 +84,10 @@ def _particulars(subject: Subject) -> list[tuple[str, str]]:
         rows += [("Proposal's hash", proposal.hash), ("Proposed", f"{proposal.created[:10]}, by {proposal.created_by}")]
         if approval := proposal.approval:
             decision = f"{approval.board}, reference {approval.reference}, on {approval.date}"
-            rows.append(("Approved", f"{decision}; recorded by {approval.recorded_by}"))
+            rows.append(("Approved", f"{decision}; recorded on {approval.recorded[:10]} by {approval.recorded_by}"))
+        for wrong in proposal.corrected:
+            entry = f"{wrong.board}, reference {wrong.reference}, on {wrong.date}"
+            rows.append(("Corrected", f"On {wrong.recorded[:10]}, {wrong.recorded_by} had recorded: {entry}"))
         if proposal.amendments:
             rows.append(("Amended", f"By withdrawal, on {', '.join(sorted({at[:10] for at in proposal.amendments}))}"))
     if release:

@@ -6,12 +6,12 @@ from ...charts.attack_results import attack_bars
 from ...charts.figure import Figure
 from ...charts.report import average_days, still_svg, trial_usefulness
 from ...evaluation.attacks.results import AttackReport
-from ...evaluation.attacks.wording import ATTACKERS, finding
+from ...evaluation.attacks.wording import ATTACKERS, finding, interval_text
 from ...privacy.guarantee import Unit, odds_sentence
 from ...text import counted
 from ..ledger.cost import Cost
 from ..ledger.history import History
-from ..proposal.trial_scores import FEWEST_TO_AVERAGE
+from ..study_data import data_label
 from ..summary import BY_ID_ONLY, cost_sentences, elsewhere_sentence, scores_sentence
 from .blocks import Block, bullets, chart, facts, heading, key_point, notice, paragraph, table
 from .subject import Subject
@@ -51,20 +51,50 @@ def _people(history: History, subject: Subject) -> Iterator[Block]:
     elif subject.facts["day"] is not None or history.study.unit is not Unit.PERSON:
         days, valid = "one calendar day", ""
     said = [
-        f"The input is {days} of each person included: {counted(subject.facts['person_days'], 'day')} in all. People "
+        f"The input is {days} of each person included. People "
         f"are left out where they were not chosen or have no such day.{valid}"
     ]
     if subject.evidence and subject.evidence["people"] != subject.facts["included"]:
         said.append(f"Trials and attacks were measured on {subject.evidence['people']} people, and not repeated since.")
+    rows = dict(zip(("Enrolled", "Withdrawn", "Left out", "Included"), map(str, [sum(counts), *counts]), strict=True))
     if later := sum(person in history.withdrawals for person in subject.people):
-        said.append(f"{counted(later, 'person', 'people')} withdrew after the release, which cannot be recalled.")
+        rows["Withdrawn"] = f"{counts[0] + later}, of whom {later} after the release, which cannot be recalled"
     yield heading("People")
-    yield facts(zip(("Enrolled", "Withdrawn", "Left out", "Included"), map(str, [sum(counts), *counts]), strict=True))
+    yield facts(rows.items())
     yield paragraph(*said)
+    if stated := subject.facts.get("reading_choices"):
+        yield paragraph("How the files were read, which is part of what is proposed:", *stated)
 
 
 def _usefulness(subject: Subject) -> Iterator[Block]:
     yield heading("How close the synthetic data comes")
+    if subject.shows_figures:
+        yield from _figures(subject)
+    else:
+        yield paragraph(
+            "This report gives verdicts, and no average or score of the raw data: from two reports that differ by one "
+            "person, such as before and after a withdrawal, that person's own figures could be worked out."
+        )
+        if day := subject.file_figures.get("synthetic_day"):
+            yield chart(_svg(average_days(None, day)), "The average day in the released file.")
+    if subject.analyses:
+        sides = {"raw": "Raw", "synthetic": "Trials"} if subject.shows_figures else {}
+        yield table(
+            ["Analysis", *sides.values(), "Verdict", "Why"],
+            (
+                [
+                    f"{each['label']} ({each['unit']})",
+                    *("–" if each[side] is None else f"{each[side]:.1f}" for side in sides),
+                    "Kept" if each["kept"] else "Not kept",
+                    each["reason"],
+                ]
+                for each in subject.analyses
+            ),
+            wide={0: 2, 2 + len(sides): 3},
+        )
+
+
+def _figures(subject: Subject) -> Iterator[Block]:
     if subject.release:
         yield paragraph(scores_sentence(subject.scores), "A poor draw stays charged, and another would cost as much.")
     if not (shown := subject.scores or next(iter(subject.draws), None)):
@@ -72,36 +102,11 @@ def _usefulness(subject: Subject) -> Iterator[Block]:
     trials, released = [draw["tu"] for draw in subject.draws], subject.scores["tu"] if subject.scores else None
     figure = trial_usefulness(trials, released, subject.terms.criteria.get("min_tu"))
     yield chart(_svg(figure), "Each dot is one synthetic file.")
-    if any(rate is not None for rate in shown.get("raw_day", ())):
-        blurred = (
-            f"Each point rests on at least {FEWEST_TO_AVERAGE} people, and raw rates are rounded to "
-            f"{shown['raw_day_step']:g} bpm, to blur what two reports would show of one person. "
-        )
-        yield chart(
-            _svg(average_days(shown["raw_day"], shown["synthetic_day"])),
-            f"The group's average day, and that of {'the released file' if subject.scores else 'the first trial'}. "
-            f"{'' if subject.facts['simulated'] else blurred}Verdict on its realism: {shown['realism']}",
-        )
-    elif "raw_day" in shown:
-        yield paragraph(
-            f"No average day is shown: with under {FEWEST_TO_AVERAGE} people it is too close to a raw curve."
-        )
-    if any("raw_minutes" not in each for each in (shown, *subject.draws)):
-        yield paragraph("Averages that included someone who has since withdrawn were erased. The verdicts stand.")
-    if subject.evidence:
-        yield table(
-            ["Analysis", "Raw", "Trials", "Verdict", "Why"],
-            (
-                [
-                    f"{each['label']} ({each['unit']})",
-                    *("–" if each[side] is None else f"{each[side]:.1f}" for side in ("raw", "synthetic")),
-                    "Kept" if each["kept"] else "Not kept",
-                    each["reason"],
-                ]
-                for each in subject.evidence["analyses"]
-            ),
-            wide={0: 2, 4: 3},
-        )
+    yield chart(
+        _svg(average_days(shown["raw_day"], shown["synthetic_day"])),
+        f"The simulated group's average day, and that of {'the released file' if subject.scores else 'the first trial'}"
+        f". Verdict on its realism: {shown['realism']}",
+    )
 
 
 def _risks(unit: Unit, subject: Subject) -> Iterator[Block]:
@@ -129,8 +134,9 @@ def _risks(unit: Unit, subject: Subject) -> Iterator[Block]:
 
 def _evidence(report: AttackReport | None, names: tuple[str, ...]) -> list[str]:
     return [
-        f"{ATTACKERS[each.name].label}: right {each.success:.0%} of the time ({each.low:.0%} to {each.high:.0%}); "
-        f"guessing {each.chance:.0%}, on raw data {each.raw:.0%}. {finding(each)}."
+        f"{ATTACKERS[each.name].label}: right {each.success:.0%} of the time "
+        f"({interval_text(each.low, each.high)}); guessing {each.chance:.0%}, on raw data {each.raw:.0%}. "
+        f"{finding(each)}."
         for each in (report.attacks if report else ())
         if each.name in names
     ]
@@ -147,18 +153,19 @@ def _budget(history: History, subject: Subject) -> Iterator[Block]:
     )
     if history.charges:
         yield table(
-            ["Charged so far", "Date", "Cost", "People", "Recipients"],
+            ["Charged so far", "Date", "Cost", "People", "Data", "Recipients"],
             (
                 [
                     f"{each.kind.capitalize()} {each.number}",
                     each.created[:10],
                     each.cost.text(unit),
                     len(each.people),
+                    data_label(each.source, for_steward=False),
                     each.recipients,
                 ]
                 for each in history.charges
             ),
-            wide={4: 1},
+            wide={4: 1, 5: 1},
         )
     waiting = subject.proposal and not subject.proposal.released_as and subject.people
     if waiting and any(subject.cost.beyond(history.remaining(each)) for each in subject.people):
@@ -176,9 +183,12 @@ def _budget(history: History, subject: Subject) -> Iterator[Block]:
 
 def _choice(history: History, subject: Subject) -> Iterator[Block]:
     yield heading("How the setting was chosen")
+    trials = counted(subject.facts["earlier_trials"], "trial")
     yield paragraph(
-        f"{counted(subject.facts['earlier_trials'], 'trial was', 'trials were')} run on this data before this setting "
-        "was chosen, counting the rounds of attacks. Trials stay inside and are not charged. But choosing a setting by "
+        f"The steward looked at {trials} on this data before this setting was chosen."
+        if "dataset_name" in subject.facts
+        else f"The steward looked at up to {trials} on this data: the count includes runs that nobody saw.",
+        "Trials stay inside and are not charged. But choosing a setting by "
         "looking at raw data, or at results computed from it, is outside the guarantee: the choice itself can reveal a "
         "little, and so can the decision to release at all.",
         f"{counted(history.unfinished_attempts, 'release was', 'releases were')} started in this study and not "

@@ -2,17 +2,16 @@
 
 from collections.abc import Iterator
 
-import numpy as np
-
 from ...evaluation.attacks.results import AttackReport
-from ...evaluation.attacks.wording import CAVEAT, headline, stronger_attack, times_in
-from ...privacy.guarantee import Unit, odds_sentence, strength, unit_warning
+from ...evaluation.attacks.wording import CAVEAT, headline, interval_text, stronger_attack, times_in
+from ...privacy.guarantee import Unit, odds_sentence, strength, unit_warning, value_sentence
 from ...text import counted
 from ..ledger.cost import number
 from ..ledger.history import History
 from ..proposal.criteria import MET_FROM, draws_meeting_all, judge
 from ..proposal.evidence import attack_ceiling
-from ..summary import scores_sentence, standing
+from ..study_data import data_label
+from ..summary import standing
 from .blocks import Block, bullets, facts, heading, key_point, notice, paragraph, table
 from .subject import NOT_STATED, Subject
 
@@ -38,7 +37,7 @@ def _what(history: History, subject: Subject) -> Iterator[Block]:
     shared = (
         f"Heart rates of invented people, made from noisy statistics of a group of {people}."
         if history.study.unit is Unit.PERSON
-        else f"One computer-made day of heart rates for each of {people}, made from noisy statistics of their real day."
+        else f"One computer-made day of heart rates for each of {people}, made from noisy statistics of their own day."
     )
     status = [f"Released on {subject.release.created[:10]} by {subject.release.created_by}."] if subject.release else []
     if subject.proposal:
@@ -47,9 +46,12 @@ def _what(history: History, subject: Subject) -> Iterator[Block]:
         )
     else:
         status.append("It had no proposal, and no approval is recorded.")
+    if subject.facts["simulated"]:
+        yield notice("The source data is simulated. This report says nothing about any real person.")
     yield facts(
         [
             ("What is shared", f"{shared} The file holds no real id and no real date."),
+            ("Made from", data_label(subject.facts, for_steward=False)),
             ("With whom", _short(subject.recipients)),
             ("Why", _short(subject.terms.purpose)),
             ("Status", _short(" ".join(status))),
@@ -69,6 +71,11 @@ def _protection(history: History, subject: Subject) -> Iterator[Block]:
         "From this file alone, someone who knows all the other data can do no better than this, from even odds:",
     )
     yield key_point(odds_sentence(epsilon, unit, delta))
+    yield paragraph(
+        value_sentence(epsilon, unit, delta),
+        "These odds do not cover who has data on the day, or which day is used: both are chosen without noise, and "
+        f"one {unit} can tip that choice." * (unit is not Unit.PERSON),
+    )
     if _charged_elsewhere(history, subject):
         yield notice("These people are also in other releases or answers. Together those reveal more; see the budget.")
     if study.budget.epsilon > subject.cost.epsilon:
@@ -94,15 +101,16 @@ def _protection(history: History, subject: Subject) -> Iterator[Block]:
 def _charged_elsewhere(history: History, subject: Subject) -> bool:
     went_out_as = subject.release.number if subject.release else subject.proposal and subject.proposal.released_as
     others = [*history.answers, *(each for each in history.releases if each.number != went_out_as)]
-    return any(not set(subject.people).isdisjoint(each.people) for each in others)
+    return any(person in each.charged for each in others for person in subject.people)
 
 
 def worst_off(report: AttackReport) -> str:
     identifying = [each for each in report.attacks if each.name != "inference" and each.people]
     worst = max((each.people[0] for each in identifying), key=lambda person: person.success)
     return (
-        f"For the worst-off person, an attack was right {times_in(worst.success)} (95% interval {worst.low:.0%} to "
-        f"{worst.high:.0%}). Luck alone raises the highest of {report.people} such figures."
+        f"For the worst-off person, an attack was right {times_in(worst.success)} "
+        f"(95% interval {interval_text(worst.low, worst.high)}). Luck alone raises the highest of "
+        f"{report.people} such figures."
     )
 
 
@@ -117,26 +125,18 @@ def _attacks(subject: Subject) -> Iterator[Block]:
 
 def _usefulness(subject: Subject) -> Iterator[Block]:
     yield heading("What stays useful")
-    said, lists = [], []
-    shown = subject.scores or next(iter(subject.draws), {})
-    threshold = subject.setting["options"].get("threshold", 100)
-    if "raw_minutes" in shown:
+    said, scores = [], subject.file_figures
+    if "synthetic_minutes" in scores:
+        threshold = subject.setting["options"].get("threshold", 100)
         said.append(
-            f"In the real data, the heart is above {threshold:g} beats a minute (tachycardia) for "
-            f"{shown['raw_minutes']:.0f} minutes a person a day."
+            f"In the released file, the heart is above {threshold:g} beats a minute (tachycardia) for "
+            f"{scores['synthetic_minutes']:.0f} minutes a person a day."
         )
-        said += [f"The released file says {shown['synthetic_minutes']:.0f}."] if subject.scores else []
-    if subject.evidence:
-        errors = [1 - draw["tu"] for draw in subject.draws]
-        whom = "the group's" if subject.setting["unit"] == Unit.PERSON else "the typical person's"
-        said.append(
-            f"In {len(errors)} trials, {whom} tachycardia minutes were usually {np.median(errors):.0%} off, and at "
-            f"worst {max(errors):.0%}{' or more' * (max(errors) >= 1)}."
-        )
-        for word, kept in (("Kept", True), ("Not kept", False)):
-            labels = [each["label"].lower() for each in subject.evidence["analyses"] if each["kept"] is kept]
-            lists.append(f"{word}: {'; '.join(labels) or 'none of the analyses that we checked'}.")
-    yield bullets([" ".join(said) or (scores_sentence(shown) if shown else "Not tested."), *lists])
+    for word, kept in (("Kept", True), ("Not kept", False)) if subject.evidence else ():
+        labels = [each["label"].lower() for each in subject.analyses if each["kept"] is kept]
+        trials = f", judged on {len(subject.draws)} trials" * kept
+        said.append(f"{word}{trials}: {'; '.join(labels) or 'none of the analyses that we checked'}.")
+    yield bullets(said or ["Not tested."])
 
 
 def _criteria(unit: Unit, subject: Subject) -> Iterator[Block]:
@@ -151,7 +151,10 @@ def _criteria(unit: Unit, subject: Subject) -> Iterator[Block]:
     yield table(
         ["Criterion", *columns],
         (
-            [row[0].sentence, *(each.word + f"\n{each.detail}" * (each.met is not None) for each in row)]
+            [
+                row[0].sentence,
+                *(each.word + f"\n{each.detail}" * (each.met is not None and each.detail != "") for each in row),
+            ]
             for row in zip(*columns.values(), strict=True)
         ),
         wide={0: 1},

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from ...evaluation.attacks.results import AttackReport
+from ...privacy.guarantee import Unit
 from ..ledger.cost import Cost
 from ..ledger.history import History
 from ..ledger.records import Charge, Proposal, Terms
@@ -37,6 +38,22 @@ class Subject:
         return Cost.of(self.setting["epsilon"], self.setting["delta"])
 
     @property
+    def shows_figures(self) -> bool:
+        """Only of simulated people. Of real ones, a report gives verdicts.
+
+        A mean in one report, less that in another which lacks one person, is that person. The same goes for a score,
+        and for a trial's figures, whose noise is the same in both.
+        """
+        scored = filter(None, [self.scores, *self.draws])
+        return bool(self.facts["simulated"]) and all("raw_minutes" in each for each in scored)  # unless erased
+
+    @property
+    def file_figures(self) -> Mapping[str, Any]:
+        """What the released file itself says, where its noise hides a whole person. A smaller unit's does not."""
+        hidden = self.setting["unit"] == Unit.PERSON or self.facts["simulated"]
+        return {name: value for name, value in (self.scores or {}).items() if hidden and name.startswith("synthetic_")}
+
+    @property
     def attacks(self) -> AttackReport | None:
         return attacks_of(self.evidence)
 
@@ -47,6 +64,10 @@ class Subject:
     @property
     def draws(self) -> list[Mapping[str, Any]]:
         return self.evidence["draws"] if self.evidence else []
+
+    @property
+    def analyses(self) -> list[Mapping[str, Any]]:
+        return self.evidence["analyses"] if self.evidence else []
 
     @property
     def scores(self) -> Mapping[str, Any] | None:
@@ -64,7 +85,6 @@ def subject_of(history: History, *, proposal: int | None = None, release: int | 
         history.release(release)  # says that there is none
     frozen = history.proposal(proposal)
     amended = {"withdrawn": frozen.source["withdrawn"] + len(frozen.amendments), "included": frozen.included}
-    days = history.release(frozen.released_as).source["person_days"] if frozen.released_as else None
     return Subject(
         proposal=frozen,
         release=None,
@@ -72,8 +92,8 @@ def subject_of(history: History, *, proposal: int | None = None, release: int | 
         recipients=frozen.terms.recipients,
         setting=frozen.setting,
         description=frozen.source["description"],
-        facts={**frozen.source, **amended, "person_days": days or len(frozen.selection.person_days)},
-        people=tuple(frozen.days),
+        facts={**frozen.source, **amended},
+        people=history.release(frozen.released_as).people if frozen.released_as else tuple(frozen.days),
         evidence=frozen.evidence,
     )
 

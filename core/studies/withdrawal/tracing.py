@@ -1,14 +1,16 @@
 """Finding one person in the stored datasets, where an id alone proves nothing."""
 
-from collections.abc import Set
+from collections.abc import Iterable, Set
 from dataclasses import dataclass
 
 from ...data.datasets import Dataset, Datasets
 from ...data.readings import id_order
 from ..identity import lineage
 from ..identity.fingerprints import fingerprint, mostly, stored_marks
+from ..identity.spelling import ById, id_key, roster
 from ..ledger.database import Ledger
 from ..ledger.history import History
+from ..study_data import study_hashes
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -17,51 +19,64 @@ class Traces:
     aliases: set[str]  # their other ids within the study
     suspects: set[str]  # ids that share only a little with them
     marks: frozenset[int]  # for the ledger to keep
+    every: frozenset[int]  # to look for
 
 
 def used_hashes(ledger: Ledger, history: History) -> set[str]:
-    """The datasets of the study's proposals and charges, and what withdrawals have made of them."""
+    """The study's dataset, those of its proposals and charges, and what withdrawals have made of them."""
     sources = [each.source for each in history.proposals] + [each.source for each in history.charges]
     with ledger.reading() as db:
-        return {later for source in sources for later in lineage.later_hashes(db, source["dataset"])}
+        used = {later for source in sources for later in lineage.later_hashes(db, source["dataset"])}
+    return used.union(study_hashes(ledger, history.study))
 
 
 def known_people(ledger: Ledger, history: History) -> list[str]:
     """Everyone in the study's ledger and in the datasets that it has used."""
-    stored = filter(None, map(Datasets(ledger.workspace).find, used_hashes(ledger, history)))
-    return sorted({*history.people, *(person for dataset in stored for person in dataset.people)}, key=id_order)
+    used = used_hashes(ledger, history)
+    stored = (person for each in Datasets(ledger.workspace).all() if each.hash in used for person in each.people)
+    return sorted(roster([*history.people, *stored]), key=id_order)
 
 
 def trace(ledger: Ledger, history: History, person: str, named: Set[str]) -> Traces:
     """By id in the study's datasets and the `named` ones; elsewhere, and under other ids, by matching readings."""
     key, used = ledger.key(), used_hashes(ledger, history)
     with ledger.reading() as db:
-        stored = stored_marks(db, history.study.id, {person, *history.spent})
+        stored = stored_marks(db, history.study.id, [person, *history.spent])
     prints = {dataset: fingerprint(dataset.readings(), key) for dataset in Datasets(ledger.workspace).all()}
     marks, kept = set(stored[person]), frozenset[int]()
     found: dict[Dataset, set[str]] = {}
+    namesakes = {dataset: _spellings(person, its.every) for dataset, its in prints.items()}
     while new := [  # each dataset can reveal further days, which can match yet another
-        dataset
-        for dataset, its in prints.items()
-        if dataset not in found
-        and person in its.every
-        and (dataset.hash in used | named or not marks.isdisjoint(its.every[person]))
+        (dataset, each)
+        for dataset, ids in namesakes.items()
+        for each in ids - found.get(dataset, set())
+        if dataset.hash in used | named or dataset in found or not marks.isdisjoint(prints[dataset].every[each])
     ]:
-        for dataset in new:
-            found[dataset] = {person}
-            marks |= prints[dataset].every[person]
-            kept |= prints[dataset].kept[person]
+        for dataset, each in new:
+            found.setdefault(dataset, set()).add(each)
+            marks |= prints[dataset].every[each]
+            kept |= prints[dataset].kept[each]
     # A withdrawal cannot be undone, so an alias is judged on all that the study knows of it, not on one file.
-    known = {other: set(its) for other, its in stored.items()}
+    known = ById(stored.items())
     for dataset in (dataset for dataset in prints if dataset.hash in used):
         for other, own in prints[dataset].kept.items():
-            known.setdefault(other, set()).update(own)
-    aliases = {other for other, its in known.items() if mostly(its, marks)}
+            known[other] = known.get(other, frozenset()) | own
+    aliases = roster(other for other, its in known.items() if mostly(its, marks))
     suspects = {other for other, its in stored.items() if not marks.isdisjoint(its)}
     for dataset, its in prints.items():
         suspects |= {other for other, every in its.every.items() if not marks.isdisjoint(every)}
-        alike = {other for other, own in its.kept.items() if mostly(own, marks)}
-        if same := aliases.intersection(its.kept) if dataset.hash in used else alike:
+        in_study = dataset.hash in used
+        if same := {other for other, own in its.kept.items() if (other in aliases if in_study else mostly(own, marks))}:
             found.setdefault(dataset, set()).update(same)
-    identified = {person, *aliases, *(each for ids in found.values() for each in ids)}
-    return Traces(found=found, aliases=aliases - {person}, suspects=suspects - identified, marks=kept)
+    identified = roster([person, *aliases, *(each for ids in found.values() for each in ids)])
+    return Traces(
+        found=found,
+        aliases=set(aliases) - _spellings(person, aliases),
+        suspects={other for other in suspects if other not in identified},
+        marks=kept | stored[person],
+        every=frozenset(marks),
+    )
+
+
+def _spellings(person: str, ids: Iterable[str]) -> set[str]:
+    return {each for each in ids if id_key(each) == id_key(person)}

@@ -1,24 +1,30 @@
 """Someone withdraws: their readings are erased, they stay out of later releases, and their charges remain.
 
-The withdrawal is committed first, so it binds even if the erasure is interrupted. Running it again finishes the job.
+The withdrawal is committed first, so it binds even if the erasure fails or is interrupted. Running it again finishes
+the job.
 """
 
-import shutil
-from collections.abc import Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 
 from ...data.datasets import Dataset
 from ...errors import InputError
 from ...importing.parsing.cells import clean_id
 from ...runs.service import Runs
-from ...text import counted, listed
+from ...text import counted, listed, remedy
+from ..chosen_data import Source
 from ..identity import lineage
 from ..identity.fingerprints import store_marks
-from ..ledger.database import Ledger
+from ..identity.spelling import id_key, roster
+from ..ledger.database import Ledger, insert
 from ..ledger.history import history_of
 from ..ledger.records import Charge, Study
+from ..study_data import HASH_SHOWN
+from .other_studies import other_studies
 from .redaction import forget_in_dataset, forget_in_study
 from .tracing import known_people, trace
+
+_MARK_ERASED = "UPDATE withdrawals SET erased = ? WHERE study = ? AND id_key(person) = ?"
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -30,6 +36,7 @@ class Outcome:
     suspects: tuple[str, ...]  # untouched: ids that share only some readings
     namesakes: tuple[Dataset, ...]  # untouched: they use the id, but nothing shows that it is this person
     included_in: tuple[Charge, ...]
+    elsewhere: Mapping[str, tuple[Charge, ...]]  # other studies that they have left too, and what included them
     amended: tuple[int, ...]  # this study's proposals
 
     def sentences(self) -> list[str]:
@@ -50,17 +57,22 @@ class Outcome:
                 "If it is the same person, withdraw that id too."
             )
         if self.namesakes:
-            names = listed(f"'{dataset.name}' ({dataset.hash[:12]})" for dataset in self.namesakes)
+            names = listed(f"'{dataset.name}' ({dataset.hash[:HASH_SHOWN]})" for dataset in self.namesakes)
             said.append(
                 f"Left alone, since the same id may be someone else there: {names}. "
                 "If it is the same person, withdraw them again with that dataset named."
             )
         if self.amended:
             said.append(f"Amended, with any approval standing: proposal {listed(self.amended)}.")
+        if self.elsewhere:
+            names = listed(f"'{name}'" for name in self.elsewhere)
+            said.append(f"The withdrawal also holds in the studies that use the same data: {names}.")
+        places = {"": self.included_in} | {f" in the study '{name}'": its for name, its in self.elsewhere.items()}
         said += [
-            f"They were in {charge.kind} {charge.number} of {charge.created[:10]}, which went to "
+            f"They were in {charge.kind} {charge.number} of {charge.created[:10]}{place}, which went to "
             f"{charge.recipients or 'recipients who were not recorded'}."
-            for charge in self.included_in
+            for place, charges in places.items()
+            for charge in charges
         ] or ["They were in no release or answer."]
         said.append(
             "The ledger keeps their id, their charges, and hashes that recognise their readings if they are loaded "
@@ -81,29 +93,42 @@ def withdraw(
     runs = Runs(ledger.workspace)
     with ledger.data_lock():
         before = history_of(ledger, study)
-        people = [*dict.fromkeys([*known_people(ledger, before), *(each for data in also for each in data.people)])]
+        people = roster([*known_people(ledger, before), *(each for data in also for each in data.people)])
         if people and person not in people and not new_id:
             raise InputError(
                 f"The study '{study.name}' has nobody with the id '{person}', so nothing was changed. Choose from: "
-                f"{listed(people)}. For someone whose data it has not met yet, add --new-id."
+                f"{listed(people)}."
+                + remedy(command=" For someone whose data it has not met yet, add --new-id.", page="")
             )
-        _record(ledger, study, [person])
-        traces = trace(ledger, before, person, {dataset.hash for dataset in also})
-        ids = [person, *sorted(traces.aliases)]
-        _record(ledger, study, ids[1:])
-        with ledger.writing() as db:
-            store_marks(db, study.id, {person: traces.marks})
-        rewritten = {each.hash: _rewrite(ledger, runs, study, person, each, its) for each, its in traces.found.items()}
-        _erase(ledger, runs, study, ids)
+        person = people.spelling(person)
+        _record(ledger, study, [person], person, frozenset())
+        try:
+            traces = trace(ledger, before, person, {dataset.hash for dataset in also})
+            ids = [person, *sorted(traces.aliases)]
+            _record(ledger, study, ids, person, traces.marks)
+            others = other_studies(ledger, study, person, traces)
+            for other, its in others.items():
+                _record(ledger, other.study, its, min(its), traces.marks)
+            rewritten = {
+                each.hash: _rewrite(ledger, runs, study, person, each, its) for each, its in traces.found.items()
+            }
+            _erase(ledger, runs, {study.id: ids} | {other.study.id: its for other, its in others.items()})
+        except (InputError, OSError) as error:
+            raise InputError(
+                f"{person} has withdrawn and stays out of later releases, but the erasure of their data is not "
+                f"finished. {error} To finish it, withdraw them again."
+            ) from error
     after = history_of(ledger, study)
+    erased_ids = traces.aliases.union(*traces.found.values())
     return Outcome(
         person=person,
         known=bool(rewritten) or person in people,
         rewritten=rewritten,
-        aliases=tuple(sorted(traces.aliases.union(*traces.found.values()) - {person})),
+        aliases=tuple(roster(each for each in sorted(erased_ids) if id_key(each) != id_key(person))),
         suspects=tuple(sorted(traces.suspects)),
-        namesakes=tuple(dataset for dataset in runs.datasets.all() if not set(ids).isdisjoint(dataset.people)),
-        included_in=tuple(charge for charge in after.charges if not set(ids).isdisjoint(charge.people)),
+        namesakes=tuple(each for each in runs.datasets.all() if not roster(ids).keys().isdisjoint(each.people)),
+        included_in=after.including(ids),
+        elsewhere={other.study.name: other.including(its) for other, its in others.items()},
         amended=tuple(
             old.number
             for old, new in zip(before.proposals, after.proposals, strict=False)
@@ -112,26 +137,18 @@ def withdraw(
     )
 
 
-def _record(ledger: Ledger, study: Study, ids: Sequence[str]) -> None:
+def _record(ledger: Ledger, study: Study, ids: Collection[str], known_as: str, marks: frozenset[int]) -> None:
     with ledger.writing() as db:
         for person in ids:
-            db.execute(
-                "INSERT INTO withdrawals VALUES (:study, :person, :created, :created_by, 0) "
-                "ON CONFLICT (study, person) DO UPDATE SET erased = 0",
-                {"study": study.id, "person": person, **ledger.stamp()},
-            )
+            if not db.execute(_MARK_ERASED, (False, study.id, id_key(person))).rowcount:
+                insert(db, "withdrawals", study=study.id, person=person, **ledger.stamp())
+        store_marks(db, study.id, {known_as: marks})
         forget_in_study(db, ledger, study.id, ids)
 
 
 def _rewrite(ledger: Ledger, runs: Runs, study: Study, person: str, dataset: Dataset, ids: set[str]) -> str | None:
-    rest = lineage.store_without(
-        runs.datasets,
-        dataset.readings(),
-        ids,
-        name=dataset.name,
-        simulated=dataset.simulated,
-        ids_from_file_names=dataset.ids_from_file_names,
-    )
+    source = Source.of(dataset)
+    rest = lineage.store_without(runs.datasets, source.readings, ids, **source.about)
     with ledger.writing() as db:
         lineage.record_removal(db, study.id, person, dataset.hash, rest, erase=True)
         for earlier in lineage.earlier_hashes(db, dataset.hash):  # other studies lose these readings too
@@ -139,15 +156,17 @@ def _rewrite(ledger: Ledger, runs: Runs, study: Study, person: str, dataset: Dat
     return rest.hash if rest else None
 
 
-def _erase(ledger: Ledger, runs: Runs, study: Study, ids: Sequence[str]) -> None:
-    """Every dataset that is marked for it, so that an interrupted erasure is finished too."""
+def _erase(ledger: Ledger, runs: Runs, ids_by_study: Mapping[int, Collection[str]]) -> None:
+    """Every dataset that is marked for it, so that an earlier erasure is finished too. Raises unless all are gone."""
     with ledger.reading() as db:
-        rows = db.execute("SELECT dataset FROM erasures WHERE study = ? AND pending", (study.id,)).fetchall()
+        rows = db.execute("SELECT DISTINCT dataset FROM erasures WHERE pending").fetchall()
     for (dataset,) in rows:
         runs.delete_dataset(dataset)
-        if (remains := ledger.workspace.folder("datasets") / dataset).exists():
-            shutil.rmtree(remains)
+        with ledger.writing() as db:
+            db.execute("UPDATE erasures SET pending = 0 WHERE dataset = ?", (dataset,))
+    if damaged := runs.datasets.damaged():
+        raise InputError(f"A damaged dataset could not be searched for their readings. {damaged[0].message}")
     with ledger.writing() as db:
-        db.execute("UPDATE erasures SET pending = 0 WHERE study = ?", (study.id,))
-        query = "UPDATE withdrawals SET erased = 1 WHERE study = ? AND person = ?"
-        db.executemany(query, [(study.id, person) for person in ids])
+        db.executemany(
+            _MARK_ERASED, [(True, study, id_key(each)) for study, ids in ids_by_study.items() for each in ids]
+        )

@@ -2,20 +2,23 @@ import numpy as np
 import pytest
 
 from core.privacy.domain import Domain, bin_of
-from core.privacy.guarantee import Unit, epsilon_text, odds_sentence, strength
+from core.privacy.guarantee import Unit, epsilon_text, odds_sentence, percent_up, strength, value_sentence
 
 
 @pytest.mark.parametrize(
     ("epsilon", "odds"),
-    [(1, "At most 73 right"), (0.01, "At most 50.3 right"), (5, "At most 99.4 right"), (10, "more than 99 right")],
+    [(1, "At most 73.2 right"), (0.01, "At most 50.3 right"), (5, "At most 99.4 right"), (10, "more than 99 right")],
 )
 def test_epsilon_as_odds_about_its_unit(epsilon, odds):
     assert f"{odds} guesses in 100 about one reading" in odds_sentence(epsilon, Unit.READING)
 
 
 def test_the_odds_give_a_true_bound_and_say_what_is_guessed():
-    assert "(73.2%, on whether they took part)" in odds_sentence(1, Unit.PERSON)
-    assert "(88.1%, on which of two values it has)" in odds_sentence(2, Unit.READING, about_value=True)
+    assert "(on whether they took part)" in odds_sentence(1, Unit.PERSON)
+    assert "(on which of two values it has)" in odds_sentence(2, Unit.READING, about_value=True)
+    assert "at most 88.1 right" in value_sentence(1, Unit.MINUTE)
+    assert "at most 88.6 right" in value_sentence(1, Unit.MINUTE, 0.01)  # with δ = 0.01 × (1 + e)
+    assert [percent_up(share) for share in (0.5801, 0.58, 0.07, 0, 1)] == ["59%", "58%", "7%", "0%", "100%"]
 
 
 @pytest.mark.parametrize(

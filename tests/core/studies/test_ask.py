@@ -1,3 +1,4 @@
+import hashlib
 from dataclasses import replace
 
 import numpy as np
@@ -12,7 +13,18 @@ from core.privacy.guarantee import Unit
 from core.privacy.randomness import SecureRandomness, SeededRandomness
 from core.runs.service import Runs
 from core.studies.ask.asking import Inquiry, ask, compare_errors, is_about
-from core.studies.ask.questions import HISTOGRAM, MEAN_RATE, MINUTES, QUESTIONS, Question, answer, exact_values, totals
+from core.studies.ask.questions import (
+    HISTOGRAM,
+    MEAN_RATE,
+    MINUTES,
+    QUESTIONS,
+    Question,
+    answer,
+    exact_values,
+    skips_minutes,
+    totals,
+)
+from core.studies.identity.fingerprints import fingerprint
 from core.studies.withdrawal.withdrawing import withdraw
 from tests.support.studies import IDS, approved, group, intake, new_study, release, spent, timeblind
 
@@ -143,3 +155,18 @@ def test_the_comparison_is_free_and_matches_what_the_noise_predicts(ledger):
     assert comparison["answer_error"] == pytest.approx(1 / 0.2 / 6, rel=0.25)  # one draw, shared among six
     assert comparison["synthetic_error"] > 1.5 * comparison["answer_error"]  # six draws
     assert spent(ledger, study) == {}
+
+
+def test_sparse_readings_stand_for_time_only_where_the_unit_can_afford_it():
+    sparse = Readings.from_columns(["a"] * 24, np.arange(24) * 300, [120] * 24)
+    minutes = [exact_values(sparse, Question(name=MINUTES, epsilon=1, unit=unit), 1)[0] for unit in Unit]
+    assert dict(zip(Unit, minutes, strict=True)) == {Unit.READING: 24, Unit.MINUTE: 24, Unit.PERSON: 120}
+    assert (skips_minutes(sparse), skips_minutes(group())) == (True, False)
+
+
+def test_the_fingerprint_of_a_sparse_day_is_of_its_recorded_minutes():
+    minute = np.arange(0, 1440, 5)
+    rate = 60 + minute % 37
+    pairs = np.column_stack([minute % 60, rate]).astype("<i2").tobytes()
+    stored = int.from_bytes(hashlib.blake2b(pairs, key=b"key", digest_size=8).digest(), signed=True)
+    assert fingerprint(Readings.from_columns(["a"] * len(minute), minute * 60, rate), b"key").every == {"a": {stored}}

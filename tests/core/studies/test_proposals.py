@@ -6,17 +6,20 @@ import pytest
 from core.errors import BudgetError, InputError
 from core.privacy.guarantee import Unit
 from core.runs.service import Runs
+from core.runs.task import Task
 from core.studies.catalogue import edit_study
 from core.studies.ledger.history import history_of
+from core.studies.ledger.rules import default_recipients
 from core.studies.proposal.criteria import draws_meeting_all, judge
 from core.studies.proposal.proposing import approve, propose, trials_meeting_all, verdicts
+from core.studies.summary import standing
 from tests.support.studies import IDS, TERMS, approved, cohort, group, intake, new_study, release, spent, timeblind
 
 
 def test_criteria_are_judged_trial_by_trial_and_together():
     draws = [{"tu": tu, "worst_tu": worst} for tu, worst in [(0.8, 0), (0.9, 0.5), (0.9, 0.6), (1, 1), (0.7, 0.9)]]
     criteria = {"min_tu": 0.8, "min_worst_tu": 0.6, "max_attack": 0.3}
-    assert [(each.met, each.detail) for each in judge(criteria, Unit.MINUTE, draws, 0.25)] == [
+    assert [(each.met, each.detail) for each in judge(criteria, Unit.MINUTE, draws, 0.241)] == [
         (True, "in 4 of 5 trials"),
         (False, "in 3 of 5 trials"),
         (True, "up to 25%"),
@@ -28,10 +31,10 @@ def test_criteria_are_judged_trial_by_trial_and_together():
 def test_a_proposal_measures_its_trials_charges_nothing_and_names_nobody_in_its_evidence(ledger):
     study = new_study(ledger, epsilon=100, terms=replace(TERMS, criteria={"min_worst_tu": 0.9}))
     exact = propose(ledger, study, intake(ledger, study), timeblind(100))
-    trials_so_far = Runs(ledger.workspace).trials.count(group().content_hash)
+    Runs(ledger.workspace).trials.record(Task("synthesis", {"n": 1}, group().content_hash))
     noisy = propose(ledger, study, intake(ledger, study), timeblind(0.001), trials=21)
     assert (trials_meeting_all(exact), trials_meeting_all(noisy)) == ((20, 20), (0, 21))
-    assert [each.source["earlier_trials"] for each in (exact, noisy)] == [0, trials_so_far]
+    assert [each.source["earlier_trials"] for each in (exact, noisy)] == [0, 1]
     assert exact.hash != noisy.hash
     assert exact.evidence["attacks"]["rounds"] == 20
     assert "zq-" not in json.dumps([exact.evidence, exact.source])
@@ -61,7 +64,7 @@ def test_exactly_what_was_approved_goes_out_once(ledger):
     propose(ledger, study, intake(ledger, study), timeblind())
     with pytest.raises(InputError, match="no approved proposal"):
         release(ledger, study, timeblind())
-    approve(ledger, study, board="The board", reference="7", day="2025-01-15")
+    approve(ledger, study, board="The board", reference="7")
     with pytest.raises(InputError, match="other recipients"):
         release(ledger, edit_study(ledger, study, replace(TERMS, recipients="Someone else")), timeblind())
     study = edit_study(ledger, study, TERMS)
@@ -84,7 +87,7 @@ def test_exactly_what_was_approved_goes_out_once(ledger):
         release(ledger, study, timeblind())
 
 
-def test_an_approval_is_checked_and_never_rewritten(ledger):
+def test_an_approval_is_checked_and_never_silently_rewritten(ledger):
     study = new_study(ledger)
     with pytest.raises(InputError, match="no proposal yet"):
         approve(ledger, study, board="b", reference="r")
@@ -93,10 +96,27 @@ def test_an_approval_is_checked_and_never_rewritten(ledger):
         ({"board": " "}, "missing"),
         ({"day": "2999-01-01"}, "future"),
         ({"day": "15.1.2025"}, "not a date"),
+        ({"day": "2019-01-15"}, "before proposal 1 was made"),
         ({"number": 2}, "no proposal 2"),
         ({}, "that record stands"),
     ]:
         with pytest.raises(InputError, match=message):
             approve(ledger, study, **{"board": "Another board", "reference": "r"} | wrong)
     approval = history_of(ledger, study).proposal().approval
-    assert (approval.board, approval.reference, approval.date) == ("The ethics board", "EB-7", "2025-01-15")
+    assert (approval.board, approval.reference) == ("The ethics board", "EB-7")
+
+
+def test_a_wrong_approval_is_corrected_with_a_trace(ledger):
+    study = new_study(ledger)
+    wrong = approved(ledger, study, timeblind()).approval
+    proposal = approve(ledger, study, board="The ethics board", reference="EB-8", correct=True)
+    assert (proposal.approval.reference, proposal.corrected) == ("EB-8", (wrong,))
+    assert "corrected 1 time" in standing(proposal)
+
+
+def test_a_proposal_that_named_no_recipients_keeps_its_own_terms(ledger):
+    study = new_study(ledger, needs_approval=True, terms=replace(TERMS, recipients=""))
+    approved(ledger, study, timeblind())
+    study = edit_study(ledger, study, TERMS)
+    made = release(ledger, study, timeblind(), recipients=default_recipients(history_of(ledger, study)))
+    assert (made.proposal, made.recipients) == (1, "")

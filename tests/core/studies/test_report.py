@@ -6,15 +6,16 @@ from dataclasses import replace
 import pytest
 from pypdf import PdfReader
 
+from core.data.datasets import Datasets
 from core.errors import InputError
 from core.privacy.guarantee import Unit
 from core.studies.ledger.history import history_of
 from core.studies.ledger.records import Terms
 from core.studies.proposal.evidence import add_missing_evidence
 from core.studies.proposal.proposing import approve, propose
-from core.studies.report import report_pdf, subject_of
+from core.studies.report import details, front_page, report_pdf, subject_of
 from core.studies.withdrawal.withdrawing import withdraw
-from tests.support.studies import IDS, TERMS, approved, cohort, intake, new_study, release, timeblind
+from tests.support.studies import IDS, TERMS, approved, cohort, group, intake, new_study, release, timeblind
 from ui.shell.navigation import ROOT
 
 
@@ -36,12 +37,14 @@ def test_a_proposal_and_then_a_record_say_all_that_a_board_needs(ledger):
         "Proposal 1",
         "The cardiology group",
         "Count tachycardia",
-        "73 right guesses in 100",
+        "At most 73.2 right guesses in 100",
+        "counts twice, which allows at most 88.1",
+        "which day is used: both are chosen without noise",
+        "'readings.csv' (dataset",
         "no meaningful guarantee for a whole person",
         "On average",
         "worst-off person",
         "Not kept",
-        "tachycardia minutes were usually",
         "Met in 20 of 20 trials",
         "Not met",
     ):
@@ -49,12 +52,11 @@ def test_a_proposal_and_then_a_record_say_all_that_a_board_needs(ledger):
     for words in (
         "Enrolled 6 Withdrawn 1 Left out 0 Included 5",
         "measured on 6 people",
-        "has since withdrawn were erased",
         "Singling out",
         "Linkability",
         "Inference",
         "What is not protected",
-        "0 trials were run",
+        "looked at 0 trials",
         "outside the guarantee",
         *(f"({part})" for part in "abcd"),
         "Article 35(7)",
@@ -82,18 +84,61 @@ def test_a_release_without_a_proposal_is_marked_untested_until_its_trials_have_r
     front = pages_of(ledger, study)[0]
     assert "Not tested. No trials were run" in front
     assert "no meaningful guarantee" not in front
+    assert f"for {made.scores['synthetic_minutes']:.0f} minutes a person a day" in front
     add_missing_evidence(ledger, history_of(ledger, study), made, lambda share: None)
     front, *rest = pages_of(ledger, study)
     assert "tells whether they took part" in front
     assert " ".join(rest).count("Not tested. No synthetic person stands for a real one") == 2
 
 
-def test_a_small_groups_average_day_is_neither_stored_nor_shown(ledger):
-    study = new_study(ledger)
-    made = release(ledger, study, timeblind(), intake(ledger, study, people=IDS[:4]))
-    assert set(made.scores["raw_day"]) == {None}
-    assert "zq-" not in json.dumps(made.scores)
-    assert "No average day is shown" in " ".join(pages_of(ledger, study))
+def other_figures(scores):
+    """The same verdicts from other raw data."""
+    day = [99.0] * len(scores.get("raw_day", ()))
+    shifted = {
+        name: scores[name] * 0.97 - 0.011 for name in ("tu", "worst_tu", "tp", "raw_minutes", "synthetic_minutes")
+    }
+    return (
+        scores
+        | shifted
+        | {"raw_day": day, "synthetic_day": day, "realism": "Its rates lie about 9 bpm from the raw ones."}
+    )
+
+
+@pytest.mark.parametrize("simulated", [False, True])
+@pytest.mark.parametrize("which", ["proposal", "release"])
+def test_no_average_or_score_of_real_people_reaches_a_report(ledger, which, simulated):
+    study = new_study(ledger, terms=replace(TERMS, criteria={"min_tu": 0.01}))
+    Datasets(ledger.workspace).add(group(), "six", simulated=simulated)
+    propose(ledger, study, intake(ledger, study), timeblind())
+    made = release(ledger, study, timeblind())
+    assert any(made.scores["raw_day"]) == simulated
+    history = history_of(ledger, study)
+    subject = subject_of(history, **{which: 1})
+    evidence = subject.evidence | {
+        "draws": [other_figures(draw) for draw in subject.draws],
+        "analyses": [each | dict.fromkeys(("raw", "synthetic", "low", "high"), 7.0) for each in subject.analyses],
+    }
+    changed = replace(
+        subject,
+        evidence=evidence,
+        facts=subject.facts | {"person_days": 99},
+        release=subject.release and replace(made, scores=other_figures(made.scores)),
+    )
+    before, after = ([front_page(history, each), details(history, each)] for each in (subject, changed))
+    assert (before == after) != simulated
+    assert ("The source data is simulated" in json.dumps(before[0])) == simulated
+
+
+def test_a_report_names_its_data_and_how_it_was_read_but_no_id(ledger):
+    study, choice = new_study(ledger), "Dates were read with the day first."
+    Datasets(ledger.workspace).add(group(), "export_ZQ-ANNA_and_others.csv", reading_choices=[choice])
+    release(ledger, study, timeblind())
+    withdraw(ledger, study, IDS[1])
+    said = " ".join(pages_of(ledger, study))
+    assert f"Made from dataset {group().content_hash[:12]}" in said
+    assert choice in said
+    assert "Withdrawn 1, of whom 1 after the release" in said
+    assert "zq-" not in said.lower()
 
 
 def test_typed_text_stays_text_and_page_one_stays_one_page(ledger):

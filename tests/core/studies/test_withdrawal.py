@@ -1,14 +1,17 @@
 import json
+import shutil
 
 import pytest
 
 from core.data.readings import Readings
 from core.errors import InputError
 from core.runs.service import Runs
+from core.runs.task import Task
 from core.studies.chosen_data import take_in_frozen
 from core.studies.ledger.history import history_of
-from core.studies.proposal.proposing import approve, propose
+from core.studies.proposal.proposing import approve, propose, verdicts
 from core.studies.release import releasing
+from core.studies.study_data import study_dataset, use_dataset
 from core.studies.withdrawal.withdrawing import withdraw
 from tests.support.studies import IDS, approved, group, intake, new_study, release, renamed, spent, timeblind
 
@@ -20,7 +23,7 @@ def test_a_withdrawal_erases_readings_and_runs_amends_the_proposal_and_keeps_its
     runs.datasets.add(group(), f"{ANNA}.csv", notes=[f"Read {ANNA}"], ids_from_file_names=IDS)
     propose(ledger, study, intake(ledger, study), timeblind())
     before = approve(ledger, study, board="The board", reference="7")
-    trials = runs.trials.count(group().content_hash)
+    runs.trials.record(Task("synthesis", {"n": 1}, group().content_hash))
     assert runs.cache.usage()[0] > 20
 
     outcome = withdraw(ledger, study, ANNA)
@@ -40,7 +43,7 @@ def test_a_withdrawal_erases_readings_and_runs_amends_the_proposal_and_keeps_its
         (1,),
     )
     taken = take_in_frozen(ledger, study, after)
-    assert (taken.facts["withdrawn"], taken.facts["included"], taken.facts["earlier_trials"]) == (1, 5, trials)
+    assert (taken.facts["withdrawn"], taken.facts["included"], taken.facts["earlier_trials"]) == (1, 5, 1)
     assert release(ledger, study, timeblind(), taken, ids_confirmed=True).proposal == 1
     assert tuple(spent(ledger, study)) == OTHERS
 
@@ -129,8 +132,8 @@ def test_no_stored_mean_can_be_subtracted_to_give_the_person_back(ledger):
     assert {each["raw"] for each in history.proposal().evidence["analyses"]} == {None}
     assert repr(before.evidence["draws"][0]["raw_minutes"]).encode() not in ledger.path.read_bytes()
     assert (history.proposal().amendments, history.proposal().included) == ((), 6)  # it had gone out with them in it
-    # Reports that were printed earlier cannot be erased, so the raw day is coarse from the start.
-    assert {rate % 10 for rate in before.evidence["draws"][0]["raw_day"] if rate} == {0}
+    assert {draw["tu"] for draw in [*history.proposal().evidence["draws"], history.release().scores]} == {None}
+    assert verdicts(study, history.proposal()) == verdicts(study, before)
 
 
 def test_a_few_shared_hours_erase_nobody_else(ledger):
@@ -177,3 +180,52 @@ def test_one_copied_day_never_withdraws_someone_with_days_of_their_own(ledger):
     assert (outcome.aliases, outcome.suspects) == ((), (bert,))
     assert release(ledger, study, timeblind(), intake(ledger, study, copied), ids_confirmed=True).people == IDS[2:]
     assert list(history_of(ledger, study).withdrawals) == [ANNA]
+
+
+def test_a_withdrawal_holds_in_other_studies_of_the_same_data_and_not_for_a_namesake(ledger):
+    first, second, unrelated = (new_study(ledger, name) for name in ("first", "second", "unrelated"))
+    release(ledger, first, timeblind(), recipients="The first lab")
+    release(ledger, unrelated, timeblind(), intake(ledger, unrelated, group(seed=2)))
+    use_dataset(ledger, second, intake(ledger, second).dataset)
+    said = " ".join(withdraw(ledger, second, ANNA).sentences())
+    assert "in the study 'first', which went to The first lab" in said
+    assert "in no release" not in said
+    assert history_of(ledger, first).withdrawals[ANNA].erased
+    assert not history_of(ledger, unrelated).withdrawals
+    assert intake(ledger, first).people == OTHERS
+    assert [study_dataset(ledger, each).people for each in (first, second, unrelated)] == [OTHERS, OTHERS, IDS]
+
+
+@pytest.mark.parametrize("stuck", ["cache", "datasets"])
+def test_a_failed_erasure_is_reported_stays_pending_and_is_finished_by_trying_again(ledger, monkeypatch, stuck):
+    study, other = new_study(ledger), new_study(ledger, "other")
+    for each in (study, other):
+        release(ledger, each, timeblind())
+    folder, delete = ledger.workspace.folder(stuck) / group().content_hash, shutil.rmtree
+    folder.mkdir(exist_ok=True)
+
+    def refuse(path, **options):
+        if path == folder:
+            raise PermissionError(13, "Permission denied")
+        delete(path, **options)
+
+    with monkeypatch.context() as patch:
+        patch.setattr(shutil, "rmtree", refuse)
+        with pytest.raises(InputError, match=r"has withdrawn .* not finished.*Permission denied"):
+            withdraw(ledger, study, ANNA)
+    assert [history_of(ledger, each).withdrawals[ANNA].erased for each in (study, other)] == [False, False]
+    withdraw(ledger, study, ANNA)
+    assert [history_of(ledger, each).withdrawals[ANNA].erased for each in (study, other)] == [True, True]
+    assert not folder.exists()
+
+
+def test_an_erasure_is_not_finished_while_a_dataset_cannot_be_searched(ledger):
+    study, runs = new_study(ledger), Runs(ledger.workspace)
+    release(ledger, study, timeblind())
+    copy = runs.datasets.add(group().only(IDS[:2]), "a copy")
+    (copy.folder / "dataset.json").write_text("{")
+    with pytest.raises(InputError, match=r"not finished.*dataset\.json"):
+        withdraw(ledger, study, ANNA)
+    runs.delete_dataset(copy.hash)
+    withdraw(ledger, study, ANNA)
+    assert history_of(ledger, study).withdrawals[ANNA].erased

@@ -15,6 +15,7 @@ LONGEST_GAP = 10  # minutes from one reading to the next; a longer gap is time t
 # than this share of its steps, or at this many steps in a row, as through a night at five minutes.
 _SKIPPING_SHARE = 0.25
 _SKIPS_IN_A_ROW = 36
+_FEWEST_SKIPS = 10  # a handful of readings shows no cadence
 
 
 def filled(recorded: Readings) -> Readings:
@@ -39,7 +40,8 @@ def _spans(recorded: Readings) -> Ints | None:
         return None
 
     day_of_skip = np.searchsorted(starts, skips, side="right") - 1
-    sparse = np.bincount(day_of_skip, minlength=len(starts)) > _SKIPPING_SHARE * np.add.reduceat(gaps > 0, starts)
+    skipping = np.bincount(day_of_skip, minlength=len(starts))
+    sparse = (skipping >= _FEWEST_SKIPS) & (skipping > _SKIPPING_SHARE * np.add.reduceat(gaps > 0, starts))
     reach = _SKIPS_IN_A_ROW - 1
     sparse[day_of_skip[reach:][skips[reach:] - skips[:-reach] == reach]] = True
     if not sparse.any():

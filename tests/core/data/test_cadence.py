@@ -45,7 +45,9 @@ def test_minutes_stand_for_time(recorded):
 
 
 def test_a_longer_gap_is_not_worn_and_a_day_ends_at_midnight():
-    assert curve([0, 5, 10, 21, 100, 1431, 1438]).minute.tolist() == [*range(15), 21, 100, *range(1431, 1440)]
+    found = curve([*range(0, 60, 5), 66, 100, 1431, 1438]).minute.tolist()
+    assert found == [*range(60), 66, 100, *range(1431, 1440)]
+    assert curve([0, 5, 10]).minute.tolist() == [0, 5, 10]
 
 
 def test_a_device_that_records_every_minute_and_loses_contact_is_left_as_it_is():
@@ -53,7 +55,7 @@ def test_a_device_that_records_every_minute_and_loses_contact_is_left_as_it_is()
     assert curve(recorded).minute.tolist() == recorded.tolist()
 
 
-@given(st.lists(st.tuples(st.sampled_from("ab"), st.integers(1400, 1480)), max_size=80))
+@given(st.lists(st.tuples(st.sampled_from("ab"), st.integers(1380, 1500)), min_size=60, max_size=120))
 def test_a_day_reads_the_same_alone_as_among_other_days_and_people(rows):
     minutes = np.array([minute for _, minute in rows], int)
     readings = Readings.from_columns([name for name, _ in rows], (DAY * 1440 + minutes) * 60, minutes % 50 + 60)

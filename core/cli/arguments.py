@@ -69,11 +69,18 @@ def add_selection(parser: argparse.ArgumentParser, *, days: bool = True) -> None
     )
 
 
+def people_from(arguments: argparse.Namespace) -> tuple[str, ...]:
+    """Typed ids read as those of a file do."""
+    from ..importing.parsing.cells import clean_id
+
+    return tuple(map(clean_id, arguments.people))
+
+
 def request_from(arguments: argparse.Namespace) -> Request:
     return Request(
         day=None if arguments.day is None else parse_day(arguments.day),
         study_day=arguments.study_day,
-        people=arguments.people,
+        people=people_from(arguments),
         min_minutes=arguments.min_minutes,
     )
 

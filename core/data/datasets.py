@@ -22,7 +22,7 @@ from .storage import ROW_GROUP, count_rows, read_parquet, write_parquet
 SAMPLE_HASH = "6e0aab96241401e64af2c6523ab11d912ba183b7e062e7f21c67ead359f29d84"
 SIMULATED_HASHES = (SAMPLE_HASH, "dfeff4c9f570c35a340b8a9c0b035c8064f7f1dcab04171b03a3158418b85892")
 
-_DESCRIPTION, _DAYS, _READINGS = _FILES = "dataset.json", "days.json", "readings.parquet"
+_DESCRIPTION, _DAYS, _READINGS = _FILES = "dataset.json", "days-worn.json", "readings.parquet"
 _HASH = re.compile(r"[0-9a-f]{64}")
 _GONE = "That dataset is no longer in the workspace. Load it again on the Data page."
 _SAVING_SECONDS = 600  # a folder with no description is being saved, or was abandoned if it is older
@@ -110,7 +110,7 @@ class Datasets:
             return existing
         folder.mkdir(exist_ok=True)
         write_parquet(readings, folder / _READINGS)
-        write_json(folder / _DAYS, [astuple(summary) for summary in summarise_days(readings)])
+        _write_days(folder, readings)
         write_json(folder / _DESCRIPTION, description)  # last: its presence marks the dataset complete
         return self.get(folder.name)
 
@@ -195,11 +195,17 @@ def _opened(folder: Path, versions: tuple[object, ...]) -> Dataset:
     description = _description(folder)
     with _damage_reported(folder / _READINGS):
         rows = count_rows(folder / _READINGS)
+        if not (folder / _DAYS).exists():  # the days.json of 0.1.0 counts only the minutes that have a reading
+            _write_days(folder, read_parquet(folder / _READINGS))
     with _damage_reported(folder / _DAYS):
         days = [DaySummary(*row) for row in json.loads((folder / _DAYS).read_bytes())]
         if sum(day.readings for day in days) != rows:
             raise ValueError("the days of other readings")
     return Dataset(hash=folder.name, days=days, folder=folder, **vars(description))
+
+
+def _write_days(folder: Path, readings: Readings) -> None:
+    write_json(folder / _DAYS, [astuple(summary) for summary in summarise_days(readings)])
 
 
 def _version(path: Path) -> object:

@@ -4,6 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from core.data.curves import day_curves, recorded_curves, single_day_curves
+from core.data.datasets import Datasets
 from core.data.days import summarise_days
 from core.data.readings import Readings
 from core.data.selection import Request, select
@@ -88,3 +89,11 @@ def test_the_cohort_keeps_its_figures_when_thinned(every, fewest_days, within):
     assert len(before.person_days) == 463
     assert len(set(valid.person_days) & set(before.person_days)) >= fewest_days
     assert measure_people(day_curves(valid.take(thinned)))["minutes"].mean() == pytest.approx(102.7, rel=within)
+
+
+def test_a_dataset_stored_before_minutes_were_filled_is_counted_anew(workspace):
+    stored = Datasets(workspace).add(TWO_FAST_HOURS.where(MINUTE % 5 == 0), "sparse")
+    (stored.folder / "days-worn.json").unlink()
+    (stored.folder / "days.json").write_text(f'[["a", {DAY}, 288, 288, 24]]')
+    (day,) = Datasets(workspace).get(stored.hash).days
+    assert (day.minutes, day.tachycardia_minutes) == (1440, 120)

@@ -17,7 +17,7 @@ def datasets(workspace):
     return Datasets(workspace)
 
 
-@pytest.mark.parametrize("name", ["dataset.json", "days.json", "readings.parquet"])
+@pytest.mark.parametrize("name", ["dataset.json", "days-worn.json", "readings.parquet"])
 @pytest.mark.parametrize("damage", [lambda content: content[:20], lambda _: b"", lambda _: b"[]", lambda _: b"null"])
 def test_a_damaged_dataset_is_named_locks_nobody_out_and_can_be_mended_or_deleted(datasets, name, damage):
     other, path = datasets.add(OTHER, "other"), datasets.add(WARD, "ward").folder / name

@@ -47,6 +47,7 @@ def read(
     imported = read_files([Path(path) for path in paths], options)
     table = _table(imported.readings)
     table.attrs["notes"] = list(imported.notes)
+    table.attrs["reading_choices"] = list(imported.reading_choices)
     return table
 
 

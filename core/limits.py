@@ -23,7 +23,8 @@ ID_LENGTH = 200
 COLUMNS = 2_000
 LINE_LENGTH = 4 * MEGABYTE
 DOCUMENT_BYTES = 256 * MEGABYTE  # one JSON document, which is parsed whole
-DOCUMENT_DEPTH = 100  # levels of XML elements or of FHIR bundles
+DOCUMENT_DEPTH = 100  # levels of XML or JSON
+DATABASE_BYTES = 1 * GIGABYTE  # a Health Connect export, which is opened in memory
 WORKBOOK_BYTES = 1 * GIGABYTE  # unpacked
 SHEET_CELLS = 30_000_000  # rows times columns, empty cells included
 

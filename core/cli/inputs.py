@@ -17,12 +17,14 @@ _QUIET_SECONDS = 2  # a shorter import shows no progress bar
 
 def add_read_arguments(parser: argparse.ArgumentParser) -> None:
     group = parser.add_argument_group("reading the files")
-    group.add_argument("--timezone", metavar="ZONE", help="the wearers' zone, such as Europe/Berlin, for times in UTC")
+    group.add_argument(
+        "--timezone", metavar="ZONE", help="the wearers' zone, such as Europe/Berlin, for UTC and Apple times"
+    )
     group.add_argument("--date-order", choices=["day-first", "month-first"], help="for dates like 01/02/2024")
     columns = {
         "--person-column": "the column of ids, or 'none' if the file is one person",
         "--time-column": "the column of times, or DATE+TIME for two columns",
-        "--rate-column": "the column of heart rates",
+        "--rate-column": "the column of heart rates, or 'each' if every column is one person",
     }
     for flag, meaning in columns.items():
         group.add_argument(flag, metavar="NAME", action="append", default=[], help=f"{meaning} (repeatable)")
@@ -54,7 +56,7 @@ def read_inputs(paths: Sequence[Path], arguments: argparse.Namespace) -> "Import
             bar.update(round(share * 1000) - bar.n)
 
         imported = read_files(paths, options, show)
-    note(*imported.notes)
+    note(*imported.notes, *imported.reading_choices)
     return imported
 
 

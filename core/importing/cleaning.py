@@ -7,7 +7,7 @@ import numpy as np
 
 from ..errors import InputError
 from ..text import counted
-from .parsing.cells import HIGHEST_RATE, LOWEST_RATE
+from .parsing.cells import HIGHEST_RATE, LOWEST_RATE, ROUNDED_BY_EXCEL
 from .parsing.times import DATE_ONLY
 from .problems import NoReadingsError, quoted
 from .reader import Part
@@ -47,6 +47,11 @@ def nothing_usable(parts: list[Part]) -> InputError:
     if not dropped:
         return NoReadingsError("The file has no rows of readings. Export the data again.")
     account = f"Dropped {counted(dropped.total(), 'entry', 'entries')}: {reasons(dropped)}."
+    if dropped[NO_TIME] and ROUNDED_BY_EXCEL.fullmatch(parts[0].odd_time):
+        return InputError(
+            f"A spreadsheet has rounded the times, such as {quoted(parts[0].odd_time)}, and the time of day is lost. "
+            "Load the original file."
+        )
     if dropped[NO_TIME] or dropped[NO_TIME_OF_DAY]:
         example = f", such as {quoted(parts[0].odd_time)}" if parts[0].odd_time else ""
         return InputError(

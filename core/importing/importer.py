@@ -1,7 +1,7 @@
 """From the files that a steward has to `Readings`, with an account of what was read and dropped."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from ..data.datasets import SIMULATED_HASHES, Dataset, Datasets
@@ -15,11 +15,12 @@ from .files.source import Source
 from .formats.registry import read_source
 from .merging import merge
 from .meter import Meter, Progress
-from .options import NO_COLUMN, ReadOptions
+from .options import EACH_COLUMN, NO_COLUMN, ReadOptions
+from .parsing.cells import clean_id
 from .parsing.zones import find_zone
-from .problems import AmbiguityError, LimitError, NoReadingsError, Question, quoted
+from .problems import AmbiguityError, NoReadingsError, Question, RefusalError, quoted
 from .reader import Part
-from .report import Failure, FileReport, import_notes, nothing_read
+from .report import Failure, FileReport, import_notes, nothing_read, reading_choices
 from .tables.columns import same_name
 
 __all__ = ["AmbiguityError", "Imported", "NoReadingsError", "Question", "ReadOptions", "Upload", "read_files"]
@@ -98,19 +99,22 @@ class _Haul:
     def fail(self, label: str, error: InputError) -> None:
         if isinstance(error, AmbiguityError):
             raise _StopError(AmbiguityError(error.question, label))
-        if isinstance(error, LimitError):
-            raise _StopError(LimitError(f"{label}: {error}"))
+        if isinstance(error, RefusalError):
+            raise _StopError(type(error)(f"{label}: {error}"))
         error.__cause__ = error.__context__ = None
         self.failures.append((label, error.with_traceback(None)))  # its frames would keep the file's rows alive
 
     def imported(self) -> Imported:
         parts = [part for part, _, _ in self.found]
         _check_stated_columns(parts, self.options)
-        nameless = [(part, place) for part, place, _ in self.found if not part.ids]
-        names = name_people([place for _, place in nameless], self.options)
-        for (part, _), name in zip(nameless, names, strict=True):
-            part.ids = (name,)
         reports = [FileReport.of(label, part) for part, _, label in self.found]
+        nameless = [index for index, part in enumerate(parts) if not part.ids]
+        proposed = name_people([self.found[index][1] for index in nameless], self.options)
+        corrected = dict(self.options.file_people)
+        for index, name in zip(nameless, proposed, strict=True):
+            parts[index].ids = (clean_id(corrected.get(reports[index].place, "")) or name,)
+            reports[index] = replace(reports[index], person=parts[index].ids[0])
+        names = [parts[index].ids[0] for index in nameless]
         if zone := find_zone(self.options.timezone or ""):
             for part in parts:
                 part.times = part.times.in_zone(zone)
@@ -118,7 +122,7 @@ class _Haul:
         files = tuple(report.without(lost) for report, lost in zip(reports, repeats, strict=True))
         named = () if self.options.person_id else tuple(sorted(set(names) & set(readings.ids), key=id_order))
         notes = import_notes(readings, files, self.failures, named, str(zone) if zone else None)
-        return Imported(readings, tuple(notes), named, files)
+        return Imported(readings, tuple(notes), named, files, reading_choices(files, self.failures, self.options))
 
 
 def _check_stated_columns(parts: Sequence[Part], options: ReadOptions) -> None:
@@ -127,5 +131,5 @@ def _check_stated_columns(parts: Sequence[Part], options: ReadOptions) -> None:
     for stated in (*options.person_column, *options.time_column, *options.rate_column):
         spellings = ([stated], stated.split("+"))
         found = any(all(any(same_name(name, own) for own in known) for name in names) for names in spellings)
-        if not found and stated != NO_COLUMN:
+        if not found and stated not in (NO_COLUMN, EACH_COLUMN):
             raise InputError(f"No table that was read has a column {quoted(stated)}. Check the spelling.")

@@ -26,6 +26,8 @@ class _Rows:
     rate: Floats
     offset: Ints
     part: Ints
+    keeps_equal_rows: Flags
+    mean_over: Ints
 
 
 def merge(parts: Sequence[Part]) -> tuple[Readings, list[Counter[str]]]:
@@ -36,8 +38,8 @@ def merge(parts: Sequence[Part]) -> tuple[Readings, list[Counter[str]]]:
     ids = list(dict.fromkeys(name for part in parts for name in part.ids))
     check_people(len(ids))
     rows = _take_rows(parts, {name: number for number, name in enumerate(ids)})
-    summaries = _covered_means(rows, np.array([part.mean_over for part in parts], np.int16))
-    repeats = _repeats(rows, np.array([part.keeps_equal_rows for part in parts]), ~summaries)
+    summaries = _covered_means(rows)
+    repeats = _repeats(rows, ~summaries)
     counts = [np.bincount(rows.part[lost], minlength=len(parts)).tolist() for lost in (summaries, repeats)]
     dropped = [+Counter({SUMMARY: means, REPEAT: equal}) for means, equal in zip(*counts, strict=True)]
     key, rate, keep = rows.key, rows.rate, ~(summaries | repeats)
@@ -56,27 +58,32 @@ def merge(parts: Sequence[Part]) -> tuple[Readings, list[Counter[str]]]:
 def _take_rows(parts: Sequence[Part], numbers: dict[str, int]) -> _Rows:
     sizes = [len(part.rate) for part in parts]
     keys, rates, offsets = Growing(np.int64), Growing(np.float64), Growing(np.int32)
+    keeps, means = Growing(bool), Growing(np.int16)
     for part in parts:
+        own = np.zeros(len(part.rate), np.int32) if part.person is None else part.person
+        keeps.add(np.broadcast_to(part.keeps_equal_rows, len(part.ids))[own])
+        means.add(np.broadcast_to(part.mean_over, len(part.ids)).astype(np.int16)[own])
         people = (np.array([numbers[name] for name in part.ids], np.int64) << _TIME_BITS) - _EARLIEST
-        keys.add(part.times.second + people[0 if part.person is None else part.person])
+        keys.add(part.times.second + people[own])
         offset, part.times, part.person = part.times.offset, Times.from_seconds(np.empty(0), LOCAL), None
         rates.add(part.rate)
         part.rate = np.empty(0)
         offsets.add(offset)
-    return _Rows(keys.done(), rates.done(), offsets.done(), np.repeat(np.arange(len(parts), dtype=np.int32), sizes))
+    origin = np.repeat(np.arange(len(parts), dtype=np.int32), sizes)
+    return _Rows(keys.done(), rates.done(), offsets.done(), origin, keeps.done(), means.done())
 
 
-def _covered_means(rows: _Rows, mean_over: Ints) -> Flags:
+def _covered_means(rows: _Rows) -> Flags:
     """The means over a period in which the same person has finer readings."""
-    covered = np.zeros(len(rows.key), bool)
+    covered, mean_over = np.zeros(len(rows.key), bool), rows.mean_over
     for period in np.unique(mean_over[mean_over > mean_over.min()]).tolist():
-        finer = np.sort(rows.key[(mean_over < period)[rows.part]], kind="stable")
-        means = np.flatnonzero((mean_over == period)[rows.part])
+        finer = np.sort(rows.key[mean_over < period], kind="stable")
+        means = np.flatnonzero(mean_over == period)
         covered[means] = np.searchsorted(finer, rows.key[means]) < np.searchsorted(finer, rows.key[means] + period)
     return covered
 
 
-def _repeats(rows: _Rows, keeps_equal_rows: Flags, live: Flags) -> Flags:
+def _repeats(rows: _Rows, live: Flags) -> Flags:
     """Equal readings after the first.
 
     A table by the minute may hold a reading several times over, and loading it twice must change nothing: so its
@@ -84,7 +91,7 @@ def _repeats(rows: _Rows, keeps_equal_rows: Flags, live: Flags) -> Flags:
     equal readings with different offsets are an hour apart.
     """
     repeats = np.zeros(len(rows.key), bool)
-    if keeps_equal_rows.tolist() == [True] or np.all(rows.key[1:] > rows.key[:-1]):
+    if (rows.part[0] == rows.part[-1] and rows.keeps_equal_rows.all()) or np.all(rows.key[1:] > rows.key[:-1]):
         return repeats
     order = np.argsort(rows.key, kind="stable")
     order = order[live[order]]
@@ -101,7 +108,9 @@ def _repeats(rows: _Rows, keeps_equal_rows: Flags, live: Flags) -> Flags:
         moment, part = np.unique(reading * 2**32 + offset, return_inverse=True)[1], rows.part[block]
         by_file = np.lexsort((part, moment))
         block, moment, part = block[by_file], moment[by_file], part[by_file]
-        copy = (np.arange(len(block)) - run_starts(moment, part)[_run_numbers(moment, part)]) * keeps_equal_rows[part]
+        copy = (np.arange(len(block)) - run_starts(moment, part)[_run_numbers(moment, part)]) * rows.keeps_equal_rows[
+            block
+        ]
         repeats[block] = True
         repeats[block[np.unique(moment * 2**32 + copy, return_index=True)[1]]] = False
     return repeats

@@ -3,10 +3,11 @@
 from dataclasses import dataclass, replace
 
 from ..errors import InputError
+from ..text import remedy
 from .parsing.zones import find_zone
 
 DAY_FIRST, MONTH_FIRST = "day-first", "month-first"
-NO_COLUMN = "none"
+NO_COLUMN, EACH_COLUMN = "none", "each"
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -14,25 +15,34 @@ class ReadOptions:
     """A column option lists names: each table uses the first that it has, and finds its own if it has none."""
 
     timezone: str | None = None  # for times in UTC
-    date_order: str | None = None  # for files whose dates fit both orders
+    date_order: str | None = None  # for dates like 01/02/2024
     person_column: tuple[str, ...] = ()
     time_column: tuple[str, ...] = ()  # "Date+Time" names a pair
     rate_column: tuple[str, ...] = ()
     id_from: str | None = None  # "file" or "folder", for files that name nobody
     person_id: str | None = None  # one id for all the files that name nobody
+    file_people: tuple[tuple[str, str], ...] = ()  # such a file as the report names it, and whose it is
 
     def __post_init__(self) -> None:
         if self.timezone is not None and find_zone(self.timezone) is None:
             raise InputError(
                 f"'{self.timezone}' is not a time zone. "
-                "Give --timezone a name such as Europe/Berlin, America/New_York or UTC."
+                + remedy(command="Give --timezone a name", page="Under Time zone and ids, choose one")
+                + " such as Europe/Berlin, America/New_York or UTC."
             )
         if self.date_order not in (None, DAY_FIRST, MONTH_FIRST):
             raise InputError(f"'{self.date_order}' is not a date order. Choose {DAY_FIRST} or {MONTH_FIRST}.")
         if self.id_from not in (None, "file", "folder"):
             raise InputError(f"Ids cannot come from '{self.id_from}'. Choose file or folder.")
         if self.person_id is not None and not self.person_id.strip():
-            raise InputError("The person's id is empty. Give --person-id some text, or leave it out.")
+            raise InputError(
+                "The person's id is empty. "
+                + remedy(
+                    command="Give --person-id some text, or leave it out.", page="Type it under Time zone and ids."
+                )
+            )
+        if self.person_id and self.id_from:
+            raise InputError("Files can be named after their path or given one id, but not both. Leave one out.")
 
     def answered(self, option: str, answer: str) -> "ReadOptions":
         """With the answer to a `Question`."""

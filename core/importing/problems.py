@@ -1,16 +1,34 @@
 """The ways in which reading a file can end without readings. The importer treats each differently."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 
 from ..errors import InputError
+from ..text import remedy
 
 
 class NoReadingsError(InputError):
     """The layout was recognised, but it has no rows."""
 
 
-class LimitError(InputError):
-    """Past a limit on the import as a whole. This stops it, where other errors cost one file."""
+class RefusalError(InputError):
+    """Stops the import, where other errors cost one file."""
+
+
+class LimitError(RefusalError):
+    """Past a limit on the import as a whole."""
+
+
+@contextmanager
+def stopping() -> Iterator[None]:
+    """Around the rows of several people. If one person's fault cost only the file, the others would vanish with it."""
+    try:
+        yield
+    except (RefusalError, AmbiguityError):
+        raise
+    except InputError as error:
+        raise RefusalError(str(error)) from None
 
 
 @dataclass(frozen=True)
@@ -22,17 +40,15 @@ class Question:
     choices: dict[str, str]  # each answer, with its label
     preview: tuple[tuple[str, ...], ...] = ()  # the header and the first rows; for the screen, never for a message
 
-    @property
-    def flag(self) -> str:
-        return "--" + self.option.replace("_", "-")
-
 
 class AmbiguityError(InputError):
     """The import stops until the question is answered, since a guess could be a silent misread."""
 
     def __init__(self, question: Question, file: str = "") -> None:
-        answers = " or ".join(f'{question.flag} "{answer}"' for answer in list(question.choices)[:8])
-        super().__init__(f"{file}{': ' if file else ''}{question.text} Settle it with {answers}.")
+        flag = "--" + question.option.replace("_", "-")
+        answers = " or ".join(f'{flag} "{answer}"' for answer in list(question.choices)[:8])
+        way_on = remedy(command=f"Settle it with {answers}.", page="Answer that on the Data page.")
+        super().__init__(f"{file}{': ' if file else ''}{question.text} {way_on}")
         self.question = question
         self.file = file
 

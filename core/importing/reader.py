@@ -7,13 +7,16 @@ from itertools import islice
 
 import numpy as np
 
-from ..arrays import Floats, Ints
+from ..arrays import Flags, Floats, Ints
+from ..text import remedy
 from .files.source import Source
 from .options import ReadOptions
 from .parsing.cells import Roster, as_text, numbers, texts
+from .parsing.date_order import in_order
 from .parsing.growing import Growing, GrowingTimes
-from .parsing.time_text import parse_times
+from .parsing.time_cells import read_times
 from .parsing.times import Times
+from .problems import RefusalError
 
 BATCH_ROWS = 32_768
 
@@ -28,11 +31,14 @@ class Part:
     ids: tuple[str, ...] = ()  # none means that the file is one person, to be named after its path
     person: Ints | None = None  # index into ids, or -1
     sheet: str = ""  # which of a workbook's several tables
-    keeps_equal_rows: bool = False
-    mean_over: int = 0  # the seconds that each entry averages, where a finer export of the same period may exist
+    # These two are one value for all, or one for each id: only a person's own rows decide them.
+    keeps_equal_rows: Flags | bool = False
+    mean_over: Ints | int = 0  # the seconds that each entry averages, where a finer export may exist
     named_by_device: bool = False  # the file's name tells of a workout, not of a person
     dropped: Counter[str] = field(default_factory=Counter)  # what the reader itself left out, by reason
     warnings: list[str] = field(default_factory=list)
+    choices: list[str] = field(default_factory=list)  # what was decided for the whole file; they name nobody
+    stamped_at_export: bool = False  # every time has the offset of the export's day, so only a zone gives the clock
     odd_time: str = ""  # a cell to quote if no time can be read
     columns: tuple[str, ...] = ()  # those that a table's readings came from
 
@@ -43,22 +49,41 @@ class Reader:
     read: Callable[[Source, ReadOptions], list[Part]]
 
 
-def part_from_entries(format_name: str, source: Source, entries: Iterable[tuple[object, object, object]]) -> Part:
-    """For formats that are read record by record. An entry is a person's id or None, a time as text, and a rate."""
+def part_from_entries(
+    format_name: str,
+    source: Source,
+    entries: Iterable[tuple[object, object, object]],
+    options: ReadOptions,
+    *,
+    usual_order: str | None = None,
+) -> Part:
+    """For formats that are read record by record. An entry is a person's id or None, a time, and a rate."""
     roster, remaining = Roster(), iter(entries)
     people, times, rates, first_time = Growing(np.int32), GrowingTimes(), Growing(np.float64), ""
     while batch := list(islice(remaining, BATCH_ROWS)):
         source.count_rows(len(batch))
-        person, time, rate = (texts(map(as_text, column)) for column in zip(*batch, strict=True))
-        people.add(roster.numbered(person))
-        times.add(parse_times(time))
+        names, time, rate = (texts(map(as_text, column)) for column in zip(*batch, strict=True))
+        people.add(roster.numbered(names))
+        times.add(read_times(time))
         rates.add(numbers(rate))
         first_time = first_time or time[0].as_py()
+    person = people.done() if roster.ids else None
+    if person is not None and (person < 0).any():
+        # Alone, these records would be read as the file's one person. Another's record must not make them vanish.
+        if not options.person_id:
+            raise RefusalError(
+                "Some records name a person and some do not. Correct the file, or say whose the others are "
+                + remedy(command="with --person-id.", page="under Time zone and ids, with One id for all.")
+            )
+        person[person < 0] = roster.numbered(texts([options.person_id]))[0]
+    ordered = in_order(times.done(), options.date_order, usual=usual_order)
     return Part(
         format=format_name,
-        times=times.done(),
+        times=ordered.times,
         rate=rates.done(),
         ids=roster.ids,
-        person=people.done() if roster.ids else None,
+        person=person,
+        warnings=ordered.warnings,
+        choices=ordered.choices,
         odd_time=first_time,
     )

@@ -6,9 +6,11 @@ from dataclasses import dataclass, replace
 
 from ..data.readings import Readings
 from ..errors import InputError
-from ..text import counted, listed
+from ..text import counted, listed, remedy
 from .cleaning import reasons
+from .options import ReadOptions
 from .parsing.times import LOCAL, UTC
+from .parsing.zones import find_zone
 from .problems import AmbiguityError, NoReadingsError, OtherDataError
 from .reader import Part
 
@@ -28,6 +30,18 @@ class FileReport:
     warnings: tuple[str, ...]
     in_utc: bool
     with_offsets: bool
+    stamped_at_export: bool
+    sheet: str
+    choices: tuple[str, ...]
+    person: str | None = None  # whose it was taken to be, if it names nobody
+
+    @property
+    def place(self) -> str:
+        return f"{self.file}/{self.sheet}" if self.sheet else self.file
+
+    @property
+    def needs_zone(self) -> bool:
+        return self.in_utc or self.stamped_at_export
 
     @classmethod
     def of(cls, file: str, part: Part) -> "FileReport":
@@ -39,6 +53,9 @@ class FileReport:
             warnings=tuple(part.warnings),
             in_utc=bool((part.times.offset == UTC).any()),
             with_offsets=bool((part.times.offset < LOCAL).any()),
+            stamped_at_export=part.stamped_at_export,
+            sheet=part.sheet,
+            choices=tuple(part.choices),
         )
 
     def without(self, lost: Counter[str]) -> "FileReport":
@@ -69,7 +86,8 @@ def import_notes(
     if named_ids:
         yield (
             f"Files that name nobody gave {counted(len(named_ids), 'person', 'people')}, named after the file or "
-            f"folder: {listed(named_ids)}. Check that each is one person (--id-from and --person-id change it)."
+            f"folder: {listed(named_ids)}. Check that each is one person"
+            f"{remedy(command=' (inspect lists their files; --id-from and --person-id change it)', page='')}."
         )
     yield from [f"Check {file.file}. {warning}" for file in files for warning in file.warnings][:_MOST_NAMED]
     broken = [(name, error) for name, error in failures if not isinstance(error, OtherDataError)]
@@ -81,6 +99,25 @@ def import_notes(
             f"Skipped {counted(len(others), 'file')} in which no heart-rate readings were found: {listed(others)}. "
             "Load one by itself to see why."
         )
+
+
+def reading_choices(files: Sequence[FileReport], failures: Sequence[Failure], options: ReadOptions) -> tuple[str, ...]:
+    """What held for several people at once. A board reads these, so they name no person and no file."""
+    choices = [choice for file in files for choice in file.choices]
+    if options.timezone and any(file.needs_zone for file in files):
+        choices.append(f"Times were put on the clock of {find_zone(options.timezone)}, as stated.")
+    if any(file.person for file in files):
+        if options.person_id:
+            choices.append("Files that name nobody were read as one person, as stated.")
+        elif options.file_people:
+            choices.append("Files that name nobody were assigned to people by the steward.")
+        elif options.id_from:
+            choices.append(f"Files that name nobody were assigned to people by {options.id_from} name, as stated.")
+        else:
+            choices.append("Files that name nobody were assigned to people as proposed from the layout of all paths.")
+    if any(not isinstance(error, OtherDataError) for _, error in failures):
+        choices.append("Files that could not be read were left out.")
+    return tuple(dict.fromkeys(choices))[:_MOST_NAMED]
 
 
 def needs_attention(note: str) -> bool:
@@ -95,13 +132,27 @@ def _clock_notes(files: Sequence[FileReport], timezone: str | None) -> Iterator[
         else:
             yield (
                 f"Times are in UTC and were left so, in {_count(in_utc)}. If the wearers lived in another time zone, "
-                "their days are shifted: load the files again with that zone (--timezone)."
+                f"their days are shifted: {_load_with_zone()}"
             )
-    if with_offsets := [file for file in files if file.with_offsets]:
+    if stamped := [file for file in files if file.stamped_at_export]:
+        if timezone:
+            yield f"Apple's times were put on the clock of {timezone}, in {_count(stamped)}."
+        else:
+            yield (
+                f"Check the clock of {_count(stamped)}. Apple writes every time with the offset of the export's day, "
+                f"so where clocks change, the other season is an hour off: {_load_with_zone()}"
+            )
+    if with_offsets := [file for file in files if file.with_offsets and not file.stamped_at_export]:
         yield f"Times are on the wearer's clock by the file's own offset from UTC, in {_count(with_offsets)}."
     if plain := [file for file in files if not file.in_utc and not file.with_offsets]:
         unused = f" {timezone} was not applied to them." if timezone else ""
         yield f"Times have no time zone and were taken as the wearer's clock, in {_count(plain)}.{unused}"
+
+
+def _load_with_zone() -> str:
+    return (
+        f"load the files again with the wearers' zone ({remedy(command='--timezone', page='under Time zone and ids')})."
+    )
 
 
 def _count(files: Sequence[FileReport]) -> str:

@@ -31,11 +31,24 @@ def run(arguments: argparse.Namespace) -> None:
         ]
         for name, days in days_by_person(summarise_days(imported.readings)).items()
     }
+    files = {file.place: file.person for file in imported.files if file.person}
     if arguments.json:
         listing = [{"id": name, "days": days} for name, days in people.items()]
-        print_json({"readings": readings, "mean_bpm": mean, "notes": list(imported.notes), "people": listing})
+        print_json(
+            {
+                "readings": readings,
+                "mean_bpm": mean,
+                "notes": list(imported.notes),
+                "people": listing,
+                "reading_choices": list(imported.reading_choices),
+                "file_people": files,
+            }
+        )
         return
     print(f"{counted(readings, 'reading')} of {counted(len(people), 'person', 'people')}, mean {mean:.1f} bpm\n")
+    if len(files) > 1:
+        print_table(["Id", "File that names nobody"], ([person, file] for file, person in files.items()))
+        print()
     print_table(
         ["Id", "Day", "Readings", "Minutes", "Tachycardia minutes"],
         ([name, *day.values()] for name, days in people.items() for day in days),

@@ -17,12 +17,14 @@ _WORDS = (
 )
 _DATE = (
     r"(?:19|20)\d\d[-_.][01]\d(?:[-_.][0-3]\d(?:[T_ -]\d\d[-_.:]\d\d(?:[-_.:]\d\d)?Z?)?)?"
-    r"|20[0-3]\d[01]\d[0-3]\d(?:[T_-]?\d{6}Z?(?:-\d{3})?)?"
+    r"|20[0-3]\d[01]\d[0-3]\d(?:[T_-]?\d{6}Z?(?:-\d{3})?|[T_-]?[0-2]\d[0-5]\d)?"
 )
 _NOBODY = (
     rf"(?:{_DATE}|\d\d[-_.]\d\d[-_.]20\d\d|\d{{13,}}|(?:{_COUNTED})[-_ ]?\d*|(?:{_GROUPS})(?:[-_ ]?\d+|[-_ ][a-z])?"
     rf"|\d{{9,}}_activity|{_WORDS}|\(\d+\))"
 )
+_FIXED_BY_EXPORTS = re.compile(r"bp|raw_bed_hr|247ohr_.*|(?:raw|derived)_com\.google\..*|All [dD]ata")
+SURELY_AN_ID = re.compile(r"(?:p|pt|id|pid|sub|subj|subject|participant|patient|person|user)[-_ ]?\d+", re.I)
 _GAP = r"[-_. ]+"
 _LEADING = re.compile(rf"^{_NOBODY}(?:{_GAP}|$)", re.I)
 _TRAILING = re.compile(rf"{_GAP}{_NOBODY}$", re.I)
@@ -36,10 +38,15 @@ def stem(component: str) -> str:
 def own_name(component: str) -> str:
     """'P01_heartrate_seconds_20160401_20160501.csv' gives 'P01'; 'heart_rate-2024-01-31.json' gives nothing."""
     name, previous = stem(component), None
+    if _FIXED_BY_EXPORTS.fullmatch(name):
+        return ""
     while name != previous:
         name, previous = _TRAILING.sub("", _LEADING.sub("", name, 1), 1), name
     return name.strip("-_. ")
 
 
 def without_dates(component: str) -> str:
-    return re.sub(rf"{_GAP}(?:{_DATE})|^(?:{_DATE})", "", stem(component)).strip("-_. ")
+    undated = re.sub(
+        r"(?<=^247ohr)_.*|(?<=com\.google\.heart_rate)\..*|^(?:raw|derived)_(?=com\.)", "", stem(component)
+    )
+    return re.sub(rf"{_GAP}(?:{_DATE})|^(?:{_DATE})", "", undated).strip("-_. ")

@@ -3,6 +3,9 @@
 Exports bury a person's files under paths such as `P01/Takeout/Fitbit/heart_rate-2024-01-31.json`, so the id is
 sought among the parts of the path that say something of their own. In doubt a folder wins over a file: splitting one
 person in two would weaken a guarantee that is given for each person.
+
+A name such as P01 is an id whatever lies beside it. No single path tells whether 'ann/chest' or 'north/ann' is meant,
+so there the layout of all the files proposes, and the steward sees and corrects the result.
 """
 
 import re
@@ -14,10 +17,9 @@ from os.path import commonprefix
 from ... import limits
 from ..options import ReadOptions
 from ..parsing.cells import clean_id
-from .file_names import own_name, stem, without_dates
+from .file_names import SURELY_AN_ID, own_name, stem, without_dates
 
 _LIKE_AN_ID = re.compile(r"[^\W\d_]{0,12}[-_ ]?\d{1,12}")
-_SURELY_AN_ID = re.compile(r"(?:p|pt|id|pid|sub|subj|subject|participant|patient|person|user)[-_ ]?\d+", re.I)
 _FITABASE = re.compile(r".+_heartrate_(?:seconds|\d+min)", re.I)
 _SERIAL = re.compile(r"(?:.+@.+_)?\d{8,}|(?=.*\d)[A-Z\d]{8}")
 Chain = tuple[str, ...]
@@ -33,6 +35,11 @@ class Nameless:
     def folders(self) -> Chain:
         """Those that may name somebody."""
         return _own_names((*self.above, *self.path[:-1]))
+
+    @property
+    def marked_folder(self) -> str:
+        """The outermost folder, inside what was given, that is called like P01."""
+        return next(filter(SURELY_AN_ID.fullmatch, _own_names(self.path[1:-1])), "")
 
     @property
     def own(self) -> str:
@@ -56,6 +63,8 @@ def name_people(files: Sequence[Nameless], options: ReadOptions) -> list[str]:
     for file, folder in zip(files, folders, strict=True):
         if options.id_from == "file":
             name = file.own or stem(file.path[-1])
+        elif file.marked_folder and (options.id_from or not _marked(file)):
+            name = file.marked_folder
         elif options.id_from is None and file.own and _file_names_person(file, folder, len(homes[file.own])):
             name = file.own
         else:
@@ -70,14 +79,18 @@ def _own_names(components: Sequence[str]) -> Chain:
 
 
 def _innermost(chain: Chain) -> str:
-    return next(filter(_SURELY_AN_ID.fullmatch, reversed(chain[-2:])), chain[-1] if chain else "")
+    return next(filter(SURELY_AN_ID.fullmatch, reversed(chain[-2:])), chain[-1] if chain else "")
+
+
+def _marked(file: Nameless) -> bool:
+    return bool(file.own and (SURELY_AN_ID.fullmatch(file.own) or _FITABASE.match(file.path[-1])))
 
 
 def _file_names_person(file: Nameless, folder: str, folders_with_that_name: int) -> bool:
-    if _SURELY_AN_ID.fullmatch(file.own) or _FITABASE.match(file.path[-1]):
+    if _marked(file):
         return True
     if not folder:  # the files lie side by side
-        return not (file.folders and _SURELY_AN_ID.fullmatch(file.folders[-1]))
+        return not (file.folders and SURELY_AN_ID.fullmatch(file.folders[-1]))
     like_an_id = _LIKE_AN_ID.fullmatch(file.own) and not _LIKE_AN_ID.fullmatch(folder)
     return bool(like_an_id) and folders_with_that_name == 1 and not file.named_by_device
 
@@ -100,6 +113,6 @@ def _personal_folders(chains: Sequence[Chain]) -> list[str]:
 
     def personal(chain: Chain) -> str:
         outermost = (name for depth, name in enumerate(chain, 1) if chain[:depth] not in collections)
-        return next(filter(_SURELY_AN_ID.fullmatch, chain), None) or next(outermost, chain[-1] if chain else "")
+        return next(filter(SURELY_AN_ID.fullmatch, chain), None) or next(outermost, chain[-1] if chain else "")
 
     return [personal(chain) for chain in chains]

@@ -7,10 +7,15 @@ twice. An XML parser stops at the first of these, so the flat `Record` tags are 
 import re
 from collections import Counter
 from collections.abc import Iterator
+from datetime import tzinfo
+
+import numpy as np
 
 from ..files.source import Source, whole_pieces
 from ..options import ReadOptions
+from ..parsing.times import LOCAL, UTC, Times
 from ..parsing.xml_documents import root_name, skip_prolog
+from ..parsing.zones import find_zone, offsets_in
 from ..problems import OtherDataError
 from ..reader import Part, Reader, part_from_entries
 
@@ -20,18 +25,35 @@ _VALUE = r"""\s*+=\s*+("[^"]*+"|'[^']*+')"""
 _OTHER = r"""(?!(?:type|startDate|value)[\s=])[^\s=<>/]++\s*+=\s*+(?:"[^"]*+"|'[^']*+')"""
 _RECORD = re.compile(rf"<Record(?:\s*+(?:type{_VALUE}|startDate{_VALUE}|value{_VALUE}|{_OTHER}))+\s*+/?>")
 _COMMENT = re.compile(r"<!--.*?(?:-->|\Z)", re.S)
+_YEAR = 366 * 86_400
 _LONGEST_TAG = 20_000
 
 
 def _read(source: Source, options: ReadOptions) -> list[Part]:
     dropped: Counter[str] = Counter()
     warnings: list[str] = []
-    part = part_from_entries("Apple Health export", source, _entries(source, dropped, warnings))
+    part = part_from_entries("Apple Health export", source, _entries(source, dropped, warnings), options)
     if not len(part.rate) and not dropped:
         raise OtherDataError(" ".join(["The Apple Health export holds no heart-rate records.", *warnings]))
-    part.times = part.times.in_order(options.date_order)[0]
-    part.dropped, part.warnings, part.named_by_device = dropped, warnings, True
+    part.dropped, part.named_by_device, part.stamped_at_export = dropped, True, True
+    part.warnings += warnings
+    if zone := find_zone(options.timezone or ""):
+        _put_in_zone(part, zone)
     return [part]
+
+
+def _put_in_zone(part: Part, zone: tzinfo) -> None:
+    """The instants are right, but all are written with the offset of the export's day, the other season's too."""
+    times = part.times
+    stamped = times.usable & (times.offset < LOCAL)
+    if not stamped.any():
+        return
+    seasons = np.arange(times.second[stamped].min() - _YEAR, times.second[stamped].max() + _YEAR, _YEAR // 12)
+    local = stamped & np.isin(times.offset, offsets_in(zone, seasons))
+    if (stamped & ~local).any():
+        part.warnings.append(f"It has an offset from UTC that {zone} never has. Those times were left as written.")
+    in_utc = Times(times.second - times.offset * local, np.where(local, UTC, times.offset))
+    part.times, part.stamped_at_export = in_utc.in_zone(zone, local), bool(local.any())
 
 
 def _entries(source: Source, dropped: Counter[str], warnings: list[str]) -> Iterator[tuple[None, str, str]]:

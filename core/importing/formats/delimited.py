@@ -14,8 +14,8 @@ from ..files.source import HEAD_BYTES, Source, whole_pieces
 from ..options import ReadOptions
 from ..problems import OtherDataError
 from ..reader import Part, Reader
-from ..tables.header import SAMPLE_ROWS, Header, find_header
-from ..tables.table import Cells, cells_of, read_table
+from ..tables.header import SAMPLE_ROWS, Cells, Header, find_header, has_time
+from ..tables.table import cells_of, read_table
 
 _SEPARATORS = ",;\t|"
 
@@ -67,14 +67,14 @@ class Delimited:
         width = len(self.header.names)
         blank = len(piece) - len(piece := re.sub(r"\n\n+", "\n", piece))
         self.source.count_rows(blank)
-        rows = [row for row, _ in split_rows(piece, self.separator)]
+        rows = [row for row, _ in split_rows(piece, self.separator, width=width)]
         kept = [row for row in rows if len(row) <= width or not "".join(row[width:]).strip()]
         self.source.count_rows(len(rows) - len(kept))
         self.dropped += Counter({"with more cells than the header has (an unquoted comma?)": len(rows) - len(kept)})
         return kept
 
 
-def split_rows(text: str, separator: str, most: int | None = None) -> list[tuple[list[str], int]]:
+def split_rows(text: str, separator: str, most: int | None = None, width: int = 0) -> list[tuple[list[str], int]]:
     """Each row, with the number of lines up to its end. A stray quote costs its own line and no other."""
     lines = [line + "\n" for line in text.split("\n")]
     rows: list[tuple[list[str], int]] = []
@@ -84,12 +84,25 @@ def split_rows(text: str, separator: str, most: int | None = None) -> list[tuple
         reader = csv.reader(rest, delimiter=separator, skipinitialspace=True, strict=True)
         try:
             for row in islice(reader, None if most is None else most - len(rows)):
+                if reader.line_num > done - start + 1 and _hold_a_row(
+                    lines[done + 1 : start + reader.line_num], separator, width or len(row)
+                ):
+                    raise csv.Error("two stray quotes")
                 done = start + reader.line_num
                 rows.append((row, done))
         except csv.Error:
             rows.append((_lenient(lines[done], separator), done + 1))
             done += 1
     return rows
+
+
+def _hold_a_row(lines: list[str], separator: str, width: int) -> bool:
+    """Whether the further lines of a quoted cell are readings, which may be somebody else's, rather than a note."""
+    rows = ([cell.strip(' "\n') for cell in line.split(separator)] for line in lines)
+    return any(
+        len(row) >= min(width, 3) and has_time(row) and (len(row) >= width or number < len(lines))
+        for number, row in enumerate(rows, 1)
+    )
 
 
 def _lenient(line: str, separator: str) -> list[str]:
@@ -114,7 +127,10 @@ def open_delimited(source: Source) -> Delimited:
     """With the separator under which the header is clearest and the rows fit it best."""
     text = source.head_text
     if len(source.head) == HEAD_BYTES:
-        text = text[: text.rfind("\n") + 1] or text
+        text = text[: text.rfind("\n") + 1]
+        if len(text) < len(source.head_text) / 2:  # a very long line: read past it, or to the limit on a line
+            with source.text() as stream:
+                text = "".join(islice(whole_pieces(stream, _end_of_last_row), 2))
     found = []
     for separator in (separator for separator in _SEPARATORS if separator in text):
         rows = split_rows(text, separator, SAMPLE_ROWS + 100)

@@ -7,9 +7,11 @@ import numpy as np
 from ..files.source import Source, whole_pieces
 from ..options import ReadOptions
 from ..parsing.cells import number, numbers, texts
+from ..parsing.date_order import in_order
+from ..parsing.time_cells import read_times
 from ..problems import OtherDataError
 from ..reader import Part, Reader
-from ..tables.time_columns import TimeColumns, cell_kind
+from ..tables.time_columns import cell_kind
 
 
 def _cells(text: str) -> Iterator[str]:
@@ -37,8 +39,7 @@ def _read(source: Source, options: ReadOptions) -> list[Part]:
             source.count_rows(piece.count("\n"))
             values.append(numbers(texts(_cells(piece))))
     rate = np.concatenate(values)[titles + 2 :]
-    first = TimeColumns("start", cell_kind(start) or "text", (0,)).read({0: texts([start])})
-    first = first.in_order(options.date_order)[0].known_as_utc()
+    first = in_order(read_times(texts([start])), options.date_order).times.known_as_utc()
     times = first.take(np.zeros(len(rate), int)).plus(np.arange(len(rate)))
     return [Part(format="Empatica E4", times=times, rate=rate, odd_time=start)]
 

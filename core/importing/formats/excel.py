@@ -16,17 +16,19 @@ from ..files.source import CHUNK, Source
 from ..files.zips import open_member, open_zip
 from ..options import ReadOptions
 from ..parsing.cells import as_text
-from ..problems import AmbiguityError, LimitError, NoReadingsError, OtherDataError, quoted
+from ..problems import AmbiguityError, NoReadingsError, OtherDataError, RefusalError, quoted
 from ..reader import Part, Reader
 from ..tables.header import SAMPLE_ROWS, find_header
 from ..tables.table import cells_of, read_table
 
 _ADDRESS = re.compile(rb"""\br\s*=\s*["']([A-Za-z]{0,9})([0-9]{1,12})""")
+_DAMAGED = "The workbook is damaged. Open it in Excel and save it again."
 _HALF_A_SECOND = timedelta(milliseconds=500)
 
 
 def is_workbook(archive: zipfile.ZipFile) -> bool:
-    return "xl/workbook.xml" in archive.namelist()
+    """By any of its parts, so that one which has lost some is called damaged."""
+    return any(name.startswith(("xl/workbook.xml", "xl/worksheets/sheet")) for name in archive.namelist())
 
 
 def _read(source: Source, options: ReadOptions) -> list[Part]:
@@ -38,7 +40,7 @@ def _read(source: Source, options: ReadOptions) -> list[Part]:
         try:
             parts.append(read_table("Excel sheet", header, partial(cells_of, rows[header.skip :]), source, options))
             parts[-1].sheet = name
-        except (AmbiguityError, LimitError):
+        except (AmbiguityError, RefusalError):
             raise
         except InputError as error:
             failures.append((name, error))
@@ -60,13 +62,13 @@ def _sheets(source: Source) -> Iterator[tuple[str, list[list[str]]]]:
         with _damage_reported():
             workbook = CalamineWorkbook.from_filelike(stream)
     with workbook:
+        if not workbook.sheets_metadata:
+            raise InputError(_DAMAGED)
         for sheet in workbook.sheets_metadata:
             if sheet.typ == SheetTypeEnum.WorkSheet:
                 with _damage_reported():
                     rows = workbook.get_sheet_by_name(sheet.name).to_python()
-                # Midnight comes as a plain date, so a column's other cells tell whether it has times.
-                timed = {index for row in rows for index, cell in enumerate(row) if isinstance(cell, datetime)}
-                yield sheet.name, [[_text(cell, index in timed) for index, cell in enumerate(row)] for row in rows]
+                yield sheet.name, [list(map(_text, row)) for row in rows]
 
 
 @contextmanager
@@ -75,7 +77,7 @@ def _damage_reported() -> Iterator[None]:
         yield
     except BaseException as error:  # a panic in the library's Rust is no Exception, and cannot be imported
         if isinstance(error, CalamineError | ValueError | OverflowError) or type(error).__name__ == "PanicException":
-            raise InputError("The workbook is damaged. Open it in Excel and save it again.") from error
+            raise InputError(_DAMAGED) from error
         raise
 
 
@@ -104,14 +106,12 @@ def _column_number(letters: bytes) -> int:
     return sum((letter - ord("A") + 1) * 26**place for place, letter in enumerate(reversed(letters)))
 
 
-def _text(cell: object, timed: bool) -> str:
+def _text(cell: object) -> str:
     """Excel keeps times as fractions of a day, so they are rounded to the second, not cut."""
     if isinstance(cell, datetime) and cell.year < 9999:
         return (cell + _HALF_A_SECOND).isoformat(" ", "seconds")
     if isinstance(cell, time):
         return (datetime.combine(date.min, cell) + _HALF_A_SECOND).time().isoformat("seconds")
-    if isinstance(cell, date):
-        return f"{cell} 00:00:00" if timed else str(cell)
     return as_text(cell)
 
 

@@ -20,10 +20,10 @@ _HEART_RATE = "8867-4"
 def _read(source: Source, options: ReadOptions) -> list[Part]:
     dropped: Counter[str] = Counter()
     entries = (entry for resource in records(source) for entry in _entries(resource, dropped))
-    part = part_from_entries("FHIR", source, entries)
+    part = part_from_entries("FHIR", source, entries, options)
     if not len(part.rate):
         raise OtherDataError(f"It holds no usable FHIR Observation with the code for heart rate, LOINC {_HEART_RATE}.")
-    part.times = part.times.in_order(options.date_order)[0].zero_offset_as_utc()
+    part.times = part.times.zero_offset_as_utc(part.person)
     part.dropped = dropped
     return [part]
 

@@ -14,6 +14,8 @@ from ..parsing.zones import MAX_OFFSET
 from ..reader import Part, Reader
 from .workout import as_workout
 
+# timestamp_16 is the low 16 bits of a time, which is mostly later than the last. But an event may be stamped ahead.
+_MOST_BEHIND = 3600
 _DAMAGED = "The FIT file is damaged. Copy it from the device again."
 
 
@@ -22,10 +24,12 @@ def _read(source: Source, options: ReadOptions) -> list[Part]:
     rates: list[float] = []
     warnings: list[str] = []
     offset, last = UTC, None
+    messages = 0
     for name, values in _messages(source, warnings):
+        messages += 1
         timestamp = values.get("timestamp")
         if timestamp is None and last is not None and "timestamp_16" in values:
-            timestamp = last + ((values["timestamp_16"] - last) & 0xFFFF)  # the low 16 bits of a later time
+            timestamp = last + ((values["timestamp_16"] - last + _MOST_BEHIND) & 0xFFFF) - _MOST_BEHIND
         last = last if timestamp is None else timestamp
         if name in ("activity", "monitoring_info") and timestamp is not None and "local_timestamp" in values:
             ahead = round((values["local_timestamp"] - timestamp) / 900) * 900
@@ -38,7 +42,7 @@ def _read(source: Source, options: ReadOptions) -> list[Part]:
     dated = device_time >= fitdecode.FIT_DATETIME_MIN
     shift = fitdecode.FIT_UTC_REFERENCE + (0 if offset == UTC else offset)
     times = Times.from_seconds(np.where(dated, device_time + shift, np.nan), UTC)
-    if warnings and not rates:
+    if (warnings and np.isnan(rates).all()) or not messages:
         raise InputError(_DAMAGED)
     part = as_workout(Part(format="FIT recording", times=times, rate=np.array(rates, float), warnings=warnings))
     if not dated.any():

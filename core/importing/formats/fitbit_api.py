@@ -31,8 +31,7 @@ def _part(response: Any, source: Source) -> Part:
         day += number(previous[:2]) - number(clock[:2]) > 1
         previous = clock or previous
         entries.append((None, f"{days[day]} {clock}" if day < len(days) else "", at(sample, "value")))
-    part = part_from_entries("Fitbit Web API", source, entries)
-    part.times = part.times.in_order(None)[0]
+    part = part_from_entries("Fitbit Web API", source, entries, ReadOptions())
     minutes = number(as_text(at(response, _INTRADAY, "datasetInterval")))
     if at(response, _INTRADAY, "datasetType") == "minute" and minutes in (1, 5, 15):
         part.mean_over = int(minutes) * 60

@@ -8,8 +8,8 @@ from ..reader import Part, Reader, part_from_entries
 
 def _read(source: Source, options: ReadOptions) -> list[Part]:
     entries = ((None, at(entry, "dateTime"), at(entry, "value", "bpm")) for entry in records(source))
-    part = part_from_entries("Fitbit account export", source, entries)
-    part.times = part.times.in_order(MONTH_FIRST)[0].known_as_utc()
+    part = part_from_entries("Fitbit account export", source, entries, ReadOptions(), usual_order=MONTH_FIRST)
+    part.times = part.times.known_as_utc()
     return [part]
 
 

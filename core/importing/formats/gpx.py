@@ -13,7 +13,7 @@ def _rate(point: dict[str, str]) -> str | None:
 
 def _read(source: Source, options: ReadOptions) -> list[Part]:
     entries = ((None, point.get("time"), _rate(point)) for point in points(source, {"trkpt", "wpt", "rtept"}))
-    return [as_workout(part_from_entries("GPX track", source, entries))]
+    return [as_workout(part_from_entries("GPX track", source, entries, options))]
 
 
 READER = Reader(lambda source: root_name(source) == "gpx", _read)

@@ -10,7 +10,7 @@ from ..parsing.json_documents import is_json, items, records
 from ..problems import OtherDataError
 from ..reader import Part, Reader
 from ..tables import column_names as named
-from ..tables.header import SAMPLE_ROWS, Header
+from ..tables.header import Header
 from ..tables.table import cells_of, read_table
 
 _KEY = re.compile(r'"([^"\\]{1,80})"\s*:')
@@ -31,9 +31,10 @@ def _read(source: Source, options: ReadOptions) -> list[Part]:
         source.count_rows(len(found))
         objects += [{key: as_text(value) for key, value in item.items()} for item in found]
     source.count_rows(-len(objects))  # the table counts them again
-    names = list(dict.fromkeys(key for item in objects[:SAMPLE_ROWS] for key in item))
+    names = list(dict.fromkeys(key for item in objects for key in item))
     if not names:
         raise OtherDataError(_NONE)
+    Header.of(names, [])  # refuses too many columns before the rows are made
     rows = [[item.get(name, "") for name in names] for item in objects]
     return [read_table("JSON table", Header.of(names, rows), partial(cells_of, rows), source, options)]
 

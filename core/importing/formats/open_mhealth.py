@@ -13,10 +13,10 @@ from ..reader import Part, Reader, part_from_entries
 
 def _read(source: Source, options: ReadOptions) -> list[Part]:
     dropped: Counter[str] = Counter()
-    part = part_from_entries("Open mHealth", source, _entries(source, dropped))
+    part = part_from_entries("Open mHealth", source, _entries(source, dropped), options)
     if not len(part.rate):
         raise OtherDataError("It holds no Open mHealth data point with a heart_rate reading.")
-    part.times = part.times.in_order(options.date_order)[0].zero_offset_as_utc()
+    part.times = part.times.zero_offset_as_utc(part.person)
     part.dropped = dropped
     return [part]
 

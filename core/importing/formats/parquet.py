@@ -10,8 +10,8 @@ from ...errors import InputError
 from ..files.source import Source
 from ..options import ReadOptions
 from ..reader import BATCH_ROWS, Part, Reader
-from ..tables.header import SAMPLE_ROWS, Header
-from ..tables.table import Cells, read_table
+from ..tables.header import SAMPLE_ROWS, Cells, Header
+from ..tables.table import read_table
 
 
 def _read(source: Source, options: ReadOptions) -> list[Part]:

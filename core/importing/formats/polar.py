@@ -11,6 +11,7 @@ from ...errors import InputError
 from ..files.source import Source
 from ..options import DAY_FIRST, ReadOptions
 from ..parsing.cells import numbers, texts
+from ..parsing.date_order import in_order
 from ..parsing.time_text import is_clock, parse_times
 from ..parsing.times import Times
 from ..reader import Part, Reader
@@ -28,7 +29,9 @@ def _read(source: Source, options: ReadOptions) -> list[Part]:
     if not begun or not {"time", "hrbpm"} <= set(names):
         raise InputError("The Polar session lacks its Date, Start time, Time or HR (bpm). Export it again.")
     # Polar writes 31-01-2024. Slashes are a spreadsheet's doing, and may be in either order.
-    start, _ = parse_times(texts([begun])).in_order(DAY_FIRST if "-" in begun else options.date_order)
+    dashes = "-" in begun
+    stated, usual = (None, DAY_FIRST) if dashes else (options.date_order, None)
+    start = in_order(parse_times(texts([begun])), stated, usual=usual).times
     time, rate = names.index("time"), names.index("hrbpm")
     elapsed, rates = [], [np.empty(0)]
     for cells in table.body([time, rate]):

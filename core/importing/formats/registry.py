@@ -1,8 +1,10 @@
 """Every format. The first reader that recognises a file's content reads it, so the general ones come last."""
 
+from ... import limits
 from ...errors import InputError
 from ..files.source import Source
 from ..options import ReadOptions
+from ..parsing import json_documents, xml_documents
 from ..problems import OtherDataError
 from ..reader import Part, Reader
 from . import (
@@ -14,11 +16,15 @@ from . import (
     fit,
     fitbit_api,
     fitbit_export,
+    garmin_connect,
+    google_fit,
     gpx,
+    health_connect,
     json_table,
     open_mhealth,
     parquet,
     polar,
+    polar_all_day,
     tcx,
     withings,
 )
@@ -27,12 +33,16 @@ READERS: tuple[Reader, ...] = (
     excel.READER,
     parquet.READER,
     fit.READER,
+    health_connect.READER,
     apple.READER,
     tcx.READER,
     gpx.READER,
     fhir.READER,
     fitbit_api.READER,
     fitbit_export.READER,
+    google_fit.READER,
+    garmin_connect.READER,
+    polar_all_day.READER,
     open_mhealth.READER,
     json_table.READER,
     empatica.READER,
@@ -46,6 +56,7 @@ _NOT_SUPPORTED = {
     b"7z\xbc\xaf": "It is a 7-Zip archive. Unpack it, or pack it as a zip.",
     b"Rar!": "It is a RAR archive. Unpack it, or pack it as a zip.",
 }
+_PROMISING_NAMES = (".fit", ".xlsx", ".xlsm", ".parquet", ".zip", ".tcx", ".gpx")
 
 
 def read_source(source: Source, options: ReadOptions) -> list[Part]:
@@ -54,9 +65,18 @@ def read_source(source: Source, options: ReadOptions) -> list[Part]:
     for start, advice in _NOT_SUPPORTED.items():
         if source.head.startswith(start):
             raise InputError(advice)
-    for reader in READERS:
-        if reader.recognises(source):
-            return reader.read(source, options)
-    raise OtherDataError(
-        "Its format is not one that can be read. Load a table (CSV, xlsx, Parquet) or a device's own export."
-    )
+    reader = next((reader for reader in READERS if reader.recognises(source)), None)
+    try:
+        if reader is None:
+            raise OtherDataError(
+                "Its format is not one that can be read. Load a table (CSV, xlsx, Parquet) or a device's own export."
+            )
+        return reader.read(source, options)
+    except OtherDataError as error:
+        if max(json_documents.head_depth(source), xml_documents.head_depth(source)) > limits.DOCUMENT_DEPTH:
+            raise InputError(
+                f"It is nested over {limits.DOCUMENT_DEPTH} deep, the most that is read. Export it again."
+            ) from None
+        if reader in (None, delimited.READER) and not error.question and source.name.lower().endswith(_PROMISING_NAMES):
+            raise InputError("It is damaged: its content is not what its name says. Copy or export it again.") from None
+        raise

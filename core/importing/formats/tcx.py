@@ -12,7 +12,7 @@ def _read(source: Source, options: ReadOptions) -> list[Part]:
         (None, point.get("time"), point.get("heartratebpm/value", point.get("heartratebpm")))
         for point in points(source, {"trackpoint"})
     )
-    return [as_workout(part_from_entries("TCX workout", source, entries))]
+    return [as_workout(part_from_entries("TCX workout", source, entries, options))]
 
 
 READER = Reader(lambda source: root_name(source) == "TrainingCenterDatabase", _read)

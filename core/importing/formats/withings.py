@@ -7,11 +7,12 @@ import numpy as np
 from ..files.source import Source
 from ..options import ReadOptions
 from ..parsing.cells import number
+from ..parsing.date_order import in_order
 from ..parsing.growing import GrowingTimes
+from ..parsing.time_cells import read_times
 from ..parsing.times import Times
 from ..problems import OtherDataError
 from ..reader import Part, Reader
-from ..tables.time_columns import TimeColumns, column_kind
 from .delimited import open_delimited
 
 _NAMES = ("start", "duration", "value")
@@ -34,11 +35,9 @@ def _read(source: Source, options: ReadOptions) -> list[Part]:
     if not set(_NAMES) <= set(names):
         raise OtherDataError("The columns start, duration and value are missing. Export the data again.")
     start, duration, value = map(names.index, _NAMES)
-    kind = column_kind("start", table.header.samples[start])
-    time = TimeColumns("start", kind if kind in ("serial", "seconds") else "text", (start,))
     starts, sizes, delays, rates = GrowingTimes(), [], [], []
     for cells in table.body([start, duration, value]):
-        starts.add(time.read(cells))
+        starts.add(read_times(cells[start]))
         for durations, values in zip(cells[duration].to_pylist(), cells[value].to_pylist(), strict=True):
             row = _items(values)
             source.count_rows(max(1, len(row)))
@@ -46,12 +45,13 @@ def _read(source: Source, options: ReadOptions) -> list[Part]:
             rates += row
             # Each value starts when those before it have ended. Past the last duration, its time is unknown.
             delays += [*np.cumsum([0, *_items(durations)]), *[np.nan] * len(row)][: len(row)]
-    times, _ = starts.done().in_order(options.date_order, table.header.preview)
-    times = times.take(np.repeat(np.arange(len(sizes)), sizes))
+    ordered = in_order(starts.done(), options.date_order, preview=table.header.preview)
+    times = ordered.times.take(np.repeat(np.arange(len(sizes)), sizes))
     second = Times.from_seconds(times.second + np.array(delays), 0).second
     part = Part(
         format="Withings export", times=Times(second, times.offset), rate=np.array(rates), dropped=table.dropped
     )
+    part.choices, part.warnings = ordered.choices, ordered.warnings
     part.odd_time = next(iter(table.header.samples[start]), "")
     return [part]
 

@@ -13,6 +13,6 @@ def as_workout(part: Part) -> Part:
     if np.isnan(part.rate).all():
         raise OtherDataError(f"The {part.format} was recorded without heart rate.")
     part.rate = np.where(part.rate == _NO_READING, np.nan, part.rate)
-    part.times = part.times.in_order(None)[0].known_as_utc().zero_offset_as_utc()
+    part.times = part.times.known_as_utc().zero_offset_as_utc()
     part.named_by_device = True
     return part

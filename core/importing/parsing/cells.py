@@ -10,13 +10,15 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from ... import limits
-from ...arrays import Floats, Ints
+from ...arrays import Flags, Floats, Ints
 from ...data.storage import spreadsheet_text
 from ...errors import InputError
-from ..problems import LimitError, quoted
+from ...text import remedy
+from ..problems import LimitError, quoted, stopping
 
 LOWEST_RATE, HIGHEST_RATE = 20, 250
 
+_LONGEST = 64
 _UNIT = re.compile(r" ?(?:bpm|b/min|(?:beats|count|1)? ?(?:/|per) ?min(?:ute)?|min|m?s)$")
 _PLAIN = re.compile(r"[+-]?(?:(?:[0-9]+[.,]?[0-9]*|[.,][0-9]+)(?:e[+-]?[0-9]+)?|inf|infinity)")
 _GROUPED = re.compile(r"([+-]?[0-9]{1,3}([ ,.'’])[0-9]{3}(?:\2[0-9]{3})*)(?:(?!\2)[.,]([0-9]+))?")
@@ -43,8 +45,8 @@ def as_text(value: object) -> str:
 
 def number(cell: str) -> float:
     """NaN for what is no number. A lone comma or point is a decimal mark, since no rate reaches 1,000."""
-    text = _UNIT.sub("", unicodedata.normalize("NFKC", cell[:64]).strip().lstrip("'").lower())
-    if len(cell) > 64:
+    text = _UNIT.sub("", unicodedata.normalize("NFKC", cell[:_LONGEST]).strip().lstrip("'").lower())
+    if len(cell) > _LONGEST:
         return math.nan
     if _PLAIN.fullmatch(text):
         return float(text.replace(",", "."))
@@ -54,11 +56,16 @@ def number(cell: str) -> float:
 
 
 def numbers(cells: pa.StringArray) -> Floats:
+    """The fast way gives what `number` does, so one odd cell does not change how the others are read."""
     try:
-        return pc.cast(cells, pa.float64()).to_numpy()
+        return np.where(pc.binary_length(cells).to_numpy() > _LONGEST, np.nan, pc.cast(cells, pa.float64()).to_numpy())
     except pa.ArrowInvalid:
         distinct, index = distinct_cells(cells)
         return np.array([number(cell) for cell in distinct])[index]
+
+
+def filled(cells: pa.StringArray) -> Flags:
+    return pc.binary_length(pc.ascii_trim_whitespace(cells)).to_numpy() > 0
 
 
 def distinct_cells(cells: pa.StringArray) -> tuple[list[str], Ints]:
@@ -103,7 +110,8 @@ class Roster:
 
     def numbered(self, cells: pa.StringArray) -> Ints:
         distinct, index = distinct_cells(cells)
-        return np.array([self._number(clean_id(cell)) for cell in distinct], np.int32)[index]
+        with stopping():
+            return np.array([self._number(clean_id(cell)) for cell in distinct], np.int32)[index]
 
     def _number(self, name: str) -> int:
         if ROUNDED_BY_EXCEL.fullmatch(name) or _ROUNDED_AS_FLOAT.fullmatch(name):
@@ -119,5 +127,6 @@ def check_people(count: int) -> None:
     if count > limits.PEOPLE:
         raise LimitError(
             f"There are more than {limits.PEOPLE:,} people, the most that one import takes. "
-            "Check that the person column holds people's ids (--person-column), or load fewer at a time."
+            f"Check that the person column holds people's ids{remedy(command=' (--person-column)', page='')}, "
+            "or load fewer at a time."
         )

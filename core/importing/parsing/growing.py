@@ -26,7 +26,7 @@ class GrowingTimes:
     def __init__(self) -> None:
         self._second, self._offset = Growing(np.int64), Growing(np.int32)
         self._day_first: Growing | None = None
-        self._has_fixed_order = False
+        self._has_fixed_order = self._has_am_pm = False
 
     def add(self, times: Times) -> None:
         if times.day_first is not None and self._day_first is None:
@@ -38,7 +38,8 @@ class GrowingTimes:
         if self._day_first is not None:
             self._day_first.add(times.second if times.day_first is None else times.day_first)
         self._has_fixed_order |= times.has_fixed_order
+        self._has_am_pm |= times.has_am_pm
 
     def done(self) -> Times:
         day_first = self._day_first.done() if self._day_first else None
-        return Times(self._second.done(), self._offset.done(), day_first, self._has_fixed_order)
+        return Times(self._second.done(), self._offset.done(), day_first, self._has_fixed_order, self._has_am_pm)

@@ -2,21 +2,30 @@
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from itertools import accumulate
 from typing import Any
 
 from ... import limits
 from ...errors import InputError
 from ..files.source import CHUNK, Source
+from ..problems import RefusalError
 
 _DECODER = json.JSONDecoder(strict=False)  # control characters in a text do the readings no harm
 _SPACE = re.compile(r"(?:[\s\ufeff\x1e]+|//.*\n|```[a-z]*)*+")  # with what copying and pasting leaves around it
+_TEXT = re.compile(r'"(?:[^"\\]|\\.)*+"?')
 _START = re.compile(_SPACE.pattern + r"(?:\{|\[\s*[{\[\]])")
 
 
 def is_json(source: Source, *keys: str) -> bool:
     """Whether it begins as JSON does, and has all these keys in its head."""
-    return bool(_START.match(source.head_text)) and all(f'"{key}"' in source.head_text for key in keys)
+    return bool(_START.match(source.head_text)) and all(re.search(rf'"{key}"\s*:', source.head_text) for key in keys)
+
+
+def head_depth(source: Source) -> int:
+    """How deeply the head is nested; 0 if it is no JSON."""
+    brackets = re.findall(r"[][{}]", _TEXT.sub("", source.head_text)) if is_json(source) else []
+    return max(accumulate(1 if bracket in "[{" else -1 for bracket in brackets), default=0)
 
 
 def documents(source: Source) -> Iterator[Any]:
@@ -45,7 +54,7 @@ def documents(source: Source) -> Iterator[Any]:
                 more = stream.read(max(CHUNK, min(3 * len(text), limits.DOCUMENT_BYTES + 1 - len(text))))
                 text, ended = text + more, not more
             except RecursionError:
-                raise InputError("The JSON is nested too deeply to be an export. Export it again.") from None
+                raise InputError(f"The JSON is nested over {limits.DOCUMENT_DEPTH} deep. Export it again.") from None
             except ValueError:
                 raise InputError("The JSON holds a number with thousands of digits. Export it again.") from None
             else:
@@ -56,6 +65,16 @@ def records(source: Source) -> Iterator[Any]:
     """The documents, with each list among them opened."""
     for document in documents(source):
         yield from document if isinstance(document, list) else [document]
+
+
+def one_account(found: Iterable[Any], key: str) -> Iterator[Any]:
+    """For an export of one person, who is named after the path like their other files."""
+    accounts = set()
+    for record in found:
+        accounts.add(str(at(record, key)))
+        if len(accounts - {"None"}) > 1:
+            raise RefusalError(f"It holds several accounts ({key}). Give each person's export a folder of its own.")
+        yield record
 
 
 def at(value: Any, *keys: str) -> Any:

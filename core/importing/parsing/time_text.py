@@ -14,7 +14,7 @@ import pyarrow.compute as pc
 
 from ...arrays import Ints
 from ...data.clock import SECONDS_A_DAY
-from .times import DATE_ONLY, LOCAL, NO_TIME, UTC, Times
+from .times import BARE_DATE, DATE_ONLY, LOCAL, NO_TIME, UTC, Times
 from .zones import MAX_OFFSET
 
 _NAMES = "january february march april may june july august september october november december"
@@ -45,7 +45,7 @@ _ZONE = (
 )
 _COMPACT = r"(?P<year>0000)(?P<month>00)(?P<day>00)(?:[t _]?(?P<hour>00):?(?P<minute>00):?(?P<second>00)?(?:\.0+)?"
 _PATTERNS = [
-    *(re.compile(rf" *{_WEEKDAY}{date}(?:(?:t|_|,? +(?:at )?|,){_CLOCK}{_ZONE})? *", re.I) for date in _DATES),
+    *(re.compile(rf" *{_WEEKDAY}{date}(?:(?:t|_|:|,? +(?:at )?|,){_CLOCK}{_ZONE})? *", re.I) for date in _DATES),
     re.compile(rf" *{_COMPACT}{_ZONE})? *", re.I),
 ]
 _CLOCK_ALONE = re.compile(rf"(?=00?(?::| ?[ap]|\.00\.)){_CLOCK}{_ZONE}", re.I)
@@ -69,15 +69,15 @@ def is_clock(cell: str) -> bool:
     return bool(_CLOCK_ALONE.fullmatch(shape_of(cell)[:_LONGEST]))
 
 
-def parse_times(cells: pa.StringArray) -> Times:
-    """A cell that is no date and time gives NO_TIME, and a date alone gives DATE_ONLY."""
+def parse_times(cells: pa.StringArray, *, bare_dates: bool = False) -> Times:
+    """A cell that is no date and time gives NO_TIME, and a date alone gives DATE_ONLY, or BARE_DATE if asked."""
     if not pc.all(pc.ascii_is_printable(cells), min_count=0).as_py():
         cells = pc.replace_substring_regex(pc.utf8_normalize(cells, "NFKC"), r"[\s\x00]+", " ")
     month_first, offset = np.full(len(cells), NO_TIME), np.full(len(cells), LOCAL, np.int32)
     _, bounds, data = cells.buffers()
     if not len(cells) or not data:
         return Times(month_first, offset)
-    day_first, open_orders = month_first.copy(), set()
+    day_first, open_orders, am_pm = month_first.copy(), set(), False
     text = np.frombuffer(data, np.uint8)
     starts = np.frombuffer(bounds, np.int32)[cells.offset : cells.offset + len(cells)].astype(np.intp)
     digits = text - np.uint8(ord("0"))
@@ -89,12 +89,13 @@ def parse_times(cells: pa.StringArray) -> Times:
     for shape, rows in zip(shapes.dictionary.to_pylist(), groups, strict=True):
         if match := match_shape(shape.decode("latin-1")):  # one character a byte, so positions carry over
             fields = _Fields(match, digits, starts[rows])
-            month_first[rows], day_first[rows] = fields.seconds()
-            offset[rows] = fields.offset()
+            month_first[rows], day_first[rows] = fields.seconds(bare_dates)
+            offset[rows] = BARE_DATE if bare_dates and "hour" not in fields.found else fields.offset()
+            am_pm |= {"first", "half"} <= fields.found.keys()
             open_orders.add("first" in fields.found)
     impossible = (np.abs(offset) > MAX_OFFSET) & (offset < LOCAL)
     month_first[impossible] = day_first[impossible] = NO_TIME
-    return Times(month_first, offset, day_first if True in open_orders else None, False in open_orders)
+    return Times(month_first, offset, day_first if True in open_orders else None, False in open_orders, am_pm)
 
 
 class _Fields:
@@ -110,9 +111,11 @@ class _Fields:
             value = value * 10 + self._digits[position:].take(self._starts)
         return value
 
-    def seconds(self) -> tuple[Ints, Ints]:
+    def seconds(self, bare_dates: bool) -> tuple[Ints, Ints]:
         """With the month first, and with the day first."""
         year, clock = self["year"], self._clock()
+        if clock is None and bare_dates:
+            clock = np.zeros_like(year)
         if len(self.found["year"]) == 2:
             year = year + np.where(year < 70, 2000, 1900)
         if "first" in self.found:

@@ -6,10 +6,7 @@ from datetime import tzinfo
 import numpy as np
 
 from ...arrays import Flags, Floats, Ints
-from ...data.clock import SECONDS_A_DAY, day_text
-from ..options import DAY_FIRST, MONTH_FIRST
-from ..problems import AmbiguityError, Question
-from .zones import offsets_in
+from .zones import MAX_OFFSET, offsets_in
 
 # In place of a second
 NO_TIME = -(2**62)
@@ -17,6 +14,7 @@ DATE_ONLY = NO_TIME + 1
 # In place of an offset
 LOCAL = 2**30  # the wearer's clock, with an unknown offset
 UTC = LOCAL + 1  # UTC, with the wearer's offset unknown
+BARE_DATE = LOCAL + 2  # a date alone, at its midnight: see `with_midnights`
 
 FIRST_SECOND, LAST_SECOND = -2_208_988_800, 7_258_118_400  # the years 1900 to 2199
 
@@ -27,6 +25,7 @@ class Times:
     offset: Ints  # seconds ahead of UTC, or LOCAL, or UTC
     day_first: Ints | None = None  # where dates look like 1/2/2024: the other reading. `second` has the month first.
     has_fixed_order: bool = False  # some dates are written in a way that leaves no doubt
+    has_am_pm: bool = False  # some of the others have AM or PM
 
     @classmethod
     def from_seconds(cls, seconds: Floats, offset: int) -> "Times":
@@ -48,11 +47,20 @@ class Times:
         """For a format whose times are UTC without saying so."""
         return replace(self, offset=np.where(self.offset == LOCAL, UTC, self.offset))
 
-    def zero_offset_as_utc(self) -> "Times":
-        """Software writes UTC as +00:00. Only beside other offsets is that a wearer's clock, as in London."""
-        if np.any((self.offset != 0) & (self.offset < LOCAL)):
+    def zero_offset_as_utc(self, person: Ints | None = None) -> "Times":
+        """Software writes UTC as +00:00. Only beside other offsets of the same person is it a clock, as in London."""
+        zero = self.offset == 0
+        if not zero.any():
             return self
-        return replace(self, offset=np.where(self.offset == 0, UTC, self.offset))
+        other = ~zero & (self.offset < LOCAL)
+        on_a_clock = other.any() if person is None else np.isin(person, person[other])
+        return replace(self, offset=np.where(zero & ~on_a_clock, UTC, self.offset))
+
+    def ahead_of_utc(self, offset: Floats) -> "Times":
+        """With the times in UTC put on the clock that each one's offset gives, where that is a possible one."""
+        known = (self.offset == UTC) & self.usable & (np.abs(offset) <= MAX_OFFSET)
+        ahead = np.where(known, offset, 0).astype(np.int32)
+        return Times(self.second + ahead, np.where(known, ahead, self.offset))
 
     def in_zone(self, zone: tzinfo, rows: Flags | None = None) -> "Times":
         """With the times that are in UTC, or some of them, moved to a zone's clock."""
@@ -63,26 +71,3 @@ class Times:
         offset[moved] = offsets_in(zone, second[moved])
         second[moved] += offset[moved]
         return Times(second, offset)
-
-    def in_order(self, stated: str | None, preview: tuple[tuple[str, ...], ...] = ()) -> tuple["Times", str | None]:
-        """Settle whether the day or the month comes first: by a date that fits one order only, else as stated."""
-        if self.day_first is None:
-            return self, None
-        orders = {MONTH_FIRST: Times(self.second, self.offset), DAY_FIRST: Times(self.day_first, self.offset)}
-        month, day = orders[MONTH_FIRST].usable, orders[DAY_FIRST].usable
-        proven = [order for order, only in ((MONTH_FIRST, month & ~day), (DAY_FIRST, day & ~month)) if only.any()]
-        if order := proven[0] if len(proven) == 1 else stated:
-            return orders[order], order
-        differing = month & day & (self.second != self.day_first)
-        if not proven and not differing.any():
-            return orders[MONTH_FIRST], None
-        labels = {order: f"{order.replace('-', ' ').capitalize()}: {_span(times)}" for order, times in orders.items()}
-        cause = "Some dates fit only one order and some only the other." if proven else "The dates fit both orders."
-        question = f"{cause} Does the day or the month come first?"
-        raise AmbiguityError(Question("date_order", question, dict(sorted(labels.items())), preview))
-
-
-def _span(times: Times) -> str:
-    days = times.second[times.usable] // SECONDS_A_DAY
-    first, last = day_text(days.min()), day_text(days.max())
-    return first if first == last else f"{first} to {last}"

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import accumulate
 from typing import IO, Any
 from xml.etree.ElementTree import ParseError
 
@@ -13,6 +14,7 @@ from ...errors import InputError
 from ..files.source import CHUNK, Source
 
 _MARKUP = re.compile(r"<!--.*?(?:-->|\Z)|<(?:[\w.-]+:)?([A-Za-z][\w.-]*)(?=[\s/>])", re.S)
+_TAG = re.compile(r"<(/?)[A-Za-z][^<>]*?(/?)>")
 _CONTROLS = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 _ENTITIES = "The XML declares entities, which no device writes and which are never expanded. Export it again."
 
@@ -26,6 +28,12 @@ def _root(source: Source) -> re.Match[str] | None:
 def root_name(source: Source) -> str:
     root = _root(source)
     return root[1] if root else ""
+
+
+def head_depth(source: Source) -> int:
+    """How deeply the head is nested; 0 if it is no XML. HTML need not close its elements."""
+    tags = _TAG.findall(source.head_text) if root_name(source).lower() not in ("", "html") else []
+    return max(accumulate(-1 if closing else 1 - len(empty) for closing, empty in tags), default=0)
 
 
 def skip_prolog(source: Source, stream: IO[str]) -> int:

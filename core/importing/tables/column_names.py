@@ -13,11 +13,12 @@ _RATE_NAMES = _set(
     "rate beatsperminute beatspermin beatsmin heartratebeatsmin heartratebeatspermin heartratebeatsperminute "
     "hrbeatsmin heartratecountmin frequencecardiaque frecuenciacardiaca frequenciacardiaca frequenzacardiaca"
 )
+_MEAN_OF_A_MINUTE = _set("heartrateavgcountmin avgcountmin")  # Health Auto Export, beside Min and Max
 _RATE_WORDS = _set("hr bpm heartrate heartrates heartbeat pulse pulserate puls herzfrequenz hf fc hartslag pouls pulso")
 _NOT_A_READING = _set(
     "resting rest max maximum min minimum lowest highest peak avg average mean median sd std variability hrv zone "
     "zones confidence quality status count recovery reserve target threshold baseline walking unit units source id "
-    "time timestamp date limit range pressure ox oximeter velocity context flag valid accuracy type"
+    "time timestamp date limit range pressure ox oximeter velocity context flag valid accuracy type minutes duration"
 )
 _VAGUE_RATE_NAMES = _set("value values val wert valeur valor valore waarde qty quantity reading measurement")
 _PERSON_WORDS = _set(
@@ -61,7 +62,9 @@ def _without_unit(name: str) -> str:
 
 
 def names_rate(name: str) -> bool:
-    bare = _without_unit(name)
+    if compact(name) in _MEAN_OF_A_MINUTE or re.fullmatch(r"heart rate \[avg\].*", name, re.I):
+        return True
+    bare = _without_unit(re.sub(r"[(\[] *min\.? *[)\]]", " min ", name[:200], flags=re.I))  # the least, not a unit
     if compact(bare) in _RATE_NAMES:
         return True
     found = set(words(bare)) | ({"bpm"} & set(words(name)))

@@ -8,8 +8,8 @@ from itertools import pairwise
 import numpy as np
 
 from ...errors import InputError
-from ...text import listed
-from ..options import NO_COLUMN, ReadOptions
+from ...text import listed, remedy
+from ..options import EACH_COLUMN, NO_COLUMN, ReadOptions
 from ..parsing.cells import HIGHEST_RATE, LOWEST_RATE, number, texts
 from ..problems import AmbiguityError, NoReadingsError, OtherDataError, Question, quoted
 from . import column_names as named
@@ -18,6 +18,7 @@ from .time_columns import TimeColumns, column_kind, time_candidates
 
 _LIKE_AN_ID = re.compile(r"[A-Za-z]{1,12}[-_ ]?[0-9]{1,12}|0[0-9]+")
 _MANY_ROWS = 100
+A_COLUMN_EACH = {EACH_COLUMN: "Each of them: every column is one person"}
 _FITABASE = ({"id", "time", "value"}, {"time", "value"})
 
 
@@ -53,6 +54,14 @@ def choose_columns(header: Header, file_name: str, options: ReadOptions) -> Colu
     vague = stated_rate is None and named.might_name_rate(header.names[rate])
     measure = next(iter(_having(header, free, named.names_measure)), None) if vague else None
     return Columns(time, rate, person, next(iter(_having(header, free, named.names_zone)), None), measure, suspects)
+
+
+def person_column(header: Header, options: ReadOptions) -> int | None:
+    """The one that is stated or named as such. None if there is none, or if it is an open question."""
+    try:
+        return _person(header, list(range(len(header.names))), options)[0]
+    except AmbiguityError:
+        return None
 
 
 def person_question(header: Header, candidates: Sequence[int]) -> AmbiguityError:
@@ -107,12 +116,13 @@ def _rate(header: Header, taken: set[int], file_name: str) -> int:
         raise AmbiguityError(Question("rate_column", question, _choices(header, found), header.preview))
     missing = f"The heart-rate column is missing. {_its_columns(header)}"
     plausible = [index for index in plausible if not named.names_person(header.names[index])]
+    wide = len(plausible) > 1 and not any(map(named.names_person, header.names))
     raise OtherDataError(
-        f"{missing} Call it Rate or heart_rate, or name it with --rate-column.",
+        f"{missing} Call it Rate or heart_rate{remedy(command=', or name it with --rate-column', page='')}.",
         Question(
             "rate_column",
             f"No column is named as a heart rate. {question}",
-            _choices(header, plausible),
+            (A_COLUMN_EACH if wide else {}) | _choices(header, plausible),
             header.preview,
         )
         if plausible and taken
@@ -125,7 +135,7 @@ def _time(header: Header, candidates: list[TimeColumns], options: ReadOptions) -
         return candidates[stated]
     if (column := _stated(header.names, options.time_column)) is not None:
         kind = column_kind("time", header.samples[column]) or "date"
-        alone = [] if kind in ("date", "clock", "fraction") else [TimeColumns(header.names[column], kind, (column,))]
+        alone = [] if kind in ("date", "clock", "fraction") else [TimeColumns(header.names[column], (column,))]
         candidates = [candidate for candidate in candidates if column in candidate.indexes] or alone
     if not candidates:
         raise _no_time(header)
@@ -151,10 +161,12 @@ def _no_time(header: Header) -> InputError:
             holds = lack.get(column_kind(name, sample) or "", "no date and time that can be read")
             return InputError(
                 f"There is no usable time: the column {quoted(name)} holds {holds}, such as {quoted(cell)}. "
-                "Write times like 2024-01-31 14:05:00, or name another column with --time-column."
+                "Write times like 2024-01-31 14:05:00"
+                f"{remedy(command=', or name another column with --time-column', page='')}."
             )
     return InputError(
-        f"The time column is missing. {_its_columns(header)} Call it Time or Unix_Min, or name it with --time-column."
+        f"The time column is missing. {_its_columns(header)} Call it Time or Unix_Min"
+        f"{remedy(command=', or name it with --time-column', page='')}."
     )
 
 
@@ -162,6 +174,8 @@ def _person(header: Header, free: list[int], options: ReadOptions) -> tuple[int 
     if (stated := _stated(header.names, options.person_column)) is not None:
         return stated, ()
     found = _having(header, free, named.names_person)
+    if NO_COLUMN in options.person_column:
+        found = [index for index in found if any(map(str.strip, header.samples[index]))]
     least = 2 if len(found) > 1 else _MANY_ROWS
     plain_ids = _having(header, found, lambda name: named.compact(name) == "id")
     people = [index for index in found if index not in plain_ids or not _counts_rows(header.samples[index], least)]
@@ -185,4 +199,10 @@ def _might_be_person(name: str, sample: Sequence[str]) -> bool:
     cells = [cell.strip() for cell in sample if cell.strip()]
     if not cells or _counts_rows(sample, 2 if name.startswith(("column ", "Unnamed")) else _MANY_ROWS):
         return False
-    return named.might_name_person(name) or name.startswith("column ") or all(map(_LIKE_AN_ID.fullmatch, cells))
+    return named.might_name_person(name) or name.startswith("column ") or _mostly_ids(cells)
+
+
+def _mostly_ids(cells: Sequence[str]) -> bool:
+    """By distinct values, so that one person with an odd id and many rows does not hide the column."""
+    distinct = set(cells)
+    return sum(bool(_LIKE_AN_ID.fullmatch(cell)) for cell in distinct) >= len(distinct) / 2

@@ -1,8 +1,10 @@
 """Finding a table's header among title rows, blank rows and export details."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+
+import pyarrow as pa
 
 from ... import limits
 from ...errors import InputError
@@ -13,6 +15,8 @@ from .time_columns import cell_kind
 SAMPLE_ROWS = 500
 _TITLE_ROWS = 100
 Rows = Sequence[Sequence[str]]
+Cells = Mapping[int, pa.StringArray]
+Body = Callable[[Sequence[int]], Iterator[Cells]]  # the wanted columns of the data rows, batch by batch
 
 
 @dataclass(frozen=True)
@@ -44,15 +48,17 @@ class Header:
 def find_header(rows: Rows) -> Header | None:
     """None where no row has two cells."""
     wide = [index for index, row in enumerate(rows[:_TITLE_ROWS]) if _filled(row) >= 2]
-    if headers := [index for index in wide if _names_time_and_rate(rows[index]) and not _has_time(rows[index])]:
-        index = max(headers, key=lambda index: _likeness(rows[index]))
+    if headers := [index for index in wide if _names_time_and_rate(rows[index]) and not has_time(rows[index])]:
+        # What follows a whole header is people's rows, whatever words they hold.
+        whole = next((index for index in headers if all(_likeness(rows[index])[1:])), None)
+        index = max(headers, key=lambda index: _likeness(rows[index])) if whole is None else whole
         return Header.of(rows[index], rows[index + 1 :], index + 1)
     if not wide:
         return None
     # Unknown names: the header is the first row that is as wide as the data, unless that row is data itself.
     usual = sorted(_filled(rows[index]) for index in wide)[len(wide) // 2]
     index = next(index for index in wide if _filled(rows[index]) >= usual)
-    if _has_time(rows[index]) and any(number(cell) >= 0 for cell in rows[index]):
+    if has_time(rows[index]) and any(number(cell) >= 0 for cell in rows[index]):
         return Header.of([""] * len(rows[index]), rows[index:], index, certain=False)
     return Header.of(rows[index], rows[index + 1 :], index + 1, certain=False)
 
@@ -66,7 +72,7 @@ def _filled(row: Sequence[str]) -> int:
     return sum(bool(cell.strip()) for cell in row)
 
 
-def _has_time(row: Sequence[str]) -> bool:
+def has_time(row: Sequence[str]) -> bool:
     return any(cell_kind(cell) not in (None, "fraction") for cell in row[: limits.COLUMNS])
 
 

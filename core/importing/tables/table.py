@@ -2,27 +2,28 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import nullcontext
 
 import numpy as np
-import pyarrow as pa
-import pyarrow.compute as pc
 
-from ...arrays import Flags, Ints
+from ...arrays import Ints
+from ...text import remedy
 from ..files.source import Source
 from ..options import MONTH_FIRST, ReadOptions
-from ..parsing.cells import Roster, distinct_cells, numbers, texts
+from ..parsing.cells import Roster, distinct_cells, filled, numbers, texts
+from ..parsing.date_order import in_order
 from ..parsing.growing import Growing, GrowingTimes
 from ..parsing.times import Times
 from ..parsing.zones import find_zone
-from ..problems import OtherDataError
+from ..problems import OtherDataError, stopping
 from ..reader import BATCH_ROWS, Part
 from . import column_names as named
-from .columns import Columns, choose_columns, is_fitabase, person_question
-from .header import Header, Rows
-
-Cells = Mapping[int, pa.StringArray]
-Body = Callable[[Sequence[int]], Iterator[Cells]]  # the wanted columns of the data rows, batch by batch
+from .agreement import agreed_columns
+from .columns import Columns, is_fitabase, person_question
+from .header import Body, Cells, Header, Rows
+from .midnight import with_midnights
+from .wide import as_long_table
 
 _MIXED_DATES = (
     "Its dates are written in more than one way. A spreadsheet does that when it swaps day and month wherever it can, "
@@ -39,56 +40,65 @@ def cells_of(rows: Rows, indexes: Sequence[int]) -> Iterator[Cells]:
 def read_table(kind: str, header: Header, body: Body, source: Source, options: ReadOptions) -> Part:
     if named.file_of_summaries(source.name) and not options.rate_column:
         raise OtherDataError("By its name it holds summaries, not readings. Load the heart-rate files instead.")
-    columns = choose_columns(header, source.name, options)
+    header, body = as_long_table(header, body, source.name, options) or (header, body)
+    columns = agreed_columns(header, body, source.name, options)
     roster, zones = Roster(), Roster()
     people, zone_numbers, times, rates = Growing(np.int32), Growing(np.int32), GrowingTimes(), Growing(np.float64)
     dropped: Counter[str] = Counter()
-    for cells in _wanted_rows(body(columns.indexes), header, columns, source, dropped):
-        times.add(columns.time.read(cells))
-        rates.add(numbers(cells[columns.rate]))
-        if columns.person is not None:
-            people.add(roster.numbered(cells[columns.person]))
-        if columns.zone is not None:
-            zone_numbers.add(zones.numbered(cells[columns.zone]))
+    with nullcontext() if columns.person is None else stopping():
+        for cells in _wanted_rows(body(columns.indexes), header, columns, source, dropped):
+            times.add(columns.time.read(cells))
+            rates.add(numbers(cells[columns.rate]))
+            if columns.person is not None:
+                people.add(roster.numbered(cells[columns.person]))
+            if columns.zone is not None:
+                zone_numbers.add(zones.numbered(cells[columns.zone]))
     joined, rate = times.done(), rates.done()
     if columns.measure is not None and dropped and not len(rate):
         raise OtherDataError(
-            f"No row is marked as a heart rate in the column '{header.names[columns.measure]}'. "
-            "If every row is one, name its column with --rate-column."
+            f"No row is marked as a heart rate in the column '{header.names[columns.measure]}'. If every row is one, "
+            + remedy(command="name its column with --rate-column.", page="call the column of values heart_rate.")
         )
+    if columns.person is not None and len(rate) and not roster.ids:
+        raise person_question(header, [])
+    person = people.done() if roster.ids else np.broadcast_to(np.int32(0), len(rate))
 
-    warnings: list[str] = []
-    first_time = next((cell.strip() for cell in header.samples[columns.time.indexes[0]] if cell.strip()), "")
-    if joined.day_first is not None and joined.has_fixed_order:
-        warnings.append(_MIXED_DATES)
+    mixed = joined.day_first is not None and joined.has_fixed_order
     # Fitabase always writes American dates with AM and PM; other dates under its header were saved again.
-    american = is_fitabase(header) and first_time.upper().endswith((" AM", " PM"))
-    joined, order = joined.in_order(options.date_order or (MONTH_FIRST if american else None), header.preview)
-    joined = (joined.known_as_utc() if _in_utc(header, columns) else joined).zero_offset_as_utc()
+    usual = MONTH_FIRST if is_fitabase(header) and joined.has_am_pm else None
+    ordered = in_order(joined, options.date_order, usual=usual, person=person, preview=header.preview)
+    warnings, choices, order = [_MIXED_DATES] * mixed + ordered.warnings, ordered.choices, ordered.order
+    joined = with_midnights(ordered.times, person)
+    del ordered
+    joined = (joined.known_as_utc() if _in_utc(header, columns) else joined).zero_offset_as_utc(person)
     joined = _in_own_zones(joined, zones.ids, zone_numbers.done())
 
-    ids = roster.ids
-    by_minute = not np.any(joined.second % 60, where=joined.usable)
+    def count_each(rows: Ints) -> Ints:
+        return np.bincount(rows + 1, minlength=max(len(roster.ids), 1) + 1)[1:]  # -1 is nobody
+
+    by_minute = count_each(person[joined.usable & (joined.second % 60 != 0)]) == 0
+    means = is_fitabase(header) and by_minute.any()
+    description = _description(header, columns)
     return Part(
-        format=f"{kind} ({_description(header, columns, order)})",
+        format=f"{kind} ({description}{', dates ' + order.replace('-', ' ') if order else ''})",
         times=joined,
         rate=rate,
-        ids=ids,
-        person=people.done() if ids else None,
-        keeps_equal_rows=by_minute or columns.time.kind == "minutes",
-        mean_over=_fitabase_period(source.name, joined) if by_minute and is_fitabase(header) else 0,
+        ids=roster.ids,
+        person=person if roster.ids else None,
+        keeps_equal_rows=by_minute | columns.time.unix_minutes,
+        mean_over=by_minute * _fitabase_period(source.name, count_each(person)) if means else 0,
         dropped=dropped,
         warnings=warnings,
-        odd_time=first_time,
+        choices=[f"Columns: {description}.", *choices] if roster.ids else choices,
+        odd_time=next((cell.strip() for cell in header.samples[columns.time.indexes[0]] if cell.strip()), ""),
         columns=header.names,
     )
 
 
-def _description(header: Header, columns: Columns, date_order: str | None) -> str:
+def _description(header: Header, columns: Columns) -> str:
     sources = [] if columns.person is None else [("id", header.names[columns.person])]
     sources += [("time", columns.time.label), ("rate", header.names[columns.rate])]
-    description = ", ".join(f"{role} from '{name[:80]}'" for role, name in sources)
-    return f"{description}, dates {date_order.replace('-', ' ')}" if date_order else description
+    return ", ".join(f"{role} from '{name[:80]}'" for role, name in sources)
 
 
 def _in_own_zones(times: Times, names: Sequence[str], zone_of_row: Ints) -> Times:
@@ -106,9 +116,9 @@ def _wanted_rows(
     seen: dict[int, set[str]] = {index: set() for index in columns.suspects}
     for cells in batches:
         source.count_rows(len(cells[columns.rate]))
-        keep = _filled(cells[columns.rate])
+        keep = filled(cells[columns.rate])
         if not keep.all():
-            keep = np.any([_filled(column) for column in cells.values()], axis=0)
+            keep = np.any([filled(column) for column in cells.values()], axis=0)
         if columns.measure is not None:
             measures, row_measure = distinct_cells(cells[columns.measure])
             heart = np.array([named.is_heart_rate(measure) for measure in measures], bool)[row_measure]
@@ -119,10 +129,6 @@ def _wanted_rows(
             if len(values - {header.names[index]}) > 1:
                 raise person_question(header, columns.suspects)
         yield cells if keep.all() else {index: column.filter(keep) for index, column in cells.items()}
-
-
-def _filled(cells: pa.StringArray) -> Flags:
-    return pc.binary_length(pc.ascii_trim_whitespace(cells)).to_numpy() > 0
 
 
 def _in_utc(header: Header, columns: Columns) -> bool:
@@ -136,8 +142,8 @@ def _in_utc(header: Header, columns: Columns) -> bool:
     ) and not any("local" in named.words(name) for name in names)
 
 
-def _fitabase_period(file_name: str, times: Times) -> int:
+def _fitabase_period(file_name: str, rows_of_each: Ints) -> Ints | int:
     """Fitabase exports the same readings by the second and as means over 1, 5 or 15 minutes."""
     if stated := re.search(r"heartrate_([0-9]{1,2})min", file_name, re.I):
         return int(stated[1]) * 60
-    return 0 if "second" in file_name.lower() or len(times.second) < 2 else 60
+    return 0 if "second" in file_name.lower() else np.where(rows_of_each < 2, 0, 60)

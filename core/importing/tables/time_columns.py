@@ -10,17 +10,12 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from ...data.clock import SECONDS_A_DAY, day_text
-from ...errors import InputError
-from ..parsing.cells import ROUNDED_BY_EXCEL, number, numbers, rewritten
+from ..parsing.cells import number, numbers, rewritten
+from ..parsing.time_cells import EPOCHS, EXCEL_1970, PER_SECOND, SERIALS, read_times
 from ..parsing.time_text import is_clock, match_shape, parse_times, shape_of
-from ..parsing.times import LOCAL, UTC, Times
-from ..problems import quoted
+from ..parsing.times import LOCAL, Times
 from . import column_names as named
 
-_EXCEL_1970 = 25_569
-_SERIALS = (32_874, 73_050)  # 1990 to 2099, like the epochs: elapsed seconds and row numbers fall outside
-_EPOCHS = (631_152_000, 4_102_444_800)
-_PER_SECOND = {"seconds": 1, "milliseconds": 10**3, "microseconds": 10**6, "nanoseconds": 10**9}
 _MIDNIGHT = re.compile(r"[ T](?:0?0:00(?::00(?:\.0+)?)?|12:00(?::00)? ?AM)$", re.I)
 _EXCEL_DAY_ZERO = re.compile(r"^(?:1899-12-3[01]|1900-01-0[01])[ T]")
 
@@ -31,12 +26,12 @@ def cell_kind(cell: str) -> str | None:
     if is_clock(_EXCEL_DAY_ZERO.sub("", cell)):
         return "clock"
     value = number(cell)
-    if _SERIALS[0] <= value < _SERIALS[1]:
+    if SERIALS[0] <= value < SERIALS[1]:
         return "serial"
     if 0 <= value < 1:
         return "fraction"
-    for unit, per_second in _PER_SECOND.items():
-        if _EPOCHS[0] <= value / per_second < _EPOCHS[1]:
+    for unit, per_second in PER_SECOND.items():
+        if EPOCHS[0] <= value / per_second < EPOCHS[1]:
             return unit
     if (match := match_shape(shape_of(cell))) and (np.isnan(value) or cell.startswith(("19", "20"))):
         return "text" if match["hour"] else "date"
@@ -62,30 +57,17 @@ def column_kind(name: str, sample: Sequence[str]) -> str | None:
 @dataclass(frozen=True)
 class TimeColumns:
     label: str
-    kind: str  # as `column_kind` gives it, or "pair" for a date and a time of day
-    indexes: tuple[int, ...]
+    indexes: tuple[int, ...]  # one column, or a date and a time of day
+    unix_minutes: bool = False
 
     def read(self, cells: Mapping[int, pa.StringArray]) -> Times:
         first = cells[self.indexes[0]]
-        if self.kind == "pair":
+        if len(self.indexes) == 2:
             clock = rewritten(cells[self.indexes[1]], _clock_text)
             return parse_times(pc.binary_join_element_wise(rewritten(first, _date_text), clock, " "))
-        if self.kind == "text":
-            return parse_times(first)
-        start = [cell.strip() for cell in first[:50].to_pylist() if cell.strip()]
-        if start and all(map(ROUNDED_BY_EXCEL.fullmatch, start)):
-            raise InputError(
-                f"A spreadsheet has rounded the times, such as {quoted(start[0])}, and the time of day is lost. "
-                "Load the original file."
-            )
-        values = np.clip(numbers(first), -1e30, 1e30)
-        if self.kind == "minutes":  # Unix_Min is the wearer's clock by definition
-            return Times.from_seconds(np.round(values * 60), LOCAL)
-        if self.kind == "serial":
-            values = np.where((values >= _SERIALS[0]) & (values < _SERIALS[1]), values, np.nan)
-            return Times.from_seconds(np.round((values - _EXCEL_1970) * SECONDS_A_DAY), LOCAL)
-        values = values / _PER_SECOND[self.kind]
-        return Times.from_seconds(np.where((values >= _EPOCHS[0]) & (values < _EPOCHS[1]), values, np.nan), UTC)
+        if self.unix_minutes:  # the wearer's clock by definition
+            return Times.from_seconds(np.round(np.clip(numbers(first), -1e30, 1e30) * 60), LOCAL)
+        return read_times(first, bare_dates=True)
 
 
 def time_candidates(names: Sequence[str], samples: Sequence[Sequence[str]]) -> list[TimeColumns]:
@@ -93,11 +75,11 @@ def time_candidates(names: Sequence[str], samples: Sequence[Sequence[str]]) -> l
     clocks = [index for index, kind in enumerate(kinds) if kind in ("clock", "fraction")]
     dates = [index for index, kind in enumerate(kinds) if _holds_dates(kind, samples[index], bool(clocks))]
     single = [
-        TimeColumns(names[index], kind, (index,))
+        TimeColumns(names[index], (index,), kind == "minutes")
         for index, kind in enumerate(kinds)
         if kind and index not in clocks and index not in dates
     ]
-    return single + [TimeColumns(f"{names[d]}+{names[c]}", "pair", (d, c)) for d in dates[:8] for c in clocks[:8]]
+    return single + [TimeColumns(f"{names[d]}+{names[c]}", (d, c)) for d in dates[:8] for c in clocks[:8]]
 
 
 def _holds_dates(kind: str | None, sample: Sequence[str], beside_clock: bool) -> bool:
@@ -109,7 +91,7 @@ def _holds_dates(kind: str | None, sample: Sequence[str], beside_clock: bool) ->
 
 def _date_text(cell: str) -> str:
     value = number(cell)
-    return day_text(int(value) - _EXCEL_1970) if _SERIALS[0] <= value < _SERIALS[1] else _MIDNIGHT.sub("", cell.strip())
+    return day_text(int(value) - EXCEL_1970) if SERIALS[0] <= value < SERIALS[1] else _MIDNIGHT.sub("", cell.strip())
 
 
 def _clock_text(cell: str) -> str:

@@ -105,8 +105,8 @@ entries = st.lists(
 def test_repeats_against_a_slow_obvious_count(files):
     expected = Counter()
     for file in files:
-        by_minute = all(second % 60 == 0 for _, second, _ in file)
-        expected |= Counter(file if by_minute else set(file))
+        for own in ([row for row in file if row[0] == name] for name in "ab"):
+            expected |= Counter(own if all(second % 60 == 0 for _, second, _ in own) else set(own))
     tables = ("id,time,hr\n" + "".join(f"{n},{1_706_709_900 + s},{r}\n" for n, s, r in file) for file in files)
     imported = load_all({f"{number}.csv": table for number, table in enumerate(tables)})
     read = imported.readings

@@ -41,7 +41,7 @@ def test_a_limit_admits_its_value_and_refuses_one_more(monkeypatch, limit, enoug
 @pytest.mark.parametrize("pack", [gzip.compress, lambda content: zipped({"a.csv": content})])
 def test_a_bomb_is_refused_and_the_rest_load(monkeypatch, pack):
     monkeypatch.setattr(limits, "PACKING_RATIO_FROM_BYTES", limits.MEGABYTE)
-    imported = load_all({"good.csv": TABLE, "bomb": pack(TABLE.encode() + b"\n" * 3 * limits.MEGABYTE)})
+    imported = load_all({"good.csv": TABLE, "bomb": pack(DEVICES["oura"].encode() + b"\n" * 3 * limits.MEGABYTE)})
     assert "Not read: bomb. It unpacks to over 500 times" in made.notes(imported)
 
 

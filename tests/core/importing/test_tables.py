@@ -66,9 +66,10 @@ def test_excel_cells_of_every_type():
         [],
         ["id", "time", "hr"],
         [12, datetime(2024, 1, 31), 70],
-        ["007", datetime(2024, 1, 31, 1), 71],
+        [12, datetime(2024, 1, 31, 1), 71],
+        ["007", datetime(2024, 1, 31), 72],
     ]
-    assert rows(load(workbook(A=together))) == [("007", "2024-01-31 01:00:00", 71), ("12", "2024-01-31 00:00:00", 70)]
+    assert rows(load(workbook(A=together))) == [("12", "2024-01-31 00:00:00", 70), ("12", "2024-01-31 01:00:00", 71)]
     apart = [["date", "time", "hr"], [date(2024, 1, 31), time(0), 70], [date(2024, 1, 31), time(9, 4, 59, 999_000), 71]]
     assert times(load(workbook(A=apart))) == ["2024-01-31 00:00:00", "2024-01-31 09:05:00"]
 
@@ -172,7 +173,7 @@ def test_an_ambiguous_file_is_a_question_that_its_flag_settles(content, flag, an
 
 def test_one_late_date_settles_the_order_for_the_whole_file(monkeypatch):
     monkeypatch.setattr("core.importing.files.source.CHUNK", 500)
-    imported = load("time,hr\n" + "01/02/2024 10:00,70\n" * 700 + "13/02/2024 10:00,70\n", date_order="month-first")
+    imported = load("time,hr\n" + "01/02/2024 10:00,70\n" * 700 + "13/02/2024 10:00,70\n")
     assert times(imported)[0] == "2024-02-01 10:00:00"
     assert "dates day first" in notes(imported)
 

@@ -3,18 +3,20 @@
 import streamlit as st
 
 from ui.data.adding import cohort_button, import_form
-from ui.data.dataset_panel import dataset_panel, import_report
-from ui.data.following import ask_open_question, finish_import, show_import_error, show_progress
+from ui.data.dataset_panel import damaged_datasets, dataset_panel, import_report
+from ui.data.following import ask_open_question, cancel_unseen_import, finish_import, show_import_error, show_progress
 from ui.data.wear_panel import selection_panel, wear_panel
 from ui.shell.guard import messages, page
 
 with page("Data", uses_data=False) as session:
     finish_import()
+    damaged_datasets(session)
     if session.presenting or not ask_open_question(session):
         adding, in_use = st.columns([1, 2], gap="large")
         with adding, messages(session):
             if session.presenting:
                 st.info("Loading files is off in presenter mode, because file names and previews can name people.")
+                cancel_unseen_import()
             elif not show_progress():
                 show_import_error()
                 import_form(session)

@@ -21,6 +21,9 @@ def test_upload_answer_present_rename_and_delete(browser, tab, workspace):
         page.get_by_role("button", name="Load", exact=True).click()
         page.get_by_test_id("stRadio").get_by_text("HR wrist").click()
         page.get_by_role("button", name="Continue").click()
+        expect(page.get_by_text("2 files of 2 people")).to_be_visible()
+        tab.settle()
+        page.get_by_role("button", name="Continue").click()
         expect(page.get_by_text("Read 1,440 readings of 2 people")).to_be_visible()
         expect(page.get_by_test_id("stVegaLiteChart")).to_contain_text("wearer-y")
 

@@ -1,4 +1,5 @@
 import threading
+from pathlib import Path
 
 import pytest
 
@@ -8,8 +9,10 @@ from core.data.curves import single_day_curves
 from core.data.datasets import Datasets
 from core.data.days import DaySummary
 from core.data.readings import Readings
-from tests.support.exports import DEVICES, as_bytes
+from core.studies.withdrawal.withdrawing import withdraw
+from tests.support.exports import DEVICES, as_bytes, load_all, zipped
 from tests.support.pages import run_until, text_of
+from tests.support.studies import IDS, as_csv, group, new_study, release, timeblind
 
 TABLE = "participant,time,hr\n" + "".join(
     f"{name},2024-01-{day} 10:00:05,{rate}\n"
@@ -115,3 +118,52 @@ def test_the_wear_charts_tell_chosen_valid_and_short_days_apart():
     assert table[["day", "state"]].to_numpy().tolist() == [[1, "Too short"], [3, "Valid"], [4, "Chosen"]]
     curves = single_day_curves(Readings.from_columns("aaa", [600, 900, 6000], [70, 70, 70]))
     assert hours_worn(curves).tables["spells"][["minute", "end"]].to_numpy().tolist() == [[10, 16], [100, 101]]
+
+
+def test_files_are_shown_with_their_people_before_anything_is_stored(open_page, workspace):
+    files = {"anna.zip": zipped(dict.fromkeys(["sup.csv", "indoor.csv"], DEVICES["zepp"]))}
+    app = run_until(upload(open_page("data"), files), "2 files of 2 people")
+    assert real(workspace) == []
+    run_until(press(app, "Continue"), "Read 4 readings of 2 people")
+    corrected = (("anna.zip/sup.csv", "anna"), ("anna.zip/indoor.csv", "anna"))
+    assert load_all(files, file_people=corrected).readings.ids == ("anna",)
+
+
+def test_another_page_waits_for_the_import_and_then_uses_it(open_page, workspace, monkeypatch):
+    from ui.data import import_job
+
+    read_files, go_on = import_job.read_files, threading.Event()
+    monkeypatch.setattr(import_job, "read_files", lambda *arguments: go_on.wait(60) and read_files(*arguments))
+    app = upload(open_page("data"), {"a.csv": TABLE})
+    assert "still loading" in text_of(app.switch_page("pages/release.py").run())
+    go_on.set()
+    app.session_state["import_job"].wait(60)
+    assert "still loading" not in text_of(app.run())
+    assert app.session_state["choices"]["data"] == real(workspace)[0].hash[:12]
+
+
+def test_a_mistyped_path_stays_and_a_zone_is_found_by_its_city(open_page):
+    app = open_page("data")
+    assert "America/New York" in control(app.selectbox, "The wearers' time zone").options
+    app.button_group(key="way").set_value("Path").run()
+    app.text_input[0].set_value("/no/such/folder")
+    assert run_until(press(app, "Load"), "does not exist").text_input[0].value == "/no/such/folder"
+
+
+def test_a_damaged_dataset_is_named_and_can_be_deleted(open_page, workspace):
+    folder = load_all({"a.csv": TABLE}).store(Datasets(workspace), "ward").folder
+    (folder / "dataset.json").write_text("{")
+    app = open_page("data")
+    assert "dataset.json cannot be used" in text_of(app)
+    press(app, "Delete for good")
+    assert not folder.exists()
+
+
+def test_someone_who_withdrew_is_pointed_out_and_left_out(open_page, ledger, tmp_path):
+    study = new_study(ledger)
+    release(ledger, study, timeblind())
+    withdraw(ledger, study, IDS[0])
+    original = Path(as_csv(group(), tmp_path / "a.csv")).read_bytes()
+    app = run_until(upload(open_page("data"), {"a.csv": original}), f"**{IDS[0]}** withdrew from trial")
+    run_until(press(app, "Leave them out"), "Stored 5 people, without 1 person who withdrew")
+    assert {dataset.people for dataset in real(ledger.workspace)} == {IDS[1:]}

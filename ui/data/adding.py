@@ -14,12 +14,14 @@ from core.data.sample import COHORT_NAME, simulated_cohort
 from core.errors import InputError
 from core.importing.importer import ReadOptions, Upload
 
+from ..shell.importing import JOB
 from ..shell.session import Session, choose_dataset
 from .import_job import ImportJob
 from .questions import zone_control
 
-JOB = "import_job"
-_FORM = "import_form"  # counts the imports: a new key is the only way to empty an uploader
+# These count the imports: a new key is the only way to empty an uploader.
+_FORM, _UPLOADER = "import_form", "import_uploader"
+_TYPED = "import_path"  # Streamlit forgets a box while the progress bar stands in its place
 _UPLOADS = "import_uploads"
 _FILES, _FOLDER, _PATH = "Files", "Folder", "Path"
 _ID_SOURCES = {
@@ -32,13 +34,18 @@ _ID_SOURCES = {
 
 def import_form(session: Session) -> None:
     form = st.session_state.get(_FORM, 0)
+    kept = st.session_state.get(_TYPED, "")
     # A path names a file of the server, which is not a signed-in visitor's to read.
     ways = [_FILES, _FOLDER, _PATH] if session.user is None else [_FILES, _FOLDER]
-    way = st.segmented_control("Add data from", ways, default=_FILES, required=True, key="way")
+    way = st.segmented_control(
+        "Add data from", ways, default=_PATH if kept and _PATH in ways else _FILES, required=True, key="way"
+    )
     inputs: Sequence[Path | Upload]
+    typed = ""
     if way == _PATH and session.user is None:
         typed = st.text_input(
             "A file, folder or zip on this machine",
+            kept,
             key=f"path_{form}",
             help="Read where it lies, so it suits exports of many gigabytes.",
         )
@@ -51,9 +58,9 @@ def import_form(session: Session) -> None:
             else "Tables, device exports or a zip of them",
             accept_multiple_files="directory" if way == _FOLDER else True,
             max_upload_size=limits.UPLOAD_BYTES // limits.MEGABYTE,
-            key=f"upload_{way}_{form}",
-            help="CSV, TSV, xlsx and Parquet tables; exports of Fitbit, Fitabase, Apple Health, Garmin (FIT, TCX, "
-            "GPX), Samsung, Polar, Oura, Withings, Zepp and Empatica; FHIR and Open mHealth.",
+            key=f"upload_{way}_{st.session_state.get(_UPLOADER, 0)}",
+            help="CSV, TSV, xlsx and Parquet tables; exports of Fitbit, Fitabase, Apple Health, Garmin, Google Fit, "
+            "Health Connect, Samsung, Polar, Oura, Withings, Zepp and Empatica; FHIR and Open mHealth.",
         )
         st.session_state[_UPLOADS] = [file.file_id for file in files]
         inputs = [Upload(file.name, file.getvalue()) for file in files]
@@ -67,13 +74,14 @@ def import_form(session: Session) -> None:
                 f"The files come to over {limits.UPLOAD_BYTES // limits.GIGABYTE} GB, the most for one upload. "
                 "Zip them, or load them by their path."
             )
+        st.session_state[_TYPED] = typed if way == _PATH else ""
         start_import(session, inputs, _name(inputs), ReadOptions(**options))
     st.caption("Only the id, time and heart rate are kept. The files themselves are not stored.")
 
 
 def _options(form: int) -> dict[str, Any]:
     with st.expander("Time zone and ids"):
-        zone = zone_control(f"zone_{form}", None, placeholder="Ask if a file is in UTC")
+        zone = zone_control(f"zone_{form}", None, placeholder="Ask if a file needs it")
         source = st.selectbox(
             "A file without ids is named after", _ID_SOURCES, format_func=_ID_SOURCES.__getitem__, key=f"ids_{form}"
         )
@@ -88,14 +96,19 @@ def _name(inputs: Sequence[Path | Upload]) -> str:
 
 
 def start_import(session: Session, inputs: Sequence[Path | Upload], name: str, options: ReadOptions) -> None:
-    job = st.session_state[JOB] = ImportJob(inputs, name, options, session.runs.datasets)
+    job = st.session_state[JOB] = ImportJob(inputs, name, options, session.runs.workspace, session.user)
     job.wait(0.5)  # a small file needs no progress bar
     st.rerun()
 
 
 def clear_form() -> None:
-    """Empty the form, and drop the uploads from memory now: Streamlit would keep them until the tab closes."""
-    st.session_state[_FORM] = st.session_state.get(_FORM, 0) + 1
+    st.session_state[_FORM], st.session_state[_TYPED] = st.session_state.get(_FORM, 0) + 1, ""
+    drop_uploads()
+
+
+def drop_uploads() -> None:
+    """From memory too: Streamlit would keep them until the tab closes."""
+    st.session_state[_UPLOADER] = st.session_state.get(_UPLOADER, 0) + 1
     context = get_script_run_ctx()
     for file_id in st.session_state.pop(_UPLOADS, ()):
         if context and isinstance(context.uploaded_file_mgr, MemoryUploadedFileManager):

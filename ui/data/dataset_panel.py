@@ -2,22 +2,21 @@
 
 import streamlit as st
 
-from core.data.sample import SAMPLE_NAME
 from core.importing.report import NOT_READ, needs_attention
 from core.limits import DATASET_NAME_LENGTH
 from core.text import counted
 
-from ..shell import choices
+from ..shell.data_in_use import sample_dataset
 from ..shell.guard import messages
-from ..shell.session import Session
+from ..shell.session import Session, choose_dataset
 from ..widgets.data_controls import dataset_control
 from ..widgets.text import plain
-from .following import just_imported, without_flags
+from .following import just_imported
 
 
 def dataset_panel(session: Session) -> None:
     dataset = session.dataset
-    is_sample = dataset.simulated and dataset.name == SAMPLE_NAME
+    is_sample = dataset.is_sample
     fixed = "The sample comes with Pulseveil, and stays as it is." if is_sample else None
     with st.container(horizontal=True, vertical_alignment="bottom"):
         dataset_control(session)
@@ -48,10 +47,21 @@ def import_report(session: Session) -> None:
             st.success(plain(notes[0]) + known, icon=":material/check:")
     with st.expander("What was read and dropped", expanded=fresh):
         lines = (
-            (":orange[:material/warning:] " if needs_attention(note) else "") + plain(without_flags(note))
+            (":orange[:material/warning:] " if needs_attention(note) else "") + plain(note)
             for note in (sorted(notes[1:], key=needs_attention, reverse=True) if fresh else notes)
         )
-        st.markdown("\n".join(f"- {line}" for line in lines))
+        st.markdown("\n".join(f"- {line}" for line in (*lines, *map(plain, session.dataset.reading_choices))))
+
+
+def damaged_datasets(session: Session) -> None:
+    for damaged in session.runs.datasets.damaged():
+        with messages(session), st.container(horizontal=True, vertical_alignment="center", wrap=False):
+            st.warning(plain(damaged.message), icon=":material/warning:")
+            with st.popover("Delete it", disabled=session.presenting):
+                st.write("This erases what is left of the dataset. Your own files are not touched.")
+                if st.button("Delete for good", type="primary", key=f"delete_{damaged.hash}"):
+                    session.runs.delete_dataset(damaged.hash)
+                    st.rerun()
 
 
 @st.dialog("Rename the dataset")
@@ -70,10 +80,10 @@ def _delete(session: Session) -> None:
         "made from them. It cannot be undone."
     )
     st.caption("Your own files are not touched. Releases already made, and the budget they spent, stay on record.")
-    with st.container(horizontal=True):
+    with messages(session), st.container(horizontal=True):
         if st.button("Delete for good", type="primary"):
             session.runs.delete_dataset(session.dataset.hash)
-            choices.put(data=None, people=None, day=None, person=None)
+            choose_dataset(sample_dataset(session.runs))
             st.rerun()
         if st.button("Keep it"):
             st.rerun()

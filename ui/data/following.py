@@ -1,86 +1,98 @@
 """Following an import from its start to its report."""
 
-import re
+from dataclasses import replace
 
 import streamlit as st
 
-from ..shell.session import Session, choose_dataset
-from ..widgets.jobs import POLL_SECONDS
+from ..shell.importing import ENDED, JOB, OUTCOME, import_progress
+from ..shell.session import Session
 from ..widgets.text import plain
-from .adding import JOB, clear_form, start_import
+from .adding import clear_form, drop_uploads, start_import
 from .import_job import ImportJob
-from .questions import ask_question, ask_zone
+from .questions import ask_people, ask_question, ask_withdrawn, ask_zone
 
-_OUTCOME = "import_outcome"  # the hash of the dataset just loaded, the notes, and whether it was there already
 _ERROR = "import_error"
-# Messages are written for the command line too. These parts of them mean nothing on a page.
-_FLAGS = re.compile(
-    r" \(--[^)]*\)|, or name (?:it|another column) with --[\w-]+| If every row is one, name its column with --[\w-]+\."
-)
-
-
-def without_flags(message: str) -> str:
-    return _FLAGS.sub("", message)
 
 
 def finish_import() -> None:
     """Act on an import that has ended with a dataset or an error. Call it before anything is drawn."""
     job: ImportJob | None = st.session_state.get(JOB)
-    if job is None or job.running or job.question or job.needs_zone:
-        return
-    _forget()
-    st.session_state[_ERROR] = str(job.error) if job.error else None
-    if job.dataset:
-        st.session_state[_OUTCOME] = (job.dataset.hash, job.notes, job.already_there)
-        choose_dataset(job.dataset)
-        st.rerun()
+    if job and not job.running and job.dataset:
+        st.rerun()  # it ended just after the guard looked
+    if st.session_state.pop(ENDED, False):
+        _forget()
+    elif job and not job.running and job.error:
+        del st.session_state[JOB]
+        st.session_state[_ERROR] = str(job.error)
+        drop_uploads()  # what was typed stays, to be corrected
 
 
 def just_imported(session: Session) -> tuple[tuple[str, ...], bool] | None:
     """The notes, and whether the workspace already had these readings, if this tab loaded the dataset in use."""
-    dataset, notes, already_there = st.session_state.get(_OUTCOME, (None, (), False))
+    dataset, notes, already_there = st.session_state.get(OUTCOME, (None, (), False))
     return (notes, already_there) if dataset == session.dataset.hash else None
 
 
 def show_import_error() -> None:
     if message := st.session_state.get(_ERROR):
-        st.error("\n\n".join(map(plain, without_flags(message).splitlines())), icon=":material/error:")
+        st.error("\n\n".join(map(plain, message.splitlines())), icon=":material/error:")
 
 
 def ask_open_question(session: Session) -> bool:
     """Ask what the import needs to know. False if it needs nothing."""
     job: ImportJob | None = st.session_state.get(JOB)
-    if job is None or job.running or not (job.question or job.needs_zone):
+    if job is None or not job.waiting:
         return False
     with st.container(border=True, width=860):
-        options = ask_question(job.question, job.options) if job.question else ask_zone(job.options)
-        with st.container(horizontal=True):
-            confirmed = st.button("Continue", type="primary", disabled=options is None)
-            _cancel_button()
-    if confirmed and options:
-        start_import(session, job.inputs, job.name, options)
+        if job.withdrawn:
+            left_out = ask_withdrawn(job.withdrawn)
+            if _confirmed("Leave them out" if left_out else "Keep everyone", ready=True):
+                job.leave_out(left_out)
+                _follow(job)
+        elif job.file_people:
+            people = ask_people(job.file_people)
+            if _confirmed("Continue", ready=all(people.values())):
+                if people != job.file_people:
+                    start_import(session, job.inputs, job.name, replace(job.options, file_people=tuple(people.items())))
+                job.confirm_people()
+                _follow(job)
+        else:
+            options = ask_question(job.question, job.options) if job.question else ask_zone(job.options)
+            if _confirmed("Continue", ready=options is not None) and options:
+                start_import(session, job.inputs, job.name, options)
     return True
+
+
+def _confirmed(label: str, *, ready: bool) -> bool:
+    with st.container(horizontal=True):
+        confirmed = st.button(label, type="primary", disabled=not ready)
+        _cancel_button()
+    return confirmed
+
+
+def _follow(job: ImportJob) -> None:
+    job.wait(0.5)
+    st.rerun()
 
 
 def show_progress() -> bool:
     """False if no import is under way."""
     if job := st.session_state.get(JOB):
         with st.container(border=True):
-            _progress(job)
+            import_progress(job, name_file=True)
             _cancel_button()
     return job is not None
 
 
+def cancel_unseen_import() -> None:
+    """In presenter mode the import's questions are hidden, yet the other pages wait for it."""
+    if st.session_state.get(JOB):
+        st.caption("An import has not ended. Switch Presenter off to follow it, or cancel it.")
+        _cancel_button()
+
+
 def _cancel_button() -> None:
     st.button("Cancel", icon=":material/close:", on_click=_forget, key="cancel_import")
-
-
-@st.fragment(run_every=POLL_SECONDS)
-def _progress(job: ImportJob) -> None:
-    if not job.running:
-        st.rerun()
-    step = f"Reading {plain(job.file[-70:])}" if job.share < 1 else "Checking and saving the readings"
-    st.progress(job.share, text=f"{job.share:.0%} · {step}")
 
 
 def _forget() -> None:

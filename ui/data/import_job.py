@@ -2,12 +2,18 @@
 
 import logging
 import threading
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
+from functools import partial
 from pathlib import Path
 
 from core.data.datasets import Dataset, Datasets
 from core.errors import InputError, PulseveilError
 from core.importing.importer import AmbiguityError, Imported, ReadOptions, Upload, read_files
+from core.studies.chosen_data import Source
+from core.studies.ledger.database import Ledger
+from core.studies.withdrawal.returning import Returned, find_withdrawn, store_without_withdrawn
+from core.text import counted
+from core.workspace import Workspace
 
 
 class _Cancelled(BaseException):
@@ -15,19 +21,40 @@ class _Cancelled(BaseException):
 
 
 class ImportJob:
-    """Once `running` is false, one of `dataset`, `question`, `needs_zone` and `error` says how it ended."""
+    """It stores its dataset itself. Once it stops, it has a `dataset` or an `error`, or is `waiting` for an answer."""
 
-    def __init__(self, inputs: Sequence[Path | Upload], name: str, options: ReadOptions, datasets: Datasets) -> None:
+    def __init__(
+        self, inputs: Sequence[Path | Upload], name: str, options: ReadOptions, workspace: Workspace, user: str | None
+    ) -> None:
         self.inputs, self.name, self.options = inputs, name, options
+        self._workspace, self._user = workspace, user
         self.share, self.file = 0.0, ""
         self.dataset: Dataset | None = None
         self.already_there = False
         self.notes: tuple[str, ...] = ()
         self.question: AmbiguityError | None = None
         self.needs_zone = False
+        self.file_people: dict[str, str] = {}  # to be confirmed
+        self.withdrawn: dict[str, Returned] = {}  # to be left out
         self.error: PulseveilError | None = None
+        self._imported: Imported | None = None
         self._cancelled = False
-        self._thread = threading.Thread(target=self._run, args=(datasets,), daemon=True)
+        self._start(self._read)
+
+    @property
+    def waiting(self) -> bool:
+        return not self.running and bool(self.question or self.needs_zone or self.file_people or self.withdrawn)
+
+    def confirm_people(self) -> None:
+        self.file_people = {}
+        self._start(self._look_for_withdrawn)
+
+    def leave_out(self, withdrawn: Mapping[str, Returned]) -> None:
+        self.withdrawn = {}
+        self._start(partial(self._store, withdrawn))
+
+    def _start(self, step: Callable[[], None]) -> None:
+        self._thread = threading.Thread(target=self._run, args=(step,), daemon=True)
         self._thread.start()
 
     @property
@@ -45,12 +72,9 @@ class ImportJob:
             raise _Cancelled
         self.share, self.file = share, file
 
-    def _run(self, datasets: Datasets) -> None:
+    def _run(self, step: Callable[[], None]) -> None:
         try:
-            imported = read_files(self.inputs, self.options, self._progress)
-            self.needs_zone = self.options.timezone is None and any(file.in_utc for file in imported.files)
-            if not self.needs_zone:
-                self._store(imported, datasets)
+            step()
         except _Cancelled:
             pass
         except AmbiguityError as question:
@@ -66,10 +90,46 @@ class ImportJob:
             logging.getLogger(__name__).error("An import failed with %s", type(error).__name__)
             self.error = InputError("The import failed unexpectedly. Load the files one at a time to find the cause.")
 
-    def _store(self, imported: Imported, datasets: Datasets) -> None:
+    def _read(self) -> None:
+        imported = read_files(self.inputs, self.options, self._progress)
+        if self.options.timezone is None and any(file.needs_zone for file in imported.files):
+            self.needs_zone = True
+            return
+        self._imported = imported
+        named = {file.place: file.person for file in imported.files if file.person}
+        if len(named) > 1 and not (self.options.person_id or self.options.file_people):
+            self.file_people = named
+        else:
+            self._look_for_withdrawn()
+
+    def _look_for_withdrawn(self) -> None:
+        assert self._imported
+        self.withdrawn = find_withdrawn(Ledger(self._workspace, self._user), self._imported.readings)
+        if not self.withdrawn:
+            self._store({})
+
+    def _store(self, left_out: Mapping[str, Returned]) -> None:
+        imported, self._imported = self._imported, None
+        assert imported
         self._progress(1.0, "")
-        self.notes = imported.notes
-        self.already_there = datasets.find(imported.readings.content_hash) is not None
-        self.dataset = datasets.add(
-            imported.readings, self.name, notes=imported.notes, ids_from_file_names=imported.ids_from_file_names
+        if not left_out:
+            datasets = Datasets(self._workspace)
+            self.already_there = any(each.hash == imported.readings.content_hash for each in datasets.all())
+            self.notes, self.dataset = imported.notes, imported.store(datasets, self.name)
+            return
+        source = Source(
+            readings=imported.readings,
+            name=self.name,
+            simulated=imported.simulated,
+            notes=imported.notes,
+            ids_from_file_names=imported.ids_from_file_names,
+            reading_choices=imported.reading_choices,
+        )
+        self.dataset = store_without_withdrawn(Ledger(self._workspace, self._user), source, left_out)
+        if self.dataset is None:
+            raise InputError("Everyone in these files has withdrawn, so nothing was stored. Load other files.")
+        gone = counted(len(left_out), "person", "people")
+        self.notes = (
+            f"Stored {counted(len(self.dataset.people), 'person', 'people')}, without {gone} who withdrew.",
+            *imported.notes,
         )

@@ -12,11 +12,12 @@ with page("Attack") as session:
     spec = report = None
     try:
         spec = chosen_attack(session, setting)
+        report = spec.report(session.runs)  # before the request: a damaged result is dropped here, and so asked for
     except TooLittleDataError as missing:
         show_what_is_missing(session, str(missing))
     request_attack(session, spec)
     if spec:
-        if report := spec.report(session.runs):
+        if report:
             session.runs.trials.record(spec.task)
             show_results(session, report)
         else:

@@ -62,6 +62,9 @@ def run(arguments: argparse.Namespace) -> None:
     sweep = _prepared(arguments, runs)
     failures = _see_through(sweep, runs, arguments)
     results = Scorer(runs, sweep).results(scoring)
+    if not failures and not all(map(runs.cache.has, sweep.tasks)):  # scoring came upon damaged results
+        failures = _see_through(sweep, runs, arguments)
+        results = Scorer(runs, sweep).results(scoring)
     if not results.outcomes:
         raise SynthesisError("No run finished, so nothing was written. The same command tries them again.")
     if lost := sweep.design.size - sum(len(outcome.trials) for outcome in results.outcomes):

@@ -93,7 +93,7 @@ def test_a_job_survives_a_reload_can_be_cancelled_and_shows_a_killed_worker(serv
     expect(page.get_by_text("The model is still learning")).to_be_visible()
     assert training() == [worker]
 
-    page.get_by_label("heart rate").first.hover()  # which brings up the chart's toolbar
+    page.get_by_label("Raw and synthetic heart rate").hover(force=True)  # which brings up the chart's toolbar
     cancel.click()
     expect(page.get_by_text("This run was cancelled")).to_be_visible()
     assert not training()

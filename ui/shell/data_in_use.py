@@ -38,8 +38,8 @@ def dataset_in_use(runs: Runs, visitor: Visitor) -> Dataset:
         visitor.remember_dataset(dataset.hash)
         st.session_state[_NOTICE] = _FOLLOWED
     else:
-        dataset = sample_dataset(runs)
-        st.session_state[_NOTICE] = _why_the_sample(runs, wanted, others=any(d.hash != dataset.hash for d in datasets))
+        dataset = next((each for each in datasets if each.is_sample), None) or sample_dataset(runs)
+        st.session_state[_NOTICE] = _why_the_sample(runs, wanted, others=not all(d.is_sample for d in datasets))
     if wanted and wanted != dataset.hash[:HASH_IN_URL]:
         choose_dataset(dataset)
     else:
@@ -57,7 +57,8 @@ def dataset_was_chosen() -> bool:
 def _why_the_sample(runs: Runs, wanted: str, *, others: bool) -> str | None:
     if not wanted:
         return _SAMPLE if others else None
-    return f"{_GONE} {_SAMPLE}"
+    damaged = (each.message for each in runs.datasets.damaged() if each.hash.startswith(wanted))
+    return f"{next(damaged, _GONE)} {_SAMPLE}"
 
 
 def dataset_notice() -> None:

@@ -56,6 +56,14 @@ def test_tables_figures_and_a_recommendation(compare, tmp_path, capsys, workspac
     assert runs.trials.count(runs.datasets.all()[0].hash) == trials
     assert all(row["ratio"] == row["tp"] for row in rows(out / "results.csv"))
     assert not (out / "fine.csv").exists()
+    assert trials == 3 * 5 + 3 * 2, "the runs that were written out, and no round of an attack"
+
+    before = len(rows(out / "results.csv"))
+    for table in (workspace.root / "cache").glob("*/*/result.json"):
+        if "guarantee" in table.read_text():
+            table.write_text("{")
+    assert compare(*flags, "--no-figures") == 0
+    assert len(rows(out / "results.csv")) == before
 
 
 def test_a_failing_generator_is_listed_and_the_rest_go_on(compare, tmp_path, capsys):

@@ -59,7 +59,9 @@ def test_presenter_mode_reaches_new_tabs_and_switching_it_off_spares_the_project
     assert earlier.run().toggle[0].value
 
 
-@pytest.mark.parametrize("file", ["queue.sqlite", "visitors/*/dataset.json", "datasets/*/comparisons/a.json"])
+@pytest.mark.parametrize(
+    "file", ["queue.sqlite", "visitors/*/dataset.json", "datasets/*/dataset.json", "datasets/*/comparisons/a.json"]
+)
 def test_a_damaged_file_is_named_on_the_page(open_page, workspace, mine, file):
     open_page("compare", data=mine.hash[:12])
     (mine.folder / "comparisons").mkdir()

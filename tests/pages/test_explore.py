@@ -39,7 +39,7 @@ def test_a_broken_link_falls_back_to_the_defaults(open_page):
     nonsense = dict.fromkeys(("generator", "epsilon", "pif", "person", "day", "seed", "unit", "data", "people"), "nan")
     said = text_of(run_until(open_page("explore", **nonsense), DONE))
     assert "ε = 1 for one minute of one person" in said
-    assert "At most 73 right guesses in 100" in said
+    assert "At most 73.2 right guesses in 100" in said
     assert "no meaningful guarantee for a whole person" in said
 
 

@@ -5,7 +5,7 @@ import streamlit as st
 
 from core.charts.attack_results import attack_bars
 from core.evaluation.attacks.results import AttackReport, AttackResult
-from core.evaluation.attacks.wording import ATTACKERS, CAVEAT, headline, stronger_attack
+from core.evaluation.attacks.wording import ATTACKERS, CAVEAT, headline, interval_text, stronger_attack
 from core.text import counted
 
 from ..shell import choices
@@ -85,7 +85,7 @@ def _people_table(session: Session, result: AttackResult) -> pd.DataFrame:
         {
             "Person": session.label(person.id),
             "Right": 100 * person.success,
-            "95% interval": f"{person.low:.0%} to {person.high:.0%}",
+            "95% interval": interval_text(person.low, person.high),
             "Raw data": f"{person.raw:.0%}",
         }
         for person in result.people

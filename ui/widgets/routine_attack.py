@@ -5,7 +5,7 @@ import streamlit as st
 from core.errors import InputError
 from core.evaluation.attacks.results import AttackReport
 from core.evaluation.attacks.rounds import TooLittleDataError
-from core.evaluation.attacks.wording import stronger_attack
+from core.evaluation.attacks.wording import interval_text, stronger_attack
 from core.runs.attacks import AttackSpec
 from core.runs.jobs import Job, Priority, State
 from core.runs.spec import RunSpec
@@ -63,5 +63,5 @@ def _sentence(report: AttackReport) -> str:
     figure = f":orange[**{lead.success:.0%}**]" if lead.beats_chance else f"**{lead.success:.0%}**"
     # A hidden routine must not pass for a hidden person.
     others = f"; by other clues, :orange[**{report.strongest.success:.0%}**]" if stronger_attack(report) else ""
-    interval = f"{lead.low:.0%} to {lead.high:.0%}"
+    interval = interval_text(lead.low, lead.high)
     return f"An attacker {deed} {figure} of the time ({interval}){others}. Guessing: {lead.chance:.0%}."

@@ -16,6 +16,7 @@ from ..arguments import (
     add_json,
     add_selection,
     add_setting,
+    people_from,
     setting_from,
 )
 from ..inputs import read_inputs, store_inputs
@@ -51,7 +52,7 @@ def run(arguments: argparse.Namespace) -> None:
     spec = AttackSpec.of(
         dataset,
         setting,
-        people=arguments.people,
+        people=people_from(arguments),
         rounds=DEFAULT_ROUNDS if arguments.rounds is None else arguments.rounds,
         min_minutes=arguments.min_minutes,
         threshold=scoring.threshold,
@@ -78,7 +79,7 @@ def run(arguments: argparse.Namespace) -> None:
 
 
 def _print_results(report: AttackReport) -> None:
-    from ...evaluation.attacks.wording import finding, headline, stronger_attack
+    from ...evaluation.attacks.wording import finding, headline, interval_text, stronger_attack
 
     print(*filter(None, [headline(report.lead), stronger_attack(report)]), sep="\n", end="\n\n")
     print_table(
@@ -87,7 +88,7 @@ def _print_results(report: AttackReport) -> None:
             [
                 attack.name,
                 f"{attack.success:.0%}",
-                f"{attack.low:.0%} to {attack.high:.0%}",
+                interval_text(attack.low, attack.high),
                 f"{attack.raw:.0%}",
                 f"{attack.chance:.0%}",
                 next((f"{person.id} ({person.success:.0%})" for person in attack.people), None),

@@ -42,7 +42,7 @@ STATES = {
     ],
     "Release": [
         ({"stage": "propose", "unit": "minute", "epsilon": 0.5}, "If it is released"),
-        ({"stage": "propose", "unit": "minute", "epsilon": 5}, "overdraw"),
+        ({"stage": "propose", "unit": "minute", "epsilon": 5}, "too little budget left"),
         ({"stage": "board"}, "Every criterion"),
         ({"stage": "release"}, "Download the files"),
         ({"stage": "ask"}, "Ask and charge"),

@@ -59,6 +59,13 @@ def calibrate_gaussian(epsilon: float, delta: float) -> Calibration:
     return _search(spent, epsilon, math.sqrt(2 * math.log(1 / delta)) / epsilon, least=1e-3)
 
 
+def gaussian_epsilon(noise: float, delta: float) -> float:
+    """The exact ε of one Gaussian answer of sensitivity 1."""
+    import dp_accounting as dp
+
+    return float(dp.get_epsilon_gaussian(noise, delta))
+
+
 @cache
 def warm_up() -> None:
     calibrate_steps(1.0, 1e-6, sampling_rate=0.5, steps=2)

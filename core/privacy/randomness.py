@@ -3,13 +3,16 @@
 import os
 import zlib
 from abc import ABC, abstractmethod
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from .. import limits
 from ..arrays import Floats, Ints
 from ..errors import InputError
+
+if TYPE_CHECKING:
+    from torch import Tensor
 
 Shape = int | tuple[int, ...]
 
@@ -52,6 +55,12 @@ class Randomness(ABC):
 
         Independent of the noise and of every other purpose, so previews cannot change a result.
         """
+
+    def add_gaussian(self, total: "Tensor", sigma: float, *, whole: bool = False) -> "Tensor":
+        """`total` plus Gaussian noise, discrete if `whole`. `total` never leaves its device."""
+        shape = tuple(total.shape)
+        noise = self.gaussian_counts(np.zeros(shape, np.int64), sigma) if whole else self.gaussian(sigma, shape)
+        return total + total.new_tensor(noise)
 
     def poisson_batch(self, rows: int, rate: float) -> Ints:
         """The indices of a batch that holds each row independently with probability `rate`."""

@@ -3,9 +3,10 @@
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.special import betaincinv
+from scipy.special import betaincinv, ndtri
 
 from ...arrays import Flags, Floats, Ints
+from ...privacy.accounting import gaussian_epsilon
 
 TAIL = 0.025  # for each of two rates, so that both limits hold together with 95% confidence
 _CHOOSING_TAIL = 0.001  # sterner, so that a lucky extreme among hundreds of thresholds is not preferred
@@ -31,6 +32,20 @@ def epsilon_bound(hits: Ints | int, false_alarms: Ints | int, runs: int, delta: 
     least = np.r_[0.0, betaincinv(counts, runs - counts + 1, tail)]
     most = 1 - least[::-1]
     return np.log(np.maximum(least[hits] - delta, 1e-300) / most[false_alarms])
+
+
+def gaussian_bound(without: Floats, with_canary: Floats, delta: float) -> float:
+    """A lower bound on ε from how far the canary shifts a statistic whose noise is Gaussian.
+
+    Gaussian noise spends its ε in events about as rare as δ, which no count of thousands of runs meets. The shift, in
+    standard deviations, fixes those tails too, provided that they are Gaussian.
+    """
+    spread = max(without.std(ddof=1), with_canary.std(ddof=1))
+    if not spread or not delta:
+        return 0.0
+    shift = (with_canary.mean() - without.mean()) / spread
+    least = shift + ndtri(2 * TAIL) * np.sqrt((2 + shift**2 / 2) / len(without))
+    return gaussian_epsilon(1 / least, delta) if least > 0 else 0.0
 
 
 def choose_rule(without: Floats, with_canary: Floats, delta: float) -> Rule:

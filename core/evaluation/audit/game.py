@@ -1,6 +1,6 @@
 """The audit itself, for any mechanism: choose a rule on some runs, then count it on fresh ones."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import asdict, dataclass
 from itertools import count
 from typing import Any
@@ -11,7 +11,7 @@ from ... import limits
 from ...arrays import Floats
 from ...data.readings import Readings
 from ...errors import InputError
-from .bound import choose_rule, epsilon_bound
+from .bound import Rule, choose_rule, epsilon_bound, gaussian_bound
 
 FORMAT_VERSION = 1
 DEFAULT_TRIALS = 4000
@@ -40,6 +40,7 @@ class Audit:
     counted_runs: int  # on each of the two datasets
     hits: int
     false_alarms: int
+    assumes_gaussian: bool = False  # the bound is from the statistic's shift, and not from those two counts
 
     @property
     def violated(self) -> bool:
@@ -73,12 +74,14 @@ def audit(
     epsilon: float,
     delta: float = 0.0,
     trials: int = DEFAULT_TRIALS,
+    gaussian: str | None = None,
     progress: Callable[[float], None] = lambda share: None,
 ) -> Audit:
     """Run the mechanism `trials` times in all, each with a seed of its own.
 
     The pair, the statistic and the threshold are all chosen before the counted runs, so that the one rule
-    which is counted needs no correction for the many that were tried.
+    which is counted needs no correction for the many that were tried. `gaussian` names a statistic that has Gaussian
+    noise and that the canary should raise.
     """
     choosing = int(checked_trials(trials) * _CHOOSING_SHARE) // (2 * len(pairs))
     counted = trials // 2 - choosing * len(pairs)
@@ -94,19 +97,34 @@ def audit(
             progress((seed + 1) / trials)
         return np.array(rows[0::2], dtype=float), np.array(rows[1::2], dtype=float)
 
-    rules = [(choose_rule(*sample(pair, choosing), delta), pair) for pair in pairs]
-    rule, pair = max(rules, key=lambda candidate: candidate[0].promise)
-    without, with_canary = (int(rule.fires(statistics).sum()) for statistics in sample(pair, counted))
+    def candidates(pair: Neighbours) -> Iterator[tuple[Rule, Neighbours, bool]]:
+        without, with_canary = sample(pair, choosing)
+        yield choose_rule(without, with_canary, delta), pair, False
+        if gaussian is not None:
+            column = names.index(gaussian)
+            promise = gaussian_bound(without[:, column], with_canary[:, column], delta)
+            if promise:
+                yield Rule(column, np.eye(len(names))[column], 0.0, suspects_canary=True, promise=promise), pair, True
+
+    rule, pair, by_shift = max((each for pair in pairs for each in candidates(pair)), key=lambda each: each[0].promise)
+    sides = sample(pair, counted)
+    without, with_canary = (int(rule.fires(statistics).sum()) for statistics in sides)
     hits, false_alarms = (with_canary, without) if rule.suspects_canary else (without, with_canary)
+    largest = float(epsilon_bound(counted, 0, counted, delta))
+    if by_shift:
+        bound = gaussian_bound(sides[0] @ rule.weights, sides[1] @ rule.weights, delta)
+    else:
+        bound = float(epsilon_bound(hits, false_alarms, counted, delta))
     return Audit(
         claimed_epsilon=epsilon,
         delta=delta,
-        lower_bound=max(0.0, float(epsilon_bound(hits, false_alarms, counted, delta))),
-        largest_possible_bound=float(epsilon_bound(counted, 0, counted, delta)),
+        lower_bound=max(0.0, min(bound, largest)),
+        largest_possible_bound=largest,
         trials=next(seeds),
         canary=pair.canary,
         statistic="a blend of all statistics" if rule.statistic is None else names[rule.statistic],
         counted_runs=counted,
         hits=hits,
         false_alarms=false_alarms,
+        assumes_gaussian=by_shift,
     )

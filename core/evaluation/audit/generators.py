@@ -1,6 +1,7 @@
 """Auditing a generator: its real code, on a tiny day and with few steps."""
 
 from collections.abc import Callable, Mapping
+from itertools import count
 
 import numpy as np
 
@@ -10,9 +11,11 @@ from ...generators.setting import Setting
 from ...generators.synthesis import synthesise
 from ...privacy.randomness import Randomness, SeededRandomness
 from .canaries import TINY_DOMAIN, describe, neighbours
-from .game import DEFAULT_TRIALS, Audit, audit
+from .game import DEFAULT_TRIALS, Audit, audit, checked_trials
+from .transcript import GAUSSIAN, Expected, Rehearsal, Transcript, evidence, expected_answers
 
 _FAILURES_BEFORE_GIVING_UP = 20
+_REHEARSALS = 40  # on each table
 
 
 class AuditRandomness(SeededRandomness):
@@ -39,20 +42,46 @@ def audit_generator(
     progress: Callable[[float], None] = lambda share: None,
 ) -> Audit:
     quick = shortened(setting)
-    failures = 0
+    runs = failures = 0
 
-    def observe(dataset: Readings, seed: int) -> Mapping[str, float]:
-        nonlocal failures
+    def run(dataset: Readings, transcript: Transcript) -> Readings | None:
+        nonlocal runs, failures
+        runs += 1
         try:
-            return describe(synthesise(dataset, quick, randomness(seed), domain=TINY_DOMAIN, device="cpu").readings)
+            return synthesise(dataset, quick, transcript, domain=TINY_DOMAIN, device="cpu").readings
         except (SynthesisError, InputError) as error:
             failures += 1
             # A generator that never runs would pass, so that must not be reported as a pass.
-            if failures == seed + 1 == _FAILURES_BEFORE_GIVING_UP:
+            if failures == runs == _FAILURES_BEFORE_GIVING_UP:
                 raise SynthesisError(
                     f"{setting.generator.name} cannot be audited: it does not run on the audit's tiny tables. {error}"
                 ) from error
-            return describe(None)
+            return None
+
+    spare_seeds = count(checked_trials(trials))
+
+    def rehearse(dataset: Readings) -> Expected:
+        rehearsals = [Rehearsal(randomness(next(spare_seeds))) for _ in range(min(_REHEARSALS, trials // 20))]
+        for rehearsal in rehearsals:
+            run(dataset, rehearsal)
+            progress(0.0)
+        return expected_answers(rehearsals)
 
     pairs = neighbours(setting)
-    return audit(observe, pairs, epsilon=setting.epsilon, delta=setting.delta, trials=trials, progress=progress)
+    expected: dict[int, tuple[Expected, Expected]] = {}  # the same for both tables of a pair, so it gives neither away
+    for pair in pairs:
+        expected[id(pair.without)] = expected[id(pair.with_canary)] = rehearse(pair.without), rehearse(pair.with_canary)
+
+    def observe(dataset: Readings, seed: int) -> Mapping[str, float]:
+        transcript = Transcript(randomness(seed))
+        return describe(run(dataset, transcript)) | evidence(transcript.answers, *expected[id(dataset)])
+
+    return audit(
+        observe,
+        pairs,
+        epsilon=setting.epsilon,
+        delta=setting.delta,
+        trials=trials,
+        gaussian=GAUSSIAN.statistic,
+        progress=progress,
+    )

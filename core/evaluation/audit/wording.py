@@ -16,6 +16,8 @@ def bound_text(bound: float) -> str:
 def verdict(audit: Audit, setting: Setting) -> str:
     claim = f"ε = {epsilon_text(audit.claimed_epsilon)} for {setting.unit.phrase}"
     found = f"with 95% confidence, the true ε is at least {bound_text(audit.lower_bound)}"
+    if audit.assumes_gaussian:
+        found += ", taking its Gaussian noise to be Gaussian in the tails too"
     if audit.lower_bound == 0:
         found = "it could not tell the two tables apart, so its lower bound on ε is 0"
     if audit.violated:
@@ -31,8 +33,10 @@ def details(audit: Audit, setting: Setting) -> list[str]:
         f"{audit.trials:,} trials could at most have shown a lower bound of "
         f"{bound_text(audit.largest_possible_bound)}. An audit can refute a claim; it cannot prove one.",
         f"The generator's real code ran in one process on made-up tables with a day of {TINY_DOMAIN.minutes} minutes"
-        f"{f', shortened to {steps}' if steps else ''}. A fault that needs a full-size run would be missed.",
+        f"{f', shortened to {steps}' if steps else ''}. The audit saw its noisy intermediate values as well as its "
+        "table. A fault that needs a full-size run would be missed.",
         f"The most telling difference was {audit.canary}, judged by {audit.statistic}. That test was chosen on "
         f"separate trials, and then fired in {audit.hits:,} of {audit.counted_runs:,} runs on one table and in "
-        f"{audit.false_alarms:,} on its neighbour.",
+        f"{audit.false_alarms:,} on its neighbour."
+        + (" The bound comes from how far those values moved on average." if audit.assumes_gaussian else ""),
     ]

@@ -32,7 +32,7 @@ def train(
         gradient = clipped_sum(discriminator, chosen, rates[batch], learner.twins(chosen))
         # Sensitivity: a row adds one pair, whose gradient has a norm of at most CLIP.
         # Budget: one of the `steps` sampled Gaussian sums that `noise` was calibrated for. An empty batch gets it too.
-        gradient += learner.floats(randomness.gaussian(noise * CLIP, len(gradient)))
+        gradient = randomness.add_gaussian(gradient, noise * CLIP)
         discriminator.ascend(gradient, step_size)
         learner.step(discriminator)
         yield

@@ -3,6 +3,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+import torch
 
 from core.data.curves import minute_means
 from core.data.readings import Readings
@@ -11,6 +12,7 @@ from core.evaluation.audit.bound import epsilon_bound
 from core.evaluation.audit.canaries import TINY_DOMAIN, describe, neighbours
 from core.evaluation.audit.game import Audit, Neighbours, audit
 from core.evaluation.audit.generators import AuditRandomness, audit_generator, shortened
+from core.evaluation.audit.transcript import Transcript
 from core.evaluation.audit.wording import details, verdict
 from core.generators.base import Output
 from core.generators.laplace import Laplace
@@ -18,6 +20,7 @@ from core.generators.registry import GENERATORS
 from core.generators.setting import Setting
 from core.generators.synthesis import synthesise
 from core.generators.timeblind import Timeblind
+from core.privacy.randomness import Randomness
 
 OURS = [generator for generator in GENERATORS.values() if not generator.reference]
 EVERY_UNIT = [pytest.param(each, unit, id=f"{each.name}-{unit}") for each in OURS for unit in each.units]
@@ -43,6 +46,20 @@ class WeakNoise(WeakTraining):
         return super().choose(scores, scale / 1000)
 
 
+class HalvedNoise(AuditRandomness):
+    def gaussian(self, sigma, shape):
+        return super().gaussian(sigma / 2, shape)
+
+    def gaussian_counts(self, counts, sigma):
+        return super().gaussian_counts(counts, sigma / 2)
+
+    def laplace_counts(self, counts, scale):
+        return super().laplace_counts(counts, scale / 2)
+
+    def choose(self, scores, scale):
+        return super().choose(scores, scale / 2)
+
+
 def laplace_count(epsilon, seed=0):
     rng = np.random.default_rng(seed)
     return lambda table, _: {"noise": rng.random(), "count": len(table) + rng.laplace(0, 1 / epsilon)}
@@ -64,6 +81,31 @@ def test_it_comes_within_a_factor_of_two_of_a_laplace_count():
 
 def test_it_catches_a_count_with_half_the_noise():
     assert audit(laplace_count(2), ONE_MORE, epsilon=1).violated
+
+
+@pytest.mark.parametrize(("sigma", "least", "most"), [(4.225, 0.4, 1), (4.225 / 2, 1.5, 2.13)])
+def test_a_gaussian_sum_is_bounded_by_its_shift(sigma, least, most):
+    rng = np.random.default_rng(1)  # σ = 4.225 gives ε = 1 at this δ, and half of it 2.12
+
+    def noisy_sum(table, seed):
+        return {"sum": len(table) + rng.normal(0, sigma)}
+
+    result = audit(noisy_sum, ONE_MORE, epsilon=1, delta=1e-6, gaussian="sum")
+    assert least < result.lower_bound < most
+    assert "Gaussian in the tails" in verdict(result, Setting.of("dpctgan", 1))
+
+
+def test_a_transcript_holds_the_noisy_answers_and_no_other_draw():
+    transcript = Transcript(AuditRandomness(0))
+    transcript.poisson_batch(9, 0.5), transcript.assign(9, 3), transcript.gaussian(1, 9)
+    noisy = [transcript.laplace_counts(np.full(3, 50), 9), transcript.add_gaussian(torch.full((3,), 50), 9, whole=True)]
+    assert [answer.noisy.tolist() for answer in transcript.answers] == [each.tolist() for each in noisy]
+
+
+def test_a_transcript_passes_on_every_mechanism_whole():
+    """One that it merely inherited would have its inner draws noted, and its answer not."""
+    inherited = {name for name in vars(Randomness) if not name.startswith("_")} - set(vars(Transcript))
+    assert inherited == {"assign", "permutation"}
 
 
 def test_trying_many_statistics_does_not_accuse_a_mechanism_that_leaks_nothing():
@@ -115,6 +157,10 @@ def test_each_of_our_generators_is_flagged_when_its_noise_is_cut(generator):
 @pytest.mark.parametrize("name", ["dpctgan", "patectgan"])
 def test_a_gan_is_flagged_when_the_noise_of_its_training_alone_is_cut(name):
     assert audit_generator(Setting.of(name, 1), trials=400, randomness=WeakTraining).violated
+
+
+def test_halved_noise_is_flagged_in_a_count_that_the_table_blurs():
+    assert audit_generator(Setting.of("timeblind", 1), trials=1000, randomness=HalvedNoise).violated
 
 
 def test_laplace_is_audited_under_the_difference_that_it_claims_to_hide():

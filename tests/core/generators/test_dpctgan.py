@@ -71,7 +71,7 @@ def test_the_noise_that_was_drawn_adds_up_to_the_epsilon_that_is_reported(readin
     drawn = Recording()
     guarantee = run(DpCtgan(), steps=20, epsilon=2, randomness=drawn, readings=readings).guarantee
     weights = len(Discriminator(plan_of(DpCtgan()), torch.device("cpu")).weights)
-    ((sigma, size),), (rate,) = set(drawn.gaussians), set(drawn.batch_rates)
+    ((sigma, (size,)),), (rate,) = set(drawn.gaussians), set(drawn.batch_rates)
     assert (len(drawn.gaussians), len(drawn.batch_rates), size) == (20, 20, weights)
     step = dp.PoissonSampledDpEvent(rate, dp.GaussianDpEvent(sigma / CLIP))
     training = dp.pld.PLDAccountant(value_discretization_interval=1e-3).compose(step, 20).get_epsilon(guarantee.delta)

@@ -50,7 +50,9 @@ def import_report(session: Session) -> None:
             (":orange[:material/warning:] " if needs_attention(note) else "") + plain(note)
             for note in (sorted(notes[1:], key=needs_attention, reverse=True) if fresh else notes)
         )
-        st.markdown("\n".join(f"- {line}" for line in (*lines, *map(plain, session.dataset.reading_choices))))
+        st.markdown("\n".join(f"- {line}" for line in lines))
+        if choices := session.dataset.reading_choices:
+            st.caption(f"Stored with the dataset, and part of any proposal: {plain(' '.join(choices))}")
 
 
 def damaged_datasets(session: Session) -> None:

@@ -20,7 +20,7 @@ from core.data.selection import Request
 from core.evaluation.needs import Needs
 from core.evaluation.scores import Scoring
 from core.generators.setting import Setting
-from core.privacy.guarantee import Unit
+from core.privacy.units import Unit
 from core.runs.jobs import State
 from core.runs.service import Runs
 from core.workspace import Workspace

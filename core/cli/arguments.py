@@ -13,7 +13,8 @@ from ..data.selection import Request
 from ..errors import InputError
 from ..generators.registry import GENERATORS
 from ..generators.setting import Setting
-from ..privacy.guarantee import DEFAULT_DELTA, Unit
+from ..privacy.guarantee import DEFAULT_DELTA
+from ..privacy.units import Unit
 from .inputs import add_read_arguments
 
 if TYPE_CHECKING:

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from ..comparisons.design import PRESETS, Design, generator_settings
 from ..errors import InputError
 from ..generators.registry import GENERATORS
-from ..privacy.guarantee import Unit
+from ..privacy.units import Unit
 from .arguments import UNITS, comma_list
 
 if TYPE_CHECKING:

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from ..data.datasets import Dataset, Datasets
 from ..errors import InputError
-from ..privacy.guarantee import Unit, unit_warning
+from ..privacy.units import Unit
 from ..studies import catalogue, summary
 from ..studies.ledger.cost import number
 from ..studies.ledger.database import Ledger
@@ -170,7 +170,7 @@ def _print_study(study: Study) -> None:
     terms = study.terms
     print(f"Study '{study.name}': each id may spend {study.budget.text(study.unit)}, once and for all.")
     facts = {
-        "Caution": unit_warning(study.unit),
+        "Caution": study.unit.warning,
         "Approval": "needed for every release" if study.needs_approval else "not needed",
         "Purpose": terms.purpose,
         "Recipients": terms.recipients,

@@ -7,7 +7,7 @@ from typing import Any
 
 from ..evaluation.needs import FEWEST_RUNS, SHARE_OF_RUNS, Assessment, Needs, assess
 from ..evaluation.outcomes import Outcome, describe, distinguishable
-from ..privacy.guarantee import Unit, unit_warning
+from ..privacy.units import Unit
 
 _PENDING = {"runs", "unmeasured"}  # what more work could settle
 _OBSTACLES = {
@@ -38,7 +38,7 @@ class Recommendation:
 
     @property
     def sentences(self) -> list[str]:
-        return [self.headline, self.why, *self.notes, *filter(None, [unit_warning(self.needs.unit)])]
+        return [self.headline, self.why, *self.notes, *filter(None, [self.needs.unit.warning])]
 
     def to_json(self) -> dict[str, Any]:
         places = {"best": self.best, "runner_up": self.runner_up}
@@ -168,5 +168,5 @@ def _under_other_units(outcomes: Sequence[Outcome], needs: Needs) -> tuple[str, 
         meeting = [outcome for outcome in outcomes if not outcome.fine and not assess(outcome, relaxed).unmet]
         if meeting:
             setting = min((outcome.setting for outcome in meeting), key=lambda setting: setting.epsilon)
-            return (f"With another unit, {describe(setting)} would do. {unit_warning(unit) or ''}".strip(),)
+            return (f"With another unit, {describe(setting)} would do. {unit.warning or ''}".strip(),)
     return ()

@@ -11,12 +11,12 @@ from pathlib import Path
 import numpy as np
 
 from ..arrays import Floats
-from ..data.curves import Curve, day_curves, single_day_curves
+from ..data.curves import Curve, People, day_curves, single_day_curves
 from ..data.selection import Selection
-from ..evaluation.groups import People
-from ..evaluation.measures import Measures, measure_people
 from ..evaluation.outcomes import Outcome, Trial, pifs_for, tp_table
 from ..evaluation.scores import Scoring
+from ..measures.people import Measured, measure_people
+from ..measures.registry import MEASURES
 from ..runs.service import Runs
 from ..runs.spec import RunSpec
 from ..runs.task import Task
@@ -45,7 +45,7 @@ class Scorer:
         self.runs, self.sweep = runs, sweep
         self._files = "", ""  # of the measures, and of TP
         self._trials: dict[str, Trial] = {}
-        self._raw_measures: dict[bool, Measures] = {}
+        self._raw_measures: dict[bool, Measured] = {}
 
     @cached_property
     def _raw(self) -> dict[str, Curve]:
@@ -81,7 +81,7 @@ class Scorer:
 
     def _prepare(self, scoring: Scoring) -> None:
         """The weight and the slider's PIFs change nothing that is kept; the threshold and the minutes do."""
-        files = _file_name(float(scoring.threshold)), _file_name(scoring.minutes, pifs_for(scoring))
+        files = _file_name(float(scoring.threshold), *MEASURES), _file_name(scoring.minutes, pifs_for(scoring))
         if files != self._files:
             self._raw_measures = {
                 group: measure_people(day_curves(self.sweep.dataset.readings(selection)), scoring.threshold)
@@ -113,7 +113,7 @@ class Scorer:
 
         def measure() -> Floats:
             measures = measure_people(people(), scoring.threshold)
-            return (measures if group else measures.of(list(self._raw))).table
+            return np.column_stack([*(measures if group else measures.of(list(self._raw))).values.values()])
 
         def tp() -> Floats:
             curves = {name: curve for name, days in people().items() for curve in days.values()}
@@ -126,7 +126,9 @@ class Scorer:
         except _EvictedError:
             return None
         ids = tuple(map(str, range(len(table)))) if group else tuple(self._raw)
-        return Trial(seed=spec.seed, seconds=seconds, measures=Measures(ids, table), tp=tps)
+        return Trial(
+            seed=spec.seed, seconds=seconds, measures=Measured(ids, dict(zip(MEASURES, table.T, strict=True))), tp=tps
+        )
 
 
 class _EvictedError(Exception):

@@ -1,5 +1,6 @@
 """Minute curves: one person's mean rate for each minute of one day that the device was worn."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from itertools import pairwise
 
@@ -32,6 +33,7 @@ class Curve:
 
 
 EMPTY_CURVE = Curve(np.zeros(0, np.int64), np.zeros(0))
+People = Mapping[str, Mapping[int, Curve]]  # as `day_curves` gives them
 
 
 def minute_means(readings: Readings) -> Readings:

@@ -8,11 +8,12 @@ from typing import Any
 import numpy as np
 
 from ..arrays import Floats
-from ..data.curves import TACHYCARDIA_BPM
+from ..data.curves import TACHYCARDIA_BPM, People
 from ..generators.setting import Setting
+from ..measures.days import known_mean
+from ..measures.people import Measured, measure_people
+from ..measures.registry import MEASURES
 from ..text import counted
-from .groups import People
-from .measures import Measures, known_mean, measure_people
 from .metrics import correlation
 
 SHARE_OF_RUNS = 0.8  # an analysis is kept if at least this share of the runs agree with the raw data
@@ -22,32 +23,12 @@ FEWEST_TO_RANK = 3
 SPREAD_PERCENTILES = (10, 90)
 
 
-@dataclass(frozen=True)
-class Analysis:
-    name: str
-    label: str
-    unit: str
-    within: float = 0.0  # the tolerance, in that unit
-    within_share: float = 0.0  # or as a share of the raw value, whichever is larger
-
-    @property
-    def tolerance(self) -> str:
-        return f"{self.within_share:.0%} or " * bool(self.within_share) + f"{self.within:g} {self.unit}"
-
-    def close(self, raw: Floats, synthetic: Floats) -> Floats:
-        return (np.abs(synthetic - raw) <= np.maximum(self.within, self.within_share * np.abs(raw))).astype(float)
-
-
-RANKING = Analysis("ranking", "Ranking of people by tachycardia minutes", "rank correlation")
-ANALYSES = (
-    Analysis("minutes", "Tachycardia minutes a person", "min", 5, 0.2),
-    RANKING,
-    Analysis("mean_rate", "Mean rate", "bpm", 3),
-    Analysis("resting_rate", "Resting rate", "bpm", 3),
-    Analysis("episodes", "Number of episodes a day", "episodes", 2, 0.25),
-    Analysis("episode_length", "Length of episodes", "min", 1, 0.25),
-    Analysis("night_day", "Night-day difference", "bpm", 3),
-)
+RANKING = "ranking"  # the one analysis that is no measure's mean
+ANALYSES = {  # each one's label
+    "minutes": "Tachycardia minutes a person",
+    RANKING: "Ranking of people by tachycardia minutes",
+    **{name: measure.label for name, measure in MEASURES.items() if name != "minutes"},
+}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -75,11 +56,11 @@ def run_analyses(
     return judge(measure_people(raw, threshold), [measure_people(trial, threshold) for trial in trials], setting)
 
 
-def judge(raw: Measures, trials: Sequence[Measures], setting: Setting) -> list[Finding]:
+def judge(raw: Measured, trials: Sequence[Measured], setting: Setting) -> list[Finding]:
     """Person by person or, where the generator makes new people, by the group's mean."""
     if not setting.generator.makes_new_people:
         trials = [trial.of(raw.ids) for trial in trials]
-    return [_finding(analysis, raw, trials, setting) for analysis in ANALYSES]
+    return [_finding(name, raw, trials, setting) for name in ANALYSES]
 
 
 def invented(setting: Setting) -> set[str]:
@@ -90,32 +71,31 @@ def invented(setting: Setting) -> set[str]:
     return setting.generator.invents(setting.plan(people=0))
 
 
-def _finding(analysis: Analysis, raw: Measures, trials: Sequence[Measures], setting: Setting) -> Finding:
+def _finding(name: str, raw: Measured, trials: Sequence[Measured], setting: Setting) -> Finding:
     as_group = setting.generator.makes_new_people
-    if analysis is RANKING:
+    if name == RANKING:
         rankable = not as_group and len(raw.ids) >= FEWEST_TO_RANK and np.ptp(raw["minutes"]) > 0
         truth = 1.0 if rankable else math.nan
         values = [_rank_correlation(raw["minutes"], trial["minutes"]) for trial in trials if rankable]
         agreeing = sum(value >= LEAST_RANK_CORRELATION - 1e-9 for value in values)
         criterion = f"The rank correlation was at least {LEAST_RANK_CORRELATION:g}"
     else:
-        real = raw[analysis.name]
-        truth = known_mean(real)
+        measure, real, truth = MEASURES[name], raw[name], raw.mean(name)
         if as_group:
-            values = [known_mean(trial[analysis.name]) for trial in trials]
-            agreeing = int(analysis.close(np.array(truth), np.array(values)).sum())
-            criterion = f"The group's mean was within {analysis.tolerance}"
+            values = [trial.mean(name) for trial in trials]
+            agreeing = int(measure.agrees(np.array(truth), np.array(values)).sum())
+            criterion = f"The group's mean was within {measure.tolerance}"
         else:
             known = ~np.isnan(real)
-            made = [trial[analysis.name][known] for trial in trials]
-            values = [known_mean(each) for each in made]
-            agreeing = sum(analysis.close(real[known], each).sum() >= SHARE_OF_PEOPLE * known.sum() for each in made)
-            criterion = f"At least {SHARE_OF_PEOPLE:.0%} of people were within {analysis.tolerance}"
+            made = [trial[name][known] for trial in trials]
+            values = [float(known_mean(each)) for each in made]
+            agreeing = sum(measure.agrees(real[known], each).sum() >= SHARE_OF_PEOPLE * known.sum() for each in made)
+            criterion = f"At least {SHARE_OF_PEOPLE:.0%} of people were within {measure.tolerance}"
 
     needed = max(1, math.ceil(SHARE_OF_RUNS * len(trials) - 1e-9))
-    if analysis is RANKING and as_group:
+    if name == RANKING and as_group:
         refusal = "The synthetic people are new, so real people cannot be ranked."
-    elif analysis.name in invented(setting):
+    elif name in invented(setting):
         refusal = "This generator does not take it from each person's data, so any agreement is chance."
     elif math.isnan(truth):
         refusal = "The raw data is too little to check it."
@@ -124,9 +104,9 @@ def _finding(analysis: Analysis, raw: Measures, trials: Sequence[Measures], sett
     defined = [value for value in values if not math.isnan(value)]
     spread = np.percentile(defined, [50, *SPREAD_PERCENTILES]).tolist() if defined else [None] * 3
     return Finding(
-        name=analysis.name,
-        label=analysis.label,
-        unit=analysis.unit,
+        name=name,
+        label=ANALYSES[name],
+        unit="rank correlation" if name == RANKING else MEASURES[name].unit,
         raw=None if math.isnan(truth) else truth,
         synthetic=spread[0],
         low=spread[1],

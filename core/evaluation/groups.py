@@ -1,6 +1,5 @@
 """Comparing a synthetic group with the real one, where no synthetic person stands for a real person."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -8,12 +7,13 @@ import numpy as np
 
 from ..arrays import Floats, Ints
 from ..data.clock import MINUTES_A_DAY
-from ..data.curves import Curve
+from ..data.curves import Curve, People
+from ..measures.days import known_mean
+from ..measures.people import measure_people
 from . import metrics
 from .realism import Realism, measure_realism
 from .scores import Scoring
 
-People = Mapping[str, Mapping[int, Curve]]  # as `day_curves` gives them
 BLOCKS = MINUTES_A_DAY // metrics.BLOCK_MINUTES
 BAND_PERCENTILES = (10, 90)
 
@@ -79,28 +79,21 @@ def describe_group(people: People, threshold: float) -> Group:
     """Someone on the roster who has no day is not counted."""
     wearers = [list(days.values()) for days in people.values() if days]
     blocks = [np.array([metrics.block_means(curve) for curve in curves]) for curves in wearers]
-    usual_days = np.array([_mean_of_known(days) for days in blocks]).reshape(-1, BLOCKS)
+    usual_days = np.array([known_mean(days.T) for days in blocks]).reshape(-1, BLOCKS)
     all_days = np.concatenate([np.zeros((0, BLOCKS)), *blocks])
     known = ~np.isnan(all_days).all(axis=0)
     low, median, high = spread = np.full((3, BLOCKS), np.nan)
     if known.any():
         spread[:, known] = np.nanpercentile(all_days[:, known], [BAND_PERCENTILES[0], 50, BAND_PERCENTILES[1]], axis=0)
-    minutes = [np.mean([curve.tachycardia_minutes(threshold) for curve in curves]) for curves in wearers]
     return Group(
         days=len(all_days),
-        person_minutes=np.sort(np.array(minutes, float)),
-        average_day=_mean_of_known(usual_days),
+        person_minutes=np.sort(measure_people(people, threshold, ["minutes"])["minutes"]),
+        average_day=known_mean(usual_days.T),
         median_day=median,
         band_low=low,
         band_high=high,
         wearers=np.count_nonzero(~np.isnan(usual_days), axis=0),
     )
-
-
-def _mean_of_known(rows: Floats) -> Floats:
-    """np.nanmean over rows, without its warning where a column has no value."""
-    known = np.count_nonzero(~np.isnan(rows), axis=0)
-    return np.divide(np.nansum(rows, axis=0), known, out=np.full(BLOCKS, np.nan), where=known > 0)
 
 
 def _curves(people: People) -> list[Curve]:

@@ -8,7 +8,7 @@ from scipy.special import betaincinv
 
 from ..arrays import Flags, Floats
 from ..errors import InputError
-from ..privacy.guarantee import Unit
+from ..privacy.units import Unit
 from ..text import counted
 from .attacks.results import AttackReport
 from .outcomes import Outcome
@@ -56,7 +56,7 @@ class Needs:
         goal = f"TU of at least {self.least_tu:g}"
         if self.within:
             goal = f"tachycardia minutes within {self.within[0] * 100:g}% or {self.within[1]:g} minutes"
-        return f"{goal} for the {'group' if self.unit is Unit.PERSON else whom}"
+        return f"{goal} for the {'group' if self.unit.covers_person else whom}"
 
     def tu_by_run(self, outcome: Outcome) -> Floats:
         return self._for_whom(outcome.tu)

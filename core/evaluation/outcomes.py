@@ -11,10 +11,10 @@ from scipy.special import stdtrit
 from ..arrays import Floats
 from ..data.curves import EMPTY_CURVE, Curve
 from ..generators.setting import Setting
+from ..measures.people import Measured
 from ..privacy.guarantee import epsilon_text
 from . import metrics
 from .attacks.results import AttackReport
-from .measures import Measures
 from .scores import Scoring
 
 PIF_STOPS = tuple(half / 2 for half in range(1, 21))  # those of the slider
@@ -35,7 +35,7 @@ def tp_table(raw: Mapping[str, Curve], synthetic: Mapping[str, Curve], scoring: 
 class Trial:
     seed: int
     seconds: float
-    measures: Measures  # in the order of the raw people, unless the generator makes new ones
+    measures: Measured  # in the order of the raw people, unless the generator makes new ones
     tp: Floats | None  # from `tp_table`; None for new people
 
 
@@ -44,7 +44,7 @@ class Outcome:
     """Tables have a row for each run and a column for each person; for new people, one column for the group."""
 
     setting: Setting
-    raw: Measures
+    raw: Measured
     trials: tuple[Trial, ...]
     scoring: Scoring
     attack: AttackReport | None = None
@@ -79,7 +79,7 @@ class Outcome:
         column = pifs_for(self.scoring).index(pif)
         return np.array([[np.nan] if trial.tp is None else trial.tp[:, column] for trial in self.trials])
 
-    def _minutes(self, measures: Measures) -> Floats:
+    def _minutes(self, measures: Measured) -> Floats:
         minutes = measures["minutes"]
         return np.array([minutes.mean() if len(minutes) else 0.0]) if self.as_group else minutes
 

@@ -3,14 +3,17 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from itertools import pairwise
 from types import MappingProxyType
 
 import numpy as np
 
 from ..arrays import Floats, Ints
+from ..data.curves import Curve
+from ..data.readings import run_starts
 from ..privacy.domain import Domain
-from ..privacy.guarantee import Unit
 from ..privacy.randomness import Randomness
+from ..privacy.units import Unit
 from .options import Option, OptionValue
 
 
@@ -33,6 +36,13 @@ class Rows:
 
     def __len__(self) -> int:
         return len(self.rate)
+
+    def curves(self) -> list[list[Curve]]:
+        """The days of each person who has any, where a row is a minute."""
+        people: dict[int, list[Curve]] = {}
+        for start, end in pairwise([*run_starts(self.person, self.day), len(self)]):
+            people.setdefault(self.person[start], []).append(Curve(self.minute[start:end], self.rate[start:end]))
+        return list(people.values())
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -86,7 +96,7 @@ class Generator(ABC):
     @property
     def makes_new_people(self) -> bool:
         """Its people match no one in the source, so it is scored and attacked as a group."""
-        return self.units == (Unit.PERSON,)
+        return all(unit.covers_person for unit in self.units)
 
     @abstractmethod
     def generate(self, rows: Rows, plan: Plan, randomness: Randomness, progress: Progress) -> Output: ...

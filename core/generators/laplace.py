@@ -2,8 +2,9 @@
 
 from dataclasses import replace
 
-from ..privacy.guarantee import Unit, epsilon_text
+from ..privacy.guarantee import epsilon_text
 from ..privacy.randomness import Randomness
+from ..privacy.units import Unit
 from .base import Generator, Output, Plan, Progress, Rows
 from .options import Option
 

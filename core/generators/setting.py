@@ -7,7 +7,8 @@ from typing import Any
 from .. import limits
 from ..errors import InputError
 from ..privacy.domain import Domain
-from ..privacy.guarantee import DEFAULT_DELTA, Guarantee, Unit, odds_sentence, unit_warning
+from ..privacy.guarantee import DEFAULT_DELTA, Guarantee, odds_sentence
+from ..privacy.units import Unit
 from .base import Generator, Plan
 from .options import BOUNDS, OptionValue
 from .registry import find_generator
@@ -58,7 +59,7 @@ class Setting:
             unit=self.unit,
             options=options,
             domain=replace(domain or Domain(), min_bpm=options["min_bpm"], max_bpm=options["max_bpm"]),
-            people=0 if self.unit is Unit.PERSON else people,
+            people=0 if self.unit.covers_person else people,
             device=device,
         )
 
@@ -66,7 +67,7 @@ class Setting:
         """What a run on a roster of this size promises, at the ε and δ that were asked for."""
         plan = self.plan(people=people)
         unprotected = self.generator.unprotected(plan)
-        if warning := unit_warning(self.unit):
+        if warning := self.unit.warning:
             unprotected += [
                 "Who has data on the day, and whether a day has enough minutes to count: people and days are chosen "
                 "without noise.",

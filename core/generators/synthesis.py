@@ -9,12 +9,12 @@ from typing import Any
 import numpy as np
 
 from ..data.clock import ALIGNED_DAY, MINUTES_A_DAY
-from ..data.curves import minute_means, worn_minutes
 from ..data.readings import Readings, run_starts
 from ..errors import InputError, SynthesisError
 from ..privacy.domain import Domain
-from ..privacy.guarantee import Guarantee, Unit
+from ..privacy.guarantee import Guarantee
 from ..privacy.randomness import Randomness
+from ..privacy.units import Unit
 from .base import Plan, Rows
 from .setting import Setting
 
@@ -83,13 +83,7 @@ def synthesise(
 
 
 def _private_rows(readings: Readings, plan: Plan) -> Rows:
-    match plan.unit:
-        case Unit.READING:
-            units = readings
-        case Unit.MINUTE:
-            units = minute_means(readings)  # not filled: one minute would become several rows for the price of one
-        case Unit.PERSON:
-            units = worn_minutes(readings)
+    units = plan.unit.rows(readings)
     day, minute = np.divmod(units.unix_minute, MINUTES_A_DAY)
     if np.any(minute >= plan.domain.minutes):
         raise ValueError("the readings do not fit the Domain's day")
@@ -105,14 +99,14 @@ def _private_rows(readings: Readings, plan: Plan) -> Rows:
 def _labeller(source: Readings, unit: Unit) -> Callable[[Rows], Readings]:
     """A function that gives a generator's rows their ids and dates."""
     first_day = ALIGNED_DAY
-    if unit is not Unit.PERSON and len(source):
+    if not unit.covers_person and len(source):
         first_day = int(source.day.min())
         if source.day.max() != first_day:
             raise InputError("This generator works on one day. Choose a date or a study day.")
 
     def as_readings(rows: Rows) -> Readings:
         ids = source.ids
-        if unit is Unit.PERSON:
+        if unit.covers_person:
             ids = tuple(f"{NEW_ID_PREFIX}{number + 1}" for number in range(int(rows.person.max(initial=-1)) + 1))
         minute = (first_day + rows.day.astype(np.int64)) * MINUTES_A_DAY + rows.minute
         return Readings.of(ids, rows.person, minute * 60, rows.rate)

@@ -18,8 +18,8 @@ import numpy as np
 from ..arrays import Flags, Floats, Ints
 from ..data.cadence import LONGEST_GAP
 from ..privacy.domain import bin_of
-from ..privacy.guarantee import Unit
 from ..privacy.randomness import Randomness
+from ..privacy.units import Unit
 from .base import EPISODE_ANALYSES, Generator, Output, Plan, Progress, Rows
 from .invented.constraints import LARGEST_STEP, constrain, possible_counts
 from .invented.day import lay_out

@@ -7,7 +7,7 @@ import numpy as np
 
 from ..data.sample import sample_readings
 from ..data.simulator import FIRST_DAY
-from ..privacy.guarantee import Unit
+from ..privacy.units import Unit
 
 WEARER = "sim-2"  # wears the device day and night
 
@@ -24,11 +24,13 @@ class Part:
 
         Taking out less than a unit means removing the unit and adding it back changed, which counts twice.
         """
-        if unit is Unit.READING:
-            return epsilon * self.readings
-        if unit is Unit.MINUTE:
-            return epsilon * (self.minutes or 2)
-        return epsilon * (1 if self.whole_person else 2)
+        match unit:
+            case Unit.READING:
+                return epsilon * self.readings
+            case Unit.MINUTE:
+                return epsilon * (self.minutes or 2)
+            case Unit.PERSON:
+                return epsilon * (1 if self.whole_person else 2)
 
 
 @cache

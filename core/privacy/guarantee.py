@@ -2,22 +2,11 @@
 
 import math
 from dataclasses import asdict, dataclass
-from enum import StrEnum
 from typing import Any
 
+from .units import Unit
+
 DEFAULT_DELTA = 1e-6
-
-
-class Unit(StrEnum):
-    """What may be added or removed unnoticed."""
-
-    READING = "reading"
-    MINUTE = "minute"
-    PERSON = "person"
-
-    @property
-    def phrase(self) -> str:
-        return {"reading": "one reading", "minute": "one minute of one person", "person": "one whole person"}[self]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -78,7 +67,7 @@ def guesses_text(epsilon: float, delta: float = 0.0) -> str:
 def odds_sentence(epsilon: float, unit: Unit, delta: float = 0.0, *, about_value: bool = False) -> str:
     """ε as right guesses in 100, from even odds."""
     question = "which of two values it has" if about_value else "whether it is in the data"
-    if unit is Unit.PERSON:
+    if unit.covers_person:
         question = "whether they took part"
     guesses = guesses_text(epsilon, delta)
     opening = guesses.capitalize() if guesses.startswith("at most") else f"Allows {guesses}"
@@ -88,13 +77,5 @@ def odds_sentence(epsilon: float, unit: Unit, delta: float = 0.0, *, about_value
 def value_sentence(epsilon: float, unit: Unit, delta: float = 0.0) -> str:
     """Changing a unit is a removal and an addition, so (ε, δ) becomes (2ε, (1 + e^ε) δ)."""
     both = min(1.0, (1 + math.exp(min(epsilon, 700))) * delta)
-    question = "which of two records is theirs" if unit is Unit.PERSON else f"which of two values a {unit} has"
+    question = "which of two records is theirs" if unit.covers_person else f"which of two values a {unit} has"
     return f"On {question}, ε counts twice, which allows {guesses_text(2 * epsilon, both)} right guesses in 100."
-
-
-def unit_warning(unit: Unit) -> str | None:
-    """What must stand beside an ε whose unit is smaller than a person."""
-    if unit is Unit.PERSON:
-        return None
-    many = "thousands of readings" if unit is Unit.READING else "up to 1,440 minutes"
-    return f"This is no meaningful guarantee for a whole person, who has {many} a day."

@@ -8,7 +8,6 @@ from typing import Any
 from ..data.datasets import Dataset
 from ..data.selection import Selection
 from ..generators.setting import Setting
-from ..privacy.guarantee import Unit
 from ..privacy.randomness import checked_seed
 from .task import Task
 
@@ -30,7 +29,7 @@ class RunSpec:
     @cached_property
     def task(self) -> Task:
         # Whole-person generators are given filled minutes, so trials that were cached without them no longer hold.
-        filled = {"filled": True} if self.setting.unit is Unit.PERSON else {}
+        filled = {"filled": True} if self.setting.unit.covers_person else {}
         return Task(SYNTHESIS, self.to_json() | filled, self.dataset)
 
     @property
@@ -40,7 +39,7 @@ class RunSpec:
     def expected_seconds(self, dataset: Dataset) -> float:
         chosen = set(self.selection.person_days)
         days = [summary for summary in dataset.days if (summary.id, summary.day) in chosen]
-        rows = sum(day.readings if self.setting.unit is Unit.READING else day.minutes for day in days)
+        rows = sum(day.minutes if self.setting.unit.row_is_minute else day.readings for day in days)
         return self.setting.expected_seconds(people=len(self.selection.people), rows=rows)
 
     def to_json(self) -> dict[str, Any]:

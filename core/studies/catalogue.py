@@ -8,7 +8,7 @@ from sqlite3 import Row
 from .. import limits
 from ..errors import InputError
 from ..generators.setting import checked_epsilon
-from ..privacy.guarantee import Unit
+from ..privacy.units import Unit
 from ..text import listed, remedy
 from .ledger.cost import Cost
 from .ledger.database import Ledger, decoding, insert

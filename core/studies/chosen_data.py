@@ -9,7 +9,6 @@ from ..data.days import summarise_days
 from ..data.readings import Readings
 from ..data.selection import Request, Selection, select
 from ..errors import InputError
-from ..privacy.guarantee import Unit
 from ..runs.trial_log import TrialLog
 from ..text import counted, listed
 from .identity import lineage
@@ -72,7 +71,7 @@ class Intake(Preview):
 def take_in(ledger: Ledger, study: Study, source: Source, request: Request) -> Intake:
     """Stores the data in the workspace, for trials, reports and withdrawals."""
     request = replace(request, people=tuple(map(roster(source.readings.ids).spelling, request.people)))
-    selection = select(summarise_days(source.readings), request, all_days=study.unit is Unit.PERSON)
+    selection = select(summarise_days(source.readings), request, all_days=study.unit.covers_person)
     return _take_in(ledger, study, source, selection, request)
 
 

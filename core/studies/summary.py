@@ -4,7 +4,8 @@ from collections.abc import Collection, Mapping
 from dataclasses import asdict
 from typing import Any
 
-from ..privacy.guarantee import Unit, percent_up
+from ..privacy.guarantee import percent_up
+from ..privacy.units import Unit
 from ..text import counted
 from .ledger.cost import Cost
 from .ledger.history import History

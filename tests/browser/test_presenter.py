@@ -7,7 +7,7 @@ from core.charts.comparison import FIGURES
 from core.data.datasets import Datasets
 from core.data.selection import Request
 from core.generators.setting import Setting
-from core.privacy.guarantee import Unit
+from core.privacy.units import Unit
 from core.studies.catalogue import create_study
 from core.studies.chosen_data import Source, take_in
 from core.studies.ledger.database import Ledger

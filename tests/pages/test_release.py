@@ -2,7 +2,7 @@
 
 import psutil
 
-from core.privacy.guarantee import Unit
+from core.privacy.units import Unit
 from core.runs.jobs import State
 from core.runs.service import Runs
 from core.studies.ask.asking import Inquiry, ask

@@ -10,10 +10,11 @@ from core.data.readings import Readings
 from core.data.selection import Request
 from core.data.simulator import simulate
 from core.evaluation.attacks.results import AttackReport, AttackResult
-from core.evaluation.measures import MEASURES, Measures
 from core.evaluation.outcomes import PIF_STOPS, Outcome, Trial
 from core.evaluation.scores import Scoring
 from core.generators.setting import Setting
+from core.measures.people import Measured
+from core.measures.registry import MEASURES
 from core.runs.task import Context
 
 IDS = ("=SUM(A1)", "zq-bert", "zq-cleo", "zq-dora")
@@ -23,9 +24,8 @@ def outcome(generator, epsilon, runs, *, raw=(100, 100, 100), attack=None, fine=
     """`runs` holds each run's tachycardia minutes: one number for everyone, or one for each person."""
 
     def measures(minutes):
-        table = np.zeros((len(raw), len(MEASURES)))
-        table[:, 0] = minutes
-        return Measures(tuple(map(str, range(len(raw)))), table)
+        values = dict.fromkeys(MEASURES, np.zeros(len(raw))) | {"minutes": np.zeros(len(raw)) + minutes}
+        return Measured(tuple(map(str, range(len(raw)))), values)
 
     setting = Setting.of(generator, epsilon, **choices)
     tp = None if setting.generator.makes_new_people else np.full((len(raw), len(PIF_STOPS)), 0.5)

@@ -8,7 +8,7 @@ from core.data.selection import Request
 from core.data.simulator import simulate
 from core.data.storage import write_csv
 from core.generators.setting import Setting
-from core.privacy.guarantee import Unit
+from core.privacy.units import Unit
 from core.runs.jobs import Priority
 from core.studies.catalogue import create_study
 from core.studies.chosen_data import Source, take_in

@@ -13,7 +13,6 @@ from core.comparisons.recommendation import Recommendation
 from core.comparisons.scoring import Results
 from core.evaluation.outcomes import describe
 from core.generators.setting import Setting
-from core.privacy.guarantee import Unit, unit_warning
 from core.runs.pool import default_slots
 from core.text import counted, duration
 
@@ -32,7 +31,7 @@ def show_advice(session: Session, sweep: Sweep, results: Results, advice: Recomm
         st.markdown(plain(advice.why))
         if advice.notes:
             st.markdown(plain(" ".join(advice.notes)))
-        if warning := unit_warning(advice.needs.unit):
+        if warning := advice.needs.unit.warning:
             st.markdown(f":orange[:material/warning:] {warning} For outside recipients, start from one whole person.")
         with st.container(horizontal=True):
             if advice.best:
@@ -44,7 +43,7 @@ def show_advice(session: Session, sweep: Sweep, results: Results, advice: Recomm
 
 def _chart(session: Session, sweep: Sweep, results: Results, advice: Recommendation) -> None:
     """The first that has something to show: new people have no TP, and not every setting has been attacked."""
-    same_kind = [each for each in results.outcomes if each.as_group == (advice.needs.unit is Unit.PERSON)]
+    same_kind = [each for each in results.outcomes if each.as_group == (advice.needs.unit.covers_person)]
     view = View(results=replace(results, outcomes=same_kind or results.outcomes), recommendation=advice, height=370)
     names = ["frontier-tp", "tu-boxes"]
     if advice.needs.most_attack is not None:

@@ -46,7 +46,7 @@ def show_analyses(results: Results, setting: Setting) -> None:
 
 def _row(finding: Finding) -> dict[str, str]:
     def shown(value: float | None) -> str:
-        return "–" if value is None else f"{value:.{2 if finding.name == RANKING.name else 1}f}"
+        return "–" if value is None else f"{value:.{2 if finding.name == RANKING else 1}f}"
 
     spread = "" if finding.synthetic is None else f" ({shown(finding.low)} to {shown(finding.high)})"
     return {

@@ -4,7 +4,7 @@ import streamlit as st
 
 from core.comparisons.comparison import Sweep
 from core.evaluation.needs import Needs
-from core.privacy.guarantee import Unit
+from core.privacy.units import Unit
 
 from ..shell import choices
 from ..widgets.setting_controls import EPSILON_STOPS
@@ -68,7 +68,7 @@ def _utility_controls(needs: Needs) -> None:
         format_func=_FORMS.__getitem__,
         **choices.bound("utility", "within" if needs.within else "tu"),
     )
-    if needs.unit is Unit.PERSON:
+    if needs.unit.covers_person:
         whom.selectbox("For", ["The group"], disabled=True)
     else:
         whom.selectbox(

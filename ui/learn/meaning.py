@@ -7,7 +7,8 @@ from core.charts.lessons import Axis, Bar, bars
 from core.charts.theme import ACCENT, SYNTHETIC
 from core.learn import units
 from core.learn.deployments import DEPLOYMENTS
-from core.privacy.guarantee import Unit, best_guess_rate, strength, unit_warning
+from core.privacy.guarantee import best_guess_rate, strength
+from core.privacy.units import Unit
 from core.text import counted
 
 from ..widgets.charts import draw
@@ -38,7 +39,7 @@ def unit_lesson() -> None:
     with result:
         chart = bars(rows, across, mark=(50, "a coin"), height=CHART_HEIGHT + 40)
         draw(chart, alt="How well each part of a person's data is protected")
-        if warning := unit_warning(unit):
+        if warning := unit.warning:
             finding(f"ε = {epsilon:g} for {unit.phrase} is **ε = {whole:,g}** for this person's week. {warning}")
         else:
             finding(f"**ε = {whole:g} for {unit.phrase}** holds however much they recorded. It needs a larger group.")

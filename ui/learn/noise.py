@@ -6,7 +6,8 @@ import streamlit as st
 from core.charts.lessons import Axis, Bar, Series, bars, plot
 from core.charts.theme import ACCENT, MUTED, RAW, SYNTHETIC
 from core.learn import averaging, coin, noise
-from core.privacy.guarantee import Unit, epsilon_text, odds_sentence
+from core.privacy.guarantee import epsilon_text, odds_sentence
+from core.privacy.units import Unit
 from core.text import counted
 
 from ..widgets.charts import draw

@@ -10,7 +10,6 @@ from core.charts.answers import answer_bars
 from core.data.datasets import Dataset
 from core.data.selection import Selection
 from core.errors import InputError
-from core.privacy.guarantee import Unit
 from core.studies.ask.asking import comparison_sentence, earlier_answer, is_about
 from core.studies.ask.questions import HISTOGRAM, MINUTES, QUESTIONS, UNDERCOUNT, Question
 from core.studies.chosen_data import request_of, stored_dataset
@@ -92,7 +91,7 @@ def _input(desk: Desk) -> tuple[Dataset, Selection, str, dict[str, Any]]:
     """The data, the recipients, and the same for an errand."""
     study = desk.study
     if not study.needs_approval:
-        selection = desk.session.selection(all_days=study.unit is Unit.PERSON)
+        selection = desk.session.selection(all_days=study.unit.covers_person)
         return desk.session.dataset, selection, study.terms.recipients, desk.chosen_data()
     if not (approved := [proposal for proposal in desk.history.proposals if proposal.approval]):
         raise InputError("This study needs approval, so questions are open once the board has approved a proposal.")

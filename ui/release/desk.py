@@ -10,7 +10,6 @@ from typing import Any
 import streamlit as st
 
 from core.errors import BudgetError, PulseveilError
-from core.privacy.guarantee import Unit
 from core.studies.background.actions import Errand, Errands
 from core.studies.ledger.cost import Cost
 from core.studies.ledger.database import Ledger
@@ -58,7 +57,7 @@ class Desk:
 
     def chosen_data(self) -> dict[str, Any]:
         """The dataset, people and day of the page's heading, for an errand."""
-        request = self.session.request(all_days=self.study.unit is Unit.PERSON)
+        request = self.session.request(all_days=self.study.unit.covers_person)
         return {"dataset": self.session.dataset.hash, **vars(request)}
 
     def data_of(self, facts: Mapping[str, Any]) -> str:

@@ -4,7 +4,6 @@ import streamlit as st
 
 from core.generators.registry import GENERATORS
 from core.generators.setting import Setting
-from core.privacy.guarantee import Unit
 from core.runs.spec import RunSpec
 from core.studies.ledger.cost import Cost
 from core.studies.ledger.rules import check_setting, releasable_generators
@@ -25,7 +24,7 @@ def show_propose(desk: Desk) -> None:
     setting = _setting(desk)
     if not on_study_data(desk):
         return
-    selection = session.selection(all_days=study.unit is Unit.PERSON)
+    selection = session.selection(all_days=study.unit.covers_person)
     days = [person for person, _ in selection.person_days if person not in desk.history.withdrawals]
     people = tuple(dict.fromkeys(days))
     guarantee_line(setting, setting.guarantee(len(people)))

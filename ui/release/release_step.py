@@ -68,7 +68,7 @@ def _offer(desk: Desk, proposal: Proposal) -> None:
 
 def _marked_analyses(proposal: Proposal, setting: Setting) -> list[str]:
     """Never filled in from the trials: that would pass facts about the raw data to recipients, unpaid."""
-    labels = {each.name: each.label for each in ANALYSES if each.name not in never_kept(setting)}
+    labels = {name: label for name, label in ANALYSES.items() if name not in never_kept(setting)}
     missed = [each["label"] for each in proposal.evidence["analyses"] if not each["kept"] and each["name"] in labels]
     chosen = st.multiselect(
         "Further analyses to mark as not kept, in the note for recipients",

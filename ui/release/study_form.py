@@ -3,7 +3,8 @@
 import streamlit as st
 
 from core import limits
-from core.privacy.guarantee import Unit, odds_sentence, unit_warning
+from core.privacy.guarantee import odds_sentence
+from core.privacy.units import Unit
 from core.studies.background.actions import Errands
 from core.studies.catalogue import DEFAULT_DELTA_BUDGET, all_studies, create_study, edit_study
 from core.studies.ledger.database import Ledger
@@ -88,7 +89,7 @@ def _new_study(session: Session, ledger: Ledger, *, can_cancel: bool) -> None:
         format_func=lambda delta: f"1 in {1 / delta:,.0f}" if delta else "None",
         help="The total chance that the guarantee fails. Only the two GANs spend any.",
     )
-    warning = f" :orange[**{warning}**]" if (warning := unit_warning(unit)) else ""
+    warning = f" :orange[**{warning}**]" if (warning := unit.warning) else ""
     st.caption(f"If all of it is spent: {odds_sentence(epsilon, unit, delta)}{warning}")
     terms = _terms_inputs(Terms(criteria=default_criteria(unit)), unit, "new")
     with st.container(horizontal=True, vertical_alignment="center"):
@@ -130,7 +131,7 @@ def _terms_inputs(terms: Terms, unit: Unit, scope: str) -> Terms:
             placeholder=hint,
             key=f"terms_{name}_{scope}",
         )
-    offered = {name: each for name, each in CRITERIA.items() if each.for_new_people or unit is not Unit.PERSON}
+    offered = {name: each for name, each in CRITERIA.items() if each.for_new_people or not unit.covers_person}
     criteria = {}
     for (name, criterion), column in zip(offered.items(), st.columns(len(offered)), strict=True):
         limit = column.number_input(

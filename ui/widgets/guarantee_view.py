@@ -3,7 +3,7 @@
 import streamlit as st
 
 from core.generators.setting import Setting
-from core.privacy.guarantee import Guarantee, epsilon_text, strength, unit_warning
+from core.privacy.guarantee import Guarantee, epsilon_text, strength
 
 from .text import plain
 
@@ -23,7 +23,7 @@ def guarantee_line(setting: Setting, guarantee: Guarantee) -> None:
         headline += f" hides only small differences; over the full range it is **ε = {epsilon_text(epsilon)}**"
     st.markdown(
         f"{headline}: {strength(epsilon)}, for that unit. {setting.odds()} "
-        + (f":orange[**{warning}**]" if (warning := unit_warning(guarantee.unit)) else "")
+        + (f":orange[**{warning}**]" if (warning := guarantee.unit.warning) else "")
     )
 
 

@@ -10,7 +10,8 @@ from core.generators.base import Generator
 from core.generators.options import BOUNDS, Option, OptionValue
 from core.generators.registry import DEFAULT_GENERATOR, GENERATORS
 from core.generators.setting import Setting
-from core.privacy.guarantee import DEFAULT_DELTA, Unit
+from core.privacy.guarantee import DEFAULT_DELTA
+from core.privacy.units import Unit
 
 from ..shell import choices
 

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 
 from ...errors import InputError, SynthesisError
 from ...generators.synthesis import DEVICE_VARIABLE
-from ...privacy.guarantee import Unit
+from ...privacy.units import Unit
 from ...text import counted, duration
 from ...workspace import Workspace, write_json
 from ..arguments import (

@@ -1,13 +1,13 @@
 """The linking attacks: the referee's side. It hides ids and order, and marks the attacker's choices."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 
 from ...arrays import Flags, Floats, Ints
-from ...data.curves import Curve
+from ...data.curves import Curve, People
 from .clues import Background, gather_clues
 from .learning import learn_weights, pick
 from .rounds import Rounds
@@ -16,8 +16,6 @@ from .traits import Traits, measure, take
 LINKING = ("routine", "habits", "level", "count", "wear", "combined")
 _PRACTICE_PEOPLE = 60  # enough to learn a few dozen weights
 _PRACTICE_ROUNDS = 30
-
-DayCurves = Mapping[str, Mapping[int, Curve]]
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,7 +29,7 @@ class RealDays:
     threshold: float
 
     @classmethod
-    def of(cls, curves: DayCurves, rounds: Rounds, threshold: float) -> "RealDays":
+    def of(cls, curves: People, rounds: Rounds, threshold: float) -> "RealDays":
         pairs = [(name, day) for name, days in rounds.days.items() for day in days]
         index = {pair: number for number, pair in enumerate(pairs)}
         sizes = [len(days) for days in rounds.days.values()]

@@ -10,10 +10,9 @@ import numpy as np
 from scipy.spatial.distance import cdist
 
 from ...arrays import Flags, Floats
-from ...data.curves import TACHYCARDIA_BPM, Curve
+from ...data.curves import TACHYCARDIA_BPM, Curve, People
 from .clues import Background
 from .learning import learn_weights
-from .linkage import DayCurves
 from .results import AttackReport, AttackResult
 from .rounds import Rounds
 from .traits import Traits, measure, take
@@ -23,9 +22,9 @@ _DAYS_AT_ONCE = 512  # bounds the memory of a table of distances
 
 
 def run_membership(
-    curves: DayCurves,
+    curves: People,
     rounds: Rounds,
-    synthetic: Iterable[DayCurves],
+    synthetic: Iterable[People],
     *,
     threshold: float = TACHYCARDIA_BPM,
     progress: Callable[[float], None] = lambda share: None,
@@ -52,7 +51,7 @@ def run_membership(
     return AttackReport(attacks=(result,), people=len(rounds.people), rounds=len(inside), notes=rounds.notes)
 
 
-def _unnamed_days(people: DayCurves) -> list[Curve]:
+def _unnamed_days(people: People) -> list[Curve]:
     """Every clue treats these as an unordered collection."""
     return [curve for own in people.values() for curve in own.values()]
 

@@ -6,11 +6,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from ...arrays import Floats
-from ...data.curves import EMPTY_CURVE, TACHYCARDIA_BPM, Curve
+from ...data.curves import EMPTY_CURVE, TACHYCARDIA_BPM, Curve, People
 from .. import metrics
 from ..scores import Scoring
 from .inference import Inferred, infer
-from .linkage import LINKING, DayCurves, RealDays, link
+from .linkage import LINKING, RealDays, link
 from .results import AttackReport, AttackResult
 from .rounds import Rounds
 from .traits import measure, take
@@ -28,7 +28,7 @@ class Findings:
 
 
 def run_attacks(
-    curves: DayCurves, rounds: Rounds, synthetic: Sequence[Mapping[str, Curve]], *, threshold: float = TACHYCARDIA_BPM
+    curves: People, rounds: Rounds, synthetic: Sequence[Mapping[str, Curve]], *, threshold: float = TACHYCARDIA_BPM
 ) -> AttackReport:
     """Attack the synthetic curves of each round, and the raw days in the same way.
 
@@ -38,7 +38,7 @@ def run_attacks(
 
 
 def investigate(
-    curves: DayCurves,
+    curves: People,
     rounds: Rounds,
     synthetic: Sequence[Mapping[str, Curve]],
     *,

@@ -8,7 +8,7 @@ from ...data.curves import TACHYCARDIA_BPM
 from ...data.readings import Readings
 from ...generators.setting import Setting
 from ...privacy.domain import Domain
-from ...privacy.guarantee import Unit
+from ...privacy.units import Unit
 from .game import Neighbours
 
 TINY_DOMAIN = Domain(minutes=4, bin_width=60)
@@ -25,14 +25,14 @@ Row = tuple[str, int, int, float]  # id, day, minute, rate
 def neighbours(setting: Setting) -> list[Neighbours]:
     plan = setting.plan(people=2)
     low, high = plan.domain.min_bpm, plan.domain.max_bpm
-    resting = (_OTHER, "3") if setting.unit is Unit.PERSON else (_OTHER, _CANARY)
+    resting = (_OTHER, "3") if setting.unit.covers_person else (_OTHER, _CANARY)
     calm: list[Row] = [
         (name, 0, minute, low + (0.15 + 0.02 * minute) * plan.domain.width)
         for name in resting
         for minute in range(_CANARY_MINUTE)
     ]
     # Who has data on the day is public unless the unit is a person, so the roster is then the same on both sides.
-    roster = () if setting.unit is Unit.PERSON else resting
+    roster = () if setting.unit.covers_person else resting
 
     def pair(words: str, without: list[Row], with_canary: list[Row]) -> Neighbours:
         return Neighbours(words, _table(without, roster), _table(with_canary, roster))
@@ -48,9 +48,9 @@ def neighbours(setting: Setting) -> list[Neighbours]:
 
 
 def _outlier(unit: Unit, rate: float) -> list[Row]:
-    if unit is Unit.PERSON:
+    if unit.covers_person:
         return [(_CANARY, day, minute, rate) for day in range(_DAYS_A_PERSON) for minute in range(TINY_DOMAIN.minutes)]
-    return [(_CANARY, 0, _CANARY_MINUTE, rate)] * (_READINGS_A_MINUTE if unit is Unit.MINUTE else 1)
+    return [(_CANARY, 0, _CANARY_MINUTE, rate)] * (_READINGS_A_MINUTE if unit.row_is_minute else 1)
 
 
 def _table(rows: list[Row], roster: tuple[str, ...]) -> Readings:

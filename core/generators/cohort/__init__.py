@@ -19,8 +19,9 @@ import numpy as np
 
 from ... import limits
 from ...errors import InputError
-from ...privacy.guarantee import Unit, epsilon_text
+from ...privacy.guarantee import epsilon_text
 from ...privacy.randomness import Randomness
+from ...privacy.units import Unit
 from ...text import counted
 from ..base import EPISODE_ANALYSES, Generator, Output, Plan, Progress, Rows
 from ..invented.constraints import LARGEST_STEP

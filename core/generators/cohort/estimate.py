@@ -5,8 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from ...arrays import Floats
+from ...privacy.sums import NoisySum
 from .layout import GENERIC_SHAPE, Layout
-from .measure import CALM_WEIGHT, Noisy
+from .measure import CALM_WEIGHT
 
 # What is expected before seeing anyone, and by how much a real group may be expected to differ from it.
 GENERIC_SPREAD, SPREAD_DOUBT = np.array([0.15, 0.25, 0.25, 0.2, 0.1, 0.05]), 0.12
@@ -15,7 +16,7 @@ SHAPE_DOUBT = np.array([4, 4, 3, 3, 2, 2])
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
-class Estimate:
+class Profile:
     people: float  # at least 1
     mean_minutes: float
     minute_weights: Floats  # for each knot
@@ -23,7 +24,7 @@ class Estimate:
     amplitudes: Floats  # for each wave
 
 
-def estimate(noisy: dict[str, Noisy], layout: Layout) -> Estimate:
+def estimate(noisy: dict[str, NoisySum], layout: Layout) -> Profile:
     fast, others = np.maximum(noisy["minutes"].total, 0)
     people = max(1.0, float(noisy["minutes"].total.sum()))
 
@@ -41,7 +42,7 @@ def estimate(noisy: dict[str, Noisy], layout: Layout) -> Estimate:
         rate_weights[calm] = tilted(rate_weights[calm], bins.centres[calm], level)
     mean_minutes = layout.minute_cap * fast / max(fast + others, 1.0)
     spread = np.maximum(mean("spread", GENERIC_SPREAD, SPREAD_DOUBT), 0.005)
-    return Estimate(
+    return Profile(
         people=people,
         mean_minutes=mean_minutes,
         minute_weights=tilted(spread, layout.minute_knots, mean_minutes),

@@ -1,14 +1,13 @@
 """The only part of `cohort` that reads data: five bounded contributions a person, summed, with noise."""
 
-from dataclasses import dataclass
-from itertools import pairwise
-
 import numpy as np
 
 from ...arrays import Floats, Ints
-from ...data.readings import run_starts
+from ...data.curves import Curve
+from ...measures.people import measure_curves
 from ...privacy.domain import bin_of
 from ...privacy.randomness import Randomness
+from ...privacy.sums import NoisySum, bounded_total, with_laplace
 from ..base import Plan, Rows
 from .layout import Layout
 
@@ -19,29 +18,22 @@ REACH = (20.0, 60.0)  # least and most bpm by which a person's level, or all the
 CALM_WEIGHT = 0.7  # of the histogram of rates; the rest describes the minutes above the threshold
 
 
-@dataclass(frozen=True, eq=False)
-class Noisy:
-    """A sum over people, with noise."""
+def measure(rows: Rows, layout: Layout, plan: Plan, randomness: Randomness) -> dict[str, NoisySum]:
+    curves = rows.curves()
+    minutes = measure_curves(curves, plan.options["threshold"], ["minutes"])["minutes"]
+    people = [contributions(*person, layout, plan) for person in zip(curves, minutes, strict=True)]
 
-    total: Floats
-    deviation: float  # of the noise in each entry
+    def noisy_sum(name: str, size: int, reach: float = 1.0) -> NoisySum:
+        total = bounded_total((person[name] / reach for person in people), size, WHOLE)
+        # Sensitivity: WHOLE in L1, which `bounded_total` enforces whatever the person's data. Budget: this share of ε.
+        noisy = with_laplace(total, SHARES[name] * plan.epsilon, randomness, WHOLE)
+        return NoisySum(noisy.total * reach, noisy.deviation * reach)
 
-
-def measure(rows: Rows, layout: Layout, plan: Plan, randomness: Randomness) -> dict[str, Noisy]:
-    spans = [slice(*ends) for ends in pairwise([*run_starts(rows.person), len(rows)])]
-    people = [contributions(rows.day[own], rows.minute[own], rows.rate[own], layout, plan) for own in spans]
-
-    def noisy_sum(name: str, size: int, reach: float = 1.0) -> Noisy:
-        total = sum((bounded(person[name] / reach) for person in people), np.zeros(size, np.int64))
-        # Sensitivity: WHOLE in L1, which `bounded` enforces whatever the person's data. Budget: this share of ε.
-        scale = WHOLE / (SHARES[name] * plan.epsilon)
-        return Noisy(randomness.laplace_counts(total, scale) * reach / WHOLE, np.sqrt(2) * scale * reach / WHOLE)
-
-    minutes = noisy_sum("minutes", 2)
+    counted = noisy_sum("minutes", 2)
     # A larger group can afford more noise, and so has less cut off. Only the noisy count is used.
-    reach = float(np.clip(np.sqrt(3 * plan.epsilon * max(minutes.total.sum(), 0)), *REACH))
+    reach = float(np.clip(np.sqrt(3 * plan.epsilon * max(counted.total.sum(), 0)), *REACH))
     return {
-        "minutes": minutes,
+        "minutes": counted,
         "spread": noisy_sum("spread", len(layout.minute_knots)),
         "level": noisy_sum("level", 1, reach),
         "rates": noisy_sum("rates", len(layout.group_above)),
@@ -49,17 +41,11 @@ def measure(rows: Rows, layout: Layout, plan: Plan, randomness: Randomness) -> d
     }
 
 
-def bounded(contribution: Floats) -> Ints:
-    """Whole numbers with an L1 norm of at most WHOLE. Rounding the running sum cannot push it over."""
-    running = np.cumsum(np.abs(contribution))
-    whole = np.round(WHOLE * running / max(1.0, running[-1])).astype(np.int64)
-    return np.sign(contribution).astype(np.int64) * np.diff(whole, prepend=0)
-
-
-def contributions(day: Ints, minute: Ints, rate: Floats, layout: Layout, plan: Plan) -> dict[str, Floats]:
+def contributions(days: list[Curve], minutes: float, layout: Layout, plan: Plan) -> dict[str, Floats]:
     """What one person adds to each statistic, from their own rows and public settings alone."""
+    minute, rate = np.concatenate([day.minute for day in days]), np.concatenate([day.rate for day in days])
     above = rate > plan.options["threshold"]
-    minutes = min(np.count_nonzero(above) / len(run_starts(day)), layout.minute_cap)
+    minutes = min(minutes, layout.minute_cap)
     knots = layout.minute_knots
     histogram = np.bincount(layout.rate_groups[bin_of(rate, layout.bins.edges)], minlength=len(layout.group_above))
     side_totals = np.where(

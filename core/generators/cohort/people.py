@@ -9,7 +9,7 @@ from ..base import Plan, Progress
 from ..invented.constraints import constrain, possible_counts
 from ..invented.day import lay_out
 from ..invented.rates import day_ranks
-from .estimate import Estimate
+from .estimate import Profile
 from .layout import Layout
 
 DAYS_AT_ONCE = 350
@@ -21,7 +21,7 @@ REST_HOURS_BETWEEN_PEOPLE, REST_HOURS_BETWEEN_DAYS = 1.0, 0.5
 
 
 def make_people(
-    people: int, group: Estimate, layout: Layout, plan: Plan, rng: np.random.Generator, progress: Progress
+    people: int, group: Profile, layout: Layout, plan: Plan, rng: np.random.Generator, progress: Progress
 ) -> Floats:
     """Rates by person, day and minute."""
     days, minutes = int(plan.options["days"]), plan.domain.minutes
@@ -53,7 +53,7 @@ def make_people(
     return rates
 
 
-def _daily_counts(standing: Floats, group: Estimate, layout: Layout, plan: Plan, rng: np.random.Generator) -> Ints:
+def _daily_counts(standing: Floats, group: Profile, layout: Layout, plan: Plan, rng: np.random.Generator) -> Ints:
     """Tachycardia minutes by person and day, whose mean is the measured one."""
     knots = layout.minute_knots
     reaches = np.r_[knots[0], (knots[:-1] + knots[1:]) / 2, knots[-1]]
@@ -67,7 +67,7 @@ def _daily_counts(standing: Floats, group: Estimate, layout: Layout, plan: Plan,
     return possible_counts(whole, plan).astype(np.int64)
 
 
-def _middle_of_night(group: Estimate, layout: Layout) -> float:
+def _middle_of_night(group: Profile, layout: Layout) -> float:
     """Where the average day is lowest, as a share of the day. The shortest wave only marks the night's edges."""
     day = group.amplitudes[:4] @ layout.waves[:4]
     return float(np.argmin(day) / len(day))

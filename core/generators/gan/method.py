@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from ...privacy import accounting
-from ...privacy.guarantee import Unit
 from ...privacy.randomness import Randomness
+from ...privacy.units import Unit
 from .. import device as devices
 from ..base import EPISODE_ANALYSES, LEARNS_THE_DAY, Generator, Output, Plan, Progress, Rows
 from ..options import Option

@@ -7,7 +7,6 @@ from functools import cached_property
 import numpy as np
 
 from ...arrays import Ints
-from ...privacy.guarantee import Unit
 from ...privacy.randomness import Randomness
 from ..base import Plan, Rows
 
@@ -37,7 +36,7 @@ class Wear:
 def measure_wear(rows: Rows, plan: Plan, epsilon: float, randomness: Randomness) -> Wear:
     """Spends `epsilon`, with no δ. Everyone on the roster gets at least one row."""
     minutes = plan.domain.minutes
-    most = 1 if plan.unit is Unit.MINUTE else _MOST_READINGS_A_MINUTE
+    most = 1 if plan.unit.row_is_minute else _MOST_READINGS_A_MINUTE
     # Sensitivity: a row is in one person's total, so 1. Budget: a quarter of `epsilon`.
     totals = np.bincount(rows.person, minlength=plan.people)
     totals = randomness.laplace_counts(totals, 1 / (_TOTALS_SHARE * epsilon)).clip(1, most * minutes)

@@ -12,8 +12,8 @@ Accountant: these add up to ε, with δ = 0. The model and the number of rows fo
 
 from types import MappingProxyType
 
-from ...privacy.guarantee import Unit
 from ...privacy.randomness import Randomness
+from ...privacy.units import Unit
 from .. import device
 from ..base import LEARNS_THE_DAY, Generator, Output, Plan, Progress, Rows
 from ..options import THRESHOLD, Option

@@ -5,7 +5,6 @@ import torch
 
 from ...arrays import Ints
 from ...privacy.domain import bin_of
-from ...privacy.guarantee import Unit
 from ...privacy.randomness import Randomness
 from ..base import Output, Plan, Progress, Rows
 from .grids import Grid, Workload
@@ -39,7 +38,7 @@ def run_mwem(rows: Rows, plan: Plan, randomness: Randomness, progress: Progress,
 
     def sample(purpose: str) -> Rows:
         rng = randomness.public(purpose)
-        days = [sample_day(each.histogram(), each.total, edges, plan.unit is Unit.MINUTE, rng) for each in models]
+        days = [sample_day(each.histogram(), each.total, edges, plan.unit.row_is_minute, rng) for each in models]
         return Rows.one_day(
             np.repeat(np.arange(plan.people), [len(minute) for minute, _ in days]),
             np.concatenate([np.zeros(0, np.int64), *(minute for minute, _ in days)]),

@@ -7,8 +7,8 @@ from dataclasses import replace
 from typing import Any
 
 from ...errors import PulseveilError, SynthesisError
-from ...privacy.guarantee import Unit
 from ...privacy.randomness import Randomness
+from ...privacy.units import Unit
 from ..base import Generator, Output, Plan, Progress, Rows
 from ..device import run_on_device
 from .session import Session

@@ -11,7 +11,7 @@ from ...data.selection import Request
 from ...errors import InputError
 from ...generators.registry import GENERATORS
 from ...generators.setting import Setting
-from ...privacy.guarantee import Unit, odds_sentence, unit_warning
+from ...privacy.guarantee import odds_sentence
 from ...privacy.randomness import SecureRandomness, SeededRandomness
 from ...runs.service import Runs
 from ...text import remedy
@@ -144,7 +144,7 @@ def compare_errors(
 
     Both come from seeded trials and raw data: they are for the steward, and cost nothing because they stay inside.
     """
-    generator = GENERATORS["mwem" if question.unit is Unit.READING else rules.releasable_generators(question.unit)[0]]
+    generator = GENERATORS[rules.releasable_generators(question.unit)[0] if question.unit.row_is_minute else "mwem"]
     options = {"threshold": question.threshold} if question.name == MINUTES else {}
     setting = Setting.of(generator, question.epsilon, unit=question.unit, options=options)
     roster, private, randomness = len(intake.people), totals(intake.readings, question), SeededRandomness(0)
@@ -180,13 +180,13 @@ def _description(question: Question, *, simulated: bool) -> dict[str, Any]:
         SIMULATED * simulated,
         f"A noisy answer about the group, with differential privacy: ε = {question.epsilon:g} for {unit.phrase}.",
         odds_sentence(question.epsilon, unit),
-        unit_warning(unit),
+        unit.warning,
         "Low and high bound the noise 95 times in 100; they do not allow for sampling error.",
     ]
-    if unit is not Unit.PERSON:
+    if not unit.covers_person:
         note.append("Who has data on the day is not protected, nor which day was chosen or whether it is long enough.")
         note += ["It counts readings, so times with more readings weigh more."] * (
-            unit is Unit.READING and question.name != MINUTES
+            not unit.row_is_minute and question.name != MINUTES
         )
         note += ["It counts minutes that have a reading, so it is too low for a device that records less often."] * (
             question.is_count

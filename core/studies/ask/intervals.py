@@ -15,7 +15,7 @@ def noise_margin(scale: float) -> float:
     return float(discrete_laplacian_scale_to_accuracy(scale, ALPHA))
 
 
-def share_interval(noisy: Sequence[int], place: int, margin: float) -> tuple[float, float, float]:
+def share_interval(noisy: Sequence[float], place: int, margin: float) -> tuple[float, float, float]:
     """One entry's share of the total, and Fieller's interval for it.
 
     At the true share p, (1 - p) × the entry - p × the others is pure noise: a weighted sum of Laplace draws, whose

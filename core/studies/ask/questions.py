@@ -1,16 +1,15 @@
 """Noisy answers to a few fixed questions about the group. Pure ε-DP (δ = 0), by OpenDP's discrete Laplace.
 
-Each question is one vector of whole numbers, summed over units, that gets noise once and all of ε.
-- A mean: a unit with the value v adds round(WEIGHT × (v - low) / (high - low)) to the first entry and the rest of
-  WEIGHT to the second. Under `person`, v is the person's own mean over all their days, clipped.
-- The histogram: a unit spreads WEIGHT over the bins, in proportion to its minutes in each.
-  In both, a unit adds exactly WEIGHT, so the L1 sensitivity is WEIGHT. The answer is an entry's share of the noisy
-  total: the number of units is never used without noise.
-- Tachycardia minutes under `minute` or `reading`: the count of minutes above the threshold. One minute or reading
-  more changes one minute's mean, so the sensitivity is 1. The divisor is the roster, which these units leave public.
+Each question is one vector, summed over units, that gets noise once and all of ε.
+- A mean: a unit with the value v adds (v - low) / (high - low) to the first entry and the rest of 1 to the second.
+  Under `person`, v is the person's measure, clipped.
+- The histogram: a unit spreads 1 over the bins, in proportion to its rows in each.
+  In both, the answer is an entry's share of the noisy total: the number of units is never used without noise.
+- Tachycardia minutes under a unit smaller than a person: the count of minutes above the threshold, which one unit moves
+  by at most its `most_minutes`. The divisor is the roster, which these units leave public.
 """
 
-import math
+from collections.abc import Callable, Iterator
 from dataclasses import asdict, dataclass
 from itertools import pairwise
 from typing import Any
@@ -19,17 +18,20 @@ import numpy as np
 
 from ...arrays import Floats, Ints
 from ...data.cadence import filled
-from ...data.curves import TACHYCARDIA_BPM, minute_means, worn_minutes
+from ...data.curves import TACHYCARDIA_BPM, day_curves, minute_means
 from ...data.readings import Readings, run_starts
 from ...errors import InputError
 from ...generators.setting import checked_epsilon
+from ...measures.days import known_mean
+from ...measures.people import measure_people
+from ...measures.registry import MEASURES
 from ...privacy.domain import Domain, bin_of
-from ...privacy.guarantee import Unit
 from ...privacy.randomness import Randomness
+from ...privacy.sums import STEPS, bounded_total, with_laplace
+from ...privacy.units import Unit
 from .intervals import noise_margin, share_interval
 
-WEIGHT = 100_000
-MINUTES_CAP = 400  # a person's daily average counts as at most this
+MINUTES_CAP = MEASURES["minutes"].bounds[1]  # a person's daily average counts as at most this
 _DOMAIN = Domain()
 _EDGES = np.array([_DOMAIN.min_bpm, 50, 60, 70, 80, 90, 100, 110, 120, 140, _DOMAIN.max_bpm])
 
@@ -61,7 +63,7 @@ class Question:
 
     @property
     def is_count(self) -> bool:
-        return self.name == MINUTES and self.unit is not Unit.PERSON
+        return self.name == MINUTES and not self.unit.covers_person
 
     @property
     def labels(self) -> list[str]:
@@ -91,13 +93,6 @@ class Estimate:
         return asdict(self)
 
 
-def _rows(readings: Readings, question: Question) -> Readings:
-    """Filling in the minutes between sparse readings repeats a reading, which only the unit `person` can afford."""
-    if question.unit is Unit.PERSON:
-        return worn_minutes(readings)
-    return readings if question.unit is Unit.READING and question.name != MINUTES else minute_means(readings)
-
-
 def skips_minutes(readings: Readings) -> bool:
     """Whether a count of recorded minutes falls short of the time that they stand for. For the steward alone."""
     recorded = minute_means(readings)
@@ -106,27 +101,20 @@ def skips_minutes(readings: Readings) -> bool:
 
 def totals(readings: Readings, question: Question) -> Ints:
     """The private vector. Under `minute` and `reading`, the readings cover one day a person."""
-    rows = _rows(readings, question)
     if question.is_count:
-        return np.array([np.count_nonzero(rows.rate > question.threshold)], np.int64)
-    if question.name != HISTOGRAM:
-        low, high = question.span
-        shares = (np.clip(_values(rows, question), low, high) - low) / (high - low)
-        first = int(np.round(WEIGHT * shares).astype(np.int64).sum())
-        return np.array([first, WEIGHT * len(shares) - first], np.int64)
-    bins, rate_bin = len(_EDGES) - 1, bin_of(rows.rate, _EDGES)
-    if question.unit is not Unit.PERSON:
-        return WEIGHT * np.bincount(rate_bin, minlength=bins)
-    counts = np.bincount(rows.person.astype(np.int64) * bins + rate_bin, minlength=len(rows.ids) * bins)
-    running = counts.reshape(-1, bins).cumsum(axis=1)
-    running = running[running[:, -1] > 0]
-    return np.diff(WEIGHT * running // running[:, -1:], prepend=0, axis=1).sum(axis=0)
+        return np.array([np.count_nonzero(minute_means(readings).rate > question.threshold)], np.int64)
+    if question.name == HISTOGRAM:
+        return bounded_total(_unit_means(readings, question.unit, _in_bins), len(question.labels))
+    low, high = question.span
+    share = np.clip((_values(readings, question) - low) / (high - low), 0, 1)
+    return bounded_total([np.column_stack([share, 1 - share])], 2)
 
 
 def answer(private: Ints, question: Question, roster: int, randomness: Randomness) -> list[Estimate]:
-    # Sensitivity: 1 for the count, else WEIGHT. Budget: all of ε. The scale is rounded up, so ε is never exceeded.
-    scale = math.nextafter((1 if question.is_count else WEIGHT) / question.epsilon, math.inf)
-    noisy, margin = randomness.laplace_counts(private, scale).tolist(), noise_margin(scale)
+    # Sensitivity: the minutes that a unit can change for the count, else STEPS. Budget: all of ε.
+    steps = (question.is_count and question.unit.most_minutes) or STEPS
+    noisy = (with_laplace(private, question.epsilon, randomness, steps).total * steps).tolist()
+    margin = noise_margin(steps / question.epsilon)
     if question.is_count:
         bounds = (min(max((noisy[0] + step) / roster, 0.0), 1440.0) for step in (0, -margin, margin))
         return [Estimate(question.labels[0], *bounds)]
@@ -139,25 +127,30 @@ def answer(private: Ints, question: Question, roster: int, randomness: Randomnes
 
 def exact_values(readings: Readings, question: Question, roster: int) -> Floats:
     """What an answer estimates, with no noise and no cap on a person's minutes. For the steward alone."""
-    if question.name == MINUTES and question.unit is Unit.PERSON:
-        values = _values(_rows(readings, question), question)
-        return np.array([values.mean() if len(values) else 0.0])
-    private = totals(readings, question)
     if question.is_count:
-        return private / roster
-    low, high = question.span
-    return low + (high - low) * private[: len(question.labels)] / max(private.sum(), 1)
+        return totals(readings, question) / roster
+    if question.name == HISTOGRAM:
+        private = totals(readings, question)
+        return 100 * private / max(private.sum(), 1)
+    return np.nan_to_num([known_mean(_values(readings, question))])
 
 
-def _values(rows: Readings, question: Question) -> Floats:
+def _values(readings: Readings, question: Question) -> Floats:
     """One value for each unit that has readings."""
-    rates = _DOMAIN.clip(rows.rate)
-    if question.unit is not Unit.PERSON:
-        return rates
-    people = len(rows.ids)
-    if question.name == MINUTES:
-        sums = np.bincount(rows.person[rows.rate > question.threshold], minlength=people)
-        sizes = np.bincount(rows.person[run_starts(rows.person, rows.day)], minlength=people)
-    else:
-        sums, sizes = np.bincount(rows.person, rates, people), np.bincount(rows.person, minlength=people)
-    return sums[sizes > 0] / sizes[sizes > 0]
+    if question.unit.covers_person:
+        name = "minutes" if question.name == MINUTES else "mean_rate"
+        return measure_people(day_curves(readings), question.threshold, [name])[name]
+    return np.concatenate([np.zeros(0), *_unit_means(readings, question.unit, _DOMAIN.clip)])
+
+
+def _unit_means(readings: Readings, unit: Unit, of_rates: Callable[[Floats], Floats]) -> Iterator[Floats]:
+    """A row for each unit: the mean of something over its rows. One person at a time, to bound the memory."""
+    rows = unit.rows(readings)
+    for span in pairwise([*run_starts(rows.person), len(rows)]):
+        own = rows.where(slice(*span))
+        starts = run_starts(unit.owners(own))
+        yield (np.add.reduceat(of_rates(own.rate), starts).T / np.diff(starts, append=len(own))).T
+
+
+def _in_bins(rates: Floats) -> Floats:
+    return np.eye(len(_EDGES) - 1)[bin_of(rates, _EDGES)]

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from fractions import Fraction
 
-from ...privacy.guarantee import Unit
+from ...privacy.units import Unit
 
 
 @dataclass(frozen=True)

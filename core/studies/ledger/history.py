@@ -8,7 +8,7 @@ from sqlite3 import Connection, Row
 
 from ...data.readings import id_order
 from ...errors import InputError
-from ...privacy.guarantee import Unit
+from ...privacy.units import Unit
 from ...text import remedy
 from ..identity.spelling import ById, roster
 from .cost import Cost

@@ -8,7 +8,7 @@ from typing import Any
 from ... import limits
 from ...data.selection import Selection
 from ...errors import InputError
-from ...privacy.guarantee import Unit
+from ...privacy.units import Unit
 from ..identity.spelling import ById, roster
 from .cost import Cost
 

@@ -5,7 +5,7 @@ from collections.abc import Collection, Mapping
 from ...errors import BudgetError, InputError
 from ...generators.registry import GENERATORS
 from ...generators.setting import Setting
-from ...privacy.guarantee import Unit
+from ...privacy.units import Unit
 from ...text import counted, listed, remedy
 from ..identity.id_warnings import Doubts
 from ..identity.spelling import ById, id_key

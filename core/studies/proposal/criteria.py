@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from typing import Any
 
 from ...errors import InputError
-from ...privacy.guarantee import Unit, percent_up
+from ...privacy.guarantee import percent_up
+from ...privacy.units import Unit
 
 MET_FROM = 0.8  # the share of trials in which a criterion must hold to count as met
 
@@ -68,14 +69,14 @@ class Verdict:
 
 def default_criteria(unit: Unit) -> dict[str, float]:
     """Under `person` the attack tells members from outsiders, where a coin already succeeds half the time."""
-    return {"min_tu": 0.8, "max_attack": 0.65 if unit is Unit.PERSON else 0.5}
+    return {"min_tu": 0.8, "max_attack": 0.65 if unit.covers_person else 0.5}
 
 
 def check_criteria(criteria: Mapping[str, float], unit: Unit) -> None:
     for name, limit in criteria.items():
         if not 0 <= limit <= 1:
             raise InputError(f"The criterion {name} cannot be {limit:g}. Choose a number from 0 to 1.")
-        if unit is Unit.PERSON and not CRITERIA[name].for_new_people:
+        if unit.covers_person and not CRITERIA[name].for_new_people:
             raise InputError(
                 f"The criterion {name} compares each person with their synthetic self, and under the unit "
                 "person there is none. Leave it out."
@@ -83,7 +84,7 @@ def check_criteria(criteria: Mapping[str, float], unit: Unit) -> None:
 
 
 def sentence(name: str, limit: float, unit: Unit) -> str:
-    whom = "the group's mean" if unit is Unit.PERSON else "the typical person"
+    whom = "the group's mean" if unit.covers_person else "the typical person"
     return CRITERIA[name].sentence.format(limit=limit, miss=1 - limit, whom=whom)
 
 

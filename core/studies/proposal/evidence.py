@@ -11,8 +11,8 @@ from ...data.readings import Readings
 from ...errors import InputError, SynthesisError
 from ...evaluation.analyses import judge
 from ...evaluation.attacks.results import AttackReport
-from ...evaluation.measures import measure_people
 from ...generators.setting import Setting
+from ...measures.people import measure_people
 from ...runs.attacks import AttackSpec
 from ...runs.jobs import share_ended
 from ...runs.service import Runs

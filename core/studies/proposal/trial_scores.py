@@ -1,16 +1,16 @@
 """The scores of one synthetic table, as group summaries: no ids, and no one's curve."""
 
 import json
-from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
 
-from ...data.curves import EMPTY_CURVE, TACHYCARDIA_BPM, Curve
-from ...evaluation.groups import Group, People, score_groups
+from ...data.curves import EMPTY_CURVE, TACHYCARDIA_BPM, Curve, People
+from ...evaluation.groups import Group, score_groups
 from ...evaluation.metrics import tachycardia_utility
 from ...evaluation.scores import Scoring, score_people
 from ...generators.setting import Setting
+from ...measures.people import measure_people
 
 
 def threshold_of(setting: Setting) -> float:
@@ -21,7 +21,7 @@ def score_draw(raw: People, made: People, setting: Setting) -> dict[str, Any]:
     """Figures for one person are the median over people."""
     threshold = threshold_of(setting)
     if setting.generator.makes_new_people:
-        real, synthetic = (_mean_minutes(people.values(), threshold) for people in (raw, made))
+        real, synthetic = (_mean_minutes(people, threshold) for people in (raw, made))
         return {"tu": tachycardia_utility(real, synthetic), "raw_minutes": real, "synthetic_minutes": synthetic}
     scores = score_people(_one_day(raw), _one_day(made), Scoring(threshold=threshold))[0].values()
     routines = [score.routine_similarity for score in scores if score.routine_similarity is not None]
@@ -57,6 +57,5 @@ def _one_day(people: People) -> dict[str, Curve]:
     return {name: next(iter(days.values()), EMPTY_CURVE) for name, days in people.items()}
 
 
-def _mean_minutes(people: Iterable[Any], threshold: float) -> float:
-    means = [np.mean([curve.tachycardia_minutes(threshold) for curve in days.values()]) for days in people if days]
-    return float(np.mean(means)) if means else 0.0
+def _mean_minutes(people: People, threshold: float) -> float:
+    return float(np.nan_to_num(measure_people(people, threshold, ["minutes"]).mean("minutes")))

@@ -14,7 +14,7 @@ from ...errors import InputError
 from ...evaluation.analyses import ANALYSES, RANKING, invented
 from ...generators.setting import Setting
 from ...generators.synthesis import NEW_ID_PREFIX
-from ...privacy.guarantee import odds_sentence, unit_warning
+from ...privacy.guarantee import odds_sentence
 from ...privacy.randomness import Randomness
 from ...text import listed
 from ...version import VERSION
@@ -47,13 +47,12 @@ def with_fresh_ids(readings: Readings, randomness: Randomness) -> tuple[Readings
 
 def never_kept(setting: Setting) -> set[str]:
     """The analyses that a generator is known not to keep, whatever the data."""
-    return invented(setting) | ({RANKING.name} if setting.generator.makes_new_people else set())
+    return invented(setting) | ({RANKING} if setting.generator.makes_new_people else set())
 
 
 def check_analyses(names: Collection[str]) -> None:
-    known = [analysis.name for analysis in ANALYSES]
-    if unknown := [name for name in names if name not in known]:
-        raise InputError(f"There is no analysis '{unknown[0]}'. Choose from: {listed(known)}.")
+    if unknown := [name for name in names if name not in ANALYSES]:
+        raise InputError(f"There is no analysis '{unknown[0]}'. Choose from: {listed(ANALYSES)}.")
 
 
 def describe(
@@ -70,7 +69,7 @@ def describe(
         f"This heart-rate data is synthetic, made by the generator '{setting.generator.name}' "
         f"with differential privacy: {guarantee.headline}.",
         odds_sentence(guarantee.epsilon, guarantee.unit, guarantee.delta),
-        unit_warning(guarantee.unit),
+        guarantee.unit.warning,
         "Ids are new, and days count from 2000-01-01. Rate is in beats a minute; Unix_Min counts minutes since 1970.",
         "Before any analysis, read 'not_for' and 'cautions'. Do not try to identify anyone.",
     )
@@ -86,7 +85,7 @@ def describe(
         "unit": guarantee.unit.value,
         "neighbours": guarantee.neighbours,
         "unprotected": list(guarantee.unprotected),
-        "not_for": [*NEVER_FOR, *(f"{each.label}: not kept." for each in ANALYSES if each.name in marked)],
+        "not_for": [*NEVER_FOR, *(f"{label}: not kept." for name, label in ANALYSES.items() if name in marked)],
         "cautions": list(guarantee.cautions),
     }
 

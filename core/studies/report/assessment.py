@@ -1,7 +1,6 @@
 """The impact assessment, the particulars and the signatures."""
 
 from ...generators.registry import GENERATORS
-from ...privacy.guarantee import Unit
 from ...version import VERSION
 from ..ledger.history import History
 from .blocks import Block, facts, heading, paragraph, signatures, together
@@ -37,7 +36,7 @@ def assessment(history: History, subject: Subject) -> list[Block]:
 def _four_parts(history: History, subject: Subject) -> list[tuple[str, str]]:
     terms, study = subject.terms, history.study
     generator = GENERATORS.get(subject.setting["generator"])
-    smaller_unit = "" if study.unit is Unit.PERSON else " ε does not bound this for a whole person."
+    smaller_unit = "" if study.unit.covers_person else " ε does not bound this for a whole person."
     approval = "Only an approved proposal can be released, once. " * study.needs_approval
     return [
         (

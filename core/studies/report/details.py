@@ -7,7 +7,8 @@ from ...charts.figure import Figure
 from ...charts.report import average_days, still_svg, trial_usefulness
 from ...evaluation.attacks.results import AttackReport
 from ...evaluation.attacks.wording import ATTACKERS, finding, interval_text
-from ...privacy.guarantee import Unit, odds_sentence
+from ...privacy.guarantee import odds_sentence
+from ...privacy.units import Unit
 from ...text import counted
 from ..ledger.cost import Cost
 from ..ledger.history import History
@@ -48,7 +49,7 @@ def _people(history: History, subject: Subject) -> Iterator[Block]:
     days, valid = "every valid day", f" A valid day has {subject.facts['min_minutes']} minutes of readings."
     if subject.facts["study_day"]:
         days = f"valid day number {subject.facts['study_day']}"
-    elif subject.facts["day"] is not None or history.study.unit is not Unit.PERSON:
+    elif subject.facts["day"] is not None or not history.study.unit.covers_person:
         days, valid = "one calendar day", ""
     said = [
         f"The input is {days} of each person included. People "
@@ -125,7 +126,7 @@ def _risks(unit: Unit, subject: Subject) -> Iterator[Block]:
     no_record = (
         " No synthetic person stands for a real one. ε bounds what taking part adds to this risk, but not what "
         "follows from facts about the group."
-    ) * (unit is Unit.PERSON)
+    ) * (unit.covers_person)
     untested = f"Not tested.{no_record}" if report else f"Not tested. {subject.why_no_attacks}"
     for risk, question, names in _RISKS:
         yield key_point(f"{risk}. {question}")

@@ -4,7 +4,8 @@ from collections.abc import Iterator
 
 from ...evaluation.attacks.results import AttackReport
 from ...evaluation.attacks.wording import CAVEAT, headline, interval_text, stronger_attack, times_in
-from ...privacy.guarantee import Unit, odds_sentence, strength, unit_warning, value_sentence
+from ...privacy.guarantee import odds_sentence, strength, value_sentence
+from ...privacy.units import Unit
 from ...text import counted
 from ..ledger.cost import number
 from ..ledger.history import History
@@ -36,7 +37,7 @@ def _what(history: History, subject: Subject) -> Iterator[Block]:
     people = counted(subject.facts["included"], "person", "people")
     shared = (
         f"Heart rates of invented people, made from noisy statistics of a group of {people}."
-        if history.study.unit is Unit.PERSON
+        if history.study.unit.covers_person
         else f"One computer-made day of heart rates for each of {people}, made from noisy statistics of their own day."
     )
     status = [f"Released on {subject.release.created[:10]} by {subject.release.created_by}."] if subject.release else []
@@ -67,14 +68,14 @@ def _protection(history: History, subject: Subject) -> Iterator[Block]:
         f"Random noise limits what the file can reveal about {unit.phrase}. This is differential privacy, at "
         f"{subject.cost.text(unit)}, which counts as {strength(epsilon)} for that unit "
         "(by custom: up to 1 is very good, up to 10 okay, and more is weak).",
-        "What is true of the group as a whole is not hidden." if unit is Unit.PERSON else None,
+        "What is true of the group as a whole is not hidden." if unit.covers_person else None,
         "From this file alone, someone who knows all the other data can do no better than this, from even odds:",
     )
     yield key_point(odds_sentence(epsilon, unit, delta))
     yield paragraph(
         value_sentence(epsilon, unit, delta),
         "These odds do not cover who has data on the day, or which day is used: both are chosen without noise, and "
-        f"one {unit} can tip that choice." * (unit is not Unit.PERSON),
+        f"one {unit} can tip that choice." * (not unit.covers_person),
     )
     if _charged_elsewhere(history, subject):
         yield notice("These people are also in other releases or answers. Together those reveal more; see the budget.")
@@ -84,7 +85,7 @@ def _protection(history: History, subject: Subject) -> Iterator[Block]:
             f"With no further approval, the study may add {more}, up to ε = {number(study.budget.epsilon)} per {unit} "
             "in all. That would weaken these odds; the section on the budget says by how much."
         )
-    if warning := unit_warning(unit):
+    if warning := unit.warning:
         yield notice(f"{warning} Each synthetic day stands for one real person, and can say something about them.")
     if history.lost_entries:
         yield notice(

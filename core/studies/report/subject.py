@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from ...evaluation.attacks.results import AttackReport
-from ...privacy.guarantee import Unit
+from ...privacy.units import Unit
 from ..ledger.cost import Cost
 from ..ledger.history import History
 from ..ledger.records import Charge, Proposal, Terms
@@ -50,7 +50,7 @@ class Subject:
     @property
     def file_figures(self) -> Mapping[str, Any]:
         """What the released file itself says, where its noise hides a whole person. A smaller unit's does not."""
-        hidden = self.setting["unit"] == Unit.PERSON or self.facts["simulated"]
+        hidden = Unit(self.setting["unit"]).covers_person or self.facts["simulated"]
         return {name: value for name, value in (self.scores or {}).items() if hidden and name.startswith("synthetic_")}
 
     @property

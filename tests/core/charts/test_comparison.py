@@ -8,7 +8,7 @@ from core.comparisons.recommendation import recommend
 from core.comparisons.scoring import Results
 from core.evaluation.needs import Needs
 from core.evaluation.scores import Scoring
-from core.privacy.guarantee import Unit
+from core.privacy.units import Unit
 from tests.support.comparisons import attack_report, outcome
 
 

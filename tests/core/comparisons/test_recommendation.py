@@ -7,7 +7,7 @@ from core.errors import InputError
 from core.evaluation.needs import Needs, assess
 from core.evaluation.outcomes import describe, distinguishable, epsilon_basis, mean_interval
 from core.generators.setting import Setting
-from core.privacy.guarantee import Unit
+from core.privacy.units import Unit
 from tests.support.comparisons import attack_report, outcome
 
 GOOD, POOR = [95, 97, 100, 103, 96], [40, 50, 45, 60, 55]

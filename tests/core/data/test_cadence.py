@@ -9,11 +9,11 @@ from core.data.days import summarise_days
 from core.data.readings import Readings
 from core.data.selection import Request, select
 from core.data.simulator import simulate
-from core.evaluation.measures import measure_people
 from core.evaluation.realism import measure_realism
 from core.generators.setting import Setting
 from core.generators.synthesis import synthesise
 from core.importing.importer import read_files
+from core.measures.people import measure_people
 from core.privacy.randomness import SeededRandomness
 from tests.support.real_data import COHORT, needs_real_data
 from tests.support.tables import DAY, worn

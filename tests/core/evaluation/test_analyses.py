@@ -6,8 +6,8 @@ from scipy.stats import spearmanr
 
 from core.data.curves import Curve
 from core.evaluation.analyses import ANALYSES, run_analyses
-from core.evaluation.measures import measure_people
 from core.generators.setting import Setting
+from core.measures.people import measure_people
 
 MWEM = Setting.of("mwem", 1)
 
@@ -31,7 +31,9 @@ def test_measures_of_a_known_day():
     measures = measure_people({"a": {0: day((600, 10), (700, 20))}, "absent": {}})
     assert measures.ids == ("a",)
     mean = (420 * 55 + 990 * 75 + 30 * 120) / 1440
-    assert measures.table[0] == pytest.approx([30, mean, 55, 2, 15, (690 * 75 + 30 * 120) / 720 - 55])
+    assert [measures[name][0] for name in measures.values] == pytest.approx(
+        [30, mean, 55, 2, 15, (690 * 75 + 30 * 120) / 720 - 55]
+    )
 
 
 def test_a_gap_ends_an_episode_and_no_night_means_no_difference():

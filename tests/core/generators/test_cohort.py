@@ -2,8 +2,6 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
 from core import limits
 from core.data.clock import ALIGNED_DAY
@@ -14,7 +12,7 @@ from core.errors import InputError
 from core.evaluation.groups import describe_group, score_groups
 from core.evaluation.scores import Scoring
 from core.generators.cohort import Cohort, minutes_noise
-from core.generators.cohort.measure import SHARES, WHOLE, bounded
+from core.generators.cohort.measure import SHARES
 from core.generators.setting import Setting
 from core.generators.synthesis import synthesise
 from core.privacy.domain import Domain
@@ -43,13 +41,6 @@ def stranger(rates):
 
 def test_the_shares_add_up_to_the_budget():
     assert sum(SHARES.values()) == pytest.approx(1, abs=1e-12)
-
-
-@given(st.lists(st.floats(-1e6, 1e6) | st.floats(-0.3, 0.3), min_size=1, max_size=12))
-def test_a_contribution_is_bounded_and_keeps_its_direction(values):
-    values = np.array(values)
-    assert np.abs(bounded(values)).sum() <= WHOLE
-    assert bounded(values) == pytest.approx(WHOLE * values / max(1, np.abs(values).sum()), abs=1.001)
 
 
 @pytest.mark.parametrize(

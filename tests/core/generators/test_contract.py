@@ -16,8 +16,8 @@ from core.generators.registry import GENERATORS
 from core.generators.setting import Setting
 from core.generators.synthesis import synthesise
 from core.privacy.domain import Domain
-from core.privacy.guarantee import Unit
 from core.privacy.randomness import SecureRandomness, SeededRandomness
+from core.privacy.units import Unit
 
 DAY = 19_000
 SHORT_DAY = Domain(minutes=60)

@@ -6,8 +6,9 @@ import pytest
 
 from core.learn import averaging, coin, methods, noise, tables, units
 from core.learn.deployments import DEPLOYMENTS
-from core.privacy.guarantee import DEFAULT_DELTA, Unit, best_guess_rate
+from core.privacy.guarantee import DEFAULT_DELTA, best_guess_rate
 from core.privacy.randomness import SeededRandomness
+from core.privacy.units import Unit
 
 
 def test_the_primers_five_people():

@@ -2,7 +2,8 @@ import numpy as np
 import pytest
 
 from core.privacy.domain import Domain, bin_of
-from core.privacy.guarantee import Unit, epsilon_text, odds_sentence, percent_up, strength, value_sentence
+from core.privacy.guarantee import epsilon_text, odds_sentence, percent_up, strength, value_sentence
+from core.privacy.units import Unit
 
 
 @pytest.mark.parametrize(

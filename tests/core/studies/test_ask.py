@@ -9,8 +9,8 @@ from hypothesis import strategies as st
 from core.data.curves import day_curves
 from core.data.readings import Readings
 from core.errors import BudgetError, InputError
-from core.privacy.guarantee import Unit
 from core.privacy.randomness import SecureRandomness, SeededRandomness
+from core.privacy.units import Unit
 from core.runs.service import Runs
 from core.studies.ask.asking import Inquiry, ask, compare_errors, is_about
 from core.studies.ask.questions import (
@@ -80,7 +80,7 @@ def test_with_little_noise_the_answers_are_the_obvious_figures():
     rates = [np.concatenate([curve.rate for curve in days]) for days in people]
     expected = {
         MINUTES: np.mean([np.mean([curve.tachycardia_minutes() for curve in days]) for days in people]),
-        MEAN_RATE: np.mean([each.mean() for each in rates]),
+        MEAN_RATE: np.mean([np.mean([curve.rate.mean() for curve in days]) for days in people]),
         HISTOGRAM: 100 * np.mean([np.mean((each > 60) & (each <= 70)) for each in rates]),
     }
     for name, truth in expected.items():

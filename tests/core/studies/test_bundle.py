@@ -14,8 +14,8 @@ from core.data.clock import ALIGNED_DAY
 from core.errors import InputError
 from core.generators.setting import Setting
 from core.importing.importer import read_files
-from core.privacy.guarantee import Unit
 from core.privacy.randomness import SecureRandomness, SeededRandomness
+from core.privacy.units import Unit
 from core.runs.service import Runs
 from core.studies.ledger.history import history_of
 from core.studies.release import releasing

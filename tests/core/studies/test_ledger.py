@@ -10,7 +10,7 @@ from core.data.readings import Readings
 from core.errors import BudgetError, InputError
 from core.generators.registry import GENERATORS
 from core.generators.setting import Setting
-from core.privacy.guarantee import Unit
+from core.privacy.units import Unit
 from core.runs.service import Runs
 from core.studies.catalogue import create_study, find_study
 from core.studies.identity.fingerprints import fingerprint

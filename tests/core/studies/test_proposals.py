@@ -4,7 +4,7 @@ from dataclasses import replace
 import pytest
 
 from core.errors import BudgetError, InputError
-from core.privacy.guarantee import Unit
+from core.privacy.units import Unit
 from core.runs.service import Runs
 from core.runs.task import Task
 from core.studies.catalogue import edit_study

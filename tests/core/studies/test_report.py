@@ -8,7 +8,7 @@ from pypdf import PdfReader
 
 from core.data.datasets import Datasets
 from core.errors import InputError
-from core.privacy.guarantee import Unit
+from core.privacy.units import Unit
 from core.studies.ledger.history import history_of
 from core.studies.ledger.records import Terms
 from core.studies.proposal.evidence import add_missing_evidence

@@ -1,0 +1,50 @@
+"""Measuring people from their curves."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..arrays import Floats
+from ..data.curves import EMPTY_CURVE, TACHYCARDIA_BPM, Curve, People
+from .days import Days, known_mean
+from .registry import MEASURES
+
+_PEOPLE_AT_ONCE = 64  # bounds the memory of the minute-by-minute tables
+
+
+@dataclass(frozen=True, eq=False)
+class Measured:
+    """Each measure's value for each person, NaN where it is undefined."""
+
+    ids: tuple[str, ...]
+    values: Mapping[str, Floats]
+
+    def __getitem__(self, name: str) -> Floats:
+        return self.values[name]
+
+    def mean(self, name: str) -> float:
+        """Over the people who have a value, or NaN."""
+        return float(known_mean(self[name]))
+
+    def of(self, ids: Sequence[str]) -> "Measured":
+        """In this order. Someone who is missing is measured as an empty curve."""
+        place = {name: index for index, name in enumerate(self.ids)}
+        rows = [place.get(name, -1) for name in ids]
+        missing = measure_curves([[EMPTY_CURVE]], TACHYCARDIA_BPM, self.values)
+        return Measured(tuple(ids), {name: np.r_[self[name], missing[name]][rows] for name in self.values})
+
+
+def measure_people(people: People, threshold: float = TACHYCARDIA_BPM, names: Iterable[str] = MEASURES) -> Measured:
+    """Someone on the roster who has no day is left out."""
+    wearers = {name: list(days.values()) for name, days in people.items() if days}
+    return Measured(tuple(wearers), measure_curves(list(wearers.values()), threshold, names))
+
+
+def measure_curves(people: Sequence[Sequence[Curve]], threshold: float, names: Iterable[str]) -> dict[str, Floats]:
+    values: dict[str, Floats] = {name: np.empty(len(people)) for name in names}
+    for first in range(0, len(people), _PEOPLE_AT_ONCE):
+        days = Days.of(people[first : first + _PEOPLE_AT_ONCE], threshold)
+        for name, column in values.items():
+            column[first : first + days.people] = MEASURES[name].of(days)
+    return values

@@ -1,0 +1,41 @@
+"""Sums over units, with noise. The bound on what one unit adds is enforced here, whatever the caller passes."""
+
+import math
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..arrays import Floats, Ints
+from .randomness import Randomness
+
+STEPS = 100_000  # exact noise needs whole numbers, so a contribution of 1 is counted as this many
+
+
+@dataclass(frozen=True, eq=False)
+class NoisySum:
+    total: Floats
+    deviation: float  # of the noise in each entry
+
+
+def bounded_total(contributions: Iterable[Floats], size: int, steps: int = STEPS) -> Ints:
+    """Adds up tables with a row for each unit, after cutting each row to an L1 norm of 1. The result is private."""
+    total = np.zeros(size, np.int64)
+    for table in contributions:
+        rows = np.nan_to_num(np.atleast_2d(table), posinf=0, neginf=0)
+        running = np.cumsum(np.abs(rows), axis=1)
+        # Rounding the running sum, and not each entry, cannot push a row over its bound.
+        whole = np.round(steps * running / np.maximum(1.0, running[:, -1:])).astype(np.int64)
+        total += (np.sign(rows).astype(np.int64) * np.diff(whole, axis=1, prepend=0)).sum(axis=0)
+    return total
+
+
+def with_laplace(total: Ints, epsilon: float, randomness: Randomness, steps: int = STEPS) -> NoisySum:
+    """`total` comes from `bounded_total`, with the same `steps`."""
+    # Sensitivity: `steps` in L1. Budget: the ε given.
+    return NoisySum(randomness.laplace_counts(total, _scale(steps, epsilon)) / steps, math.sqrt(2) / epsilon)
+
+
+def _scale(sensitivity: int, epsilon: float) -> float:
+    """Rounded up, so that ε is never exceeded."""
+    return math.nextafter(sensitivity / epsilon, math.inf)

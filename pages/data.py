@@ -4,14 +4,14 @@ import streamlit as st
 
 from ui.data.adding import cohort_button, import_form
 from ui.data.dataset_panel import damaged_datasets, dataset_panel, import_report
-from ui.data.following import ask_open_question, cancel_unseen_import, finish_import, show_import_error, show_progress
+from ui.data.following import ask_what_is_open, cancel_unseen_import, finish_import, show_import_error, show_progress
 from ui.data.wear_panel import selection_panel, wear_panel
 from ui.shell.guard import messages, page
 
 with page("Data", uses_data=False) as session:
     finish_import()
     damaged_datasets(session)
-    if session.presenting or not ask_open_question(session):
+    if session.presenting or not ask_what_is_open(session):
         adding, in_use = st.columns([1, 2], gap="large")
         with adding, messages(session):
             if session.presenting:

@@ -9,7 +9,7 @@ import pandas as pd
 from ..evaluation.attacks.results import AttackReport
 from ..evaluation.attacks.wording import ATTACKERS, finding
 from .figure import Figure, layout, table
-from .theme import INK, MUTED, RAW, SYNTHETIC, TRACK, generator_colour
+from .theme import INK, MUTED, RAW, SYNTHETIC, TRACK, coloured, generator_colour, tooltips
 
 _MARKS = {"Synthetic data, with 95% interval": SYNTHETIC, "Guessing": MUTED, "Raw data": RAW}
 _ROW_HEIGHT = 36
@@ -46,8 +46,7 @@ def _bars_layout(attacks: int) -> alt.TopLevelMixin:
     base = table("attacks").encode(
         alt.Y("attack:N", title=None, sort=None, axis=alt.Axis(ticks=False, domain=False, labelLimit=220)),
         tooltip=[
-            alt.Tooltip("method:N", title="The attacker"),
-            alt.Tooltip("finding:N", title="Finding"),
+            *tooltips(method="The attacker", finding="Finding"),
             *(alt.Tooltip(f"{name}:Q", title=title, format=".0%") for name, title in shares.items()),
         ],
     )
@@ -96,8 +95,8 @@ def _tp_layout(keys: tuple[str, ...], colours: tuple[str, ...]) -> alt.TopLevelM
     x = alt.X("tp:Q", title="Privacy score (TP): higher claims more protection", scale=unit, axis=alt.Axis(tickCount=5))
     axis = alt.Axis(format="%", values=[0, 0.25, 0.5, 0.75, 1])
     y = alt.Y("success:Q", title="Picked out by routine", scale=unit, axis=axis)
-    legend = alt.Legend(title=None, labelLimit=460, symbolType="circle", symbolSize=140)
-    colour = alt.Color("key:N", scale=alt.Scale(domain=list(keys), range=list(colours)), legend=legend)
+    colour = coloured("key", dict(zip(keys, colours, strict=True)))
+    colour = colour.legend(labelLimit=460, symbolType="circle", symbolSize=140)
     tooltip = [
         alt.Tooltip("label:N", title="Setting"),
         alt.Tooltip("tp:Q", title="TP", format=".2f"),

@@ -7,13 +7,15 @@ the browser then swaps the data without losing its zoom.
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import lru_cache, wraps
-from typing import Any, ParamSpec
+from typing import ParamSpec
 
 import altair as alt
 import pandas as pd
 
+from ..json_values import Json
+
 Arguments = ParamSpec("Arguments")
-Spec = dict[str, Any]
+Spec = Json  # Vega-Lite, or a part of it
 
 
 @dataclass(frozen=True)

@@ -2,28 +2,21 @@
 
 import math
 from collections.abc import Mapping
-from typing import Any
 
 import altair as alt
 import pandas as pd
 
-from .figure import Figure, layout, table
-from .theme import ACCENT, INK, TRACK
+from .figure import Figure, Spec, layout, table
+from .theme import ACCENT, INK, TRACK, tooltips
 
 WIDTH, HEIGHT = 150, 96
-_CENTRE: dict[str, Any] = {"x": WIDTH / 2, "y": HEIGHT - 16}
+_CENTRE: Spec = {"x": WIDTH / 2, "y": HEIGHT - 16}
 _OUTER, _INNER = 60, 43
 
 
 def gauge(value: float, marks: Mapping[str, float] | None = None) -> Figure:
     """`marks` are labelled ticks, such as what an unrelated day scores. The first label stands above the dial."""
-    marks = marks or {}
-    ticks = pd.DataFrame(
-        {
-            "label": pd.Series(list(marks), dtype=str),
-            "value": pd.Series(list(marks.values()), dtype=float),
-        }
-    )
+    ticks = pd.DataFrame(list((marks or {}).items()), columns=["label", "value"]).astype({"label": str, "value": float})
     return Figure(_layout(), {"score": pd.DataFrame({"value": [value]}), "marks": ticks})
 
 
@@ -33,19 +26,14 @@ def _layout() -> alt.TopLevelMixin:
     angle = f"{start} + PI * datum.value"
     score = table("score").transform_calculate(angle=angle)
     marks = table("marks").transform_calculate(angle=angle, before=f"{angle} - 0.02", after=f"{angle} + 0.02")
-    ring: dict[str, Any] = {"radius": _OUTER, "radius2": _INNER, "theta": start, **_CENTRE}
+    ring: Spec = {"radius": _OUTER, "radius2": _INNER, "theta": start, **_CENTRE}
+    sides: Spec = {"theta": alt.expr("datum.before"), "theta2": alt.expr("datum.after")}
+    ticks = marks.mark_arc(radius=_OUTER + 4, radius2=_INNER - 3, color=INK, **sides, **_CENTRE)
     first_mark = marks.transform_window(place="row_number()").transform_filter("datum.place == 1")
     return alt.layer(
         score.mark_arc(theta2=start + math.pi, color=TRACK, **ring),
         score.mark_arc(color=ACCENT, theta2=alt.expr("datum.angle"), **ring),
-        marks.mark_arc(
-            radius=_OUTER + 4,
-            radius2=_INNER - 3,
-            theta=alt.expr("datum.before"),
-            theta2=alt.expr("datum.after"),
-            color=INK,
-            **_CENTRE,
-        ).encode(tooltip=[alt.Tooltip("label:N", title="Mark"), alt.Tooltip("value:Q", title="Score", format=".2f")]),
+        ticks.encode(tooltip=[*tooltips(label="Mark"), alt.Tooltip("value:Q", title="Score", format=".2f")]),
         first_mark.mark_text(x=WIDTH / 2, y=6, fontSize=12, color=INK).encode(text="label:N"),
         score.mark_text(fontSize=28, fontWeight=600, baseline="bottom", dy=3, color=INK, **_CENTRE).encode(
             text=alt.Text("value:Q", format=".2f")

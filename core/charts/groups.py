@@ -10,7 +10,7 @@ from ..arrays import Floats
 from ..evaluation.groups import BLOCKS, GroupScore
 from ..evaluation.metrics import BLOCK_MINUTES
 from .figure import Figure, layout, table
-from .theme import clock_expression, source_scale, time_of_day
+from .theme import clock_expression, heart_rate, source_scale, time_of_day, tooltips
 
 FEWEST_TO_SHOW = 5  # people behind each point of a raw average that an audience may see
 _BIN_WIDTHS = (1, 2, 5, 10, 20, 30, 50, 100, 200)
@@ -44,26 +44,19 @@ def _day(source: str, middle: Floats, low: Floats, high: Floats) -> pd.DataFrame
 @layout
 def _days_layout(middle: str) -> alt.TopLevelMixin:
     legend = alt.Legend(orient="top", symbolOpacity=1, symbolType="square", offset=4)
-    days = table("days").encode(
-        time_of_day(), color=alt.Color("source:N", title=None, scale=source_scale(), legend=legend)
-    )
+    days = table("days").encode(time_of_day(), alt.Color("source:N", title=None, scale=source_scale(), legend=legend))
 
     def rate(field: str) -> alt.Y:
-        axis = alt.Axis(tickCount=5, minExtent=_AXIS_WIDTH, maxExtent=_AXIS_WIDTH)
-        return alt.Y(f"{field}:Q", title="Heart rate (bpm)", scale=alt.Scale(zero=False), axis=axis)
+        return heart_rate(field).scale(zero=False).axis(tickCount=5, minExtent=_AXIS_WIDTH, maxExtent=_AXIS_WIDTH)
 
-    tooltip = [
-        alt.Tooltip("source:N", title="Data"),
-        alt.Tooltip("From:N", title="Half hour from"),
-        alt.Tooltip("middle:Q", title=f"{middle} (bpm)", format=".0f"),
-    ]
+    value = alt.Tooltip("middle:Q", title=f"{middle} (bpm)", format=".0f")
     return alt.layer(
         days.mark_area(opacity=0.12, aria=False).encode(rate("low"), y2="high:Q"),
         *(days.mark_line(strokeWidth=0.8, opacity=0.6, aria=False).encode(rate(edge)) for edge in ("low", "high")),
         days.mark_line(strokeWidth=2.5, aria=False).encode(rate("middle")),
         days.transform_calculate(From=clock_expression(f"(datum.minute - {BLOCK_MINUTES / 2})"))
         .mark_circle(size=260, opacity=0, aria=False)
-        .encode(rate("middle"), tooltip=tooltip),
+        .encode(rate("middle"), tooltip=[*tooltips(source="Data", From="Half hour from"), value]),
     ).properties(height=240)
 
 
@@ -93,11 +86,7 @@ def _minutes_layout() -> alt.Chart:
             alt.Y("share:Q", title="People", axis=share_axis),
             alt.XOffset("source:N"),
             alt.Color("source:N", scale=source_scale(), legend=None),
-            tooltip=[
-                alt.Tooltip("source:N", title="Data"),
-                alt.Tooltip("minutes:N", title="Minutes a day"),
-                alt.Tooltip("people:Q", title="People"),
-            ],
+            tooltip=tooltips(source="Data", minutes="Minutes a day", people="People"),
         )
         .properties(height=160)
     )

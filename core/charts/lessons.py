@@ -7,8 +7,10 @@ from typing import Any
 import altair as alt
 import pandas as pd
 
-from .figure import Figure, layout, table
-from .theme import INK, TRACK
+from .figure import Figure, Spec, layout, table
+from .theme import INK, TRACK, coloured
+
+HEIGHT = 360
 
 
 @dataclass(frozen=True)
@@ -19,8 +21,8 @@ class Axis:
     log: bool = False
     ticks: tuple[float, ...] | None = None  # none at all hides the axis
 
-    def options(self, *, grid: bool) -> dict[str, Any]:
-        scale: dict[str, Any] = {"type": "log"} if self.log else {}
+    def options(self, *, grid: bool) -> Spec:
+        scale: Spec = {"type": "log"} if self.log else {}
         if self.domain:
             scale |= {"domain": list(self.domain), "nice": False, "zero": False}
         ticks = {"tickCount": 6} if self.ticks is None else {"values": list(self.ticks)}
@@ -34,7 +36,7 @@ class Series:
     mark: str = "line"  # a key of _MARKS
 
 
-_MARKS: dict[str, dict[str, Any]] = {
+_MARKS: dict[str, Spec] = {
     "line": {"type": "line", "strokeWidth": 3},
     "dashes": {"type": "line", "strokeWidth": 2, "strokeDash": [6, 4]},
     "dots": {"type": "circle", "size": 110, "opacity": 1},
@@ -51,7 +53,7 @@ def plot(
     y: Axis,
     *,
     shaded: tuple[float, float] | None = None,
-    height: int = 380,
+    height: int = HEIGHT,
 ) -> Figure:
     """Each series has its x and y values. `shaded` is a range of x to draw attention to."""
     parts = [pd.DataFrame({"series": one.name, "x": xs, "y": ys}) for one, (xs, ys) in series.items()]
@@ -66,13 +68,8 @@ def plot(
 def _plot_layout(series: tuple[Series, ...], x: Axis, y: Axis, height: int) -> alt.TopLevelMixin:
     across = alt.X("x:Q", **x.options(grid=False))
     up = alt.Y("y:Q", stack=None, **y.options(grid=True))
-    colours = {one.name: one.colour for one in series}
-    colour = alt.Color(
-        "series:N",
-        title=None,
-        scale=alt.Scale(domain=list(colours), range=list(colours.values())),
-        legend=alt.Legend(orient="top", labelLimit=0, symbolType="circle", symbolOpacity=1, offset=8),
-    )
+    colour = coloured("series", {one.name: one.colour for one in series})
+    colour = colour.legend(orient="top", labelLimit=0, symbolType="circle", symbolOpacity=1, offset=8)
     layers = [
         table("points")
         .properties(mark={**_MARKS[one.mark], "clip": True, "aria": False})
@@ -93,18 +90,11 @@ class Bar:
     interval: tuple[float, float] | None = None
 
 
-def bars(rows: Sequence[Bar], x: Axis, *, mark: tuple[float, str] | None = None, height: int = 380) -> Figure:
+def bars(rows: Sequence[Bar], x: Axis, *, mark: tuple[float, str] | None = None, height: int = HEIGHT) -> Figure:
     """Lying bars, each under its name and label. `mark` is a labelled line across them, such as what guessing gets."""
-    frame = pd.DataFrame(
-        {
-            "place": range(len(rows)),
-            "words": [f"{row.name}: {row.label}" for row in rows],
-            "value": [float(row.value) for row in rows],
-            "colour": [row.colour for row in rows],
-            "low": pd.Series([row.interval and row.interval[0] for row in rows], dtype=float),
-            "high": pd.Series([row.interval and row.interval[1] for row in rows], dtype=float),
-        }
-    )
+    cells = [(f"{row.name}: {row.label}", row.colour, row.value, *(row.interval or (None, None))) for row in rows]
+    frame = pd.DataFrame(cells, columns=["words", "colour", "value", "low", "high"]).reset_index(names="place")
+    frame = frame.astype({"value": float, "low": float, "high": float})
     return Figure(_bars_layout(x, mark, height), {"bars": frame})
 
 
@@ -112,7 +102,7 @@ def bars(rows: Sequence[Bar], x: Axis, *, mark: tuple[float, str] | None = None,
 def _bars_layout(x: Axis, mark: tuple[float, str] | None, height: int) -> alt.TopLevelMixin:
     across = x.options(grid=False)
     rows = table("bars").encode(alt.Y("place:O", axis=None, scale=alt.Scale(paddingInner=0, paddingOuter=0)))
-    thick: dict[str, Any] = {"height": 24, "yOffset": 10, "clip": True, "cornerRadius": 3, "aria": False}
+    thick: Spec = {"height": 24, "yOffset": 10, "clip": True, "cornerRadius": 3, "aria": False}
     layers = [
         rows.mark_bar(color=TRACK, x=0, x2=alt.expr("width"), **thick),
         rows.mark_bar(**thick).encode(alt.X("value:Q", stack=None, **across), alt.Color("colour:N", scale=None)),

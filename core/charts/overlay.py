@@ -11,10 +11,10 @@ from ..data.clock import MINUTES_A_DAY
 from ..data.curves import Curve
 from ..evaluation.metrics import BLOCK_MINUTES, block_means
 from .figure import Figure, layout, table
-from .theme import ACCENT, INK, MUTED, RAW, SYNTHETIC, clock_expression
+from .theme import ACCENT, INK, MUTED, RAW, SYNTHETIC, clock_expression, coloured, heart_rate
 
 _COLOURS = {"Pinned": MUTED, "Synthetic": SYNTHETIC, "Raw": RAW}  # in the order of drawing
-_AXIS_WIDTH = 48  # the same in both charts, so that their hours line up
+_AXIS_WIDTH = 30  # the same in both charts, so that their hours line up
 _USUAL_GAP = 5  # minutes without a reading that a line may bridge, at least
 # The minute under the pointer. Altair has no class for a parameter that listens to events.
 _POINTED = {
@@ -34,14 +34,10 @@ def overlay(curves: Mapping[str, Curve], threshold: float, *, height: int = 290)
     days["minute"] = np.arange(MINUTES_A_DAY, dtype=np.int16)
     lines = pd.concat([_line(name, curves[name]) for name in names], ignore_index=True)
     above = pd.concat([_spells(name, curves[name], threshold) for name in names], ignore_index=True)
-    tables = {
-        "lines": lines,
-        "days": days,
-        "above": above[above["series"] != "Pinned"],
-        "limit": pd.DataFrame({"rate": [threshold]}),
-    }
+    above, limit = above[above["series"] != "Pinned"], pd.DataFrame({"rate": [threshold]})
     spec = _overlay_layout(names, threshold, height)
-    return Figure(spec | {"params": [*spec["params"], _POINTED]}, tables)
+    spec = spec | {"params": [*spec["params"], _POINTED]}
+    return Figure(spec, {"lines": lines, "days": days, "above": above, "limit": limit})
 
 
 def _line(name: str, curve: Curve) -> pd.DataFrame:
@@ -73,18 +69,10 @@ def _by_hour(name: str) -> alt.Chart:
 @layout
 def _overlay_layout(names: tuple[str, ...], threshold: float, height: int) -> alt.TopLevelMixin:
     x = _hours(labels=True)
-    y = alt.Y(
-        "rate:Q",
-        title="Heart rate (bpm)",
-        scale=alt.Scale(zero=False, padding=22, nice=False),
-        axis=alt.Axis(minExtent=_AXIS_WIDTH - 18, maxExtent=_AXIS_WIDTH - 18, tickCount=6),
-    )
-    colour = alt.Color(
-        "series:N",
-        title=None,
-        scale=alt.Scale(domain=list(names), range=[_COLOURS[name] for name in names]),
-        legend=alt.Legend(orient="top", symbolType="stroke", symbolStrokeWidth=3, values=list(names[::-1]), offset=4),
-    )
+    y = heart_rate().scale(zero=False, padding=22, nice=False)
+    y = y.axis(minExtent=_AXIS_WIDTH, maxExtent=_AXIS_WIDTH, tickCount=6)
+    colour = coloured("series", {name: _COLOURS[name] for name in names})
+    colour = colour.legend(orient="top", symbolType="stroke", symbolStrokeWidth=3, values=list(names[::-1]), offset=4)
     # With Shift, so that scrolling down the page does not get caught in the chart.
     zoom = alt.selection_interval(
         name="zoom", bind="scales", encodings=["x"], zoom="wheel![event.shiftKey || event.ctrlKey]"
@@ -128,7 +116,7 @@ def tp_through_the_day(minutes: Ints, errors: Floats, pif: float) -> Figure:
 
 @layout
 def _tp_layout() -> alt.Chart:
-    axis = alt.Axis(values=[0, 1], format="d", minExtent=_AXIS_WIDTH - 18, maxExtent=_AXIS_WIDTH - 18)
+    axis = alt.Axis(values=[0, 1], format="d", minExtent=_AXIS_WIDTH, maxExtent=_AXIS_WIDTH)
     return (
         _by_hour("blocks")
         .transform_calculate(until=f"(datum.minute + {BLOCK_MINUTES - 2}) / 60", From=clock_expression("datum.minute"))

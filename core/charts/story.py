@@ -10,7 +10,7 @@ from ..data.clock import MINUTES_A_DAY
 from ..data.curves import Curve
 from ..evaluation.metrics import BLOCK_MINUTES, block_means
 from .figure import Figure, layout, table
-from .theme import INK, RAW, SYNTHETIC, time_of_day
+from .theme import INK, RAW, SYNTHETIC, coloured, heart_rate, time_of_day
 
 
 def day_story(curves: Mapping[str, Curve], moments: Mapping[str, float], *, top_bpm: float, height: int) -> Figure:
@@ -27,14 +27,9 @@ def day_story(curves: Mapping[str, Curve], moments: Mapping[str, float], *, top_
 @layout
 def _layout(names: tuple[str, ...], top_bpm: float, height: int) -> alt.TopLevelMixin:
     x = time_of_day()
-    scale = alt.Scale(domain=[30, top_bpm], nice=False)
-    y = alt.Y("rate:Q", title="Heart rate (bpm)", scale=scale, axis=alt.Axis(tickCount=6))
-    colour = alt.Color(
-        "series:N",
-        title=None,
-        scale=alt.Scale(domain=list(names), range=[RAW, SYNTHETIC][: len(names)]),
-        legend=alt.Legend(orient="bottom", symbolType="stroke", symbolStrokeWidth=4, symbolOpacity=1, offset=6),
-    )
+    y = heart_rate().scale(domain=[30, top_bpm], nice=False).axis(tickCount=6)
+    colour = coloured("series", dict(zip(names, (RAW, SYNTHETIC), strict=False)))
+    colour = colour.legend(orient="bottom", symbolType="stroke", symbolStrokeWidth=4, symbolOpacity=1, offset=6)
     moments = table("moments").encode(x)
     return alt.layer(
         table("minutes").mark_line(strokeWidth=1, opacity=0.35, clip=True, aria=False).encode(x, y, colour),

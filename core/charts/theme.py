@@ -1,5 +1,7 @@
 """One colour for raw, one for synthetic, one for each generator: fit for colour-blind viewers, light or dark."""
 
+from collections.abc import Mapping
+
 import altair as alt
 
 from ..data.clock import MINUTES_A_DAY
@@ -40,12 +42,23 @@ def clock_expression(minute: str) -> str:
     return f"format(floor({minute} / 60), '02d') + ':' + format(floor({minute} % 60), '02d')"
 
 
-def time_of_day(field: str = "minute", *, labels: bool = True) -> alt.X:
-    """An x axis over the 24 hours, for a field that holds minutes of the day."""
+def time_of_day() -> alt.X:
+    """An x axis over the 24 hours, for the field `minute`."""
     axis = alt.Axis(
-        values=list(range(0, MINUTES_A_DAY + 1, 180)),
-        labelExpr=clock_expression("datum.value"),
-        labels=labels,
-        grid=False,
+        values=list(range(0, MINUTES_A_DAY + 1, 180)), labelExpr=clock_expression("datum.value"), grid=False
     )
-    return alt.X(f"{field}:Q", title=None, scale=alt.Scale(domain=[0, MINUTES_A_DAY], nice=False), axis=axis)
+    return alt.X("minute:Q", title=None, scale=alt.Scale(domain=[0, MINUTES_A_DAY], nice=False), axis=axis)
+
+
+def heart_rate(field: str = "rate") -> alt.Y:
+    return alt.Y(f"{field}:Q", title="Heart rate (bpm)")
+
+
+def coloured(field: str, colours: Mapping[str, str]) -> alt.Color:
+    """A fixed colour for each value of the field."""
+    return alt.Color(f"{field}:N", title=None, scale=alt.Scale(domain=list(colours), range=list(colours.values())))
+
+
+def tooltips(**titles: str) -> list[alt.Tooltip]:
+    """For fields that are shown as they are."""
+    return [alt.Tooltip(f"{field}:N", title=title) for field, title in titles.items()]

@@ -10,8 +10,8 @@ from ..data.clock import day_text
 from ..data.curves import Curve
 from ..data.days import DaySummary
 from ..data.selection import valid_days
-from .figure import Figure, layout, table
-from .theme import MUTED, RAW, clock_expression, time_of_day
+from .figure import Figure, Spec, layout, table
+from .theme import MUTED, RAW, clock_expression, coloured, time_of_day, tooltips
 
 CHOSEN, VALID, SHORT = "Chosen", "Valid", "Too short"
 _COLOURS = {CHOSEN: RAW, VALID: f"{RAW}66", SHORT: f"{MUTED}55"}
@@ -50,25 +50,15 @@ def hours_worn(curves: Mapping[str, Curve]) -> Figure:
     )
 
 
-def _people_axis(labels: tuple[str, ...]) -> alt.Y:
+def _row_a_person(bars: alt.Chart, labels: tuple[str, ...]) -> alt.Chart:
     """Rows are numbers, so that a bar can fill part of one. Labels come from a parameter, never from an expression."""
-    axis = alt.Axis(
-        values=[row + 0.5 for row in range(len(labels))],
-        labelExpr="labels[floor(datum.value)]",
-        labelOverlap=False,
-        labelLimit=140,
-        grid=False,
-        ticks=False,
-        domain=False,
-    )
-    return alt.Y("top:Q", title=None, scale=alt.Scale(domain=[0, len(labels)], reverse=True, nice=False), axis=axis)
-
-
-def _sized(chart: alt.Chart, labels: tuple[str, ...]) -> alt.Chart:
+    middles = [row + 0.5 for row in range(len(labels))]
+    y = alt.Y("top:Q", title=None).scale(domain=[0, len(labels)], reverse=True, nice=False)
+    bare: Spec = {"grid": False, "ticks": False, "domain": False}
+    y = y.axis(values=middles, labelExpr="labels[floor(datum.value)]", labelOverlap=False, labelLimit=140, **bare)
+    chart = bars.encode(y, y2="bottom:Q").add_params(alt.param(name="labels", value=list(labels)))
     height = len(labels) * (40 if len(labels) <= 5 else 26)
-    return chart.add_params(alt.param(name="labels", value=list(labels))).properties(
-        height=height, autosize=alt.AutoSizeParams(type="fit-x", contains="padding")
-    )
+    return chart.properties(height=height, autosize=alt.AutoSizeParams(type="fit-x", contains="padding"))
 
 
 @layout
@@ -76,57 +66,22 @@ def _days_layout(labels: tuple[str, ...], span: tuple[int, int], dates: bool) ->
     first, last = span
     ticks = list(range(first, last + 1, 1 + (last - first) // 7))
     text = "utcFormat(datum.value * 864e5, '%Y-%m-%d')" if dates else "'Day ' + datum.value"
-    x = alt.X(
-        "left:Q",
-        title=None,
-        scale=alt.Scale(domain=[first - 0.5, last + 0.5], nice=False, zero=False),
-        axis=alt.Axis(values=ticks, labelExpr=text, grid=False, labelFlush=False, labelOverlap=True, labelSeparation=8),
+    x = alt.X("left:Q", title=None).scale(domain=[first - 0.5, last + 0.5], nice=False, zero=False)
+    x = x.axis(values=ticks, labelExpr=text, grid=False, labelFlush=False, labelOverlap=True, labelSeparation=8)
+    colour = coloured("state", _COLOURS).legend(orient="bottom", symbolType="square")
+    tooltip = tooltips(person="Person", when="Day", minutes="Minutes worn", state="This day is")
+    days = table("days").transform_calculate(
+        left="datum.day - 0.45",
+        right="datum.day + 0.45",
+        bottom="datum.row + 0.92",
+        top="datum.row + 0.92 - 0.84 * max(0.08, datum.minutes / 1440)",
     )
-    colour = alt.Color(
-        "state:N",
-        title=None,
-        scale=alt.Scale(domain=list(_COLOURS), range=list(_COLOURS.values())),
-        legend=alt.Legend(orient="bottom", symbolType="square"),
-    )
-    chart = (
-        table("days")
-        .transform_calculate(
-            left="datum.day - 0.45",
-            right="datum.day + 0.45",
-            bottom="datum.row + 0.92",
-            top="datum.row + 0.92 - 0.84 * max(0.08, datum.minutes / 1440)",
-        )
-        .mark_rect()
-        .encode(
-            x=x,
-            x2="right:Q",
-            y=_people_axis(labels),
-            y2="bottom:Q",
-            color=colour,
-            tooltip=[
-                alt.Tooltip("person:N", title="Person"),
-                alt.Tooltip("when:N", title="Day"),
-                alt.Tooltip("minutes:Q", title="Minutes worn", format=","),
-                alt.Tooltip("state:N", title="This day is"),
-            ],
-        )
-    )
-    return _sized(chart, labels)
+    return _row_a_person(days.mark_rect().encode(x, colour, x2="right:Q", tooltip=tooltip), labels)
 
 
 @layout
 def _hours_layout(labels: tuple[str, ...]) -> alt.Chart:
     worn = f"{clock_expression('datum.minute')} + ' to ' + {clock_expression('datum.end')}"
-    chart = (
-        table("spells")
-        .transform_calculate(top="datum.row + 0.15", bottom="datum.row + 0.85", worn=worn)
-        .mark_rect(color=RAW)
-        .encode(
-            x=time_of_day(),
-            x2="end:Q",
-            y=_people_axis(labels),
-            y2="bottom:Q",
-            tooltip=[alt.Tooltip("person:N", title="Person"), alt.Tooltip("worn:N", title="Worn")],
-        )
-    )
-    return _sized(chart, labels)
+    spells = table("spells").transform_calculate(top="datum.row + 0.15", bottom="datum.row + 0.85", worn=worn)
+    tooltip = tooltips(person="Person", worn="Worn")
+    return _row_a_person(spells.mark_rect(color=RAW).encode(time_of_day(), x2="end:Q", tooltip=tooltip), labels)

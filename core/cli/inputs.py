@@ -1,12 +1,11 @@
 """The flags and the reading of files that every command shares. Nothing heavy loads before a file is read."""
 
 import argparse
-import sys
 from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from .output import note
+from .output import note, progress_bar
 
 if TYPE_CHECKING:
     from ..data.datasets import Dataset, Datasets
@@ -35,8 +34,6 @@ def add_read_arguments(parser: argparse.ArgumentParser) -> None:
 
 def read_inputs(paths: Sequence[Path], arguments: argparse.Namespace) -> "Imported":
     """Read the files. Progress and the import's notes go to stderr."""
-    from tqdm import tqdm
-
     from ..importing.importer import ReadOptions, read_files
 
     options = ReadOptions(
@@ -48,14 +45,8 @@ def read_inputs(paths: Sequence[Path], arguments: argparse.Namespace) -> "Import
         id_from=arguments.id_from,
         person_id=arguments.person_id,
     )
-    layout = "Reading {percentage:3.0f}% |{bar}| {elapsed}<{remaining}"
-    interval = 0.2 if sys.stderr.isatty() else 5  # a log needs fewer lines than a terminal
-    with tqdm(total=1000, bar_format=layout, delay=_QUIET_SECONDS, mininterval=interval, leave=False) as bar:
-
-        def show(share: float, file: str) -> None:
-            bar.update(round(share * 1000) - bar.n)
-
-        imported = read_files(paths, options, show)
+    with progress_bar("Reading", quiet_seconds=_QUIET_SECONDS) as advance:
+        imported = read_files(paths, options, lambda share, _: advance(share))
     note(*imported.notes, *imported.reading_choices)
     return imported
 

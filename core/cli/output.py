@@ -33,7 +33,7 @@ def _printable(text: str) -> str:
 
 
 @contextmanager
-def progress_bar(label: str) -> Iterator[Callable[[float], None]]:
+def progress_bar(label: str, *, quiet_seconds: float = 0) -> Iterator[Callable[[float], None]]:
     """Yields a function that takes the share done. In a log, the bar is redrawn only now and then."""
     from tqdm import tqdm
 
@@ -43,6 +43,7 @@ def progress_bar(label: str) -> Iterator[Callable[[float], None]]:
         file=sys.stderr,
         bar_format="{desc} {percentage:3.0f}%|{bar:30}| {elapsed} elapsed, {remaining} left",
         mininterval=0.2 if sys.stderr.isatty() else 10,
+        delay=quiet_seconds,
         miniters=0,
         smoothing=0,
     ) as bar:

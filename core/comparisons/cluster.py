@@ -53,7 +53,7 @@ def run_on_cluster(
         return
     with ExitStack() as cleanup:
         runs.want(sweep.cluster_owner, tasks, Priority.STUDY)
-        cleanup.callback(runs.withdraw, sweep.cluster_owner)
+        cleanup.callback(runs.queue.drop_owner, sweep.cluster_owner)
         client = cleanup.enter_context(_connected(address))
         # As a task and not scattered: the scheduler can then replace it if the workers that hold it die.
         data = client.submit(bytes, _parquet(sweep, tasks), pure=False)

@@ -151,7 +151,7 @@ class Sweep:
 
     def cancel(self, runs: Runs) -> None:
         """A run that someone else also wants goes on."""
-        runs.withdraw(self.owner)
+        runs.queue.drop_owner(self.owner)
 
     def to_json(self) -> dict[str, Any]:
         return {

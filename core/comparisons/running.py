@@ -35,7 +35,7 @@ def complete(
         ended = {task.key: job for task, job in zip(ready, attacked, strict=True) if job.state is State.FAILED}
         return [ended.get(task.key, job) for task, job in zip(sweep.tasks, runs.jobs(sweep.tasks), strict=True)]
     finally:
-        runs.withdraw(owner)
+        runs.queue.drop_owner(owner)
 
 
 class ClusterFeed(threading.Thread):

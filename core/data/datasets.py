@@ -28,15 +28,19 @@ _GONE = "That dataset is no longer in the workspace. Load it again on the Data p
 _SAVING_SECONDS = 600  # a folder with no description is being saved, or was abandoned if it is older
 
 
-@dataclass(frozen=True, eq=False)
-class Dataset:
-    hash: str
+@dataclass(frozen=True, eq=False, kw_only=True)
+class _Description:
     name: str
     simulated: bool
     added: float
     notes: tuple[str, ...]  # what the import read and dropped
     ids_from_file_names: tuple[str, ...]  # a ledger asks for these to be confirmed
     reading_choices: tuple[str, ...]  # what the import decided for everyone at once; they name nobody
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Dataset(_Description):
+    hash: str
     days: list[DaySummary]
     folder: Path
 
@@ -164,16 +168,6 @@ class Datasets:
             with suppress(OSError):
                 (folder / _DESCRIPTION).touch()
             raise
-
-
-@dataclass(frozen=True)
-class _Description:
-    name: str
-    simulated: bool
-    added: float
-    notes: tuple[str, ...]
-    ids_from_file_names: tuple[str, ...]
-    reading_choices: tuple[str, ...]
 
 
 def _description(folder: Path) -> _Description:

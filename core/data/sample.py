@@ -1,7 +1,5 @@
-"""The simulated data that comes with the product. `python -m core.data.sample` remakes the sample's file."""
+"""The simulated data that comes with the product."""
 
-import gzip
-from datetime import datetime, timedelta
 from functools import cache
 from pathlib import Path
 
@@ -34,17 +32,3 @@ def sample_readings() -> Readings:
 def simulated_cohort() -> Readings:
     """200 people over a week, one reading a minute: enough for a guarantee that covers a whole person."""
     return simulate(**COHORT, per_minute=True)
-
-
-def write_fitabase(readings: Readings, path: Path) -> None:
-    """Gzipped `Id,Time,Value`, with times such as `3/4/2024 7:21:00 AM`."""
-    lines = ["Id,Time,Value"]
-    for person, second, rate in zip(readings.person, readings.second.tolist(), readings.rate.tolist(), strict=True):
-        at = datetime(1970, 1, 1) + timedelta(seconds=second)
-        clock = f"{at.hour % 12 or 12}:{at.minute:02d}:{at.second:02d} {'AM' if at.hour < 12 else 'PM'}"
-        lines.append(f"{readings.ids[person]},{at.month}/{at.day}/{at.year} {clock},{rate:g}")
-    path.write_bytes(gzip.compress("\n".join([*lines, ""]).encode(), mtime=0))
-
-
-if __name__ == "__main__":
-    write_fitabase(simulate(**SAMPLE, per_minute=False), SAMPLE_FILE)

@@ -18,12 +18,12 @@ from .meter import Meter, Progress
 from .options import EACH_COLUMN, NO_COLUMN, ReadOptions
 from .parsing.cells import clean_id
 from .parsing.zones import find_zone
-from .problems import AmbiguityError, NoReadingsError, Question, RefusalError, quoted
+from .problems import AmbiguityError, NoReadingsError, quoted
 from .reader import Part
 from .report import Failure, FileReport, import_notes, nothing_read, reading_choices
 from .tables.columns import same_name
 
-__all__ = ["AmbiguityError", "Imported", "NoReadingsError", "Question", "ReadOptions", "Upload", "read_files"]
+__all__ = ["AmbiguityError", "Imported", "NoReadingsError", "ReadOptions", "Upload", "read_files"]
 
 _DEFAULTS = ReadOptions()
 
@@ -55,32 +55,22 @@ def read_files(
 ) -> Imported:
     """Read files, folders and archives. A bad file is named in the notes and the rest load.
 
-    Raises `AmbiguityError` with a question where a file can be read in two ways, `NoReadingsError` for tables with
+    Raises `AmbiguityError` where a file can be read in two ways, `NoReadingsError` for tables with
     no rows, and `InputError` where nothing can be read or a limit is passed.
     """
     files = given_files(paths)
     meter = Meter(sum(file.size for file in files), progress)
     meter.count_files(len(files))
-    haul = _Haul(options)
-    try:
-        for haul.given in files:
-            visit_files(haul.given, meter, haul.read, haul.fail)
-    except _StopError as stop:
-        raise stop.error from None
-    if not haul.found:
-        raise nothing_read(haul.failures)
-    return haul.imported()
-
-
-class _StopError(Exception):
-    """Carries an error that ends the import past the handlers that only cost a file."""
-
-    def __init__(self, error: InputError) -> None:
-        self.error = error
+    findings = _Findings(options)
+    for findings.given in files:
+        visit_files(findings.given, meter, findings.read, findings.fail)
+    if not findings.found:
+        raise nothing_read(findings.failures)
+    return findings.imported()
 
 
 @dataclass
-class _Haul:
+class _Findings:
     """What has been read so far."""
 
     options: ReadOptions
@@ -97,10 +87,6 @@ class _Haul:
             self.found.append((part, Nameless(self.given.above, path, part.named_by_device), source.label))
 
     def fail(self, label: str, error: InputError) -> None:
-        if isinstance(error, AmbiguityError):
-            raise _StopError(AmbiguityError(error.question, label))
-        if isinstance(error, RefusalError):
-            raise _StopError(type(error)(f"{label}: {error}"))
         error.__cause__ = error.__context__ = None
         self.failures.append((label, error.with_traceback(None)))  # its frames would keep the file's rows alive
 

@@ -108,9 +108,8 @@ def _repeats(rows: _Rows, live: Flags) -> Flags:
         moment, part = np.unique(reading * 2**32 + offset, return_inverse=True)[1], rows.part[block]
         by_file = np.lexsort((part, moment))
         block, moment, part = block[by_file], moment[by_file], part[by_file]
-        copy = (np.arange(len(block)) - run_starts(moment, part)[_run_numbers(moment, part)]) * rows.keeps_equal_rows[
-            block
-        ]
+        copy = np.arange(len(block)) - run_starts(moment, part)[_run_numbers(moment, part)]
+        copy *= rows.keeps_equal_rows[block]
         repeats[block] = True
         repeats[block[np.unique(moment * 2**32 + copy, return_index=True)[1]]] = False
     return repeats

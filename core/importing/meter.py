@@ -7,7 +7,7 @@ from typing import IO, Any
 
 from .. import limits
 from ..errors import InputError
-from .problems import LimitError
+from .problems import RefusalError
 
 Progress = Callable[[float, str], None]  # the share done, and the file in hand
 
@@ -37,9 +37,7 @@ class Meter:
     def count_rows(self, count: int) -> None:
         self._rows += count
         if self._rows > limits.ROWS:
-            raise LimitError(
-                f"There are over {limits.ROWS:,} rows, the most that one import takes. Load fewer at a time."
-            )
+            raise past_limit(f"There are over {limits.ROWS:,} rows")
 
     def count_files(self, count: int) -> None:
         self._files += count
@@ -48,17 +46,16 @@ class Meter:
     def count_unpacked(self, size: int) -> None:
         self._unpacked += size
         if self._unpacked > limits.UNPACKED_BYTES:
-            raise LimitError(
-                f"The archives unpack to over {limits.UNPACKED_BYTES // limits.GIGABYTE} GB, the most that one "
-                "import takes. Load fewer at a time."
-            )
+            raise past_limit(f"The archives unpack to over {limits.UNPACKED_BYTES // limits.GIGABYTE} GB")
 
 
 def check_files(count: int) -> None:
     if count > limits.FILES:
-        raise LimitError(
-            f"There are over {limits.FILES:,} files, the most that one import takes. Choose a smaller folder."
-        )
+        raise past_limit(f"There are over {limits.FILES:,} files", "Choose a smaller folder.")
+
+
+def past_limit(cause: str, way_on: str = "Load fewer at a time.") -> RefusalError:
+    return RefusalError(f"{cause}, the most that one import takes. {way_on}")
 
 
 def check_ratio(unpacked: int, packed: int) -> None:

@@ -45,6 +45,6 @@ class ReadOptions:
             raise InputError("Files can be named after their path or given one id, but not both. Leave one out.")
 
     def answered(self, option: str, answer: str) -> "ReadOptions":
-        """With the answer to a `Question`."""
+        """With an `Ambiguity` settled."""
         earlier = getattr(self, option)
         return replace(self, **{option: (*earlier, answer) if isinstance(earlier, tuple) else answer})  # type: ignore[arg-type]

@@ -13,11 +13,12 @@ class NoReadingsError(InputError):
 
 
 class RefusalError(InputError):
-    """Stops the import, where other errors cost one file."""
+    """Stops the import, where other errors cost one file. Passing a limit on the import as a whole is one."""
 
+    file = ""
 
-class LimitError(RefusalError):
-    """Past a limit on the import as a whole."""
+    def __str__(self) -> str:
+        return f"{self.file}: {super().__str__()}" if self.file else super().__str__()
 
 
 @contextmanager
@@ -25,14 +26,14 @@ def stopping() -> Iterator[None]:
     """Around the rows of several people. If one person's fault cost only the file, the others would vanish with it."""
     try:
         yield
-    except (RefusalError, AmbiguityError):
+    except RefusalError:
         raise
     except InputError as error:
         raise RefusalError(str(error)) from None
 
 
 @dataclass(frozen=True)
-class Question:
+class Ambiguity:
     """Something that a file leaves open, and the field of `ReadOptions` that settles it."""
 
     option: str
@@ -41,27 +42,26 @@ class Question:
     preview: tuple[tuple[str, ...], ...] = ()  # the header and the first rows; for the screen, never for a message
 
 
-class AmbiguityError(InputError):
-    """The import stops until the question is answered, since a guess could be a silent misread."""
+class AmbiguityError(RefusalError):
+    """The import stops until the steward settles it, since a guess could be a silent misread."""
 
-    def __init__(self, question: Question, file: str = "") -> None:
-        flag = "--" + question.option.replace("_", "-")
-        answers = " or ".join(f'{flag} "{answer}"' for answer in list(question.choices)[:8])
+    def __init__(self, ambiguity: Ambiguity, file: str = "") -> None:
+        flag = "--" + ambiguity.option.replace("_", "-")
+        answers = " or ".join(f'{flag} "{answer}"' for answer in list(ambiguity.choices)[:8])
         way_on = remedy(command=f"Settle it with {answers}.", page="Answer that on the Data page.")
-        super().__init__(f"{file}{': ' if file else ''}{question.text} {way_on}")
-        self.question = question
-        self.file = file
+        super().__init__(f"{ambiguity.text} {way_on}")
+        self.ambiguity, self.file = ambiguity, file
 
 
 class OtherDataError(InputError):
     """The file holds something else, as most files of a device export do.
 
-    The message is shown only if no file loads, so it may name columns. So is the question, if there is one.
+    The message is shown only if no file loads, so it may name columns. So is the ambiguity, if there is one.
     """
 
-    def __init__(self, message: str, question: Question | None = None) -> None:
+    def __init__(self, message: str, ambiguity: Ambiguity | None = None) -> None:
         super().__init__(message)
-        self.question = question
+        self.ambiguity = ambiguity
 
 
 def quoted(cell: str) -> str:

@@ -1,7 +1,7 @@
 """What a reader is, and what it hands to the importer."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from itertools import islice
 
@@ -19,6 +19,8 @@ from .parsing.times import Times
 from .problems import RefusalError
 
 BATCH_ROWS = 32_768
+Entry = tuple[object, object, object] | str  # a person's id or None, a time and a rate; or why a record was left out
+OTHER_MEASUREMENT = "of other measurements"
 
 
 @dataclass(kw_only=True)
@@ -52,13 +54,14 @@ class Reader:
 def part_from_entries(
     format_name: str,
     source: Source,
-    entries: Iterable[tuple[object, object, object]],
+    entries: Iterable[Entry],
     options: ReadOptions,
     *,
     usual_order: str | None = None,
 ) -> Part:
-    """For formats that are read record by record. An entry is a person's id or None, a time, and a rate."""
-    roster, remaining = Roster(), iter(entries)
+    """For formats that are read record by record."""
+    roster, dropped = Roster(), Counter[str]()
+    remaining = _without_reasons(entries, dropped)
     people, times, rates, first_time = Growing(np.int32), GrowingTimes(), Growing(np.float64), ""
     while batch := list(islice(remaining, BATCH_ROWS)):
         source.count_rows(len(batch))
@@ -86,4 +89,13 @@ def part_from_entries(
         warnings=ordered.warnings,
         choices=ordered.choices,
         odd_time=first_time,
+        dropped=dropped,
     )
+
+
+def _without_reasons(entries: Iterable[Entry], dropped: Counter[str]) -> Iterator[tuple[object, object, object]]:
+    for entry in entries:
+        if isinstance(entry, str):
+            dropped[entry] += 1
+        else:
+            yield entry

@@ -19,44 +19,30 @@ _MOST_NAMED = 50
 _TO_CHECK = ("Dropped", NOT_READ, "Also not read", "Skipped", "Check ", "Files that name nobody", "Times are in UTC")
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True)
 class FileReport:
     """One file that was read, or one sheet of it."""
 
     file: str
-    format: str
+    part: Part  # its rows are gone once the import is merged
     readings: int
     dropped: Counter[str]
-    warnings: tuple[str, ...]
     in_utc: bool
     with_offsets: bool
-    stamped_at_export: bool
-    sheet: str
-    choices: tuple[str, ...]
     person: str | None = None  # whose it was taken to be, if it names nobody
 
     @property
     def place(self) -> str:
-        return f"{self.file}/{self.sheet}" if self.sheet else self.file
+        return f"{self.file}/{self.part.sheet}" if self.part.sheet else self.file
 
     @property
     def needs_zone(self) -> bool:
-        return self.in_utc or self.stamped_at_export
+        return self.in_utc or self.part.stamped_at_export
 
     @classmethod
     def of(cls, file: str, part: Part) -> "FileReport":
-        return cls(
-            file=file,
-            format=part.format,
-            readings=len(part.rate),
-            dropped=part.dropped,
-            warnings=tuple(part.warnings),
-            in_utc=bool((part.times.offset == UTC).any()),
-            with_offsets=bool((part.times.offset < LOCAL).any()),
-            stamped_at_export=part.stamped_at_export,
-            sheet=part.sheet,
-            choices=tuple(part.choices),
-        )
+        in_utc, with_offsets = bool((part.times.offset == UTC).any()), bool((part.times.offset < LOCAL).any())
+        return cls(file, part, len(part.rate), part.dropped, in_utc, with_offsets)
 
     def without(self, lost: Counter[str]) -> "FileReport":
         return replace(self, readings=self.readings - lost.total(), dropped=self.dropped + lost)
@@ -74,8 +60,8 @@ def import_notes(
 ) -> Iterator[str]:
     people = counted(len(readings.ids), "person", "people")
     yield f"Read {counted(len(readings), 'reading')} of {people} from {_count(files)}."
-    for format_name in list(dict.fromkeys(file.format for file in files))[:_MOST_NAMED]:
-        yield f"{format_name}: {_names([file for file in files if file.format == format_name])}."
+    for format_name in list(dict.fromkeys(file.part.format for file in files))[:_MOST_NAMED]:
+        yield f"{format_name}: {_names([file for file in files if file.part.format == format_name])}."
     if dropped := sum((file.dropped for file in files), Counter[str]()):
         place = f" In {_names([file for file in files if file.dropped])}." if len(files) > 1 else ""
         total = counted(len(readings) + dropped.total(), "entry", "entries")
@@ -89,7 +75,7 @@ def import_notes(
             f"folder: {listed(named_ids)}. Check that each is one person"
             f"{remedy(command=' (inspect lists their files; --id-from and --person-id change it)', page='')}."
         )
-    yield from [f"Check {file.file}. {warning}" for file in files for warning in file.warnings][:_MOST_NAMED]
+    yield from [f"Check {file.file}. {warning}" for file in files for warning in file.part.warnings][:_MOST_NAMED]
     broken = [(name, error) for name, error in failures if not isinstance(error, OtherDataError)]
     yield from (f"{NOT_READ}: {name}. {error}" for name, error in broken[:_MOST_NAMED])
     if broken[_MOST_NAMED:]:
@@ -103,7 +89,7 @@ def import_notes(
 
 def reading_choices(files: Sequence[FileReport], failures: Sequence[Failure], options: ReadOptions) -> tuple[str, ...]:
     """What held for several people at once. A board reads these, so they name no person and no file."""
-    choices = [choice for file in files for choice in file.choices]
+    choices = [choice for file in files for choice in file.part.choices]
     if options.timezone and any(file.needs_zone for file in files):
         choices.append(f"Times were put on the clock of {find_zone(options.timezone)}, as stated.")
     if any(file.person for file in files):
@@ -134,7 +120,7 @@ def _clock_notes(files: Sequence[FileReport], timezone: str | None) -> Iterator[
                 f"Times are in UTC and were left so, in {_count(in_utc)}. If the wearers lived in another time zone, "
                 f"their days are shifted: {_load_with_zone()}"
             )
-    if stamped := [file for file in files if file.stamped_at_export]:
+    if stamped := [file for file in files if file.part.stamped_at_export]:
         if timezone:
             yield f"Apple's times were put on the clock of {timezone}, in {_count(stamped)}."
         else:
@@ -142,7 +128,7 @@ def _clock_notes(files: Sequence[FileReport], timezone: str | None) -> Iterator[
                 f"Check the clock of {_count(stamped)}. Apple writes every time with the offset of the export's day, "
                 f"so where clocks change, the other season is an hour off: {_load_with_zone()}"
             )
-    if with_offsets := [file for file in files if file.with_offsets and not file.stamped_at_export]:
+    if with_offsets := [file for file in files if file.with_offsets and not file.part.stamped_at_export]:
         yield f"Times are on the wearer's clock by the file's own offset from UTC, in {_count(with_offsets)}."
     if plain := [file for file in files if not file.in_utc and not file.with_offsets]:
         unused = f" {timezone} was not applied to them." if timezone else ""
@@ -169,8 +155,8 @@ def nothing_read(failures: Sequence[Failure]) -> InputError:
         return InputError("There are no files to read: the folder is empty. Choose the folder that holds the exports.")
     telling = [failure for failure in failures if not isinstance(failure[1], OtherDataError)]
     for name, error in () if telling else failures:
-        if isinstance(error, OtherDataError) and error.question:
-            return AmbiguityError(error.question, name)
+        if isinstance(error, OtherDataError) and error.ambiguity:
+            return AmbiguityError(error.ambiguity, name)
     causes = [f"{name}: {error}" for name, error in (telling or failures)[:5]]
     kind = NoReadingsError if all(isinstance(error, NoReadingsError) for _, error in failures) else InputError
     if len(failures) == 1:

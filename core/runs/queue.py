@@ -70,7 +70,7 @@ class Queue:
             _sweep_up(db)
 
     def drop_owner(self, owner: str) -> None:
-        """With it go all owners named OWNER-ANYTHING."""
+        """End the jobs that only this owner wants, under its name or any of the form OWNER-PURPOSE."""
         with self._database.writing() as db:
             db.execute("DELETE FROM wants WHERE owner = ? OR owner GLOB ?", (owner, f"{owner}-*"))
             _sweep_up(db)
@@ -99,9 +99,8 @@ class Queue:
         with self._database.writing() as db:
             db.execute("DELETE FROM jobs WHERE dataset = ?", (dataset,))
         with self._database.reading() as db:
-            busy, *_ = db.execute(
-                "PRAGMA wal_checkpoint(TRUNCATE)"
-            ).fetchone()  # payloads hold ids, and so does the log
+            # Payloads hold ids, and so does the log.
+            busy, *_ = db.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()
         if busy:
             raise InputError(
                 f"{self._database.path} could not be wiped, and may still hold ids: another program is reading it. "

@@ -3,9 +3,9 @@
 import time
 import uuid
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from typing import Any
 
 from ..data.datasets import Datasets
+from ..json_values import Json
 from ..workspace import Workspace, erase
 from .cache import Cache
 from .jobs import Job, Priority, State
@@ -49,10 +49,6 @@ class Runs:
         """Start or retry something slow, on purpose. No later request replaces it: only Cancel ends it early."""
         self.want(f"started-{task.key}", [task], priority, retry=True, title=title)
 
-    def withdraw(self, owner: str) -> None:
-        """End the jobs that only this owner wants, under its name or any of the form OWNER-PURPOSE."""
-        self.queue.drop_owner(owner)
-
     def jobs(self, tasks: Sequence[Task]) -> list[Job]:
         unfinished = self.queue.jobs(tasks)  # before the cache: a job that ends in between is then still seen
         return [
@@ -63,7 +59,7 @@ class Runs:
     def job(self, task: Task) -> Job:
         return self.jobs([task])[0]
 
-    def finish(self, task: Task, worker: str, result: dict[str, Any], files: Mapping[str, bytes] | None = None) -> None:
+    def finish(self, task: Task, worker: str, result: Json, files: Mapping[str, bytes] | None = None) -> None:
         """Move a worker's draft, and `files`, into the cache, unless the job was cancelled or its data erased."""
         with self.queue.finishing(task, worker) as wanted:
             if wanted:
@@ -82,9 +78,6 @@ class Runs:
     def _erase_runs(self, dataset: str) -> None:
         self.queue.remove_dataset(dataset)
         self.cache.remove_dataset(dataset)
-
-    def clear_cache(self) -> None:
-        self.cache.clear()
 
     def complete(
         self,
@@ -108,7 +101,7 @@ class Runs:
                     time.sleep(0.2 + len(everything) / 1000)  # looking at many jobs takes time from the workers
             return self.jobs(tasks)
         finally:
-            self.withdraw(owner)
+            self.queue.drop_owner(owner)
 
     def _missing(self, tasks: Sequence[Task]) -> Iterator[Task]:
         for task in tasks:

@@ -8,6 +8,7 @@ from typing import Any
 from ..data.datasets import Dataset
 from ..data.selection import Selection
 from ..generators.setting import Setting
+from ..json_values import Json
 from ..privacy.randomness import checked_seed
 from .task import Task
 
@@ -42,7 +43,7 @@ class RunSpec:
         rows = sum(day.minutes if self.setting.unit.row_is_minute else day.readings for day in days)
         return self.setting.expected_seconds(people=len(self.selection.people), rows=rows)
 
-    def to_json(self) -> dict[str, Any]:
+    def to_json(self) -> Json:
         return {
             "dataset": self.dataset,
             "selection": self.selection.to_json(),

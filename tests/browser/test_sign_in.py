@@ -12,22 +12,24 @@ def headings(tab):
     return tab.page.get_by_role("heading", level=1)
 
 
-def visit_every_page(tab, app, heading):
-    """Each by a cold deep link. Returns all that the server sent."""
+def visit(tab, app, names, heading):
+    """Each page by a deep link. Returns all that the server sent."""
     tab.received.clear()
-    for name in sorted(path.stem for path in (ROOT / "pages").glob("*.py")):
+    for name in names:
         tab.page.goto(f"{app.url}/{'' if name == LANDING else name}")
-        expect(headings(tab)).to_have_text([heading or name.capitalize()])
+        expect(headings(tab)).to_have_text([heading])
     tab.settle()
     return b"".join(tab.received)
 
 
 def test_only_someone_listed_sees_any_page(tab, home, tmp_path):
+    """tests/ui/shell/test_access.py turns a stranger away from each page; here the sign-in itself is real."""
     with provider(tmp_path) as environment, running_app(home, env=environment) as app:
-        assert b"simulated" not in visit_every_page(tab, app, "Sign in to Pulseveil")
+        every_page = sorted(path.stem for path in (ROOT / "pages").glob("*.py"))
+        assert b"simulated" not in visit(tab, app, every_page, "Sign in to Pulseveil")
 
         sign_in(tab, "stranger")
-        assert b"simulated" not in visit_every_page(tab, app, "You are not on the list")
+        assert b"simulated" not in visit(tab, app, ["data"], "You are not on the list")
         sign_out(tab)
 
         sign_in(tab, "pretender")
@@ -36,7 +38,7 @@ def test_only_someone_listed_sees_any_page(tab, home, tmp_path):
         assert not list(home.glob("datasets/*"))  # the guard adds the sample for the first visitor that it admits
 
         sign_in(tab, "listed")
-        assert b"simulated" in visit_every_page(tab, app, None)
+        assert b"simulated" in visit(tab, app, ["data"], "Data")
         tab.page.get_by_role("button", name="Account").click()
         expect(tab.page.get_by_text("Signed in as")).to_contain_text("steward@")
         sign_out(tab)

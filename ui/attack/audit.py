@@ -14,7 +14,7 @@ from core.runs.task import Task
 from ..shell import choices
 from ..shell.session import Session
 from ..widgets.jobs import live, progress_row
-from ..widgets.text import plain
+from ..widgets.text import bullets, plain
 
 _TRIAL_STOPS = (400, 1000, DEFAULT_TRIALS, 20_000)
 
@@ -26,8 +26,7 @@ def show_audit(session: Session, setting: Setting) -> None:
             f"in {setting.unit.phrase}, and tries to tell which one it ran on. It uses none of your data.",
             width="stretch",
         )
-        trials = choices.chosen("trials", _TRIAL_STOPS, DEFAULT_TRIALS)
-        st.selectbox("Trials", _TRIAL_STOPS, format_func="{:,}".format, width=130, **choices.bound("trials", trials))
+        trials = choices.pick("Trials", "trials", {n: f"{n:,}" for n in _TRIAL_STOPS}, DEFAULT_TRIALS, width=130)
     task = audit_task(setting, trials)
     live(session, [task], lambda jobs: _show(session, setting, task, jobs[0]))
 
@@ -52,4 +51,4 @@ def _result(audit: Audit, setting: Setting) -> None:
     # Never green: finding nothing proves nothing.
     alert = st.error if audit.violated else st.info if audit.could_refute else st.warning
     alert(verdict(audit, setting), icon=":material/rule:")
-    st.markdown("\n".join(f"- {plain(line)}" for line in details(audit, setting)))
+    st.markdown(bullets(map(plain, details(audit, setting))))

@@ -17,6 +17,7 @@ from ..shell import choices
 from ..shell.data_in_use import sample_dataset
 from ..shell.session import Session, choose_dataset
 from ..widgets.charts import draw
+from ..widgets.text import bullets
 
 _QUESTIONS = ("Wake time", "Workout")
 _LETTERS = "ABCD"
@@ -27,17 +28,14 @@ def show_evidence(session: Session, spec: AttackSpec, report: AttackReport) -> N
     chart, side = st.columns([3, 1], gap="large")
     with side:
         labels = {session.codes[person.id]: session.label(person.id) for person in report.lead.people}
-        code = choices.chosen("person", list(labels), next(iter(labels)))
-        st.selectbox(
-            "Person", labels, format_func=labels.__getitem__, **choices.bound("person", code, scope=session.scope)
-        )
+        code = choices.pick("Person", "person", labels, scope=session.scope)
         shown = range(1, min(ROUNDS_KEPT, report.rounds) + 1)
         number = choices.chosen("round", shown, 1)
         st.segmented_control("Round", shown, required=True, **choices.bound("round", number))
         evidence = _load(session, spec, session.ids[code], number - 1)
         withheld = session.conceals_curve(evidence.routine_similarity)
         lines = _findings(evidence, with_times=not withheld, with_truth=not session.concealing)
-        st.markdown("\n".join(f"- {line}" for line in lines))
+        st.markdown(bullets(lines))
         if not report["inference"].beats_chance:
             st.caption("Over all rounds, times were not read better than by guessing, so a right one here may be luck.")
     with chart:

@@ -11,7 +11,7 @@ from core.text import counted
 from ..shell import choices
 from ..shell.session import Session
 from ..widgets.charts import draw
-from ..widgets.text import plain
+from ..widgets.text import bullets, plain
 
 _ROWS_SHOWN = 5
 _TABLE_HEIGHT = 215  # cuts the next row in half, to show that the table scrolls
@@ -34,9 +34,7 @@ def show_results(session: Session, report: AttackReport) -> None:
     if not report.is_membership:
         with st.expander("What each attacker knows"):
             st.markdown(_LINKING)
-            st.markdown(
-                "\n".join(f"- **{ATTACKERS[a.name].label}.** {ATTACKERS[a.name].method}" for a in report.attacks)
-            )
+            st.markdown(bullets(f"**{ATTACKERS[a.name].label}.** {ATTACKERS[a.name].method}" for a in report.attacks))
 
 
 _MEMBERSHIP = (
@@ -50,18 +48,11 @@ _LINKING = (
 
 
 def _people_at_risk(session: Session, report: AttackReport) -> None:
-    names = [attack.name for attack in report.attacks]
-    name = choices.chosen("attack", names, report.strongest.name)
-    if len(names) == 1:
+    labels, name = {attack.name: ATTACKERS[attack.name].label for attack in report.attacks}, report.strongest.name
+    if len(labels) == 1:
         st.markdown("People most at risk")
     else:
-        labels = {each: ATTACKERS[each].label for each in names}
-        st.selectbox(
-            "People most at risk, under the attack",
-            labels,
-            format_func=labels.__getitem__,
-            **choices.bound("attack", name),
-        )
+        name = choices.pick("People most at risk, under the attack", "attack", labels, name)
     result = report[name]
     if not result.people:
         st.info("None of these days shows a wake time or a workout, so there was nothing to ask.")

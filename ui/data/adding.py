@@ -1,9 +1,9 @@
 """Choosing files to load, and adding simulated people."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import partial
 from pathlib import Path
-from typing import Any
 
 import streamlit as st
 from streamlit.runtime.memory_uploaded_file_manager import MemoryUploadedFileManager
@@ -17,7 +17,7 @@ from core.importing.importer import ReadOptions, Upload
 from ..shell.importing import JOB
 from ..shell.session import Session, choose_dataset
 from .import_job import ImportJob
-from .questions import zone_control
+from .prompts import zone_control
 
 # These count the imports: a new key is the only way to empty an uploader.
 _FORM, _UPLOADER = "import_form", "import_uploader"
@@ -75,19 +75,20 @@ def import_form(session: Session) -> None:
                 "Zip them, or load them by their path."
             )
         st.session_state[_TYPED] = typed if way == _PATH else ""
-        start_import(session, inputs, _name(inputs), ReadOptions(**options))
+        start_import(session, inputs, _name(inputs), options())
     st.caption("Only the id, time and heart rate are kept. The files themselves are not stored.")
 
 
-def _options(form: int) -> dict[str, Any]:
+def _options(form: int) -> Callable[[], ReadOptions]:
+    """They are made, and so checked, only at the click on Load."""
     with st.expander("Time zone and ids"):
         zone = zone_control(f"zone_{form}", None, placeholder="Ask if a file needs it")
         source = st.selectbox(
             "A file without ids is named after", _ID_SOURCES, format_func=_ID_SOURCES.__getitem__, key=f"ids_{form}"
         )
         if source == "one":
-            return {"timezone": zone, "person_id": st.text_input("The person's id", key=f"one_id_{form}")}
-    return {"timezone": zone, "id_from": source}
+            return partial(ReadOptions, timezone=zone, person_id=st.text_input("The person's id", key=f"one_id_{form}"))
+    return partial(ReadOptions, timezone=zone, id_from=source)
 
 
 def _name(inputs: Sequence[Path | Upload]) -> str:

@@ -10,7 +10,7 @@ from ..shell.data_in_use import sample_dataset
 from ..shell.guard import messages
 from ..shell.session import Session, choose_dataset
 from ..widgets.data_controls import dataset_control
-from ..widgets.text import plain
+from ..widgets.text import bullets, plain
 from .following import just_imported
 
 
@@ -50,7 +50,7 @@ def import_report(session: Session) -> None:
             (":orange[:material/warning:] " if needs_attention(note) else "") + plain(note)
             for note in (sorted(notes[1:], key=needs_attention, reverse=True) if fresh else notes)
         )
-        st.markdown("\n".join(f"- {line}" for line in lines))
+        st.markdown(bullets(lines))
         if choices := session.dataset.reading_choices:
             st.caption(f"Stored with the dataset, and part of any proposal: {plain(' '.join(choices))}")
 

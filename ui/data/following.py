@@ -9,7 +9,7 @@ from ..shell.session import Session
 from ..widgets.text import plain
 from .adding import clear_form, drop_uploads, start_import
 from .import_job import ImportJob
-from .questions import ask_people, ask_question, ask_withdrawn, ask_zone
+from .prompts import ask_people, ask_to_settle, ask_withdrawn, ask_zone
 
 _ERROR = "import_error"
 
@@ -38,7 +38,7 @@ def show_import_error() -> None:
         st.error("\n\n".join(map(plain, message.splitlines())), icon=":material/error:")
 
 
-def ask_open_question(session: Session) -> bool:
+def ask_what_is_open(session: Session) -> bool:
     """Ask what the import needs to know. False if it needs nothing."""
     job: ImportJob | None = st.session_state.get(JOB)
     if job is None or not job.waiting:
@@ -57,7 +57,7 @@ def ask_open_question(session: Session) -> bool:
                 job.confirm_people()
                 _follow(job)
         else:
-            options = ask_question(job.question, job.options) if job.question else ask_zone(job.options)
+            options = ask_to_settle(job.ambiguous, job.options) if job.ambiguous else ask_zone(job.options)
             if _confirmed("Continue", ready=options is not None) and options:
                 start_import(session, job.inputs, job.name, options)
     return True

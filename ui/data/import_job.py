@@ -32,7 +32,7 @@ class ImportJob:
         self.dataset: Dataset | None = None
         self.already_there = False
         self.notes: tuple[str, ...] = ()
-        self.question: AmbiguityError | None = None
+        self.ambiguous: AmbiguityError | None = None
         self.needs_zone = False
         self.file_people: dict[str, str] = {}  # to be confirmed
         self.withdrawn: dict[str, Returned] = {}  # to be left out
@@ -43,7 +43,7 @@ class ImportJob:
 
     @property
     def waiting(self) -> bool:
-        return not self.running and bool(self.question or self.needs_zone or self.file_people or self.withdrawn)
+        return not self.running and bool(self.ambiguous or self.needs_zone or self.file_people or self.withdrawn)
 
     def confirm_people(self) -> None:
         self.file_people = {}
@@ -77,8 +77,8 @@ class ImportJob:
             step()
         except _Cancelled:
             pass
-        except AmbiguityError as question:
-            self.question = AmbiguityError(question.question, question.file)  # a traceback would hold the rows
+        except AmbiguityError as error:
+            self.ambiguous = AmbiguityError(error.ambiguity, error.file)  # a traceback would hold the rows
         except PulseveilError as error:
             self.error = InputError(str(error))
         except MemoryError:

@@ -26,7 +26,7 @@ def selection_panel(session: Session) -> Selection:
     with day:
         day_control(session)
     with minutes:
-        min_minutes_control(session)
+        min_minutes_control()
     with messages(session):
         selection = session.selection()
         days = {(summary.id, summary.day): summary for days in session.days.values() for summary in days}

@@ -17,6 +17,8 @@ from ..shell.session import Session
 from ..widgets import setting_controls
 from ..widgets.text import plain
 
+_SEED = "Another seed draws other noise. Whoever knows the seed can subtract the noise, so trials stay inside."
+
 
 @dataclass(frozen=True)
 class View:
@@ -42,7 +44,7 @@ def explore_controls(session: Session) -> View:
             st.markdown("**Scoring**")
             setting_controls.scoring_details()
             st.markdown("**Trial**")
-            seed = _seed_control()
+            seed = choices.number("Seed", "seed", 0, 0, limits.MAX_SEED, help=_SEED)
             _cache_control(session)
     selection = session.selection(all_days=generator.makes_new_people)
     with who:
@@ -62,30 +64,14 @@ def _person_control(session: Session, selection: Selection, *, group: bool) -> s
         return None
     selected = set(selection.people)
     labels = {code: session.label(name) for code, name in session.ids.items() if name in selected}
-    code = choices.chosen("person", list(labels), next(iter(labels)))
-    st.selectbox(
-        "Individual", labels, format_func=labels.__getitem__, **choices.bound("person", code, scope=session.scope)
-    )
-    return session.ids[code]
-
-
-def _seed_control() -> int:
-    seed = choices.chosen_number("seed", 0, 0, limits.MAX_SEED)
-    st.number_input(
-        "Seed",
-        min_value=0,
-        max_value=limits.MAX_SEED,
-        help="Another seed draws other noise. Whoever knows the seed can subtract the noise, so trials stay inside.",
-        **choices.bound("seed", seed),
-    )
-    return seed
+    return session.ids[choices.pick("Individual", "person", labels, scope=session.scope)]
 
 
 def _cache_control(session: Session) -> None:
     def clear() -> None:
         with messages(session):
             results, size = session.runs.cache.usage()
-            session.runs.clear_cache()
+            session.runs.cache.clear()
             st.toast(f"Cleared {counted(results, 'cached result')} ({size / limits.MEGABYTE:,.0f} MB).")
 
     st.button(

@@ -1,24 +1,18 @@
-"""What all lessons look like: words and controls on the left, and what they do on the right."""
+"""What all lessons share."""
 
 from collections.abc import Sequence
+from functools import partial
 from typing import TypeVar
 
 import streamlit as st
-from streamlit.delta_generator import DeltaGenerator
+
+from ..widgets.slides import slide
 
 T = TypeVar("T")
 
 EPSILONS = (0.1, 0.2, 0.5, 1.0, 2.0, 5.0, 10.0)
-CHART_HEIGHT = 360
 _DRAW = "lesson_draw"
-
-
-def lesson(title: str, words: str) -> tuple[DeltaGenerator, DeltaGenerator]:
-    """The places for the controls and for the result."""
-    controls, result = st.columns([43, 57], gap="medium")
-    controls.header(title, anchor=False)
-    controls.markdown(words)
-    return controls, result
+lesson = partial(slide, left_share=43)
 
 
 def stops(label: str, options: Sequence[T], default: T, shown: str = "{:,g}") -> T:

@@ -3,7 +3,7 @@
 import pandas as pd
 import streamlit as st
 
-from core.charts.lessons import Axis, Bar, bars
+from core.charts.lessons import HEIGHT, Axis, Bar, bars
 from core.charts.theme import ACCENT, SYNTHETIC
 from core.learn import units
 from core.learn.deployments import DEPLOYMENTS
@@ -12,7 +12,7 @@ from core.privacy.units import Unit
 from core.text import counted
 
 from ..widgets.charts import draw
-from .frame import CHART_HEIGHT, EPSILONS, finding, lesson, stops
+from .frame import EPSILONS, finding, lesson, stops
 
 
 def unit_lesson() -> None:
@@ -23,7 +23,9 @@ def unit_lesson() -> None:
         "about a person, or none at all.",
     )
     with controls:
-        unit = st.segmented_control("The unit", list(Unit), default=Unit.READING, required=True, format_func=_one)
+        unit = st.segmented_control(
+            "The unit", list(Unit), default=Unit.READING, required=True, format_func="One {}".format
+        )
         epsilon = stops("ε for that unit", EPSILONS, 1.0)
         st.caption(
             "The parts are those of one simulated person's week. A part smaller than the unit counts twice: the unit "
@@ -37,16 +39,12 @@ def unit_lesson() -> None:
     across = Axis("Was this part in the data? Most right guesses in 100", (0, 100))
     whole = units.parts()[-1].epsilon(epsilon, unit)
     with result:
-        chart = bars(rows, across, mark=(50, "a coin"), height=CHART_HEIGHT + 40)
+        chart = bars(rows, across, mark=(50, "a coin"), height=HEIGHT + 40)
         draw(chart, alt="How well each part of a person's data is protected")
         if warning := unit.warning:
             finding(f"ε = {epsilon:g} for {unit.phrase} is **ε = {whole:,g}** for this person's week. {warning}")
         else:
             finding(f"**ε = {whole:g} for {unit.phrase}** holds however much they recorded. It needs a larger group.")
-
-
-def _one(unit: Unit) -> str:
-    return f"One {unit}"
 
 
 def practice_lesson() -> None:

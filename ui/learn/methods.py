@@ -13,7 +13,7 @@ from core.learn.units import WEARER
 from core.privacy.randomness import SeededRandomness
 
 from ..widgets.charts import draw
-from .frame import CHART_HEIGHT, EPSILONS, draw_again, finding, lesson, stops
+from .frame import EPSILONS, draw_again, finding, lesson, stops
 
 _RATE_EDGES = np.arange(50, 135, 5)
 
@@ -38,9 +38,7 @@ def descent_lesson() -> None:
         Series("With it, ordinary", MUTED): (steps, ordinary),
         Series("With it, DP-SGD", SYNTHETIC): (steps, private),
     }
-    chart = plot(
-        series, Axis("Step", (0, methods.STEPS)), Axis("The model's guess (bpm)", (50, 80)), height=CHART_HEIGHT
-    )
+    chart = plot(series, Axis("Step", (0, methods.STEPS)), Axis("The model's guess (bpm)", (50, 80)))
     with result:
         draw(chart, alt="The model's guess at each step of ordinary and of private training")
         finding(
@@ -72,9 +70,7 @@ def teachers_lesson() -> None:
     across = Axis(f"The student asks: is this rate too fast? (Over {methods.ALARM_BPM:g} bpm is.)", (70, 130))
     up = Axis("Teachers who say yes", (-0.2, 1.2), "%", ticks=(0, 0.5, 1))
     with result:
-        draw(
-            plot(series, across, up, height=CHART_HEIGHT), alt="True and noisy votes on each of the student's questions"
-        )
+        draw(plot(series, across, up), alt="True and noisy votes on each of the student's questions")
         finding(
             f"The student is taught **{votes.right.sum()} of {len(asked)}** answers right. The noise is the same "
             "however many vote, so it drowns out a few teachers. Many have fewer patients each, and agree less."
@@ -101,7 +97,7 @@ def mwem_lesson() -> None:
     }
     span = (int(_RATE_EDGES[now.asked.start]), int(_RATE_EDGES[now.asked.stop])) if now.asked else None
     across = Axis("Heart rate (bpm)", (int(_RATE_EDGES[0]), int(_RATE_EDGES[-1])))
-    chart = plot(series, across, Axis("Minutes", (0, round(1.25 * counts.max()))), shaded=span, height=CHART_HEIGHT)
+    chart = plot(series, across, Axis("Minutes", (0, round(1.25 * counts.max()))), shaded=span)
     did = f"Round {number} counted {span[0]} to {span[1]} bpm" if span else "Before any round, all minutes were counted"
     overlap = np.minimum(counts / counts.sum(), now.model / now.model.sum()).sum()
     with result:

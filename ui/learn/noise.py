@@ -3,7 +3,7 @@
 import numpy as np
 import streamlit as st
 
-from core.charts.lessons import Axis, Bar, Series, bars, plot
+from core.charts.lessons import HEIGHT, Axis, Bar, Series, bars, plot
 from core.charts.theme import ACCENT, MUTED, RAW, SYNTHETIC
 from core.learn import averaging, coin, noise
 from core.privacy.guarantee import epsilon_text, odds_sentence
@@ -11,7 +11,7 @@ from core.privacy.units import Unit
 from core.text import counted
 
 from ..widgets.charts import draw
-from .frame import CHART_HEIGHT, EPSILONS, draw_again, finding, lesson, stops
+from .frame import EPSILONS, draw_again, finding, lesson, stops
 
 _CROWDS = (10, 100, 1000, 10_000, 100_000, 1_000_000)
 _TOO_FEW = (
@@ -39,7 +39,7 @@ def coin_lesson() -> None:
         Bar("De-skewed", found.estimate, f"{found.estimate:.1%} ± {100 * found.margin:.1f}", SYNTHETIC, interval),
     ]
     with result:
-        chart = bars(rows, Axis("Share of patients", (0, 1), "%"), height=CHART_HEIGHT - 30)
+        chart = bars(rows, Axis("Share of patients", (0, 1), "%"), height=HEIGHT - 30)
         draw(chart, alt="The true share of yes, the share that said yes, and the estimate")
         finding(
             f"The coins supply {(1 - honesty) / 2:.1%} of yes: ({found.said:.1%} − {(1 - honesty) / 2:.1%}) ÷ "
@@ -72,7 +72,7 @@ def noise_lesson() -> None:
                     Series("With you", SYNTHETIC, "area"): (answers, density(answers - _COUNT - 1, epsilon)),
                 }
                 across = Axis(f"Published count, with {kind} noise", (answers[0], answers[-1]))
-                chart = plot(heaps, across, Axis("How likely", ticks=()), height=CHART_HEIGHT // 2 + 10)
+                chart = plot(heaps, across, Axis("How likely", ticks=()), height=HEIGHT // 2 + 10)
                 draw(chart, alt=f"Possible answers under {kind} noise, with and without you")
         finding(
             f"19 answers in 20 are within **±{noise.laplace_margin(epsilon):.1f}** of the truth with Laplace noise, "
@@ -99,9 +99,7 @@ def crowd_lesson() -> None:
     up = Axis("Typical error (percentage points)", (5e-5, 500), "~f", log=True, ticks=(0.001, 0.01, 0.1, 1, 10, 100))
     local, central = (_two_digits(100 * error(epsilon, people)) for error in (noise.local_error, noise.central_error))
     with result:
-        draw(
-            plot(series, across, up, height=CHART_HEIGHT), alt="The error of a share, local and central, by crowd size"
-        )
+        draw(plot(series, across, up), alt="The error of a share, local and central, by crowd size")
         finding(
             f"With {people:,} people, the share of yes is typically off by **{local}** points with local noise and by "
             f"**{central}** with central noise. To catch up, the local way needs about "
@@ -132,7 +130,7 @@ def budget_lesson() -> None:
     refused = (len(number) + 0.5, questions + 1) if asked.refused else None
     belief = "over 99%" if asked.belief > 0.99 else f"{asked.belief:.0%}"
     with result:
-        draw(plot(series, across, up, shaded=refused, height=CHART_HEIGHT), alt="Noisy answers and their average")
+        draw(plot(series, across, up, shaded=refused), alt="Noisy answers and their average")
         finding(
             f"After {counted(len(number), 'answer')}, ε = {asked.spent:g} for one whole person is spent. Starting from "
             f"50%, the asker is now **{belief}** sure that the patient has it."

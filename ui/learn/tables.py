@@ -9,7 +9,7 @@ from core.charts.theme import MUTED, RAW, SYNTHETIC
 from core.learn import tables
 
 from ..widgets.charts import draw
-from .frame import CHART_HEIGHT, finding, lesson, stops
+from .frame import finding, lesson, stops
 
 _CROWDS = {"The only one": 1, "One of 2 to 4": 2, "One of 5 to 19": 5, "One of 20 or more": 20}
 
@@ -37,7 +37,7 @@ def names_lesson() -> None:
         for (name, least), count in zip(_CROWDS.items(), counts, strict=True)
     ]
     with result:
-        chart = bars(rows, Axis("Share of the town", (0, 1), "%"), height=CHART_HEIGHT)
+        chart = bars(rows, Axis("Share of the town", (0, 1), "%"))
         draw(chart, alt="How many people share their values with how many others")
         if tables.IDENTIFIER in columns:
             finding("The patient number singles out **everyone**. Take it away, and see how far the others get.")

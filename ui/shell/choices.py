@@ -92,6 +92,24 @@ def bound(
     return {"key": key, "on_change": store}
 
 
+def pick(
+    label: str, name: str, labels: Mapping[T, str], default: T | None = None, *, scope: str = "", **options: Any
+) -> T:
+    """A list box for a choice, which it returns. The default is the first, and `options` are those of the widget."""
+    value = chosen(name, list(labels), next(iter(labels)) if default is None else default)
+    st.selectbox(label, labels, format_func=labels.__getitem__, **options, **bound(name, value, scope=scope))
+    return value
+
+
+def number(
+    label: str, name: str, default: Number, least: Number, most: Number, *, slider: bool = False, **options: Any
+) -> Number:
+    """A box or a slider for a number, which it returns."""
+    value = chosen_number(name, default, least, most)
+    (st.slider if slider else st.number_input)(label, least, most, **options, **bound(name, value))
+    return value
+
+
 def _store() -> dict[str, str]:
     return st.session_state.setdefault(_STORE, {})
 

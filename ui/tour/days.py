@@ -11,8 +11,8 @@ from core.data.curves import Curve
 from core.evaluation.attacks.times import read_times
 
 from ..widgets.charts import draw
-from .frame import CHART_HEIGHT, figures, slide
-from .plan import EPSILON, NOISE_EPSILONS, TRIALS, Tour
+from ..widgets.slides import slide
+from .plan import CHART_HEIGHT, EPSILON, NOISE_EPSILONS, TRIALS, Tour
 
 _SIMILARITY = "Routine similarity is 1 for the same day, and around 0 for an unrelated one."
 _TURN = "tour_turn"
@@ -26,7 +26,7 @@ def raw_day(tour: Tour) -> None:
         "far less: how many minutes the heart beat faster than 100 a minute, called **tachycardia minutes**.",
     )
     with left:
-        figures({"Tachycardia minutes": f"{tour.raw.tachycardia_minutes():,}"})
+        st.metric("Tachycardia minutes", f"{tour.raw.tachycardia_minutes():,}")
     with right:
         _chart({"Raw": tour.raw}, _moments(tour.raw), "A raw day, with its wake, workout and bed times marked")
         st.caption("Thin line: each minute. Thick line: the average of each half hour.")
@@ -81,9 +81,9 @@ def synthetic_day(tour: Tour) -> None:
 
 
 def _scores(similarity: float, raw_minutes: int, minutes: int) -> None:
-    figures(
-        {"Routine similarity": f"{similarity:.2f}", "Tachycardia minutes, raw → here": f"{raw_minutes:,} → {minutes:,}"}
-    )
+    with st.container(horizontal=True, gap="medium"):
+        st.metric("Routine similarity", f"{similarity:.2f}", width="content")
+        st.metric("Tachycardia minutes, raw → here", f"{raw_minutes:,} → {minutes:,}", width="content")
 
 
 def _moments(curve: Curve) -> dict[str, float]:

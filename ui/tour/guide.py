@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 
 import streamlit as st
 
@@ -89,18 +90,7 @@ def _steering(number: int) -> None:
             **choices.bound("step", number),
         )
         st.space("stretch")
-        st.button(
-            "Back", shortcut="PageUp", size="small", disabled=number == 1, key="PageUp", on_click=move, args=(-1,)
-        )
-        last = number == len(STEPS)
-        st.button(
-            "Next",
-            shortcut="PageDown",
-            size="small",
-            type="primary",
-            disabled=last,
-            key="PageDown",
-            on_click=move,
-            args=(1,),
-        )
+        button = partial(st.button, size="small", on_click=move)
+        button("Back", shortcut="PageUp", key="PageUp", disabled=number == 1, args=(-1,))
+        button("Next", shortcut="PageDown", key="PageDown", disabled=number == len(STEPS), args=(1,), type="primary")
         st.html(_REMOTE_CONTROL, unsafe_allow_javascript=True, width="content")

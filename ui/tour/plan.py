@@ -17,6 +17,7 @@ from core.runs.service import Runs
 from core.runs.spec import RunSpec
 from core.runs.task import Task
 
+CHART_HEIGHT = 420
 EPSILON = 1.0
 NOISE_EPSILONS = (1.0, 5.0, 10.0)
 COST_EPSILONS = (0.1, 0.3, 1.0, 3.0)

@@ -10,9 +10,9 @@ from core.privacy.guarantee import odds_sentence
 
 from ..shell.navigation import page_file
 from ..widgets.charts import draw
-from ..widgets.text import plain
-from .frame import CHART_HEIGHT, slide
-from .plan import COST_EPSILONS, EPSILON, TRIALS, Tour
+from ..widgets.slides import slide
+from ..widgets.text import bullets, plain
+from .plan import CHART_HEIGHT, COST_EPSILONS, EPSILON, TRIALS, Tour
 
 
 def attack(tour: Tour) -> None:
@@ -78,4 +78,4 @@ def decision(tour: Tour) -> None:
         st.markdown(
             f"**Promised: {guarantee.headline}.** {odds_sentence(guarantee.epsilon, guarantee.unit, guarantee.delta)}"
         )
-        st.markdown("**Not protected:**\n" + "\n".join(f"- {plain(item)}" for item in guarantee.unprotected))
+        st.markdown("**Not protected:**\n" + bullets(map(plain, guarantee.unprotected)))

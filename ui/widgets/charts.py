@@ -3,7 +3,6 @@
 from copy import deepcopy
 from typing import Any
 
-import altair
 import streamlit as st
 from altair.utils import schemapi
 
@@ -18,14 +17,11 @@ _FONT_SIZE = 13
 schemapi.disable_debug_mode()
 
 
-def draw(chart: Figure | altair.TopLevelMixin, *, alt: str, **options: Any) -> Any:
+def draw(chart: Figure, *, alt: str, **options: Any) -> Any:
     """`alt` says what the chart shows, for screen readers. Other options are those of `st.vega_lite_chart`."""
     size = round(_FONT_SIZE * (TYPE_SCALE if choices.chosen_flag("present") else 1))
     fonts = {"labelFontSize": size, "titleFontSize": size, "labelColor": "currentColor", "titleColor": "currentColor"}
-    config: dict[str, Any] = {"axis": fonts, "legend": fonts, "header": fonts}
+    config = {"axis": fonts, "legend": fonts, "header": fonts}
+    spec = deepcopy(chart.layout) | {"config": config, "datasets": dict(chart.tables)}
     options.setdefault("width", "stretch")
-    if isinstance(chart, Figure):
-        spec = deepcopy(chart.layout) | {"config": config, "datasets": dict(chart.tables)}
-        return st.vega_lite_chart(spec=spec, alt=alt, **options)
-    configured: Any = chart.configure(**config)
-    return st.altair_chart(configured, alt=alt, **options)
+    return st.vega_lite_chart(spec=spec, alt=alt, **options)

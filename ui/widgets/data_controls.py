@@ -4,6 +4,7 @@ from collections import Counter
 
 import streamlit as st
 
+from core.data.days import VALID_DAY_MINUTES
 from core.text import counted
 
 from ..shell import choices
@@ -24,7 +25,7 @@ def data_menu(session: Session) -> None:
         dataset_control(session)
         people_control(session)
         day_control(session)
-        min_minutes_control(session)
+        min_minutes_control()
 
 
 def dataset_control(session: Session) -> None:
@@ -63,25 +64,16 @@ def day_control(session: Session) -> None:
             labels[choice] = f"{choice} ({counted(wearers[day], 'person', 'people')})"
         elif choice == session.day_choice:
             labels[choice] = "The date chosen earlier"
-    st.selectbox(
-        "Day",
-        labels,
-        format_func=labels.__getitem__,
-        help="People rarely share dates, so each person's Nth valid day can be lined up instead. Automatic takes "
-        "everyone's first valid day, or all valid days for a generator that makes new people.",
-        **choices.bound("day", session.day_choice, scope=f"{session.scope}{choices.get('people')}"),
+    meaning = (
+        "People rarely share dates, so each person's Nth valid day can be lined up instead. Automatic takes "
+        "everyone's first valid day, or all valid days for a generator that makes new people."
     )
+    choices.pick("Day", "day", labels, scope=f"{session.scope}{choices.get('people')}", help=meaning)
 
 
-def min_minutes_control(session: Session) -> None:
-    st.number_input(
-        "Minutes that make a day valid",
-        min_value=0,
-        max_value=1440,
-        step=60,
-        help="Shorter days are passed over, unless you name the date or it is a person's only day.",
-        **choices.bound("min_minutes", session.min_minutes),
-    )
+def min_minutes_control() -> None:
+    meaning = "Shorter days are passed over, unless you name the date or it is a person's only day."
+    choices.number("Minutes that make a day valid", "min_minutes", VALID_DAY_MINUTES, 0, 1440, step=60, help=meaning)
 
 
 def day_notice(session: Session) -> None:

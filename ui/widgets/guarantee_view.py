@@ -5,7 +5,7 @@ import streamlit as st
 from core.generators.setting import Setting
 from core.privacy.guarantee import Guarantee, epsilon_text, strength
 
-from .text import plain
+from .text import bullets, plain
 
 
 def guarantee_line(setting: Setting, guarantee: Guarantee) -> None:
@@ -29,14 +29,10 @@ def guarantee_line(setting: Setting, guarantee: Guarantee) -> None:
 
 def guarantee_details(setting: Setting, guarantee: Guarantee) -> None:
     st.markdown("**What is not protected**")
-    st.markdown(_bullets(guarantee.unprotected) or "Nothing beyond what ε itself allows.")
+    st.markdown(bullets(map(plain, guarantee.unprotected)) or "Nothing beyond what ε itself allows.")
     if guarantee.cautions:
         st.markdown("**What a recipient must know**")
-        st.markdown(_bullets(guarantee.cautions))
+        st.markdown(bullets(map(plain, guarantee.cautions)))
     st.caption(f"What ε compares: {plain(guarantee.neighbours)}")
     if setting.generator.release_refusal:
         st.caption(f"Cannot be released: {plain(setting.generator.release_refusal)}")
-
-
-def _bullets(items: tuple[str, ...]) -> str:
-    return "\n".join(f"- {plain(item)}" for item in items)

@@ -26,7 +26,7 @@ def show_routine_attack(session: Session, run: RunSpec) -> None:
     try:
         spec = chosen_attack(session, run.setting)
     except InputError as error:
-        session.runs.withdraw(owner)
+        session.runs.queue.drop_owner(owner)
         why = "It needs more days or more people." if isinstance(error, TooLittleDataError) else str(error)
         st.caption(f"No attack was tried. {plain(session.screened(why))}")
         return

@@ -47,5 +47,5 @@ def _row(session: Session, work: Work) -> None:
                 st.markdown(title)
                 st.progress(work.progress, text=status)
         if st.button("Dismiss" if work.state is State.FAILED else "Cancel", key=f"end_{work.owner}"):
-            session.runs.withdraw(work.owner)
+            session.runs.queue.drop_owner(work.owner)
             st.rerun()

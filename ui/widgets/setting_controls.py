@@ -1,6 +1,7 @@
 """The controls for a setting and for scoring. Their choices are shared by every page."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import streamlit as st
 
@@ -18,6 +19,7 @@ from ..shell import choices
 # Evenly spaced on a log scale, give or take, with the paper's 0.5, 1, 2, 5 and 10 among them.
 EPSILON_STOPS = (0.1, 0.15, 0.2, 0.3, 0.5, 0.7, 1.0, 1.5, 2.0, 3.0, 5.0, 7.0, 10.0, 15.0, 20.0)
 _DELTAS = (1e-9, 1e-8, 1e-7, 1e-6, 1e-5)
+_RANGES = {"pif": (0.5, 10.0), "weight": (0.0, 1.0), "threshold": (40.0, 220.0)}
 _MODE_LABELS = {"worn": "Minutes worn", "all": "All 1,440, as in the paper"}
 
 
@@ -26,13 +28,8 @@ def generator_control(generators: Sequence[Generator] | None = None) -> Generato
     name = choices.chosen(
         "generator", list(offered), DEFAULT_GENERATOR if DEFAULT_GENERATOR in offered else next(iter(offered))
     )
-    st.selectbox(
-        "Generator",
-        offered,
-        format_func=lambda name: offered[name].label,
-        help=offered[name].summary,
-        **choices.bound("generator", name),
-    )
+    labels = {each: generator.label for each, generator in offered.items()}
+    choices.pick("Generator", "generator", labels, name, help=offered[name].summary)
     return offered[name]
 
 
@@ -54,23 +51,13 @@ def epsilon_control(generator: Generator) -> float:
 
 def setting_details(generator: Generator) -> tuple[float | None, Unit, dict[str, OptionValue]]:
     """Controls for δ, the unit and the generator's options. `Setting.of` takes what they return."""
-    unit = chosen_unit(generator)
-    st.selectbox(
-        "Unit: what ε protects",
-        generator.units,
-        format_func=lambda unit: unit.phrase.capitalize(),
-        disabled=len(generator.units) == 1,
-        **choices.bound("unit", unit),
-    )
+    units = {unit: unit.phrase.capitalize() for unit in generator.units}
+    unit = choices.pick("Unit: what ε protects", "unit", units, disabled=len(units) == 1)
     delta = None
     if generator.uses_delta:
         delta = choices.chosen_number("delta", DEFAULT_DELTA, limits.MIN_DELTA, limits.MAX_DELTA)
-        st.selectbox(
-            "Chance that the guarantee fails (δ)",
-            sorted({*_DELTAS, delta}),
-            format_func=lambda delta: f"1 in {1 / delta:,.0f}",
-            **choices.bound("delta", delta),
-        )
+        deltas = {each: f"1 in {1 / each:,.0f}" for each in sorted({*_DELTAS, delta})}
+        choices.pick("Chance that the guarantee fails (δ)", "delta", deltas, delta)
     return delta, unit, {option.name: _option_control(generator, option) for option in (*generator.options, *BOUNDS)}
 
 
@@ -136,54 +123,34 @@ def _option_control(generator: Generator, option: Option) -> OptionValue:
 
 
 def chosen_scoring() -> Scoring:
-    default = Scoring()
-    return Scoring(
-        pif=choices.chosen_number("pif", default.pif, 0.5, 10),
-        weight=choices.chosen_number("weight", default.weight, 0, 1),
-        threshold=choices.chosen_number("threshold", default.threshold, 40, 220),
-        minutes=choices.chosen("minutes", MINUTE_MODES, default.minutes),
-    )
+    numbers = {name: choices.chosen_number(name, getattr(Scoring, name), *span) for name, span in _RANGES.items()}
+    return Scoring(**numbers, minutes=choices.chosen("minutes", MINUTE_MODES, Scoring.minutes))
+
+
+def _scoring_number(label: str, name: str, **options: Any) -> None:
+    choices.number(label, name, getattr(Scoring, name), *_RANGES[name], **options)
 
 
 def pif_control(*, disabled: bool = False) -> None:
-    st.slider(
-        "Privacy impact factor (PIF)",
-        min_value=0.5,
-        max_value=10.0,
-        step=0.5,
-        format="%g",
-        disabled=disabled,
-        help="How far a synthetic slope must differ from the raw one to count as fully private; the paper uses 3. "
-        "It changes the score, not the data or its protection.",
-        **choices.bound("pif", chosen_scoring().pif),
+    meaning = (
+        "How far a synthetic slope must differ from the raw one to count as fully private; the paper uses 3. "
+        "It changes the score, not the data or its protection."
     )
+    label = "Privacy impact factor (PIF)"
+    _scoring_number(label, "pif", slider=True, step=0.5, format="%g", disabled=disabled, help=meaning)
 
 
 def weight_control() -> None:
-    st.slider(
-        "Weight of privacy in the ratio",
-        min_value=0.0,
-        max_value=1.0,
-        step=0.05,
-        **choices.bound("weight", chosen_scoring().weight),
-    )
+    _scoring_number("Weight of privacy in the ratio", "weight", slider=True, step=0.05)
 
 
 def scoring_details() -> None:
-    scoring = chosen_scoring()
     weight_control()
-    st.number_input(
-        "Tachycardia is above (bpm)",
-        min_value=40.0,
-        max_value=220.0,
-        step=5.0,
-        format="%g",
-        **choices.bound("threshold", scoring.threshold),
-    )
+    _scoring_number("Tachycardia is above (bpm)", "threshold", step=5.0, format="%g")
     st.radio(
         "Minutes that TP covers",
         MINUTE_MODES,
         format_func=_MODE_LABELS.__getitem__,
         help="With all 1,440, hours without data count as if they were protected.",
-        **choices.bound("minutes", scoring.minutes),
+        **choices.bound("minutes", chosen_scoring().minutes),
     )

@@ -1,6 +1,7 @@
 """Keeping users' text as text."""
 
 import re
+from collections.abc import Iterable
 
 
 def plain(text: object) -> str:
@@ -8,3 +9,7 @@ def plain(text: object) -> str:
     escaped = re.sub(r"([!-/:-@\[-`{-~])", r"\\\1", " ".join(str(text).split()))
     # Links, icons and emoji are also found after escapes are resolved; an invisible joiner breaks them up.
     return re.sub(r"(\\:(?=\S)(?!\d\d\b)|\\@|(?i:www)(?=\\\.))", "\\1\u2060", escaped)
+
+
+def bullets(lines: Iterable[str]) -> str:
+    return "\n".join(f"- {line}" for line in lines)

@@ -9,6 +9,8 @@ from ..arguments import Subparsers, add_command, add_files, add_json
 from ..inputs import read_inputs
 from ..output import print_json, print_table
 
+_COUNTS = ("readings", "minutes", "tachycardia_minutes")
+
 
 def register(subparsers: Subparsers) -> None:
     parser = add_command(subparsers, "inspect", "show who and what is in the files", run)
@@ -20,15 +22,7 @@ def run(arguments: argparse.Namespace) -> None:
     imported = read_inputs(arguments.files, arguments)
     readings, mean = len(imported.readings), float(imported.readings.rate.mean())
     people = {
-        name: [
-            {
-                "day": day_text(summary.day),
-                "readings": summary.readings,
-                "minutes": summary.minutes,
-                "tachycardia_minutes": summary.tachycardia_minutes,
-            }
-            for summary in days
-        ]
+        name: [{"day": day_text(day.day), **{key: getattr(day, key) for key in _COUNTS}} for day in days]
         for name, days in days_by_person(summarise_days(imported.readings)).items()
     }
     files = {file.place: file.person for file in imported.files if file.person}
@@ -38,9 +32,9 @@ def run(arguments: argparse.Namespace) -> None:
             {
                 "readings": readings,
                 "mean_bpm": mean,
-                "notes": list(imported.notes),
+                "notes": imported.notes,
                 "people": listing,
-                "reading_choices": list(imported.reading_choices),
+                "reading_choices": imported.reading_choices,
                 "file_people": files,
             }
         )

@@ -2,9 +2,9 @@
 
 import argparse
 from pathlib import Path
-from typing import Any
 
 from ...data.readings import Readings
+from ...json_values import Json
 from ..arguments import Subparsers, add_command, add_json, add_scoring, add_selection, request_from, scoring_from
 from ..inputs import add_read_arguments, read_inputs
 from ..output import note, print_json, print_table
@@ -40,7 +40,7 @@ def run(arguments: argparse.Namespace) -> None:
         _print_individuals(report["people"])
 
 
-def _print_individuals(people: list[dict[str, Any]]) -> None:
+def _print_individuals(people: list[Json]) -> None:
     columns = {
         "id": "Id",
         "tp": "TP",
@@ -56,7 +56,7 @@ def _print_individuals(people: list[dict[str, Any]]) -> None:
     )
 
 
-def _print_group(cohort: dict[str, Any]) -> None:
+def _print_group(cohort: Json) -> None:
     rows = {"people": "People", "days": "Days", "minutes": "Mean tachycardia minutes a day"}
     print_table(
         ["", "Raw", "Synthetic"],

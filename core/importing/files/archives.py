@@ -15,6 +15,7 @@ from ... import limits
 from ...errors import InputError
 from ..formats.excel import is_workbook
 from ..meter import Meter, Watched, check_ratio
+from ..problems import RefusalError
 from .given import Given, is_clutter, path_parts
 from .source import Source
 from .zips import open_member, open_zip
@@ -26,7 +27,7 @@ STREAM_ERRORS = (OSError, EOFError, zlib.error, lzma.LZMAError, zipfile.BadZipFi
 def visit_files(
     given: Given, meter: Meter, visit: Callable[[Source], None], fail: Callable[[str, InputError], None]
 ) -> None:
-    """Call `visit` on the file, or on each file inside it, and `fail` for each that ends in an error."""
+    """Call `visit` on the file, or on each file inside it, and `fail` for each whose error is no refusal."""
     unread = given.size
 
     def on_read(size: int) -> None:
@@ -43,16 +44,17 @@ def visit_files(
     def enter(source: Source, depth: int) -> None:
         meter.label = source.label
         try:
-            is_gzip, is_zip = (
-                source.head.startswith(b"\x1f\x8b"),
-                source.head.startswith((b"PK\x03\x04", b"PK\x05\x06")),
-            )
+            is_gzip = source.head.startswith(b"\x1f\x8b")
+            is_zip = source.head.startswith((b"PK\x03\x04", b"PK\x05\x06"))
             if (is_gzip or is_zip) and depth >= limits.ARCHIVE_DEPTH:
                 raise InputError(f"Archives are nested over {limits.ARCHIVE_DEPTH} deep. Unpack the outer ones first.")
             if is_gzip:
                 enter(Source(source.path, partial(_gunzipped, source, meter), meter.count_rows, True), depth + 1)
             elif not is_zip or not _enter_zip(source, meter, partial(enter, depth=depth + 1)):
                 visit(source)
+        except RefusalError as error:
+            error.file = error.file or source.label
+            raise
         except InputError as error:
             fail(source.label, error)
         except STREAM_ERRORS as error:

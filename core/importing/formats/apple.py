@@ -5,7 +5,6 @@ twice. An XML parser stops at the first of these, so the flat `Record` tags are 
 """
 
 import re
-from collections import Counter
 from collections.abc import Iterator
 from datetime import tzinfo
 
@@ -17,7 +16,7 @@ from ..parsing.times import LOCAL, UTC, Times
 from ..parsing.xml_documents import root_name, skip_prolog
 from ..parsing.zones import find_zone, offsets_in
 from ..problems import OtherDataError
-from ..reader import Part, Reader, part_from_entries
+from ..reader import Entry, Part, Reader, part_from_entries
 
 _TYPE = "HKQuantityTypeIdentifierHeartRate"
 _MENTION = re.compile(rf"""{_TYPE}\s*["']""")  # the quote rules out ...HeartRateVariabilitySDNN and its like
@@ -30,12 +29,11 @@ _LONGEST_TAG = 20_000
 
 
 def _read(source: Source, options: ReadOptions) -> list[Part]:
-    dropped: Counter[str] = Counter()
     warnings: list[str] = []
-    part = part_from_entries("Apple Health export", source, _entries(source, dropped, warnings), options)
-    if not len(part.rate) and not dropped:
+    part = part_from_entries("Apple Health export", source, _entries(source, warnings), options)
+    if not len(part.rate) and not part.dropped:
         raise OtherDataError(" ".join(["The Apple Health export holds no heart-rate records.", *warnings]))
-    part.dropped, part.named_by_device, part.stamped_at_export = dropped, True, True
+    part.named_by_device = part.stamped_at_export = True
     part.warnings += warnings
     if zone := find_zone(options.timezone or ""):
         _put_in_zone(part, zone)
@@ -56,7 +54,7 @@ def _put_in_zone(part: Part, zone: tzinfo) -> None:
     part.times, part.stamped_at_export = in_utc.in_zone(zone, local), bool(local.any())
 
 
-def _entries(source: Source, dropped: Counter[str], warnings: list[str]) -> Iterator[tuple[None, str, str]]:
+def _entries(source: Source, warnings: list[str]) -> Iterator[Entry]:
     closed = False
     with source.text() as stream:
         skip_prolog(source, stream)
@@ -71,7 +69,7 @@ def _entries(source: Source, dropped: Counter[str], warnings: list[str]) -> Iter
                     if kind[1:-1].strip() == _TYPE:
                         yield None, time[1:-1], value[1:-1]
                 elif start >= 0 and not record:  # otherwise the mention is in another tag, such as WorkoutStatistics
-                    dropped["in damaged records"] += 1
+                    yield "in damaged records"
     if not closed:
         warnings.append("It is cut short, so later readings may be missing. Export it again to have them all.")
 

@@ -16,7 +16,7 @@ from ..files.source import CHUNK, Source
 from ..files.zips import open_member, open_zip
 from ..options import ReadOptions
 from ..parsing.cells import as_text
-from ..problems import AmbiguityError, NoReadingsError, OtherDataError, RefusalError, quoted
+from ..problems import NoReadingsError, OtherDataError, RefusalError, quoted
 from ..reader import Part, Reader
 from ..tables.header import SAMPLE_ROWS, find_header
 from ..tables.table import cells_of, read_table
@@ -40,7 +40,7 @@ def _read(source: Source, options: ReadOptions) -> list[Part]:
         try:
             parts.append(read_table("Excel sheet", header, partial(cells_of, rows[header.skip :]), source, options))
             parts[-1].sheet = name
-        except (AmbiguityError, RefusalError):
+        except RefusalError:
             raise
         except InputError as error:
             failures.append((name, error))

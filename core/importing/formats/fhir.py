@@ -1,7 +1,6 @@
 """FHIR Observations with the LOINC code for heart rate: alone, in a Bundle, or as NDJSON."""
 
 import unicodedata
-from collections import Counter
 from collections.abc import Iterator
 from typing import Any
 
@@ -12,34 +11,32 @@ from ..options import ReadOptions
 from ..parsing.cells import as_text
 from ..parsing.json_documents import at, is_json, items, records
 from ..problems import OtherDataError
-from ..reader import Part, Reader, part_from_entries
+from ..reader import OTHER_MEASUREMENT, Entry, Part, Reader, part_from_entries
 
 _HEART_RATE = "8867-4"
 
 
 def _read(source: Source, options: ReadOptions) -> list[Part]:
-    dropped: Counter[str] = Counter()
-    entries = (entry for resource in records(source) for entry in _entries(resource, dropped))
+    entries = (entry for resource in records(source) for entry in _entries(resource))
     part = part_from_entries("FHIR", source, entries, options)
     if not len(part.rate):
         raise OtherDataError(f"It holds no usable FHIR Observation with the code for heart rate, LOINC {_HEART_RATE}.")
     part.times = part.times.zero_offset_as_utc(part.person)
-    part.dropped = dropped
     return [part]
 
 
-def _entries(resource: Any, dropped: Counter[str], depth: int = 0) -> Iterator[tuple[str, Any, Any]]:
+def _entries(resource: Any, depth: int = 0) -> Iterator[Entry]:
     if depth > limits.DOCUMENT_DEPTH:
         raise InputError(f"Its bundles are nested over {limits.DOCUMENT_DEPTH} deep. Export it again.")
     for entry in items(resource, "entry"):
-        yield from _entries(at(entry, "resource"), dropped, depth + 1)
+        yield from _entries(at(entry, "resource"), depth + 1)
     if _code(at(resource, "resourceType")) != "observation":
         return
     measured = [holder for holder in (resource, *items(resource, "component")) if _is_heart_rate(holder)]
     if not measured:
-        dropped["of other measurements"] += 1
+        yield OTHER_MEASUREMENT
     elif _code(at(resource, "status")) in ("entered-in-error", "cancelled"):
-        dropped["marked as cancelled or entered in error"] += 1
+        yield "marked as cancelled or entered in error"
     else:
         time = at(resource, "effectiveDateTime") or at(resource, "effectiveInstant")
         values = [at(holder, "valueQuantity", "value") or at(holder, "valueInteger") for holder in measured]

@@ -12,7 +12,7 @@ from ..options import ReadOptions
 from ..parsing.times import UTC, Times
 from ..parsing.zones import MAX_OFFSET
 from ..reader import Part, Reader
-from .workout import as_workout
+from .workouts import as_workout
 
 # timestamp_16 is the low 16 bits of a time, which is mostly later than the last. But an event may be stamped ahead.
 _MOST_BEHIND = 3600

@@ -1,5 +1,7 @@
 """Every format. The first reader that recognises a file's content reads it, so the general ones come last."""
 
+from importlib import import_module
+
 from ... import limits
 from ...errors import InputError
 from ..files.source import Source
@@ -7,49 +9,13 @@ from ..options import ReadOptions
 from ..parsing import json_documents, xml_documents
 from ..problems import OtherDataError
 from ..reader import Part, Reader
-from . import (
-    apple,
-    delimited,
-    empatica,
-    excel,
-    fhir,
-    fit,
-    fitbit_api,
-    fitbit_export,
-    garmin_connect,
-    google_fit,
-    gpx,
-    health_connect,
-    json_table,
-    open_mhealth,
-    parquet,
-    polar,
-    polar_all_day,
-    tcx,
-    withings,
-)
+from . import delimited
 
-READERS: tuple[Reader, ...] = (
-    excel.READER,
-    parquet.READER,
-    fit.READER,
-    health_connect.READER,
-    apple.READER,
-    tcx.READER,
-    gpx.READER,
-    fhir.READER,
-    fitbit_api.READER,
-    fitbit_export.READER,
-    google_fit.READER,
-    garmin_connect.READER,
-    polar_all_day.READER,
-    open_mhealth.READER,
-    json_table.READER,
-    empatica.READER,
-    polar.READER,
-    withings.READER,
-    delimited.READER,
-)
+_BINARY = ("excel", "parquet", "fit", "health_connect")
+_XML = ("apple", "workouts")
+_JSON = ("fhir", "fitbit_api", "fitbit_export", "google_fit", "garmin_connect", "polar_all_day", "open_mhealth")
+_TABLES = ("json_table", "empatica", "polar", "withings", "delimited")
+READERS: list[Reader] = [import_module(f".{name}", __package__).READER for name in (*_BINARY, *_XML, *_JSON, *_TABLES)]
 
 _NOT_SUPPORTED = {
     b"\xd0\xcf\x11\xe0": "It is an old or password-protected Excel file. Save it as xlsx or CSV, with no password.",
@@ -77,6 +43,10 @@ def read_source(source: Source, options: ReadOptions) -> list[Part]:
             raise InputError(
                 f"It is nested over {limits.DOCUMENT_DEPTH} deep, the most that is read. Export it again."
             ) from None
-        if reader in (None, delimited.READER) and not error.question and source.name.lower().endswith(_PROMISING_NAMES):
+        if (
+            reader in (None, delimited.READER)
+            and not error.ambiguity
+            and source.name.lower().endswith(_PROMISING_NAMES)
+        ):
             raise InputError("It is damaged: its content is not what its name says. Copy or export it again.") from None
         raise

@@ -14,7 +14,7 @@ from ...arrays import Flags, Floats, Ints
 from ...data.storage import spreadsheet_text
 from ...errors import InputError
 from ...text import remedy
-from ..problems import LimitError, quoted, stopping
+from ..problems import RefusalError, quoted, stopping
 
 LOWEST_RATE, HIGHEST_RATE = 20, 250
 
@@ -125,7 +125,7 @@ class Roster:
 
 def check_people(count: int) -> None:
     if count > limits.PEOPLE:
-        raise LimitError(
+        raise RefusalError(
             f"There are more than {limits.PEOPLE:,} people, the most that one import takes. "
             f"Check that the person column holds people's ids{remedy(command=' (--person-column)', page='')}, "
             "or load fewer at a time."

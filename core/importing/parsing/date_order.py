@@ -8,7 +8,7 @@ from ...arrays import Ints
 from ...data.clock import SECONDS_A_DAY, day_text
 from ...text import remedy
 from ..options import DAY_FIRST, MONTH_FIRST
-from ..problems import AmbiguityError, Question, RefusalError
+from ..problems import Ambiguity, AmbiguityError, RefusalError
 from .times import Times
 
 
@@ -64,7 +64,7 @@ def in_order(
     labels = {order: f"{order.replace('-', ' ').capitalize()}: {_span(read)}" for order, read in orders.items()}
     cause = "Some dates suggest one order and some the other." if shown else "The dates fit both orders."
     question = f"{cause} Does the day or the month come first?"
-    raise AmbiguityError(Question("date_order", question, dict(sorted(labels.items())), preview))
+    raise AmbiguityError(Ambiguity("date_order", question, dict(sorted(labels.items())), preview))
 
 
 def _span(times: Times) -> str:

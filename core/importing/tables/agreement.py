@@ -12,7 +12,7 @@ import numpy as np
 from ...errors import InputError
 from ..options import ReadOptions
 from ..parsing.cells import Roster
-from ..problems import AmbiguityError, Question, stopping
+from ..problems import Ambiguity, AmbiguityError, stopping
 from . import column_names as named
 from .columns import Columns, choose_columns, is_fitabase, person_column, same_name
 from .header import Body, Header
@@ -36,8 +36,8 @@ def agreed_columns(header: Header, body: Body, file_name: str, options: ReadOpti
     votes = list(dict.fromkeys(c for c in choices if isinstance(c, Columns) and c.person == person))
     votes = [vote for vote in votes if any(same_name(vote.time.label, t) for t in options.time_column)] or votes
     if not votes:
-        if question := next((choice for choice in choices if isinstance(choice, AmbiguityError)), None):
-            raise question
+        if ambiguity := next((choice for choice in choices if isinstance(choice, AmbiguityError)), None):
+            raise ambiguity
         return choose_columns(header, file_name, fixed)
     for option, role, names in (
         ("rate_column", "heart rate", [header.names[vote.rate] for vote in votes]),
@@ -45,7 +45,7 @@ def agreed_columns(header: Header, body: Body, file_name: str, options: ReadOpti
     ):
         if len(set(names)) > 1:
             text = f"People's rows are filled in differently. Which column holds the {role}?"
-            raise AmbiguityError(Question(option, text, {name: name for name in names}, header.preview))
+            raise AmbiguityError(Ambiguity(option, text, {name: name for name in names}, header.preview))
     return votes[0]
 
 

@@ -11,7 +11,7 @@ from ...errors import InputError
 from ...text import listed, remedy
 from ..options import EACH_COLUMN, NO_COLUMN, ReadOptions
 from ..parsing.cells import HIGHEST_RATE, LOWEST_RATE, number, texts
-from ..problems import AmbiguityError, NoReadingsError, OtherDataError, Question, quoted
+from ..problems import Ambiguity, AmbiguityError, NoReadingsError, OtherDataError, quoted
 from . import column_names as named
 from .header import Header
 from .time_columns import TimeColumns, column_kind, time_candidates
@@ -64,9 +64,9 @@ def person_column(header: Header, options: ReadOptions) -> int | None:
         return None
 
 
-def person_question(header: Header, candidates: Sequence[int]) -> AmbiguityError:
+def person_ambiguity(header: Header, candidates: Sequence[int]) -> AmbiguityError:
     choices = _choices(header, candidates) | {NO_COLUMN: "None: the file is one person"}
-    return AmbiguityError(Question("person_column", "Which column holds the person's id?", choices, header.preview))
+    return AmbiguityError(Ambiguity("person_column", "Which column holds the person's id?", choices, header.preview))
 
 
 def same_name(first: str, second: str) -> bool:
@@ -113,13 +113,13 @@ def _rate(header: Header, taken: set[int], file_name: str) -> int:
         return found[0]
     question = "Which column holds the heart rate?"
     if found:
-        raise AmbiguityError(Question("rate_column", question, _choices(header, found), header.preview))
+        raise AmbiguityError(Ambiguity("rate_column", question, _choices(header, found), header.preview))
     missing = f"The heart-rate column is missing. {_its_columns(header)}"
     plausible = [index for index in plausible if not named.names_person(header.names[index])]
     wide = len(plausible) > 1 and not any(map(named.names_person, header.names))
     raise OtherDataError(
         f"{missing} Call it Rate or heart_rate{remedy(command=', or name it with --rate-column', page='')}.",
-        Question(
+        Ambiguity(
             "rate_column",
             f"No column is named as a heart rate. {question}",
             (A_COLUMN_EACH if wide else {}) | _choices(header, plausible),
@@ -150,7 +150,7 @@ def _time(header: Header, candidates: list[TimeColumns], options: ReadOptions) -
     if all(np.array_equal(one.read(cells).second, other.read(cells).second) for one, other in pairwise(best)):
         return best[0]
     choices = {candidate.label: candidate.label.replace("+", " with ") for candidate in best}
-    raise AmbiguityError(Question("time_column", "Which column holds the time of a reading?", choices, header.preview))
+    raise AmbiguityError(Ambiguity("time_column", "Which column holds the time of a reading?", choices, header.preview))
 
 
 def _no_time(header: Header) -> InputError:
@@ -184,7 +184,7 @@ def _person(header: Header, free: list[int], options: ReadOptions) -> tuple[int 
     if NO_COLUMN in options.person_column or any(map(named.from_samsung, header.names)):
         return None, ()
     if found:
-        raise person_question(header, people or found)
+        raise person_ambiguity(header, people or found)
     return None, tuple(index for index in free if _might_be_person(header.names[index], header.samples[index]))
 
 

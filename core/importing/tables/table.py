@@ -17,10 +17,10 @@ from ..parsing.growing import Growing, GrowingTimes
 from ..parsing.times import Times
 from ..parsing.zones import find_zone
 from ..problems import OtherDataError, stopping
-from ..reader import BATCH_ROWS, Part
+from ..reader import BATCH_ROWS, OTHER_MEASUREMENT, Part
 from . import column_names as named
 from .agreement import agreed_columns
-from .columns import Columns, is_fitabase, person_question
+from .columns import Columns, is_fitabase, person_ambiguity
 from .header import Body, Cells, Header, Rows
 from .midnight import with_midnights
 from .wide import as_long_table
@@ -60,7 +60,7 @@ def read_table(kind: str, header: Header, body: Body, source: Source, options: R
             + remedy(command="name its column with --rate-column.", page="call the column of values heart_rate.")
         )
     if columns.person is not None and len(rate) and not roster.ids:
-        raise person_question(header, [])
+        raise person_ambiguity(header, [])
     person = people.done() if roster.ids else np.broadcast_to(np.int32(0), len(rate))
 
     mixed = joined.day_first is not None and joined.has_fixed_order
@@ -122,12 +122,12 @@ def _wanted_rows(
         if columns.measure is not None:
             measures, row_measure = distinct_cells(cells[columns.measure])
             heart = np.array([named.is_heart_rate(measure) for measure in measures], bool)[row_measure]
-            dropped += Counter({"of other measurements": int(np.sum(keep & ~heart))})
+            dropped += Counter({OTHER_MEASUREMENT: int(np.sum(keep & ~heart))})
             keep = keep & heart
         for index, values in seen.items():
             values.update(filter(None, map(str.strip, cells[index].unique().to_pylist())))
             if len(values - {header.names[index]}) > 1:
-                raise person_question(header, columns.suspects)
+                raise person_ambiguity(header, columns.suspects)
         yield cells if keep.all() else {index: column.filter(keep) for index, column in cells.items()}
 
 

@@ -7,13 +7,11 @@ import pyarrow as pa
 from ..files.file_names import SURELY_AN_ID
 from ..options import EACH_COLUMN, ReadOptions
 from ..parsing.cells import filled
-from ..problems import AmbiguityError, Question
+from ..problems import Ambiguity, AmbiguityError
 from . import column_names as named
 from .columns import A_COLUMN_EACH
 from .header import SAMPLE_ROWS, Body, Cells, Header
 from .time_columns import time_candidates
-
-PERSON, RATE = "Person", "Heart rate"
 
 
 def as_long_table(header: Header, body: Body, file_name: str, options: ReadOptions) -> tuple[Header, Body] | None:
@@ -33,7 +31,7 @@ def as_long_table(header: Header, body: Body, file_name: str, options: ReadOptio
         return None
     if not stated and not all(SURELY_AN_ID.fullmatch(names[index]) for index in people):
         choices = A_COLUMN_EACH | {names[index]: names[index] for index in people}
-        raise AmbiguityError(Question("rate_column", "Which column holds the heart rate?", choices, header.preview))
+        raise AmbiguityError(Ambiguity("rate_column", "Which column holds the heart rate?", choices, header.preview))
 
     def long_body(wanted: Sequence[int]) -> Iterator[Cells]:
         for cells in body(sorted([*shared, *people])):
@@ -44,4 +42,4 @@ def as_long_table(header: Header, body: Body, file_name: str, options: ReadOptio
 
     first = zip(header.samples[people[0]], *(header.samples[index] for index in shared), strict=True)
     rows = [(names[people[0]], *row) for row in first][:SAMPLE_ROWS]
-    return Header((PERSON, RATE, *(names[index] for index in shared)), rows), long_body
+    return Header(("Person", "Heart rate", *(names[index] for index in shared)), rows), long_body

@@ -4,11 +4,12 @@ import numpy as np
 import pytest
 
 from core.data.curves import day_curves
-from core.data.sample import SAMPLE, SAMPLE_FILE, sample_readings, simulated_cohort, write_fitabase
+from core.data.sample import SAMPLE, SAMPLE_FILE, sample_readings, simulated_cohort
 from core.data.simulator import FIRST_DAY, simulate, simulated_people
 from core.errors import InputError
 from core.evaluation.metrics import correlation
 from core.importing.importer import read_files
+from tests.fixtures.make_sample import write_fitabase
 
 
 def all_curves(readings):

@@ -8,7 +8,7 @@ import pytest
 from core import limits
 from core.errors import InputError
 from core.importing.importer import read_files
-from core.importing.problems import LimitError
+from core.importing.problems import RefusalError
 from tests.support import exports as made
 from tests.support.exports import DEVICES, load, load_all, zipped
 
@@ -47,7 +47,7 @@ def test_a_bomb_is_refused_and_the_rest_load(monkeypatch, pack):
 
 def test_a_limit_on_the_whole_import_never_gives_part_of_it(monkeypatch):
     monkeypatch.setattr(limits, "ROWS", 30)
-    with pytest.raises(LimitError, match=r"b\.csv: There are over 30 rows"):
+    with pytest.raises(RefusalError, match=r"b\.csv: There are over 30 rows"):
         load(zipped({"a.csv": TABLE, "b.csv": TABLE}))
 
 

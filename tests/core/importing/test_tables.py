@@ -165,7 +165,7 @@ def test_a_header_alone_can_be_told_from_other_errors():
 def test_an_ambiguous_file_is_a_question_that_its_flag_settles(content, flag, answer, expected):
     with pytest.raises(AmbiguityError, match=f'P1.csv: .*{flag} "{answer}"') as raised:
         load(content)
-    question = raised.value.question
+    question = raised.value.ambiguity
     assert question.preview[0] == tuple(content.split("\n")[0].split(","))
     options = ReadOptions().answered(question.option, answer)
     assert rows(read_files([Upload("P1.csv", content.encode())], options)) == [expected]

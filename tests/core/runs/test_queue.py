@@ -66,9 +66,9 @@ def test_two_requests_share_one_job_which_lasts_while_either_wants_it(runs):
     runs.want("one", [A], Priority.NOW)
     runs.want("two", [A], Priority.NOW)
     assert [claim(runs), claim(runs, "pool-1")] == ["a", None]
-    runs.withdraw("one")
+    runs.queue.drop_owner("one")
     assert runs.queue.report(A, "pool-0", 0.5) is Priority.NOW
-    runs.withdraw("two")
+    runs.queue.drop_owner("two")
     assert runs.queue.report(A, "pool-0", 0.6) is None
 
 
@@ -98,12 +98,12 @@ def test_slow_runs_all_stay_listed_and_never_hold_up_what_is_on_screen(runs, wor
     runs.queue.report(A, "pool-0", 0.25)
 
     restarted = Runs(workspace)
-    restarted.withdraw(TAB_OWNER)
+    restarted.queue.drop_owner(TAB_OWNER)
     assert states(restarted, C, D) == [State.ABSENT] * 2
     first, second = restarted.queue.work()
     assert (first.title, first.state, first.progress) == ("Run a", State.RUNNING, 0.25)
     assert (second.title, second.state, second.progress) == ("Run b", State.QUEUED, 0)
-    restarted.withdraw(second.owner)
+    restarted.queue.drop_owner(second.owner)
     restarted.queue.fail("pool-0", "why")
     assert [(work.state, work.message) for work in restarted.queue.work()] == [(State.FAILED, "why")]
 
@@ -123,7 +123,7 @@ def test_slow_runs_in_a_queue_of_the_first_format_are_listed_and_give_way(worksp
             db.execute("INSERT INTO jobs (key, kind, payload, dataset) VALUES (?, ?, ?, ?)", row)
             db.execute("INSERT INTO wants VALUES (?, ?, ?)", (task.key, owner, priority))
     runs = Runs(workspace)
-    runs.withdraw(TAB_OWNER)
+    runs.queue.drop_owner(TAB_OWNER)
     assert sorted(work.title for work in runs.queue.work()) == [
         "A comparison started earlier",
         *["A run started earlier"] * 2,
@@ -179,7 +179,7 @@ def test_a_cached_task_is_not_run_again_and_clearing_keeps_the_count_of_trials(r
             finish(runs, A)
     assert runs.trials.count(DATA) == 0, "made, but not seen"
     runs.trials.record(A, A)
-    runs.clear_cache()
+    runs.cache.clear()
     assert (states(runs, A), runs.cache.usage(), runs.trials.count(DATA)) == ([State.ABSENT], (0, 0), 1)
 
 
@@ -218,7 +218,7 @@ def test_deleting_a_dataset_erases_results_and_jobs_even_those_running(runs, hom
     assert not any(b"a-source-id" in path.read_bytes() for path in home.rglob("*") if path.is_file())
 
 
-@pytest.mark.parametrize("erasure", [Runs.clear_cache, lambda runs: runs.delete_dataset(DATA)])
+@pytest.mark.parametrize("erasure", [lambda runs: runs.cache.clear(), lambda runs: runs.delete_dataset(DATA)])
 def test_an_erasure_that_fails_says_so_and_can_be_tried_again(runs, home, monkeypatch, erasure):
     runs.want("tab", [A], Priority.NOW)
     claim(runs)

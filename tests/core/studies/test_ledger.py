@@ -68,7 +68,7 @@ def test_the_budget_outlives_the_data_the_cache_and_the_studys_name(ledger):
     release(ledger, study, timeblind())
     runs = Runs(ledger.workspace)
     runs.delete_dataset(group().content_hash)
-    runs.clear_cache()
+    runs.cache.clear()
     reopened = Ledger(Workspace.open())
     with pytest.raises(InputError, match="cannot be reset"):
         new_study(reopened, " TRIAL ", epsilon=5)

@@ -39,22 +39,22 @@ def ask_zone(options: ReadOptions) -> ReadOptions | None:
     return replace(options, timezone=zone) if zone else None
 
 
-def ask_question(ambiguity: AmbiguityError, options: ReadOptions) -> ReadOptions | None:
-    question = ambiguity.question
-    st.subheader(plain(question.text), anchor=False)
-    st.caption(f"In {plain(ambiguity.file)}. The answer also holds for the other files that leave this open.")
-    if question.preview:
-        names, *rows = (row[:_PREVIEW_COLUMNS] for row in question.preview)
+def ask_to_settle(error: AmbiguityError, options: ReadOptions) -> ReadOptions | None:
+    ambiguity = error.ambiguity
+    st.subheader(plain(ambiguity.text), anchor=False)
+    st.caption(f"In {plain(error.file)}. The answer also holds for the other files that leave this open.")
+    if ambiguity.preview:
+        names, *rows = (row[:_PREVIEW_COLUMNS] for row in ambiguity.preview)
         st.dataframe(pd.DataFrame([[cell[:60] for cell in row] for row in rows], columns=names), hide_index=True)
     answer = st.radio(
         "Answer",
-        question.choices,
+        ambiguity.choices,
         index=None,
-        format_func=lambda choice: plain(question.choices[choice]),
+        format_func=lambda choice: plain(ambiguity.choices[choice]),
         label_visibility="collapsed",
-        key=f"answer_{hash((ambiguity.file, question.option, options))}",
+        key=f"answer_{hash((error.file, ambiguity.option, options))}",
     )
-    return None if answer is None else options.answered(question.option, answer)
+    return None if answer is None else options.answered(ambiguity.option, answer)
 
 
 def ask_people(proposed: Mapping[str, str]) -> dict[str, str]:

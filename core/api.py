@@ -2,12 +2,14 @@
 
 import os
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from .data.activity import ACTIVE, STILL, UNKNOWN, activity_of
 from .data.clock import parse_day
 from .data.days import VALID_DAY_MINUTES, summarise_days
 from .data.readings import Readings
@@ -68,6 +70,7 @@ def synthesise(
     """A trial, and the facts that `synth --json` prints. It is no release: the seed undoes its noise."""
     setting = Setting.of(generator, epsilon, delta=delta, unit=unit, options=options)
     readings, request = _readings(table), _request(day, study_day, people, min_minutes)
+    setting.check_data(readings)
     selection = select(summarise_days(readings), request, all_days=setting.generator.makes_new_people)
     made = synthesis.synthesise(selection.take(readings), setting, SeededRandomness(checked_seed(seed)))
     return _table(made.readings), made.facts(seed, selection.notes)
@@ -103,7 +106,12 @@ def _request(day: str | None, study_day: int | None, people: Sequence[str], min_
 
 def _table(readings: Readings) -> pd.DataFrame:
     ids = np.array(readings.ids, dtype=object)[readings.person]
-    return pd.DataFrame(dict(zip(_COLUMNS, (ids, readings.rate, readings.unix_minute), strict=True)))
+    table = pd.DataFrame(dict(zip(_COLUMNS, (ids, readings.rate, readings.unix_minute), strict=True)))
+    if readings.activity is not None:
+        table["Active"] = np.where(readings.activity == UNKNOWN, np.nan, readings.activity == ACTIVE)
+    if readings.about:
+        table.attrs["about"] = {name: dict(own) for name, own in readings.about.items()}
+    return table
 
 
 def _readings(table: pd.DataFrame) -> Readings:
@@ -113,4 +121,24 @@ def _readings(table: pd.DataFrame) -> Readings:
     if table["Id"].isna().any() or not np.isfinite(rate + minute).all():
         raise InputError("The table has cells that are empty, infinite or not numbers. Drop those rows first.")
     person, ids = pd.factorize(table["Id"].astype(str))
-    return Readings.of([clean_id(name) for name in ids], person, np.floor(minute) * 60, rate)
+    active = pd.to_numeric(table["Active"], errors="coerce").to_numpy(float) if "Active" in table.columns else None
+    marked = (
+        None if active is None else np.select([np.isnan(active), active > 0], [UNKNOWN, ACTIVE], STILL).astype(np.int8)
+    )
+    about = {
+        clean_id(str(name)): {k: str(v) for k, v in own.items()} for name, own in table.attrs.get("about", {}).items()
+    }
+    return _settled(Readings.of([clean_id(name) for name in ids], person, np.floor(minute) * 60, rate, marked, about))
+
+
+def _settled(readings: Readings) -> Readings:
+    """Tells being at rest from being still, by the minutes that the table has."""
+    if readings.activity is None:
+        return readings
+    known = readings.activity != UNKNOWN
+    minute, place = np.unique(
+        readings.person[known].astype(np.int64) * 2**32 + readings.unix_minute[known], return_inverse=True
+    )
+    states = readings.activity.copy()
+    states[known] = activity_of(minute, np.bincount(place, states[known] == ACTIVE) > 0)[place]
+    return replace(readings, activity=states)

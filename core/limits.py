@@ -34,8 +34,8 @@ CACHE_BYTES = 2 * GIGABYTE
 # Datasets
 DATASET_NAME_LENGTH = 80
 
-# The cohort generator
-MAX_COHORT_PERSON_DAYS = 7_000  # people × days made in one run: ten million rows
+# Generators that make new people
+MAX_MADE_PERSON_DAYS = 7_000  # people × days made in one run: ten million rows
 
 # Comparisons
 MAX_COMPARISON_REPEATS = 500  # runs of one setting
@@ -55,3 +55,8 @@ STUDY_NAME_LENGTH = 80
 STUDY_TEXT_LENGTH = 2_000  # a purpose, a list of recipients, and the like
 MIN_PROPOSAL_TRIALS = 20
 MAX_PROPOSAL_TRIALS = 500
+
+# Questions and groups
+PLANNED_PEOPLE = 10_000_000
+GROUP_CELLS = 24  # the declared columns crossed, each with its category "other"
+GROUP_TEXT_LENGTH = 300  # one column's name and categories

@@ -4,6 +4,8 @@ Each day of each person is judged on its own readings, so a day reads the same a
 minute can become several here: only a mechanism whose unit is the whole person may be given filled minutes.
 """
 
+from dataclasses import replace
+
 import numpy as np
 
 from ..arrays import Ints
@@ -25,7 +27,8 @@ def filled(recorded: Readings) -> Readings:
         return recorded
     row = np.repeat(np.arange(len(recorded)), spans)
     later = np.arange(len(row)) - (np.cumsum(spans) - spans)[row]
-    return Readings(recorded.ids, recorded.person[row], recorded.second[row] + 60 * later, recorded.rate[row])
+    repeated = recorded.where(row)
+    return replace(repeated, second=repeated.second + 60 * later)
 
 
 def _spans(recorded: Readings) -> Ints | None:

@@ -1,7 +1,7 @@
 """Minute curves: one person's mean rate for each minute of one day that the device was worn."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 
 import numpy as np
@@ -18,6 +18,7 @@ TACHYCARDIA_BPM = 100.0
 class Curve:
     minute: Ints  # of the day, ascending
     rate: Floats
+    activity: Ints | None = None
 
     def __len__(self) -> int:
         return len(self.minute)
@@ -42,8 +43,10 @@ def minute_means(readings: Readings) -> Readings:
         return readings
     minute = readings.unix_minute
     starts = run_starts(readings.person, minute)
+    if len(starts) == len(readings):
+        return replace(readings, second=minute * 60)
     means = np.add.reduceat(readings.rate, starts) / np.diff(starts, append=len(readings))
-    return Readings(readings.ids, readings.person[starts], minute[starts] * 60, means)
+    return replace(readings.where(starts), second=minute[starts] * 60, rate=means)
 
 
 def worn_minutes(readings: Readings) -> Readings:
@@ -66,7 +69,8 @@ def _curves(means: Readings) -> dict[str, dict[int, Curve]]:
     edges = [*run_starts(means.person, day).tolist(), len(means)]
     curves: dict[str, dict[int, Curve]] = {name: {} for name in means.ids}
     for start, end in pairwise(edges):
-        curves[means.ids[means.person[start]]][int(day[start])] = Curve(minute[start:end], means.rate[start:end])
+        own = means.where(slice(start, end))
+        curves[means.ids[means.person[start]]][int(day[start])] = Curve(minute[start:end], own.rate, own.activity)
     return curves
 
 

@@ -3,15 +3,18 @@
 import hashlib
 import json
 import re
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from ..arrays import Flags, Floats, Ints
+from .activity import UNKNOWN
 from .clock import SECONDS_A_DAY
+
+About = Mapping[str, Mapping[str, str]]  # by id and column: the kept cells of the table of people
 
 
 def id_order(person_id: str) -> tuple[list[str | tuple[int, str]], str]:
@@ -32,18 +35,27 @@ class Readings:
     person: Ints  # index into ids
     second: Ints  # the wearer's wall clock, read as if it were UTC
     rate: Floats  # beats a minute
+    activity: Ints | None = None  # the state of each reading's minute, from `data.activity`
+    about: About = field(default_factory=dict)
 
     @classmethod
-    def of(cls, ids: Sequence[str], person: ArrayLike, second: ArrayLike, rate: ArrayLike) -> "Readings":
+    def of(
+        cls,
+        ids: Sequence[str],
+        person: ArrayLike,
+        second: ArrayLike,
+        rate: ArrayLike,
+        activity: Ints | None = None,
+        about: About | None = None,
+    ) -> "Readings":
         """From rows in any order, where `person` indexes `ids`. Equal ids become one person."""
         roster = tuple(sorted(set(ids), key=id_order))
         position = {name: index for index, name in enumerate(roster)}
         people = np.array([position[name] for name in ids], np.int32)[np.asarray(person, np.int32)]
         seconds, rates = np.asarray(second, np.int64), np.asarray(rate, np.float64)
         order = _canonical_order(people, seconds, rates)
-        if order is None:
-            return cls(roster, people, seconds, rates)
-        return cls(roster, people[order], seconds[order], rates[order])
+        readings = cls(roster, people, seconds, rates, activity, _about(about or {}, roster))
+        return readings if order is None else readings.where(order)
 
     @classmethod
     def from_columns(cls, person_ids: Iterable[str], second: ArrayLike, rate: ArrayLike) -> "Readings":
@@ -61,6 +73,8 @@ class Readings:
             np.concatenate([part.person + offset for part, offset in zip(parts, offsets, strict=False)]),
             np.concatenate([part.second for part in parts]),
             np.concatenate([part.rate for part in parts]),
+            np.concatenate([part.states for part in parts]) if any(p.activity is not None for p in parts) else None,
+            {name: own for part in parts for name, own in part.about.items()},
         )
 
     def __len__(self) -> int:
@@ -74,9 +88,18 @@ class Readings:
     def day(self) -> Ints:
         return self.second // SECONDS_A_DAY
 
-    def where(self, keep: Flags | slice) -> "Readings":
+    @property
+    def states(self) -> Ints:
+        return np.full(len(self), UNKNOWN, np.int8) if self.activity is None else self.activity
+
+    @property
+    def has_activity(self) -> bool:
+        return self.activity is not None and bool(np.any(self.activity != UNKNOWN))
+
+    def where(self, keep: Flags | Ints | slice) -> "Readings":
         """Some of the rows, with the same roster."""
-        return Readings(self.ids, self.person[keep], self.second[keep], self.rate[keep])
+        activity = None if self.activity is None else self.activity[keep]
+        return Readings(self.ids, self.person[keep], self.second[keep], self.rate[keep], activity, self.about)
 
     def only(self, ids: Iterable[str]) -> "Readings":
         """These people alone. An id that is not on the roster is ignored."""
@@ -84,7 +107,8 @@ class Readings:
         kept = np.array([name in wanted for name in self.ids], dtype=bool)
         rows = self.where(kept[self.person])
         renumbered = (np.cumsum(kept, dtype=np.int32) - 1)[rows.person]
-        return Readings(tuple(name for name in self.ids if name in wanted), renumbered, rows.second, rows.rate)
+        roster = tuple(name for name in self.ids if name in wanted)
+        return replace(rows, ids=roster, person=renumbered, about=_about(self.about, roster))
 
     def person_day(self, person_id: str, day: int) -> "Readings":
         """One person's readings of one day, found by bisection."""
@@ -94,19 +118,27 @@ class Readings:
             first, last = np.searchsorted(self.person, np.array([index, index + 1], self.person.dtype))
             bounds = [day * SECONDS_A_DAY, (day + 1) * SECONDS_A_DAY]
             span = slice(*(first + np.searchsorted(self.second[first:last], bounds)))
-        second = self.second[span]
-        return Readings((person_id,), np.zeros(len(second), np.int32), second, self.rate[span])
+        rows, roster = self.where(span), (person_id,)
+        return replace(rows, ids=roster, person=np.zeros(len(rows), np.int32), about=_about(self.about, roster))
 
     def shifted(self, days: int) -> "Readings":
-        return Readings(self.ids, self.person, self.second + days * SECONDS_A_DAY, self.rate)
+        return replace(self, second=self.second + days * SECONDS_A_DAY)
 
     @cached_property
     def content_hash(self) -> str:
-        """Depends on ids, times and rates alone, not on file names, formats or row order."""
+        """Depends on the content alone, not on file names, formats or row order."""
         digest = hashlib.sha256(json.dumps(self.ids).encode())
         for column, layout in ((self.person, "<i4"), (self.second, "<i8"), (self.rate, "<f8")):
             digest.update(np.ascontiguousarray(column, dtype=layout).data)
+        if self.has_activity:
+            digest.update(b"activity" + self.states.astype(np.int8).tobytes())
+        if self.about:
+            digest.update(json.dumps(self.about, sort_keys=True).encode())
         return digest.hexdigest()
+
+
+def _about(about: About, roster: Sequence[str]) -> About:
+    return {name: about[name] for name in roster if about.get(name)}
 
 
 def _canonical_order(person: Ints, second: Ints, rate: Floats) -> Ints | None:

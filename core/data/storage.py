@@ -11,6 +11,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from ..workspace import replacing
+from .activity import ACTIVE_CELLS
 from .readings import Readings
 
 # Small groups let one person-day be read without the rest of a large dataset.
@@ -19,7 +20,9 @@ ROW_GROUP = 32_768
 
 def write_parquet(readings: Readings, path: Path) -> None:
     columns = {"person": readings.person, "second": readings.second, "rate": readings.rate}
-    table = pa.table(columns, metadata={"ids": json.dumps(readings.ids)})
+    if readings.activity is not None:
+        columns["activity"] = readings.activity
+    table = pa.table(columns, metadata={"ids": json.dumps(readings.ids), "about": json.dumps(readings.about)})
     with replacing(path) as temporary:
         pq.write_table(
             table,
@@ -35,7 +38,11 @@ def read_parquet(path: Path, row_groups: Sequence[int] | None = None) -> Reading
         groups = range(file.num_row_groups) if row_groups is None else row_groups
         table = file.read_row_groups(groups, use_threads=False)
         ids = tuple(json.loads(file.schema_arrow.metadata[b"ids"]))
-    return Readings(ids, *(table[name].to_numpy() for name in ("person", "second", "rate")))
+        about = json.loads(file.schema_arrow.metadata.get(b"about", "{}"))
+    activity = table["activity"].to_numpy() if "activity" in table.column_names else None
+    return Readings(
+        ids, table["person"].to_numpy(), table["second"].to_numpy(), table["rate"].to_numpy(), activity, about
+    )
 
 
 def count_rows(path: Path) -> int:
@@ -49,9 +56,10 @@ def spreadsheet_text(text: str) -> str:
 
 
 def write_csv(readings: Readings, file: TextIO) -> None:
-    """The paper's layout, `Id,Rate,Unix_Min`. Rates keep every digit, so a file scores as its run did."""
+    """The paper's layout, `Id,Rate,Unix_Min`, and `Active` for activity. Rates keep every digit."""
     writer = csv.writer(file, lineterminator="\n")
-    writer.writerow(["Id", "Rate", "Unix_Min"])
+    active = [] if readings.activity is None else [np.array(ACTIVE_CELLS, dtype=object)[readings.activity]]
+    writer.writerow(["Id", "Rate", "Unix_Min", *["Active"] * len(active)])
     ids = np.array([spreadsheet_text(name) for name in readings.ids], dtype=object)
     rates = (repr(rate).removesuffix(".0") for rate in readings.rate.tolist())
-    writer.writerows(zip(ids[readings.person], rates, readings.unix_minute.tolist(), strict=True))
+    writer.writerows(zip(ids[readings.person], rates, readings.unix_minute.tolist(), *active, strict=True))

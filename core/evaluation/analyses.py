@@ -29,6 +29,8 @@ ANALYSES = {  # each one's label
     RANKING: "Ranking of people by tachycardia minutes",
     **{name: measure.label for name, measure in MEASURES.items() if name != "minutes"},
 }
+# Judged for every generator, beside the measures that a setting asks for.
+USUAL_ANALYSES = ("minutes", RANKING, "mean_rate", "resting_rate", "episodes", "episode_length", "night_day")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -60,7 +62,8 @@ def judge(raw: Measured, trials: Sequence[Measured], setting: Setting) -> list[F
     """Person by person or, where the generator makes new people, by the group's mean."""
     if not setting.generator.makes_new_people:
         trials = [trial.of(raw.ids) for trial in trials]
-    return [_finding(name, raw, trials, setting) for name in ANALYSES]
+    asked = setting.questions.names if setting.questions else []
+    return [_finding(name, raw, trials, setting) for name in ANALYSES if name in (*USUAL_ANALYSES, *asked)]
 
 
 def invented(setting: Setting) -> set[str]:

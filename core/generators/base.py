@@ -1,7 +1,7 @@
 """What a generator is: public settings in a `Plan`, private values only in `Rows`."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 from types import MappingProxyType
@@ -14,6 +14,9 @@ from ..data.readings import run_starts
 from ..privacy.domain import Domain
 from ..privacy.randomness import Randomness
 from ..privacy.units import Unit
+from ..questions.estimates import Estimate
+from ..questions.moments import Respondents
+from ..questions.questions import Questions
 from .options import Option, OptionValue
 
 
@@ -29,6 +32,8 @@ class Rows:
     day: Ints  # that person's days, counted from 0; always 0 unless the unit is `person`
     minute: Ints  # of the day
     rate: Floats
+    activity: Ints | None = None  # under the unit `person` alone, as is `about`
+    about: Sequence[Mapping[str, str]] = ()  # each person's facts
 
     @classmethod
     def one_day(cls, person: Ints, minute: Ints, rate: Floats) -> "Rows":
@@ -41,8 +46,14 @@ class Rows:
         """The days of each person who has any, where a row is a minute."""
         people: dict[int, list[Curve]] = {}
         for start, end in pairwise([*run_starts(self.person, self.day), len(self)]):
-            people.setdefault(self.person[start], []).append(Curve(self.minute[start:end], self.rate[start:end]))
+            activity = None if self.activity is None else self.activity[start:end]
+            curve = Curve(self.minute[start:end], self.rate[start:end], activity)
+            people.setdefault(self.person[start], []).append(curve)
         return list(people.values())
+
+    def respondents(self, questions: Questions) -> Respondents:
+        about = (self.about[person] for person in self.person[run_starts(self.person)])
+        return Respondents.of(questions, self.curves(), about)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -55,6 +66,7 @@ class Plan:
     options: Mapping[str, OptionValue]
     domain: Domain
     people: int  # the roster's size, which is public under `reading` and `minute`; 0 under `person`
+    questions: Questions | None = None  # for a generator that `takes_questions`
     device: str = "auto"  # auto, cpu or cuda
 
 
@@ -65,6 +77,7 @@ class Output:
     delta: float = 0.0
     device: str = "CPU"
     notes: tuple[str, ...] = ()
+    estimates: tuple[Estimate, ...] = ()
 
 
 # Called often while a generator works, with the share done and, where there is one, a function that samples the
@@ -72,7 +85,7 @@ class Output:
 Progress = Callable[[float, Callable[[], Rows] | None], None]
 
 
-EPISODE_ANALYSES = frozenset({"episodes", "episode_length"})
+EPISODE_ANALYSES = frozenset({"episodes", "episode_length", "sustained_episodes"})
 # For the `unprotected` of a generator that rebuilds each person's own day.
 LEARNS_THE_DAY = "Each person's daily routine, hours worn, resting level and tachycardia minutes, to within the noise."
 
@@ -86,6 +99,7 @@ class Generator(ABC):
     version: int  # raise it whenever the same seed gives another table: it is part of the cache key
     units: tuple[Unit, ...]  # the first is the default
     options: tuple[Option, ...] = ()  # beside the bounds, which every generator has
+    takes_questions = False  # it has the options of QUESTION_OPTIONS too, and gives estimates
     uses_delta = False
     replaces_values = False  # neighbours differ in one reading's value, not by one unit more or fewer
     reference = False  # another library's code, called as published; its ε is not vouched for
@@ -105,11 +119,17 @@ class Generator(ABC):
     def expected_seconds(self, plan: Plan, rows: int) -> float:
         """A rough wait on one CPU core, for the steward."""
 
+    def check(self, plan: Plan) -> None:
+        """Refuse options that do not go together. It sees no data, so refusing tells nothing about any."""
+        return
+
     def warm_up(self) -> None:
         """Load heavy libraries, so that neither a waiting steward nor the reported time pays for it."""
         return
 
     def neighbours(self, plan: Plan) -> str:
+        if plan.unit.covers_person:
+            return f"Two datasets that differ by {plan.unit.phrase}, with all their days, added or removed."
         return f"Two sets of the chosen days that differ by {plan.unit.phrase}, added or removed."
 
     def full_range_epsilon(self, plan: Plan) -> float:

@@ -7,10 +7,20 @@ from .dpctgan import DpCtgan
 from .laplace import Laplace
 from .mwem import Mwem
 from .patectgan import PateCtgan
+from .patients import Patients
 from .smartnoise import SMARTNOISE
 from .timeblind import Timeblind
 
-_ALL: tuple[Generator, ...] = (Timeblind(), Cohort(), DpCtgan(), PateCtgan(), Mwem(), Laplace(), *SMARTNOISE)
+_ALL: tuple[Generator, ...] = (
+    Patients(),
+    Timeblind(),
+    Cohort(),
+    DpCtgan(),
+    PateCtgan(),
+    Mwem(),
+    Laplace(),
+    *SMARTNOISE,
+)
 DEFAULT_GENERATOR = "timeblind"
 
 GENERATORS = {generator.name: generator for generator in _ALL}

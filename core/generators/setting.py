@@ -5,12 +5,15 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from .. import limits
+from ..data.readings import Readings
 from ..errors import InputError
 from ..privacy.domain import Domain
 from ..privacy.guarantee import DEFAULT_DELTA, Guarantee, odds_sentence
 from ..privacy.units import Unit
+from ..questions.answerable import check_answerable
+from ..questions.questions import Questions
 from .base import Generator, Plan
-from .options import BOUNDS, OptionValue
+from .options import BOUNDS, QUESTION_OPTIONS, OptionValue
 from .registry import find_generator
 
 
@@ -23,6 +26,7 @@ class Setting:
     delta: float
     unit: Unit
     options: tuple[tuple[str, OptionValue], ...]
+    questions: Questions | None = None
 
     @classmethod
     def of(
@@ -36,15 +40,21 @@ class Setting:
     ) -> "Setting":
         """Refuses a bad set-up before any data is touched."""
         chosen = find_generator(generator) if isinstance(generator, str) else generator
-        setting = cls(
-            chosen,
-            checked_epsilon(epsilon),
-            _checked_delta(chosen, delta),
-            _checked_unit(chosen, unit),
-            _checked_options(chosen, options or {}),
-        )
-        setting.plan(people=0)  # the Domain checks the bounds
+        given = dict(options or {})
+        asked = {
+            name: str(given.pop(name, usual)) for name, usual in QUESTION_OPTIONS.items() if chosen.takes_questions
+        }
+        numbers = _checked_options(chosen, given)
+        questions = Questions.of(**asked, threshold=dict(numbers)["threshold"]) if asked else None
+        checked = checked_epsilon(epsilon), _checked_delta(chosen, delta), _checked_unit(chosen, unit)
+        setting = cls(chosen, *checked, numbers, questions)
+        chosen.check(setting.plan(people=0))  # the Domain checks the bounds
         return setting
+
+    @property
+    def all_options(self) -> dict[str, OptionValue | str]:
+        """With the questions, as `of` takes them."""
+        return {**dict(self.options), **(self.questions.to_options() if self.questions else {})}
 
     @property
     def title(self) -> str:
@@ -60,6 +70,7 @@ class Setting:
             options=options,
             domain=replace(domain or Domain(), min_bpm=options["min_bpm"], max_bpm=options["max_bpm"]),
             people=0 if self.unit.covers_person else people,
+            questions=self.questions,
             device=device,
         )
 
@@ -72,6 +83,12 @@ class Setting:
                 "Who has data on the day, and whether a day has enough minutes to count: people and days are chosen "
                 "without noise.",
                 f"Anything that many {self.unit}s show together. {warning}",
+            ]
+        else:
+            unprotected += [
+                "What is true of the group as a whole, such as its usual tachycardia minutes, and roughly its size. "
+                "With very few people and a large ε, those figures are largely their own.",
+                "Someone who appears under several ids counts as several people, and is protected that much less.",
             ]
         unprotected.append("The choice of generator, ε and options, where it was made by looking at the raw data.")
         return Guarantee(
@@ -89,6 +106,11 @@ class Setting:
         epsilon = self.generator.full_range_epsilon(self.plan(people=0))
         return odds_sentence(epsilon, self.unit, self.delta, about_value=self.generator.replaces_values)
 
+    def check_data(self, readings: Readings) -> None:
+        """For the steward, before a run. `synthesise` never calls it: a generator gives a result for any input."""
+        if self.questions:
+            check_answerable(self.questions, readings)
+
     def advice(self, people: int) -> str | None:
         return self.generator.advice(self.plan(people=people), people)
 
@@ -102,7 +124,7 @@ class Setting:
             "epsilon": self.epsilon,
             "delta": self.delta,
             "unit": self.unit.value,
-            "options": dict(self.options),
+            "options": self.all_options,
         }
 
     @classmethod
@@ -149,5 +171,11 @@ def _checked_unit(generator: Generator, unit: str | None) -> Unit:
 def _checked_options(generator: Generator, given: Mapping[str, object]) -> tuple[tuple[str, OptionValue], ...]:
     known = {option.name: option for option in (*generator.options, *BOUNDS)}
     if unknown := [name for name in given if name not in known]:
-        raise InputError(f"{generator.name} has no option '{unknown[0]}'. Its options: {', '.join(known)}.")
+        if unknown[0] == "groups":
+            raise InputError(
+                f"{generator.name} cannot keep groups. Only the unit person can protect which group someone is in, "
+                "and only the generator patients measures them. Use that one."
+            )
+        names = [*known, *(name for name in QUESTION_OPTIONS if generator.takes_questions)]
+        raise InputError(f"{generator.name} has no option '{unknown[0]}'. Its options: {', '.join(names)}.")
     return tuple((name, option.parse(given.get(name, option.default))) for name, option in sorted(known.items()))

@@ -3,7 +3,7 @@
 import os
 import time
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import asdict, dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -15,6 +15,8 @@ from ..privacy.domain import Domain
 from ..privacy.guarantee import Guarantee
 from ..privacy.randomness import Randomness
 from ..privacy.units import Unit
+from ..questions.estimates import Estimate
+from ..questions.moments import Respondents
 from .base import Plan, Rows
 from .setting import Setting
 
@@ -32,11 +34,13 @@ class Synthesis:
     device: str
     seconds: float  # fitting and sampling alone
     notes: tuple[str, ...] = ()
+    estimates: tuple[Estimate, ...] = ()
 
     def facts(self, seed: int, selection_notes: tuple[str, ...]) -> dict[str, Any]:
         """A trial described for the steward. It holds the seed, so it is never for recipients."""
         how = {"device": self.device, "seconds": self.seconds, "seed": seed, "rows": len(self.readings)}
-        return self.guarantee.to_json() | how | {"notes": [*selection_notes, *self.notes]}
+        answers = {"estimates": list(map(asdict, self.estimates))} if self.estimates else {}
+        return self.guarantee.to_json() | how | answers | {"notes": [*selection_notes, *self.notes]}
 
 
 def synthesise(
@@ -79,7 +83,14 @@ def synthesise(
         device=output.device,
         seconds=seconds,
         notes=output.notes,
+        estimates=output.estimates,
     )
+
+
+def respondents_of(readings: Readings, setting: Setting) -> Respondents:
+    """The people who have readings, as a generator that takes questions measures them. For many quick trials."""
+    assert setting.questions
+    return _private_rows(readings, setting.plan(people=0)).respondents(setting.questions)
 
 
 def _private_rows(readings: Readings, plan: Plan) -> Rows:
@@ -93,7 +104,10 @@ def _private_rows(readings: Readings, plan: Plan) -> Rows:
     numbers = np.arange(len(starts)) - np.searchsorted(owners, owners)
     day_number = np.repeat(numbers, np.diff(starts, append=len(units)))
     rate = plan.domain.clip(np.nan_to_num(units.rate))  # a NaN would pass through clipping and void every bound
-    return Rows(units.person.astype(np.int64), day_number, minute, rate)
+    rows = Rows(units.person.astype(np.int64), day_number, minute, rate)
+    if not plan.unit.covers_person:  # no smaller unit can protect what else is known of a person
+        return rows
+    return replace(rows, activity=units.activity, about=[units.about.get(name, {}) for name in units.ids])
 
 
 def _labeller(source: Readings, unit: Unit) -> Callable[[Rows], Readings]:
@@ -109,6 +123,8 @@ def _labeller(source: Readings, unit: Unit) -> Callable[[Rows], Readings]:
         if unit.covers_person:
             ids = tuple(f"{NEW_ID_PREFIX}{number + 1}" for number in range(int(rows.person.max(initial=-1)) + 1))
         minute = (first_day + rows.day.astype(np.int64)) * MINUTES_A_DAY + rows.minute
-        return Readings.of(ids, rows.person, minute * 60, rows.rate)
+        return Readings.of(
+            ids, rows.person, minute * 60, rows.rate, rows.activity, dict(zip(ids, rows.about, strict=False))
+        )
 
     return as_readings

@@ -17,6 +17,7 @@ import numpy as np
 
 from ..arrays import Flags, Floats, Ints
 from ..data.cadence import LONGEST_GAP
+from ..measures.registry import DAY_SHAPE, MEASURES
 from ..privacy.domain import bin_of
 from ..privacy.randomness import Randomness
 from ..privacy.units import Unit
@@ -91,8 +92,9 @@ class Timeblind(Generator):
         return exposed
 
     def invents(self, plan: Plan) -> set[str]:
-        pooled = () if plan.options["own_rates"] else ("mean_rate", "resting_rate")
-        return {*EPISODE_ANALYSES, "night_day", *pooled}
+        pooled = () if plan.options["own_rates"] else ("mean_rate", "resting_rate", "peak_rate", "slow_minutes")
+        shape = (name for name, measure in MEASURES.items() if measure.part_of == DAY_SHAPE)
+        return {*EPISODE_ANALYSES, "night_day", "minute_variation", *shape, *pooled}
 
     def cautions(self, plan: Plan) -> list[str]:
         cautions = [

@@ -7,6 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from ..arrays import Flags, Floats, Ints
+from ..data.activity import UNKNOWN
 from ..data.clock import MINUTES_A_DAY
 from ..data.curves import Curve
 
@@ -19,12 +20,17 @@ class Days:
     owner: Ints  # each day's person, counted from 0
     people: int
     threshold: float
+    activity: Ints  # each minute's state, from `data.activity`
 
     @classmethod
     def of(cls, people: Sequence[Sequence[Curve]], threshold: float) -> "Days":
         curves = [curve for own in people for curve in own]
         rates = np.array([curve.whole_day() for curve in curves]).reshape(len(curves), MINUTES_A_DAY)
-        return cls(rates, np.repeat(np.arange(len(people)), list(map(len, people))), len(people), threshold)
+        activity = np.full(rates.shape, UNKNOWN, np.int8)
+        for day, curve in zip(activity, curves, strict=True):
+            if curve.activity is not None:
+                day[curve.minute] = curve.activity
+        return cls(rates, np.repeat(np.arange(len(people)), list(map(len, people))), len(people), threshold, activity)
 
     def person_mean(self, daily: Floats | Ints) -> Floats:
         """Over each person's days that have a value."""
@@ -33,6 +39,11 @@ class Days:
 
     def person_sum(self, daily: Floats | Ints | Flags) -> Floats:
         return np.bincount(self.owner, daily, self.people).astype(float)
+
+    def person_deviation(self, daily: Floats) -> Floats:
+        """The standard deviation over each person's days, which takes two of them."""
+        squares = np.nan_to_num(daily - self.person_mean(daily)[self.owner]) ** 2
+        return np.sqrt(ratio(self.person_sum(squares), self.person_sum(~np.isnan(daily)) - 1))
 
     @cached_property
     def above(self) -> Flags:
@@ -56,6 +67,10 @@ class Days:
 
     def daily_mean_between(self, first_hour: int, last_hour: int, *, fewest: int = 30) -> Floats:
         return known_mean(self.rates[:, 60 * first_hour : 60 * last_hour], fewest=fewest)
+
+    def daily_with_activity(self, flags: Flags) -> Floats:
+        """A count of minutes, on the days on which any activity is known."""
+        return np.where(np.any(self.activity != UNKNOWN, axis=1), count(flags), np.nan)
 
     def daily_percentile(self, percent: float) -> Floats:
         """The rate that this share of the minutes worn lies at or below."""

@@ -16,8 +16,11 @@ class Measure:
     question: str
     unit: str
     bounds: tuple[float, float]  # public: a person's value is clipped to them before any noise is added
+    usual: tuple[float, float]  # the mean and standard deviation to expect of adults before seeing any
     of: Callable[[Days], Floats]  # a value for each person, from that person's days alone
     may_be_undefined: bool = False  # NaN for some people, so that it needs a count of its own
+    needs_activity: bool = False
+    part_of: str = ""  # the name of a question that takes several measures
     within: float  # two figures agree if they differ by no more than this,
     within_share: float = 0.0  # or by this share of the raw one
 

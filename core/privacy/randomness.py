@@ -1,6 +1,7 @@
 """The one source of all randomness that privacy rests on: seeded for trials, cryptographic for releases."""
 
 import os
+import secrets
 import zlib
 from abc import ABC, abstractmethod
 from typing import TYPE_CHECKING, Any
@@ -25,6 +26,10 @@ class Randomness(ABC):
     @abstractmethod
     def uniform(self, shape: Shape) -> Floats:
         """Independent draws from [0, 1)."""
+
+    @abstractmethod
+    def below(self, bound: int) -> int:
+        """A whole number from 0 up to, and without, `bound`, each exactly as likely."""
 
     @abstractmethod
     def gaussian(self, sigma: float, shape: Shape) -> Floats:
@@ -62,6 +67,22 @@ class Randomness(ABC):
         noise = self.gaussian_counts(np.zeros(shape, np.int64), sigma) if whole else self.gaussian(sigma, shape)
         return total + total.new_tensor(noise)
 
+    def cube_counts(self, counts: Ints, scale: float) -> Ints:
+        """Whole numbers plus noise z with P(z) ∝ exp(-max |z| / scale): ε = L∞ sensitivity / scale.
+
+        The K-norm mechanism (Hardt and Talwar 2010), exact on the integers. With q = exp(-1 / scale), a sum R of d + 1
+        geometric draws has P(R) ∝ q^R ∏(R + i), which the rejection turns into q^R (2R + 1)^d. A uniform point of the
+        cube with that radius then has P(z) ∝ the sum of q^R over R ≥ max |z|.
+        """
+        size = len(counts)
+        while True:
+            draws = self.laplace_counts(np.zeros(2 * size + 12, np.int64), scale)
+            geometric = draws[draws >= 0][: size + 1]
+            radius = int(geometric.sum())
+            if len(geometric) > size and all(self.below(2 * (radius + i)) <= 2 * radius for i in range(1, size + 1)):
+                noise = np.array([self.below(2 * radius + 1) - radius for _ in range(size)], np.int64)
+                return np.asarray(counts, np.int64) + noise
+
     def poisson_batch(self, rows: int, rate: float) -> Ints:
         """The indices of a batch that holds each row independently with probability `rate`."""
         return np.flatnonzero(self.uniform(rows) < rate)
@@ -91,6 +112,9 @@ class SeededRandomness(Randomness):
 
     def uniform(self, shape: Shape) -> Floats:
         return self._noise.random(shape)
+
+    def below(self, bound: int) -> int:
+        return int(self._noise.integers(bound))
 
     def gaussian(self, sigma: float, shape: Shape) -> Floats:
         return sigma * self._noise.standard_normal(shape)
@@ -143,6 +167,9 @@ class SecureRandomness(Randomness):
     def uniform(self, shape: Shape) -> Floats:
         words = np.frombuffer(os.urandom(8 * int(np.prod(shape))), np.uint64)
         return ((words >> np.uint64(11)) * 2.0**-53).reshape(shape)
+
+    def below(self, bound: int) -> int:
+        return secrets.randbelow(bound)
 
     def gaussian(self, sigma: float, shape: Shape) -> Floats:
         # One floating-point draw can be recognised from its low bits; a sum of four cannot feasibly be

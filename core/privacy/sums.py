@@ -36,6 +36,18 @@ def with_laplace(total: Ints, epsilon: float, randomness: Randomness, steps: int
     return NoisySum(randomness.laplace_counts(total, _scale(steps, epsilon)) / steps, math.sqrt(2) / epsilon)
 
 
+def cube_sum(contributions: Floats, epsilon: float, randomness: Randomness) -> NoisySum:
+    """Adds up a row for each unit, after cutting each entry to ±1. For many entries, the least noise that we know."""
+    whole = np.round(STEPS * np.clip(np.nan_to_num(contributions), -1, 1)).astype(np.int64)
+    # Sensitivity: STEPS in L∞, by the clipping. Budget: the ε given.
+    noisy = randomness.cube_counts(whole.sum(axis=0), _scale(STEPS, epsilon))
+    return NoisySum(noisy / STEPS, cube_deviation(len(noisy), epsilon))
+
+
+def cube_deviation(size: int, epsilon: float) -> float:
+    return math.sqrt((size + 1) * (size + 2) / 3) / epsilon
+
+
 def _scale(sensitivity: int, epsilon: float) -> float:
     """Rounded up, so that ε is never exceeded."""
     return math.nextafter(sensitivity / epsilon, math.inf)

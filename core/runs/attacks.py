@@ -16,7 +16,7 @@ from .service import Runs
 from .spec import RunSpec
 from .task import Task
 
-VERSION = 2  # raise it whenever the same trials give another result: it is part of the cache key
+VERSION = 3  # raise it whenever the same trials give another result: it is part of the cache key
 _SECONDS_A_DAY_ATTACKED = 0.004
 
 
@@ -34,7 +34,7 @@ class AttackStatus:
 
 @dataclass(frozen=True, eq=False)
 class AttackSpec:
-    """Build one with `of`. Generators that make new people get `membership`; all others get the linking attacks."""
+    """Build one with `of`. Generators that make new people get attacks with a control; all others the linking ones."""
 
     dataset: Dataset
     setting: Setting
@@ -73,6 +73,9 @@ class AttackSpec:
 
     @cached_property
     def trials(self) -> list[RunSpec]:
+        """The rounds as jobs. A generator that takes questions needs none: its people are measured once for all."""
+        if self.setting.questions:
+            return []
         return [
             RunSpec(self.dataset.hash, selection, self.setting, seed=number)
             for number, selection in enumerate(self.rounds.selections)
@@ -86,7 +89,7 @@ class AttackSpec:
             "dataset": self.dataset.hash,
             "setting": self.setting.to_json(),
             "people": list(self.people),
-            "rounds": len(self.trials),
+            "rounds": len(self.rounds.selections),
             "min_minutes": self.min_minutes,
             "threshold": self.threshold,
         }
@@ -95,9 +98,9 @@ class AttackSpec:
     @cached_property
     def expected_seconds(self) -> float:
         """A rough wait on one core, with nothing cached."""
-        first = self.trials[0]
+        first = RunSpec(self.dataset.hash, self.rounds.selections[0], self.setting)
         attacking = _SECONDS_A_DAY_ATTACKED * len(first.selection.person_days)
-        return len(self.trials) * (first.expected_seconds(self.dataset) + attacking)
+        return len(self.rounds.selections) * (first.expected_seconds(self.dataset) + attacking)
 
     def start(self, runs: Runs) -> None:
         """Start it on purpose, or try it again."""

@@ -14,6 +14,7 @@ from ..data.storage import read_parquet
 from ..errors import InputError
 from ..generators.synthesis import Synthesis
 from ..privacy.guarantee import Guarantee
+from ..questions.estimates import Estimate
 from ..workspace import Workspace, erase, write_json
 from .spec import RunSpec
 from .task import Task
@@ -56,6 +57,7 @@ class Cache:
                 device=result["device"],
                 seconds=result["seconds"],
                 notes=tuple(result["notes"]),
+                estimates=tuple(Estimate(**each) for each in result.get("estimates", ())),
             ),
         )
 

@@ -59,7 +59,7 @@ def run(arguments: argparse.Namespace) -> None:
     )
     note(*spec.rounds.notes)
     if (report := spec.report(runs)) is None:
-        note(f"{len(spec.trials)} rounds take about {duration(spec.expected_seconds)} on one core.")
+        note(f"{len(spec.rounds.selections)} rounds take about {duration(spec.expected_seconds)} on one core.")
         with progress_bar(f"Attacking {setting.generator.name}") as advance:
             (job,) = runs.complete([spec.task], progress=lambda jobs: advance(share_ended(jobs)))
         if (report := spec.report(runs)) is None:
@@ -79,9 +79,9 @@ def run(arguments: argparse.Namespace) -> None:
 
 
 def _print_results(report: AttackReport) -> None:
-    from ...evaluation.attacks.wording import finding, headline, interval_text, stronger_attack
+    from ...evaluation.attacks.wording import finding, headline, interval_text, stronger_attack, summary
 
-    print(*filter(None, [headline(report.lead), stronger_attack(report)]), sep="\n", end="\n\n")
+    print(*filter(None, [summary(report), headline(report.lead), stronger_attack(report)]), sep="\n", end="\n\n")
     print_table(
         ["Attack", "Success", "95% interval", "Raw data", "Chance", "Most exposed", "Finding"],
         (

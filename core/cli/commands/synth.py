@@ -10,6 +10,7 @@ from ...data.selection import select
 from ...errors import InputError
 from ...generators.synthesis import synthesise
 from ...privacy.randomness import SeededRandomness
+from ...questions.wording import estimate_label, estimate_text
 from ...workspace import Workspace, replacing
 from ..arguments import (
     Subparsers,
@@ -23,7 +24,7 @@ from ..arguments import (
     setting_from,
 )
 from ..inputs import read_inputs
-from ..output import note, print_json, progress_bar
+from ..output import note, print_json, print_table, progress_bar
 
 NO_RELEASE = (
     "Warning: this is a trial, not a release. It is charged to no budget, and whoever knows or guesses its seed "
@@ -51,6 +52,7 @@ def run(arguments: argparse.Namespace) -> None:
     _check_destination(arguments.out, arguments.files)
     trials = TrialLog(Workspace.open())
     readings = read_inputs(arguments.files, arguments).readings
+    setting.check_data(readings)
     selection = select(summarise_days(readings), request, all_days=setting.generator.makes_new_people)
     seed = secrets.randbelow(limits.MAX_SEED) if arguments.seed is None else arguments.seed
     spec = RunSpec(readings.content_hash, selection, setting, seed)
@@ -77,6 +79,9 @@ def run(arguments: argparse.Namespace) -> None:
     print(guarantee.neighbours, "Not protected:", *(f"- {item}" for item in guarantee.unprotected), sep="\n")
     for caution in guarantee.cautions:
         print(caution)
+    if questions := setting.questions:
+        rows = ([each.group, estimate_label(each), estimate_text(each, questions)] for each in synthesis.estimates)
+        print_table(["Group", "Figure", "Estimate (95% interval)"], rows)
 
 
 def _check_destination(out: Path, inputs: list[Path]) -> None:

@@ -4,7 +4,7 @@ The attacker is given every candidate's real days, the very ones that were synth
 of the candidates took part.
 """
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 
 import numpy as np
 from scipy.spatial.distance import cdist
@@ -33,22 +33,27 @@ def run_membership(
     owner = np.repeat(np.arange(len(rounds.days)), [len(days) for days in rounds.days.values()])
     real = [curves[name][day] for name, days in rounds.days.items() for day in days]
     candidates = Background(measure(real, threshold), owner)
-    inside = np.array([np.isin(rounds.people, selection.people) for selection in rounds.selections])
+    inside = rounds.inside
     on_synthetic, on_raw = [], []
     for number, (people, members) in enumerate(zip(synthetic, inside, strict=True)):
         on_synthetic.append(_clues(candidates, measure(_unnamed_days(people), threshold)))
         on_raw.append(_clues(candidates, take(candidates.traits, members[owner])))
         progress((number + 1) / len(inside))
+    result = membership_result(rounds.people, inside, np.array(on_synthetic), np.array(on_raw))
+    return AttackReport(attacks=(result,), people=len(rounds.people), rounds=len(inside), notes=rounds.notes)
+
+
+def membership_result(ids: Sequence[str], inside: Flags, on_synthetic: Floats, on_raw: Floats) -> AttackResult:
+    """From clues as (round, clue, candidate)."""
     share = float(inside.mean())
-    result = AttackResult.of(
+    return AttackResult.of(
         "membership",
-        rounds.people,
-        synthetic=_credit(np.array(on_synthetic), inside),
-        raw=_credit(np.array(on_raw), inside),
+        ids,
+        synthetic=_credit(on_synthetic, inside),
+        raw=_credit(on_raw, inside),
         chance=share**2 + (1 - share) ** 2,  # one in two, and a hair more for an odd number of people
         trial=np.arange(inside.size).reshape(inside.shape),
     )
-    return AttackReport(attacks=(result,), people=len(rounds.people), rounds=len(inside), notes=rounds.notes)
 
 
 def _unnamed_days(people: People) -> list[Curve]:

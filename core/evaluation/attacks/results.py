@@ -30,16 +30,30 @@ class AttackResult:
     raw: float  # the ceiling: the same attack on the raw data
     raw_low: float
     raw_high: float
-    chance: float  # the floor
+    chance: float  # the floor: a guess or, where there is a control, the success on people who were held out
     people: tuple[PersonRisk, ...]  # the most exposed first
+    as_guess: Sequence[float] | None = None  # with a control: success, low and high on the scale of `membership`
+
+    @property
+    def identifying(self) -> Sequence[float] | None:
+        """Success, low and high at telling who someone is, or whether they took part. Reading times off is neither."""
+        return None if self.name == "inference" else self.as_guess or (self.success, self.low, self.high)
 
     @property
     def beats_chance(self) -> bool:
-        return self.low > self.chance
+        return self.as_guess[1] > 0.5 if self.as_guess else self.low > self.chance
 
     @classmethod
     def of(
-        cls, name: str, ids: Sequence[str], *, synthetic: Floats, raw: Floats, chance: float, trial: Ints
+        cls,
+        name: str,
+        ids: Sequence[str],
+        *,
+        synthetic: Floats,
+        raw: Floats,
+        chance: float,
+        trial: Ints,
+        as_guess: Sequence[float] | None = None,
     ) -> "AttackResult":
         """From credit as (round, person), NaN where nothing was asked. Equal `trial` numbers mark a repeated day."""
         asked = ~np.isnan(synthetic)
@@ -62,6 +76,7 @@ class AttackResult:
             raw_low=raw_low,
             raw_high=raw_high,
             chance=chance,
+            as_guess=as_guess and list(as_guess),
             people=tuple(sorted(people, key=lambda person: -person.success)),
         )
 
@@ -88,8 +103,15 @@ class AttackReport:
 
     @property
     def strongest(self) -> AttackResult:
-        """The most successful attempt to identify someone. Reading times off a known person is another question."""
-        return max((each for each in self.attacks if each.name != "inference"), key=lambda each: each.success)
+        """The most successful attempt to identify someone, of those whose `success` says so directly."""
+        return max(
+            (each for each in self.attacks if each.identifying and not each.as_guess), key=lambda each: each.success
+        )
+
+    @property
+    def ceiling(self) -> float:
+        """The highest top of an interval among the attacks that identify someone, all on one scale."""
+        return max(found[2] for each in self.attacks if (found := each.identifying))
 
     def to_json(self) -> dict[str, Any]:
         return {"format": FORMAT_VERSION, **asdict(self)}

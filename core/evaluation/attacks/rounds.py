@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ... import limits
+from ...arrays import Flags
 from ...data.days import VALID_DAY_MINUTES, DaySummary, days_by_person
 from ...data.selection import Request, Selection, select
 from ...errors import InputError
@@ -30,6 +31,11 @@ class Rounds:
     @property
     def people(self) -> tuple[str, ...]:
         return tuple(self.days)
+
+    @property
+    def inside(self) -> Flags:
+        """By round and person: who is synthesised."""
+        return np.array([np.isin(self.people, selection.people) for selection in self.selections])
 
     @property
     def known(self) -> Selection:
@@ -72,7 +78,13 @@ def membership_rounds(
     min_minutes: int = VALID_DAY_MINUTES,
 ) -> Rounds:
     """A random half of the people a round, with all their valid days. The others are held out."""
-    days, notes = _valid_days(summaries, people, rounds, min_minutes)
+    everyone = people or tuple(days_by_person(summaries))
+    few = np.random.default_rng(4).permutation(len(everyone))[: limits.MAX_ATTACK_PEOPLE]
+    days, notes = _valid_days(summaries, tuple(everyone[place] for place in few), rounds, min_minutes)
+    if len(few) < len(everyone):
+        notes.append(
+            f"A random {len(few)} of the {len(everyone):,} people were used: a smaller crowd is the harder test."
+        )
     if len(days) < MIN_MEMBERSHIP_PEOPLE:
         raise TooLittleDataError(
             f"The membership attack holds half of the people out, so it needs at least {MIN_MEMBERSHIP_PEOPLE}; "

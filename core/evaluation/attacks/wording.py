@@ -58,6 +58,16 @@ ATTACKERS = {
         "Holds each candidate's real days, and tells those who were in the data from those who were held out.",
         "Someone who holds a person's real days",
     ),
+    "singling_out": Attacker(
+        "Singling out",
+        "Describes each new person narrowly, and counts the real people who alone fit such a description.",
+        "Someone who searches by a new person's figures",
+    ),
+    "attribute": Attacker(
+        "Guessing a group",
+        "Knows a person's measures and other groups, and guesses the remaining one, such as a diagnosis.",
+        "Someone who knows a participant's other facts",
+    ),
 }
 
 
@@ -79,12 +89,28 @@ def headline(result: AttackResult) -> str:
     if result.name == "inference":
         guessing = times_in(result.chance, 10 if coarse and result.chance >= 0.1 else 100)
         return f"{who} reads a wake or workout time off it {often}; guessing from others would manage {guessing}."
+    if result.as_guess:
+        deed = "guesses their group" if result.name == "attribute" else "singles a participant out"
+        return f"{who} {deed} {times_in(result.success)}; for people who took no part, {times_in(result.chance)}."
     deed = "tells whether they took part" if result.name == "membership" else "picks them out"
     return f"{who} {deed} {often}; guessing would manage 1 in {round(1 / result.chance)}."
 
 
+def summary(report: AttackReport) -> str:
+    """All the attacks in one sentence, on one scale."""
+    best = max(found[0] for each in report.attacks if (found := each.identifying))
+    deed = "told who took part" if report.is_membership else "picked a participant out"
+    return (
+        f"The best of {counted(len(report.attacks), 'attack')} {deed} {times_in(best)} "
+        f"(at most {percent_up(report.ceiling)[:-1]}, allowing for luck); "
+        f"guessing manages {report.lead.chance * 100:.0f}."
+    )
+
+
 def finding(result: AttackResult) -> str:
     """Where the result lies between the floor and the ceiling. A wide interval is never passed off as protection."""
+    if result.as_guess:
+        return f"{'Better' if result.beats_chance else 'No better'} than on people who took no part"
     if result.beats_chance:
         return "About as good as on raw data" if result.success >= 0.9 * result.raw else "Better than guessing"
     return "Above guessing, with a wide interval" if _stands_out(result) else "Not shown to beat guessing"

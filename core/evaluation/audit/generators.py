@@ -30,7 +30,7 @@ class AuditRandomness(SeededRandomness):
 
 def shortened(setting: Setting) -> Setting:
     """The setting as it is audited: the generator's quick options replace those that make a run long."""
-    options = dict(setting.options) | dict(setting.generator.quick_options)
+    options = setting.all_options | dict(setting.generator.quick_options)
     return Setting.of(setting.generator, setting.epsilon, delta=setting.delta, unit=setting.unit, options=options)
 
 

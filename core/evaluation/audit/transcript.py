@@ -31,7 +31,8 @@ GAUSSIAN = Noise(
 CHOICE = Noise(
     "the noisy choices", lambda index, scores, scale: np.logaddexp.reduce(scores / scale) - scores[int(index)] / scale
 )
-NOISES = (LAPLACE, GAUSSIAN, CHOICE)
+CUBE = Noise("the noisy sum", lambda noisy, exact, scale: np.abs(noisy - exact).max() / scale)
+NOISES = (LAPLACE, GAUSSIAN, CHOICE, CUBE)
 
 Question = tuple[int, Noise, tuple[int, ...]]  # a call's place in the run, its noise and its shape
 
@@ -59,6 +60,9 @@ class Transcript(Randomness):
     def gaussian_counts(self, counts: Ints, sigma: float) -> Ints:
         return self._noted(GAUSSIAN, counts, sigma, self._source.gaussian_counts(counts, sigma))
 
+    def cube_counts(self, counts: Ints, scale: float) -> Ints:
+        return self._noted(CUBE, counts, scale, self._source.cube_counts(counts, scale))
+
     def add_gaussian(self, total: "Tensor", sigma: float, *, whole: bool = False) -> "Tensor":
         return self._noted(GAUSSIAN, total, sigma, self._source.add_gaussian(total, sigma, whole=whole))
 
@@ -68,6 +72,9 @@ class Transcript(Randomness):
     # These draws are secret, or no part of a mechanism.
     def uniform(self, shape: Shape) -> Floats:
         return self._source.uniform(shape)
+
+    def below(self, bound: int) -> int:
+        return self._source.below(bound)
 
     def gaussian(self, sigma: float, shape: Shape) -> Floats:
         return self._source.gaussian(sigma, shape)

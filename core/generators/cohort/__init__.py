@@ -18,13 +18,13 @@ from types import MappingProxyType
 import numpy as np
 
 from ... import limits
-from ...errors import InputError
 from ...privacy.guarantee import epsilon_text
 from ...privacy.randomness import Randomness
 from ...privacy.units import Unit
 from ...text import counted
 from ..base import EPISODE_ANALYSES, Generator, Output, Plan, Progress, Rows
 from ..invented.constraints import LARGEST_STEP
+from ..invented.size import SIZE_OPTIONS, check_size, people_to_make
 from ..options import THRESHOLD, Option
 from .estimate import estimate
 from .layout import Layout
@@ -41,15 +41,7 @@ class Cohort(Generator):
     version = 2
     units = (Unit.PERSON,)
     options = (
-        Option(
-            "people",
-            "People to make",
-            0,
-            "0 makes about as many as the data has, by a noisy count. More people do not make the data more accurate.",
-            0,
-            limits.MAX_COHORT_PERSON_DAYS,
-        ),
-        Option("days", "Days to make for each", 7, "Unrelated to how many days the real people have.", 1, 90),
+        *SIZE_OPTIONS,
         THRESHOLD,
         LARGEST_STEP,
         Option(
@@ -64,40 +56,23 @@ class Cohort(Generator):
     )
     quick_options = MappingProxyType({"days": 1})
 
+    def check(self, plan: Plan) -> None:
+        check_size(plan)
+
     def generate(self, rows: Rows, plan: Plan, randomness: Randomness, progress: Progress) -> Output:
-        asked, days = int(plan.options["people"]), int(plan.options["days"])
-        most = limits.MAX_COHORT_PERSON_DAYS // days
-        if asked > most:  # public settings alone, so refusing tells nothing about the data
-            raise InputError(
-                f"{asked:,} people with {days} days each exceed the limit of {limits.MAX_COHORT_PERSON_DAYS:,} "
-                f"person-days. Ask for at most {most:,} people, or for fewer days."
-            )
         layout = Layout.of(plan)
         group = estimate(measure(rows, layout, plan, randomness), layout)
-        people = asked or min(round(group.people), most)
+        people, notes = people_to_make(group.people, plan)
         rates = make_people(people, group, layout, plan, randomness.public("new people"), progress)
         person, day, minute = np.indices(rates.shape, np.int32).reshape(3, -1)
-        notes = []
-        if not asked and round(group.people) > most:
-            notes.append(f"Made {most:,} people, the most that fit with {days} days each. Ask for fewer days for more.")
-        return Output(rows=Rows(person, day, minute, rates.ravel()), epsilon=plan.epsilon, notes=tuple(notes))
+        return Output(rows=Rows(person, day, minute, rates.ravel()), epsilon=plan.epsilon, notes=notes)
 
     def expected_seconds(self, plan: Plan, rows: int) -> float:
         made = plan.options["people"] * plan.options["days"] * plan.domain.minutes or rows
-        return 0.01 + rows * 5e-8 + min(made, limits.MAX_COHORT_PERSON_DAYS * plan.domain.minutes) * 4e-7
-
-    def neighbours(self, plan: Plan) -> str:
-        return "Two datasets that differ by one whole person, with all their days, added or removed."
-
-    def unprotected(self, plan: Plan) -> list[str]:
-        return [
-            "What is true of the group as a whole, such as its usual tachycardia minutes, and roughly its size. "
-            "With very few people and a large ε, those figures are largely their own.",
-            "Someone who appears under several ids counts as several people, and is protected that much less.",
-        ]
+        return 0.01 + rows * 5e-8 + min(made, limits.MAX_MADE_PERSON_DAYS * plan.domain.minutes) * 4e-7
 
     def invents(self, plan: Plan) -> set[str]:
-        return {*EPISODE_ANALYSES}
+        return {*EPISODE_ANALYSES, "peak_rate", "slow_minutes", "minute_variation", "day_variation"}
 
     def cautions(self, plan: Plan) -> list[str]:
         return [

@@ -4,9 +4,10 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from ...data.numbers import number
 from ..files.source import Source, whole_pieces
 from ..options import ReadOptions
-from ..parsing.cells import number, numbers, texts
+from ..parsing.cells import numbers, texts
 from ..parsing.date_order import in_order
 from ..parsing.time_cells import read_times
 from ..problems import OtherDataError

@@ -2,10 +2,11 @@
 
 from typing import Any
 
+from ...data.numbers import number
 from ...errors import InputError
 from ..files.source import Source
 from ..options import ReadOptions
-from ..parsing.cells import as_text, number
+from ..parsing.cells import as_text
 from ..parsing.json_documents import at, is_json, items, records
 from ..problems import OtherDataError
 from ..reader import Part, Reader, part_from_entries

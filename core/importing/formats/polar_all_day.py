@@ -3,9 +3,10 @@
 from collections.abc import Iterator
 
 from ...data.clock import SECONDS_A_DAY, time_text
+from ...data.numbers import number
 from ..files.source import Source
 from ..options import ReadOptions
-from ..parsing.cells import as_text, number
+from ..parsing.cells import as_text
 from ..parsing.json_documents import at, is_json, items, one_account, records
 from ..reader import Part, Reader, part_from_entries
 

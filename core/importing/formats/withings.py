@@ -4,9 +4,9 @@ import re
 
 import numpy as np
 
+from ...data.numbers import number
 from ..files.source import Source
 from ..options import ReadOptions
-from ..parsing.cells import number
 from ..parsing.date_order import in_order
 from ..parsing.growing import GrowingTimes
 from ..parsing.time_cells import read_times

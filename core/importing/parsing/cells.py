@@ -1,6 +1,5 @@
 """Numbers and ids from cells of text."""
 
-import math
 import re
 import unicodedata
 from collections.abc import Callable, Iterable
@@ -11,6 +10,7 @@ import pyarrow.compute as pc
 
 from ... import limits
 from ...arrays import Flags, Floats, Ints
+from ...data.numbers import number
 from ...data.storage import spreadsheet_text
 from ...errors import InputError
 from ...text import remedy
@@ -19,9 +19,8 @@ from ..problems import RefusalError, quoted, stopping
 LOWEST_RATE, HIGHEST_RATE = 20, 250
 
 _LONGEST = 64
-_UNIT = re.compile(r" ?(?:bpm|b/min|(?:beats|count|1)? ?(?:/|per) ?min(?:ute)?|min|m?s)$")
-_PLAIN = re.compile(r"[+-]?(?:(?:[0-9]+[.,]?[0-9]*|[.,][0-9]+)(?:e[+-]?[0-9]+)?|inf|infinity)")
-_GROUPED = re.compile(r"([+-]?[0-9]{1,3}([ ,.'’])[0-9]{3}(?:\2[0-9]{3})*)(?:(?!\2)[.,]([0-9]+))?")
+
+
 # What Excel saves for a long number in a narrow column: the digits after the sixth are gone.
 ROUNDED_BY_EXCEL = re.compile(r"[0-9](?:[.,][0-9]{1,5})?E\+(?:0[7-9]|[1-9][0-9])")
 
@@ -41,18 +40,6 @@ def as_text(value: object) -> str:
     if isinstance(value, float):
         return repr(value).removesuffix(".0")
     return "" if value is None or isinstance(value, dict | list) else str(value)
-
-
-def number(cell: str) -> float:
-    """NaN for what is no number. A lone comma or point is a decimal mark, since no rate reaches 1,000."""
-    text = _UNIT.sub("", unicodedata.normalize("NFKC", cell[:_LONGEST]).strip().lstrip("'").lower())
-    if len(cell) > _LONGEST:
-        return math.nan
-    if _PLAIN.fullmatch(text):
-        return float(text.replace(",", "."))
-    if grouped := _GROUPED.fullmatch(text):
-        return float(f"{grouped[1].replace(grouped[2], '')}.{grouped[3] or 0}")
-    return math.nan
 
 
 def numbers(cells: pa.StringArray) -> Floats:

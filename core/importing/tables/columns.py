@@ -7,10 +7,11 @@ from itertools import pairwise
 
 import numpy as np
 
+from ...data.numbers import number
 from ...errors import InputError
 from ...text import listed, remedy
 from ..options import EACH_COLUMN, NO_COLUMN, ReadOptions
-from ..parsing.cells import HIGHEST_RATE, LOWEST_RATE, number, texts
+from ..parsing.cells import HIGHEST_RATE, LOWEST_RATE, texts
 from ..problems import Ambiguity, AmbiguityError, NoReadingsError, OtherDataError, quoted
 from . import column_names as named
 from .header import Header

@@ -7,8 +7,8 @@ from functools import cached_property
 import pyarrow as pa
 
 from ... import limits
+from ...data.numbers import number
 from ...errors import InputError
-from ..parsing.cells import number
 from . import column_names as named
 from .time_columns import cell_kind
 

@@ -10,7 +10,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from ...data.clock import SECONDS_A_DAY, day_text
-from ..parsing.cells import number, numbers, rewritten
+from ...data.numbers import number
+from ..parsing.cells import numbers, rewritten
 from ..parsing.time_cells import EPOCHS, EXCEL_1970, PER_SECOND, SERIALS, read_times
 from ..parsing.time_text import is_clock, match_shape, parse_times, shape_of
 from ..parsing.times import LOCAL, Times

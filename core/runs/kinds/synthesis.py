@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Callable, Mapping
+from dataclasses import asdict
 from typing import Any
 
 from ...data.datasets import Datasets
@@ -23,6 +24,7 @@ def run(payload: Mapping[str, Any], context: Context) -> dict[str, Any]:
 
 def run_on(readings: Readings, spec: RunSpec, context: Context) -> dict[str, Any]:
     """`readings` are the spec's selection."""
+    spec.setting.check_data(readings)
     preview_due = time.monotonic() + PREVIEW_SECONDS / 4
 
     def observe(share: float, preview: Callable[[], Readings] | None) -> None:
@@ -40,4 +42,5 @@ def run_on(readings: Readings, spec: RunSpec, context: Context) -> dict[str, Any
         "device": synthesis.device,
         "seconds": synthesis.seconds,
         "notes": list(synthesis.notes),
+        "estimates": list(map(asdict, synthesis.estimates)),
     }

@@ -5,7 +5,7 @@ import pytest
 from scipy.stats import spearmanr
 
 from core.data.curves import Curve
-from core.evaluation.analyses import ANALYSES, run_analyses
+from core.evaluation.analyses import RANKING, USUAL_ANALYSES, run_analyses
 from core.generators.setting import Setting
 from core.measures.people import measure_people
 
@@ -31,7 +31,7 @@ def test_measures_of_a_known_day():
     measures = measure_people({"a": {0: day((600, 10), (700, 20))}, "absent": {}})
     assert measures.ids == ("a",)
     mean = (420 * 55 + 990 * 75 + 30 * 120) / 1440
-    assert [measures[name][0] for name in measures.values] == pytest.approx(
+    assert [measures[name][0] for name in USUAL_ANALYSES if name != RANKING] == pytest.approx(
         [30, mean, 55, 2, 15, (690 * 75 + 30 * 120) / 720 - 55]
     )
 
@@ -44,7 +44,7 @@ def test_a_gap_ends_an_episode_and_no_night_means_no_difference():
 
 def test_the_raw_data_itself_keeps_every_analysis():
     raw = people(20, 60, 100, 200)
-    assert [finding.kept for finding in findings(raw, [raw] * 5).values()] == [True] * len(ANALYSES)
+    assert [finding.kept for finding in findings(raw, [raw] * 5).values()] == [True] * len(USUAL_ANALYSES)
 
 
 def test_a_right_mean_does_not_hide_wrong_people():

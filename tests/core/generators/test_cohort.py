@@ -99,7 +99,7 @@ def test_a_daily_average_above_the_cap_counts_as_the_cap():
 def test_too_large_a_cohort_is_refused_and_a_large_noisy_count_is_cut(monkeypatch):
     with pytest.raises(InputError, match="at most 1,000 people"):
         made(people=1001, days=7)
-    monkeypatch.setattr(limits, "MAX_COHORT_PERSON_DAYS", 10)
+    monkeypatch.setattr(limits, "MAX_MADE_PERSON_DAYS", 10)
     result = synthesise(GROUP, setting(days=2), SeededRandomness(0))
     assert len(result.readings.ids) == 5
     assert "Made 5 people" in result.notes[0]

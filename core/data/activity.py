@@ -1,0 +1,26 @@
+"""What a person was doing in a minute, as far as their device knows."""
+
+import numpy as np
+
+from ..arrays import Flags, Ints
+
+UNKNOWN, ACTIVE, STILL, AT_REST = range(4)  # STILL: not for long enough to be at rest
+ACTIVE_CELLS = ("", "1", "0", "0")  # each state in the column Active of our files
+SETTLING_MINUTES = 10  # at rest means that a minute and this many before it are known to be still
+
+
+def activity_of(minute: Ints, moving: Flags) -> Ints:
+    """The state of each of one person's ascending, distinct minutes. A minute that is not listed is no rest."""
+    place = np.arange(len(minute))
+    follows_gap = np.diff(minute, prepend=minute[:1] - 2) > 1
+    return _states(moving, np.where(moving, place, np.where(follows_gap, place - 1, -1)))
+
+
+def unbroken_activity(moving: Flags) -> Ints:
+    """As `activity_of`, for rows of consecutive minutes."""
+    return _states(moving, np.where(moving, np.arange(moving.shape[-1], dtype=np.int32), -1))
+
+
+def _states(moving: Flags, unsettled_at: Ints) -> Ints:
+    still_for = np.arange(moving.shape[-1], dtype=np.int32) - np.maximum.accumulate(unsettled_at, axis=-1)
+    return np.int8(STILL) - moving + (still_for > SETTLING_MINUTES)

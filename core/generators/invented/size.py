@@ -1,0 +1,39 @@
+"""How many new people to make, and how many days for each."""
+
+from ... import limits
+from ...errors import InputError
+from ..base import Plan
+from ..options import Option
+
+SIZE_OPTIONS = (
+    Option(
+        "people",
+        "People to make",
+        0,
+        "0 makes about as many as the data has, by a noisy count. More people do not make the data more accurate.",
+        0,
+        limits.MAX_MADE_PERSON_DAYS,
+    ),
+    Option("days", "Days to make for each", 7, "Unrelated to how many days the real people have.", 1, 90),
+)
+
+
+def check_size(plan: Plan) -> None:
+    if plan.options["people"] > _most(plan):
+        raise InputError(
+            f"{plan.options['people']:,} people with {plan.options['days']} days each exceed the limit of "
+            f"{limits.MAX_MADE_PERSON_DAYS:,} person-days. Ask for at most {_most(plan):,} people, or for fewer days."
+        )
+
+
+def people_to_make(noisy_count: float, plan: Plan) -> tuple[int, tuple[str, ...]]:
+    """The number, and a note if the limit cut it."""
+    wanted, most = int(plan.options["people"]) or max(round(noisy_count), 1), _most(plan)
+    note = (
+        f"Made {most:,} people, the most that fit with {plan.options['days']} days each. Ask for fewer days for more."
+    )
+    return min(wanted, most), (note,) * (wanted > most)
+
+
+def _most(plan: Plan) -> int:
+    return limits.MAX_MADE_PERSON_DAYS // int(plan.options["days"])

@@ -1,4 +1,4 @@
-"""The figures of docs/attacks.md: `python -m benchmarks.attacks PART...`."""
+"""The figures of docs/benchmarks.md: `python -m benchmarks.attacks PART...`."""
 
 import argparse
 import os

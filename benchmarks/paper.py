@@ -1,4 +1,4 @@
-"""The paper's study on the benchmark day, as the tables of docs/paper.md.
+"""The paper's study on the benchmark day, as the tables of docs/benchmarks.md.
 
 Runs are cached in the workspace (PULSEVEIL_HOME), so a stopped benchmark resumes.
 """

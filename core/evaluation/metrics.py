@@ -1,4 +1,4 @@
-"""The paper's metrics on a pair of minute curves, and routine similarity. docs/metrics.md defines them."""
+"""The paper's metrics on a pair of minute curves, and routine similarity. docs/maintainers/scores.md defines them."""
 
 import numpy as np
 from scipy.interpolate import CubicSpline

@@ -1,1 +1,1 @@
-"""Studies and their ledger, proposals, releases, answers and the board report. docs/release.md gives the argument."""
+"""Studies and their ledger, proposals, releases, answers and the board report. See docs/maintainers/ledger.md."""

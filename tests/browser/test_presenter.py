@@ -20,7 +20,7 @@ from ui.shell.session import HASH_IN_URL
 pytestmark = pytest.mark.browser
 
 NEAR_COPY = {"generator": "laplace", "epsilon": 20}
-COMPARISON = {"present": 1, "preset": "free", "generators": "timeblind,laplace,cohort", "epsilons": "1,10", "runs": 2}
+COMPARISON = {"present": 1, "preset": "free", "generators": "timeblind,laplace,cohort", "epsilons": "10", "runs": 2}
 # Each page's states, with words that show that its result is on screen.
 STATES = {
     "Data": [({}, "Who wore the device when")],

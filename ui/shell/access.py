@@ -1,4 +1,4 @@
-"""Who may enter. docs/server.md describes the set-up."""
+"""Who may enter. docs/maintainers/server.md describes the set-up."""
 
 import os
 from collections.abc import Iterator
@@ -70,7 +70,10 @@ def _server_fault() -> str | None:
 def _closed(fault: str) -> NoReturn:
     with _door("Closed until sign-in is set up"):
         st.markdown("Pulseveil holds health data, so it shows nothing until it can tell who is looking.")
-        st.error(f"For the administrator: {plain(fault)} The steps are in docs/server.md.", icon=":material/lock:")
+        st.error(
+            f"For the administrator: {plain(fault)} The steps are in docs/maintainers/server.md.",
+            icon=":material/lock:",
+        )
     st.stop()
 
 

@@ -14,7 +14,7 @@ from ..tables.header import Header
 from ..tables.table import cells_of, read_table
 
 _KEY = re.compile(r'"([^"\\]{1,80})"\s*:')
-_NONE = "The JSON holds no heart-rate readings. docs/importing.md lists the formats that can be read."
+_NONE = "The JSON holds no heart-rate readings. docs/maintainers/importing.md lists the formats that can be read."
 
 
 def _read(source: Source, options: ReadOptions) -> list[Part]:

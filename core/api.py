@@ -2,14 +2,13 @@
 
 import os
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from .data.activity import ACTIVE, STILL, UNKNOWN, activity_of
+from .data.activity import ACTIVE, UNKNOWN
 from .data.clock import parse_day
 from .data.days import VALID_DAY_MINUTES, summarise_days
 from .data.readings import Readings
@@ -19,9 +18,13 @@ from .evaluation.score_report import score_report
 from .evaluation.scores import Scoring
 from .generators import synthesis
 from .generators.setting import Setting
-from .importing.importer import ReadOptions, read_files
+from .importing.activity import with_activity
+from .importing.importer import ReadOptions, add_people, read_files
 from .importing.parsing.cells import clean_id
+from .importing.parsing.times import LOCAL, Times
+from .importing.reader import Part, Signal
 from .privacy.randomness import SeededRandomness, checked_seed
+from .questions.groups import Groups
 
 _COLUMNS = ["Id", "Rate", "Unix_Min"]
 
@@ -35,8 +38,18 @@ def read(
     rate_column: str | Sequence[str] = (),
     id_from: str | None = None,
     person_id: str | None = None,
+    activity: bool = True,
+    about: str | os.PathLike[str] | None = None,
+    about_id: str | None = None,
+    group: str | Sequence[str] = (),
 ) -> pd.DataFrame:
-    """Read files, folders or zips. What was read and dropped is in the table's `attrs["notes"]`."""
+    """Read files, folders or zips. What was read and dropped is in the table's `attrs["notes"]`.
+
+    The columns of `about` that `group` names, or else all, go to `attrs["about"]`.
+    """
+    groups = Groups.of(_several(group))
+    if (groups.columns or about_id) and about is None:
+        raise InputError("There is no table of people to make groups from. Give one with about=.")
     options = ReadOptions(
         timezone=timezone,
         date_order=date_order,
@@ -45,9 +58,14 @@ def read(
         rate_column=_several(rate_column),
         id_from=id_from,
         person_id=None if person_id is None else str(person_id),
+        activity=activity,
     )
     imported = read_files([Path(path) for path in paths], options)
+    if about is not None:
+        imported = add_people(imported, Path(about), groups, about_id, keep_all=not groups.columns)
     table = _table(imported.readings)
+    if imported.groups:
+        table.attrs["groups"] = imported.groups  # as the option `groups` takes them
     table.attrs["notes"] = list(imported.notes)
     table.attrs["reading_choices"] = list(imported.reading_choices)
     return table
@@ -121,24 +139,15 @@ def _readings(table: pd.DataFrame) -> Readings:
     if table["Id"].isna().any() or not np.isfinite(rate + minute).all():
         raise InputError("The table has cells that are empty, infinite or not numbers. Drop those rows first.")
     person, ids = pd.factorize(table["Id"].astype(str))
-    active = pd.to_numeric(table["Active"], errors="coerce").to_numpy(float) if "Active" in table.columns else None
-    marked = (
-        None if active is None else np.select([np.isnan(active), active > 0], [UNKNOWN, ACTIVE], STILL).astype(np.int8)
-    )
+    ids = [clean_id(name) for name in ids]
     about = {
         clean_id(str(name)): {k: str(v) for k, v in own.items()} for name, own in table.attrs.get("about", {}).items()
     }
-    return _settled(Readings.of([clean_id(name) for name in ids], person, np.floor(minute) * 60, rate, marked, about))
-
-
-def _settled(readings: Readings) -> Readings:
-    """Tells being at rest from being still, by the minutes that the table has."""
-    if readings.activity is None:
+    readings = Readings.of(ids, person, np.floor(minute) * 60, rate, about=about)
+    if "Active" not in table.columns:
         return readings
-    known = readings.activity != UNKNOWN
-    minute, place = np.unique(
-        readings.person[known].astype(np.int64) * 2**32 + readings.unix_minute[known], return_inverse=True
+    active, times = pd.to_numeric(table["Active"], errors="coerce"), Times.from_seconds(minute * 60, LOCAL)
+    part = Part(
+        format="", times=times, rate=active.to_numpy(float), signal=Signal.ACTIVE, ids=tuple(ids), person=person
     )
-    states = readings.activity.copy()
-    states[known] = activity_of(minute, np.bincount(place, states[known] == ACTIVE) > 0)[place]
-    return replace(readings, activity=states)
+    return with_activity(readings, [part])[0]

@@ -27,6 +27,9 @@ DOCUMENT_DEPTH = 100  # levels of XML or JSON
 DATABASE_BYTES = 1 * GIGABYTE  # a Health Connect export, which is opened in memory
 WORKBOOK_BYTES = 1 * GIGABYTE  # unpacked
 SHEET_CELLS = 30_000_000  # rows times columns, empty cells included
+PEOPLE_TABLE_BYTES = 64 * MEGABYTE  # a table of people as text, which is read whole
+PEOPLE_CELL_LENGTH = 200  # of a cell that is kept
+STEP_RECORD_MINUTES = 120  # a longer record of Apple's is a total, and says nothing of any minute
 
 # Background runs
 CACHE_BYTES = 2 * GIGABYTE

@@ -47,7 +47,9 @@ def test_the_commands_run(files, ledger, block, capsys):
 @pytest.mark.parametrize("block", examples("python"))
 def test_the_python_runs(files, block, capsys):
     exec(block.replace("from pulseveil import core", "import core"), {})
-    assert capsys.readouterr().out.count("sim-") == 4
+    unit, *people = capsys.readouterr().out.splitlines()
+    assert unit == "1.0 minute"
+    assert {line.split()[0] for line in people if float(line.split()[2]) > 0.7} == {"sim-1", "sim-2", "sim-3", "sim-4"}
 
 
 def anchors(page):

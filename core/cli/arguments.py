@@ -16,7 +16,7 @@ from ..generators.setting import Setting
 from ..privacy.guarantee import DEFAULT_DELTA
 from ..privacy.units import Unit
 from ..questions.groups import Groups
-from .inputs import add_read_arguments
+from .inputs import add_groups, add_read_arguments
 
 if TYPE_CHECKING:
     from ..evaluation.scores import Scoring
@@ -94,17 +94,8 @@ def add_setting(parser: argparse.ArgumentParser) -> None:
     group.add_argument("--delta", type=float, metavar="D", help=f"where one is needed (default: {DEFAULT_DELTA:g})")
     group.add_argument("--unit", choices=UNITS, help="what ε protects (default: the generator's first)")
     group.add_argument("--option", action="append", default=[], metavar="KEY=VALUE", help="may be repeated")
-    add_groups(group)
-
-
-def add_groups(parser: argparse._ActionsContainer) -> None:
-    parser.add_argument(
-        "--group",
-        action="append",
-        default=[],
-        metavar="COLUMN=A,B",
-        help="categories of a column of the table of people, or cut points as COLUMN=cut:40,60 (repeatable)",
-    )
+    if parser.get_default("group") is None:  # a command that reads files has it already
+        add_groups(group)
 
 
 def groups_from(arguments: argparse.Namespace) -> str:

@@ -5,6 +5,8 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from ..errors import InputError
+from ..questions.groups import Groups
 from .output import note, progress_bar
 
 if TYPE_CHECKING:
@@ -28,14 +30,32 @@ def add_read_arguments(parser: argparse.ArgumentParser) -> None:
     for flag, meaning in columns.items():
         group.add_argument(flag, metavar="NAME", action="append", default=[], help=f"{meaning} (repeatable)")
     naming = group.add_mutually_exclusive_group()
-    naming.add_argument("--id-from", choices=["file", "folder"], help="what to name people after, where files do not")
+    naming.add_argument(
+        "--id-from",
+        metavar="file|folder|folder:N",
+        help="what to name people after, where files do not; level 1 is the folder that you name",
+    )
     naming.add_argument("--person-id", metavar="ID", help="all the files that name nobody are this one person")
+    group.add_argument("--no-activity", dest="activity", action="store_false", help="read no steps, METs or intensity")
+    group.add_argument(
+        "--about", type=Path, metavar="FILE", help="the table of people; only --group's columns are kept"
+    )
+    group.add_argument("--about-id", metavar="NAME", help="its column of ids")
+    add_groups(group)
 
 
-def read_inputs(paths: Sequence[Path], arguments: argparse.Namespace) -> "Imported":
+def add_groups(parser: argparse._ActionsContainer) -> None:
+    meaning = "categories of a column of the table of people, or cut points as COLUMN=cut:40,60 (repeatable)"
+    parser.add_argument("--group", action="append", default=[], metavar="COLUMN=A,B", help=meaning)
+
+
+def read_inputs(paths: Sequence[Path], arguments: argparse.Namespace, *, with_people: bool = True) -> "Imported":
     """Read the files. Progress and the import's notes go to stderr."""
-    from ..importing.importer import ReadOptions, read_files
+    from ..importing.importer import ReadOptions, add_people, read_files
 
+    groups = Groups.of(arguments.group)
+    if (groups.columns or arguments.about_id) and not arguments.about:
+        raise InputError("There is no table of people to make groups from. Give one with --about.")
     options = ReadOptions(
         timezone=arguments.timezone,
         date_order=arguments.date_order,
@@ -44,9 +64,12 @@ def read_inputs(paths: Sequence[Path], arguments: argparse.Namespace) -> "Import
         rate_column=tuple(arguments.rate_column),
         id_from=arguments.id_from,
         person_id=arguments.person_id,
+        activity=arguments.activity,
     )
     with progress_bar("Reading", quiet_seconds=_QUIET_SECONDS) as advance:
         imported = read_files(paths, options, lambda share, _: advance(share))
+    if arguments.about and with_people:
+        imported = add_people(imported, arguments.about, groups, arguments.about_id)
     note(*imported.notes, *imported.reading_choices)
     return imported
 

@@ -14,13 +14,17 @@ from ..errors import InputError
 from ..limits import DATASET_NAME_LENGTH
 from ..workspace import Workspace, erase, stored_file, write_json
 from .days import DaySummary, summarise_days
-from .readings import Readings
+from .readings import About, Readings
 from .selection import Selection
 from .storage import ROW_GROUP, count_rows, read_parquet, write_parquet
 
 # The simulated data that comes with the product is known by its content, under whatever name it is loaded.
 SAMPLE_HASH = "6e0aab96241401e64af2c6523ab11d912ba183b7e062e7f21c67ead359f29d84"
-SIMULATED_HASHES = (SAMPLE_HASH, "dfeff4c9f570c35a340b8a9c0b035c8064f7f1dcab04171b03a3158418b85892")
+SIMULATED_HASHES = (
+    SAMPLE_HASH,
+    "90fb6d0218b3aa4741dd184a534d2a372d60979178af51149559e0d414917ac1",
+    "dfeff4c9f570c35a340b8a9c0b035c8064f7f1dcab04171b03a3158418b85892",  # the cohort of 0.1.0
+)
 
 _DESCRIPTION, _DAYS, _READINGS = _FILES = "dataset.json", "days-worn.json", "readings.parquet"
 _HASH = re.compile(r"[0-9a-f]{64}")
@@ -36,6 +40,7 @@ class _Description:
     notes: tuple[str, ...]  # what the import read and dropped
     ids_from_file_names: tuple[str, ...]  # a ledger asks for these to be confirmed
     reading_choices: tuple[str, ...]  # what the import decided for everyone at once; they name nobody
+    groups: str  # as declared for the table of people, in the text of `questions.groups`; or empty
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -51,6 +56,20 @@ class Dataset(_Description):
     @cached_property
     def people(self) -> tuple[str, ...]:
         return tuple(dict.fromkeys(summary.id for summary in self.days))
+
+    @property
+    def about(self) -> About:
+        return self._outline.about
+
+    @property
+    def has_activity(self) -> bool:
+        return self._outline.activity is not None
+
+    @cached_property
+    def _outline(self) -> Readings:
+        """No row is read."""
+        with _damage_reported(self.folder / _READINGS):
+            return read_parquet(self.folder / _READINGS, [])
 
     def readings(self, selection: Selection | None = None) -> Readings:
         """Everything, or only the parts of the file that hold the selection."""
@@ -96,8 +115,12 @@ class Datasets:
         notes: Sequence[str] = (),
         ids_from_file_names: Sequence[str] = (),
         reading_choices: Sequence[str] = (),
+        groups: str = "",
     ) -> Dataset:
-        """Store readings. The same content again is the same dataset: it keeps its name, and any damage is mended."""
+        """Store readings. The same content again is the same dataset: it keeps its name, and any damage is mended.
+
+        Newly declared groups replace the earlier ones.
+        """
         folder = self._root / readings.content_hash
         description = {
             "name": name.strip()[:DATASET_NAME_LENGTH] or "Unnamed",
@@ -106,9 +129,13 @@ class Datasets:
             "notes": list(notes),
             "ids_from_file_names": list(ids_from_file_names),
             "reading_choices": list(reading_choices),
+            "groups": groups,
         }
         with suppress(InputError):
             description = asdict(_description(folder))
+            if groups and groups != description["groups"]:
+                description |= {"groups": groups, "notes": list(notes) or description["notes"]}
+                write_json(folder / _DESCRIPTION, description)
             existing = self.get(folder.name)
             existing.readings()
             return existing
@@ -180,6 +207,7 @@ def _description(folder: Path) -> _Description:
             notes=tuple(fields["notes"]),
             ids_from_file_names=tuple(fields["ids_from_file_names"]),
             reading_choices=tuple(fields.get("reading_choices", ())),
+            groups=str(fields.get("groups", "")),
         )
 
 

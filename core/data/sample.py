@@ -1,5 +1,6 @@
 """The simulated data that comes with the product."""
 
+import json
 from functools import cache
 from pathlib import Path
 
@@ -7,8 +8,10 @@ import numpy as np
 import pyarrow as pa
 from pyarrow import csv
 
+from .datasets import Dataset, Datasets
 from .readings import Readings
 from .simulator import simulate
+from .simulator.people import DIAGNOSES, DIAGNOSIS_BPM
 
 SAMPLE_FILE = Path(__file__).resolve().parents[2] / "sample_data" / "simulated_heartrate_seconds.csv.gz"
 SAMPLE_NAME = "Sample: 4 simulated people"
@@ -30,5 +33,12 @@ def sample_readings() -> Readings:
 
 
 def simulated_cohort() -> Readings:
-    """200 people over a week, one reading a minute: enough for a guarantee that covers a whole person."""
-    return simulate(**COHORT, per_minute=True)
+    """200 people over a week, with activity and groups: enough for a guarantee that covers a whole person."""
+    return simulate(**COHORT, per_minute=True, groups=True, activity=True)
+
+
+def add_cohort(datasets: Datasets) -> Dataset:
+    """Only the diagnosis is declared: each further column thins the groups."""
+    groups = json.dumps([f"Diagnosis={','.join(DIAGNOSES)}"])
+    notes = [f"Simulated: those with {DIAGNOSES[1]} have a rate {DIAGNOSIS_BPM:g} bpm higher. Sex makes no difference."]
+    return datasets.add(simulated_cohort(), COHORT_NAME, simulated=True, groups=groups, notes=notes)

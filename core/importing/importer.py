@@ -5,12 +5,14 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from ..data.datasets import SIMULATED_HASHES, Dataset, Datasets
-from ..data.readings import Readings, id_order
+from ..data.readings import Readings
 from ..errors import InputError
+from ..questions.groups import Groups
+from .activity import FoundActivity, with_activity
 from .cleaning import cleaned, nothing_usable
 from .files.archives import visit_files
 from .files.given import Given, Upload, given_files
-from .files.naming import Nameless, name_people
+from .files.naming import Nameless, name_activity, name_people
 from .files.source import Source
 from .formats.registry import read_source
 from .merging import merge
@@ -18,8 +20,10 @@ from .meter import Meter, Progress
 from .options import EACH_COLUMN, NO_COLUMN, ReadOptions
 from .parsing.cells import clean_id
 from .parsing.zones import find_zone
+from .people.match import PEOPLE_TABLE, Match, column_named, id_column, match_people
+from .people.table import read_people
 from .problems import AmbiguityError, NoReadingsError, quoted
-from .reader import Part
+from .reader import Part, Signal
 from .report import Failure, FileReport, import_notes, nothing_read, reading_choices
 from .tables.columns import same_name
 
@@ -28,22 +32,42 @@ __all__ = ["AmbiguityError", "Imported", "NoReadingsError", "ReadOptions", "Uplo
 _DEFAULTS = ReadOptions()
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Imported:
     readings: Readings
     notes: tuple[str, ...]  # they name files and people
     ids_from_file_names: tuple[str, ...]
     files: tuple[FileReport, ...] = ()
     reading_choices: tuple[str, ...] = ()  # what was decided for everyone at once; they name nobody
+    needs_zone: bool = False  # some times give no wearer's clock by themselves
+    activity: FoundActivity | None = None
+    groups: str = ""  # as declared for the table of people
+    people_match: Match | None = None
 
     @property
     def simulated(self) -> bool:
         return self.readings.content_hash in SIMULATED_HASHES
 
-    def store(self, datasets: Datasets, name: str) -> Dataset:
+    def with_people(self, match: Match, groups: Groups) -> "Imported":
+        """In place of any earlier table of people."""
+        notes, choices = (
+            [line for line in lines if PEOPLE_TABLE not in line.lower()] for lines in (self.notes, self.reading_choices)
+        )
+        return replace(
+            self,
+            readings=replace(self.readings, about=match.about),
+            notes=(*notes, *match.notes(groups)),
+            reading_choices=(*choices, *([match.choice] if match.about else [])),
+            groups=groups.text,
+            people_match=match,
+        )
+
+    def store(self, datasets: Datasets, name: str, *, simulated: bool = False) -> Dataset:
         return datasets.add(
             self.readings,
             name,
+            simulated=simulated,
+            groups=self.groups,
             notes=self.notes,
             ids_from_file_names=self.ids_from_file_names,
             reading_choices=self.reading_choices,
@@ -65,8 +89,26 @@ def read_files(
     for findings.given in files:
         visit_files(findings.given, meter, findings.read, findings.fail)
     if not findings.found:
-        raise nothing_read(findings.failures)
+        raise nothing_read(findings.failures + findings.without_rates)
     return findings.imported()
+
+
+def add_people(
+    imported: Imported, file: Path, groups: Groups, ids_from: str | None, *, keep_all: bool = False
+) -> Imported:
+    """With the columns of a table of people that the groups name. `keep_all` is for data that is not stored."""
+    table, people = read_people(file), imported.readings.ids
+    ids = id_column(table, people, ids_from)
+    kept = [column_named(table, column.name) for column in groups.columns]
+    kept = [name for name in table.columns if name != ids] if keep_all else kept
+    return imported.with_people(match_people(table, people, ids, kept), groups)
+
+
+@dataclass(frozen=True)
+class _Found:
+    part: Part
+    path: Nameless
+    label: str
 
 
 @dataclass
@@ -75,40 +117,75 @@ class _Findings:
 
     options: ReadOptions
     given: Given = field(init=False)
-    found: list[tuple[Part, Nameless, str]] = field(default_factory=list)
+    found: list[_Found] = field(default_factory=list)
+    activity: list[_Found] = field(default_factory=list)
     failures: list[Failure] = field(default_factory=list)
+    without_rates: list[Failure] = field(default_factory=list)  # files of activity alone
 
     def read(self, source: Source) -> None:
-        parts = [cleaned(part) for part in read_source(source, self.options)]
-        if not any(len(part.rate) for part in parts):
+        parts = read_source(source, self.options)
+        activity = [part for part in parts if part.signal is not Signal.HEART_RATE]
+        parts = [cleaned(part) for part in parts if part.signal is Signal.HEART_RATE]
+        # Before the check: whether someone's activity is read must not hang on others having a rate in this file.
+        self.activity += [self._located(part, source) for part in activity]
+        if activity and not parts:
+            self.without_rates += [(source.label, part.lacks_rates) for part in activity if part.lacks_rates]
+        elif not any(len(part.rate) for part in parts):
             raise nothing_usable(parts)
-        for part in parts:
-            path = (*source.path, part.sheet) if part.sheet else source.path
-            self.found.append((part, Nameless(self.given.above, path, part.named_by_device), source.label))
+        self.found += [self._located(part, source) for part in parts]
+
+    def _located(self, part: Part, source: Source) -> _Found:
+        path = (*source.path, part.sheet) if part.sheet else source.path
+        return _Found(part, Nameless(self.given.above, path, part.named_by_device), source.label)
 
     def fail(self, label: str, error: InputError) -> None:
         error.__cause__ = error.__context__ = None
         self.failures.append((label, error.with_traceback(None)))  # its frames would keep the file's rows alive
 
     def imported(self) -> Imported:
-        parts = [part for part, _, _ in self.found]
-        _check_stated_columns(parts, self.options)
-        reports = [FileReport.of(label, part) for part, _, label in self.found]
-        nameless = [index for index, part in enumerate(parts) if not part.ids]
-        proposed = name_people([self.found[index][1] for index in nameless], self.options)
-        corrected = dict(self.options.file_people)
-        for index, name in zip(nameless, proposed, strict=True):
-            parts[index].ids = (clean_id(corrected.get(reports[index].place, "")) or name,)
-            reports[index] = replace(reports[index], person=parts[index].ids[0])
-        names = [parts[index].ids[0] for index in nameless]
+        everything = [each.part for each in (*self.found, *self.activity)]
+        _check_stated_columns(everything, self.options)
+        reports = self._named_reports()
+        activity_files = [FileReport.of(each.label, each.part) for each in self.activity]
         if zone := find_zone(self.options.timezone or ""):
-            for part in parts:
+            for part in everything:
                 part.times = part.times.in_zone(zone)
-        readings, repeats = merge(parts)
+        readings, repeats = merge([each.part for each in self.found])
         files = tuple(report.without(lost) for report, lost in zip(reports, repeats, strict=True))
-        named = () if self.options.person_id else tuple(sorted(set(names) & set(readings.ids), key=id_order))
-        notes = import_notes(readings, files, self.failures, named, str(zone) if zone else None)
-        return Imported(readings, tuple(notes), named, files, reading_choices(files, self.failures, self.options))
+        from_paths = set() if self.options.person_id else {file.person for file in files}
+        named = tuple(name for name in readings.ids if name in from_paths)
+        notes = [*import_notes(readings, files, self.failures, named, str(zone) if zone else None, activity_files)]
+        activity = None
+        if self.activity:
+            readings, activity = with_activity(readings, [each.part for each in self.activity])
+            notes += activity.notes
+        used = [*files, *(activity_files if readings.has_activity else [])]
+        return Imported(
+            readings=readings,
+            notes=tuple(notes),
+            ids_from_file_names=named,
+            files=files,
+            reading_choices=reading_choices(used, self.failures, self.options),
+            needs_zone=any(file.needs_zone for file in (*files, *activity_files)),
+            activity=activity,
+        )
+
+    def _named_reports(self) -> list[FileReport]:
+        """Gives a person to each part that names nobody."""
+        reports = [FileReport.of(each.label, each.part) for each in self.found]
+        nameless = {index: each for index, each in enumerate(self.found) if not each.part.ids}
+        proposed = name_people([each.path for each in nameless.values()], self.options)
+        corrected = dict(self.options.file_people)
+        for (index, each), name in zip(nameless.items(), proposed, strict=True):
+            each.part.ids = (clean_id(corrected.get(reports[index].place, "")) or name,)
+            reports[index] = replace(reports[index], person=each.part.ids[0])
+        rates = [(each.path, each.part.ids[0]) for each in nameless.values()]
+        activity = [each for each in self.activity if not each.part.ids]
+        for each, name in zip(
+            activity, name_activity([each.path for each in activity], rates, self.options), strict=True
+        ):
+            each.part.ids = (name,)
+        return reports
 
 
 def _check_stated_columns(parts: Sequence[Part], options: ReadOptions) -> None:

@@ -1,5 +1,6 @@
 """What the steward can tell the readers."""
 
+import re
 from dataclasses import dataclass, replace
 
 from ..errors import InputError
@@ -19,8 +20,9 @@ class ReadOptions:
     person_column: tuple[str, ...] = ()
     time_column: tuple[str, ...] = ()  # "Date+Time" names a pair
     rate_column: tuple[str, ...] = ()
-    id_from: str | None = None  # "file" or "folder", for files that name nobody
+    id_from: str | None = None  # "file", "folder" or "folder:N", for files that name nobody
     person_id: str | None = None  # one id for all the files that name nobody
+    activity: bool = True  # whether steps, METs and intensity are read
     file_people: tuple[tuple[str, str], ...] = ()  # such a file as the report names it, and whose it is
 
     def __post_init__(self) -> None:
@@ -32,8 +34,8 @@ class ReadOptions:
             )
         if self.date_order not in (None, DAY_FIRST, MONTH_FIRST):
             raise InputError(f"'{self.date_order}' is not a date order. Choose {DAY_FIRST} or {MONTH_FIRST}.")
-        if self.id_from not in (None, "file", "folder"):
-            raise InputError(f"Ids cannot come from '{self.id_from}'. Choose file or folder.")
+        if self.id_from is not None and not re.fullmatch("file|folder(:[1-9][0-9]?)?", self.id_from):
+            raise InputError(f"Ids cannot come from '{self.id_from}'. Choose file, folder, or folder:N for a level.")
         if self.person_id is not None and not self.person_id.strip():
             raise InputError(
                 "The person's id is empty. "

@@ -3,11 +3,13 @@
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
+from enum import StrEnum
 from itertools import islice
 
 import numpy as np
 
 from ..arrays import Flags, Floats, Ints
+from ..errors import InputError
 from ..text import remedy
 from .files.source import Source
 from .options import ReadOptions
@@ -23,6 +25,16 @@ Entry = tuple[object, object, object] | str  # a person's id or None, a time and
 OTHER_MEASUREMENT = "of other measurements"
 
 
+class Signal(StrEnum):
+    """What a part's values are. Of the kinds of activity, the first that a minute has decides it."""
+
+    HEART_RATE = "heart rate"
+    ACTIVE = "the column Active"
+    STEPS = "steps"
+    METS = "METs"  # Fitbit derives these and intensity partly from the heart rate
+    INTENSITY = "intensity"
+
+
 @dataclass(kw_only=True)
 class Part:
     """The entries of one file or sheet, unusable ones included: the importer drops and counts those."""
@@ -30,6 +42,9 @@ class Part:
     format: str  # as the report names it
     times: Times
     rate: Floats  # NaN for no value
+    signal: Signal = Signal.HEART_RATE
+    lacks_rates: InputError | None = None  # why a table of activity gave no heart rates, should no other file
+    only_movement: bool = False  # the device lists no minute without steps
     ids: tuple[str, ...] = ()  # none means that the file is one person, to be named after its path
     person: Ints | None = None  # index into ids, or -1
     sheet: str = ""  # which of a workbook's several tables

@@ -57,6 +57,7 @@ def import_notes(
     failures: Sequence[Failure],
     named_ids: Sequence[str],
     timezone: str | None,
+    activity_files: Sequence[FileReport],
 ) -> Iterator[str]:
     people = counted(len(readings.ids), "person", "people")
     yield f"Read {counted(len(readings), 'reading')} of {people} from {_count(files)}."
@@ -68,12 +69,14 @@ def import_notes(
         yield f"Dropped {dropped.total():,} of {total}: {reasons(dropped)}.{place}"
     else:
         yield "No entry was dropped." if failures else "Nothing was dropped."
-    yield from _clock_notes(files, timezone)
+    if activity_files:
+        yield f"Activity was read from {_names(activity_files)}."
+    yield from _clock_notes([*files, *activity_files], timezone)
     if named_ids:
         yield (
             f"Files that name nobody gave {counted(len(named_ids), 'person', 'people')}, named after the file or "
             f"folder: {listed(named_ids)}. Check that each is one person"
-            f"{remedy(command=' (inspect lists their files; --id-from and --person-id change it)', page='')}."
+            f"{remedy(command=' (inspect lists their files; --id-from folder:N or --person-id fixes it)', page='')}."
         )
     yield from [f"Check {file.file}. {warning}" for file in files for warning in file.part.warnings][:_MOST_NAMED]
     broken = [(name, error) for name, error in failures if not isinstance(error, OtherDataError)]
@@ -97,8 +100,15 @@ def reading_choices(files: Sequence[FileReport], failures: Sequence[Failure], op
             choices.append("Files that name nobody were read as one person, as stated.")
         elif options.file_people:
             choices.append("Files that name nobody were assigned to people by the steward.")
+        elif options.id_from == "folder":
+            choices.append(
+                "Files that name nobody were assigned to people by folder, at a level proposed from all paths."
+            )
         elif options.id_from:
-            choices.append(f"Files that name nobody were assigned to people by {options.id_from} name, as stated.")
+            source = (
+                "file name" if options.id_from == "file" else f"folder at level {options.id_from.partition(':')[2]}"
+            )
+            choices.append(f"Files that name nobody were assigned to people by {source}, as stated.")
         else:
             choices.append("Files that name nobody were assigned to people as proposed from the layout of all paths.")
     if any(not isinstance(error, OtherDataError) for _, error in failures):

@@ -1,23 +1,11 @@
 import argparse
 import inspect
-import re
 
 import pandas as pd
 import pytest
 
 import core
 from core.cli.inputs import add_read_arguments
-from tests.support.browser import ROOT
-
-
-def test_the_documented_example_runs(monkeypatch, capsys):
-    (example,) = re.findall(r"```python\n(.*?)```", (ROOT / "docs" / "cli.md").read_text(), re.DOTALL)
-    monkeypatch.chdir(ROOT)
-    exec(example.replace("from pulseveil import core", "import core"), {})
-    unit, *people = capsys.readouterr().out.splitlines()
-    assert unit == "1.0 minute"
-    assert [line.split()[0] for line in people] == ["sim-1", "sim-2", "sim-3", "sim-4"]
-    assert all(float(line.split()[2]) > 0.7 for line in people)
 
 
 @pytest.mark.parametrize(

@@ -167,3 +167,34 @@ def test_someone_who_withdrew_is_pointed_out_and_left_out(open_page, ledger, tmp
     app = run_until(upload(open_page("data"), {"a.csv": original}), f"**{IDS[0]}** withdrew from trial")
     run_until(press(app, "Leave them out"), "Stored 5 people, without 1 person who withdrew")
     assert {dataset.people for dataset in real(ledger.workspace)} == {IDS[1:]}
+
+
+def test_a_table_of_people_is_matched_declared_stored_changed_and_hidden(open_page, workspace):
+    people = "Patient;Sex;Age;Name\nWEARER-X;Fem;39;Secret\nwearer-z;Mal;50;Gone\n"
+    app = press(run_until(upload(open_page("data"), {"a.csv": TABLE}), "Read 3 readings"), "Add a table of people")
+    app.file_uploader[0].set_value(("people.csv", people.encode(), "text/csv")).run()
+    assert "1 of 2 people have a row" in text_of(app)
+    control(app.multiselect, "Columns to keep").set_value(["Sex", "Age"]).run()
+    control(app.multiselect, "Categories of Sex").set_value(["Fem"]).run()
+    assert control(app.button, "Keep these groups").disabled
+    app.segmented_control(key="kind_Age").set_value("Cut points").run()
+    app.text_input[0].set_value("40").run()
+    assert app.dataframe[1].value.to_dict("records") == [{"under 40": 1, "40 or more": 0, "other": 1}]
+    assert len(real(workspace)) == 1
+
+    press(app, "Keep these groups")
+    plain, dataset = real(workspace)
+    assert (plain.about, dataset.about) == ({}, {"wearer-x": {"Sex": "Fem", "Age": "39"}})
+    assert dataset.groups == '["Sex=Fem", "Age=cut:40"]'
+    assert "Fem (1)" in text_of(app)
+    stored = b"".join(path.read_bytes() for path in workspace.root.rglob("*") if path.is_file())
+    assert [word for word in (b"Secret", b"wearer-z") if word in stored] == []
+
+    press(app, "Change the groups").text_input[0].set_value("30, 60").run()
+    press(app, "Keep these groups")
+    assert [each.groups for each in real(workspace)] == ["", '["Sex=Fem", "Age=cut:30,60"]']
+
+    press(app, "Change the groups").toggle[0].set_value(True).run()
+    assert not app.exception
+    assert "Fem" not in text_of(app)
+    assert [widget.label for widget in app.multiselect] == ["People"]

@@ -34,6 +34,12 @@ def rows(imported):
     ]
 
 
+def states(imported, person=None):
+    """A character a reading: unknown, active, still or at rest."""
+    readings = imported.readings if person is None else imported.readings.only([person])
+    return "".join("?As_"[state] for state in readings.states)
+
+
 def times(imported):
     return [time for _, time, _ in rows(imported)]
 

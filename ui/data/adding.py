@@ -4,13 +4,14 @@ import os
 from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 import streamlit as st
 from streamlit.runtime.memory_uploaded_file_manager import MemoryUploadedFileManager
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from core import limits
-from core.data.sample import COHORT_NAME, simulated_cohort
+from core.data.sample import add_cohort
 from core.errors import InputError
 from core.importing.importer import ReadOptions, Upload
 
@@ -24,6 +25,7 @@ _FORM, _UPLOADER = "import_form", "import_uploader"
 _TYPED = "import_path"  # Streamlit forgets a box while the progress bar stands in its place
 _UPLOADS = "import_uploads"
 _FILES, _FOLDER, _PATH = "Files", "Folder", "Path"
+_ACTIVITY = "Whether each minute was active or still, from steps, METs or intensity. It tells tachycardia at rest."
 _ID_SOURCES = {
     None: "Its folder or file, whichever fits",
     "folder": "Its folder",
@@ -52,18 +54,15 @@ def import_form(session: Session) -> None:
         typed = typed.strip().strip("\"'")  # Windows' "Copy as path" adds quotes
         inputs = [Path(os.path.expanduser(typed))] if typed else []  # noqa: PTH111 - pathlib raises on an unknown ~user
     else:
-        files = st.file_uploader(
+        inputs = uploader(
             "A folder of exports, with a folder or a file for each person"
             if way == _FOLDER
             else "Tables, device exports or a zip of them",
+            way,
             accept_multiple_files="directory" if way == _FOLDER else True,
-            max_upload_size=limits.UPLOAD_BYTES // limits.MEGABYTE,
-            key=f"upload_{way}_{st.session_state.get(_UPLOADER, 0)}",
             help="CSV, TSV, xlsx and Parquet tables; exports of Fitbit, Fitabase, Apple Health, Garmin, Google Fit, "
             "Health Connect, Samsung, Polar, Oura, Withings, Zepp and Empatica; FHIR and Open mHealth.",
         )
-        st.session_state[_UPLOADS] = [file.file_id for file in files]
-        inputs = [Upload(file.name, file.getvalue()) for file in files]
     options = _options(form)
     # A typed path arrives only with the click, so its button cannot wait for it.
     if st.button("Load", type="primary", disabled=way != _PATH and not inputs, width="stretch", key="load"):
@@ -76,7 +75,7 @@ def import_form(session: Session) -> None:
             )
         st.session_state[_TYPED] = typed if way == _PATH else ""
         start_import(session, inputs, _name(inputs), options())
-    st.caption("Only the id, time and heart rate are kept. The files themselves are not stored.")
+    st.caption("Only the id, time, heart rate and activity are kept. The files themselves are not stored.")
 
 
 def _options(form: int) -> Callable[[], ReadOptions]:
@@ -86,9 +85,10 @@ def _options(form: int) -> Callable[[], ReadOptions]:
         source = st.selectbox(
             "A file without ids is named after", _ID_SOURCES, format_func=_ID_SOURCES.__getitem__, key=f"ids_{form}"
         )
-        if source == "one":
-            return partial(ReadOptions, timezone=zone, person_id=st.text_input("The person's id", key=f"one_id_{form}"))
-    return partial(ReadOptions, timezone=zone, id_from=source)
+        one_id = st.text_input("The person's id", key=f"one_id_{form}") if source == "one" else None
+        activity = st.checkbox("Keep activity", True, key=f"activity_{form}", help=_ACTIVITY)
+    id_from = None if source == "one" else source
+    return partial(ReadOptions, timezone=zone, id_from=id_from, person_id=one_id, activity=activity)
 
 
 def _name(inputs: Sequence[Path | Upload]) -> str:
@@ -107,6 +107,15 @@ def clear_form() -> None:
     drop_uploads()
 
 
+def uploader(label: str, name: str, **options: Any) -> list[Upload]:
+    """One whose files `drop_uploads` can find."""
+    key, most = f"upload_{name}_{st.session_state.get(_UPLOADER, 0)}", limits.UPLOAD_BYTES // limits.MEGABYTE
+    chosen = st.file_uploader(label, max_upload_size=most, key=key, **options) or []
+    files = chosen if isinstance(chosen, list) else [chosen]
+    st.session_state[_UPLOADS] = [file.file_id for file in files]
+    return [Upload(file.name, file.getvalue()) for file in files]
+
+
 def drop_uploads() -> None:
     """From memory too: Streamlit would keep them until the tab closes."""
     st.session_state[_UPLOADER] = st.session_state.get(_UPLOADER, 0) + 1
@@ -121,8 +130,8 @@ def cohort_button(session: Session) -> None:
         "Add 200 simulated people",
         icon=":material/groups:",
         width="stretch",
-        help="A week of made-up readings: enough people to try a guarantee that covers a whole person.",
+        help="A simulated week with activity and two diagnoses: enough people for a guarantee that covers a person.",
     ):
         with st.spinner("Simulating"):
-            choose_dataset(session.runs.datasets.add(simulated_cohort(), COHORT_NAME, simulated=True))
+            choose_dataset(add_cohort(session.runs.datasets))
         st.rerun()

@@ -30,7 +30,8 @@ def dataset_panel(session: Session) -> None:
         counted(len(dataset.days), "person-day"),
         counted(sum(day.readings for day in dataset.days), "reading"),
     )
-    st.caption(" · ".join(("Simulated" if dataset.simulated else "Real data", *sizes)))
+    extras = ["with activity"] if dataset.has_activity else []
+    st.caption(" · ".join(("Simulated" if dataset.simulated else "Real data", *sizes, *extras)))
 
 
 def import_report(session: Session) -> None:

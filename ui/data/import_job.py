@@ -92,7 +92,7 @@ class ImportJob:
 
     def _read(self) -> None:
         imported = read_files(self.inputs, self.options, self._progress)
-        if self.options.timezone is None and any(file.needs_zone for file in imported.files):
+        if self.options.timezone is None and imported.needs_zone:
             self.needs_zone = True
             return
         self._imported = imported

@@ -1,13 +1,20 @@
 """`pulseveil inspect`"""
 
 import argparse
+from dataclasses import asdict
+from typing import TYPE_CHECKING
 
 from ...data.clock import day_text
 from ...data.days import days_by_person, summarise_days
+from ...json_values import Json
+from ...questions.groups import Groups
 from ...text import counted
 from ..arguments import Subparsers, add_command, add_files, add_json
 from ..inputs import read_inputs
 from ..output import print_json, print_table
+
+if TYPE_CHECKING:
+    from ...importing.people.match import Match
 
 _COUNTS = ("readings", "minutes", "tachycardia_minutes")
 
@@ -36,6 +43,8 @@ def run(arguments: argparse.Namespace) -> None:
                 "people": listing,
                 "reading_choices": imported.reading_choices,
                 "file_people": files,
+                "activity": imported.activity and asdict(imported.activity),
+                "about": imported.people_match and _matched(imported.people_match, Groups.parse(imported.groups)),
             }
         )
         return
@@ -47,3 +56,8 @@ def run(arguments: argparse.Namespace) -> None:
         ["Id", "Day", "Readings", "Minutes", "Tachycardia minutes"],
         ([name, *day.values()] for name, days in people.items() for day in days),
     )
+
+
+def _matched(match: "Match", groups: Groups) -> Json:
+    found = {key: value for key, value in vars(match).items() if key not in ("people", "about")}
+    return found | {"groups": {column.name: match.sizes(column) for column in groups.columns}}

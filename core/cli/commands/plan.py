@@ -10,7 +10,8 @@ from ...generators.setting import checked_epsilon
 from ...questions.planner import Precision, forecast, least_epsilon, parse_wishes, remedies
 from ...questions.questions import Questions
 from ...questions.wording import ORDINARY_EPSILON, precision_text, wish_text
-from ..arguments import Subparsers, add_command, add_groups, add_json, groups_from
+from ..arguments import Subparsers, add_command, add_json, groups_from
+from ..inputs import add_groups
 from ..output import note, print_json
 
 _ASSUMED = "This reads no data: it assumes usual adults, split evenly over any categories."

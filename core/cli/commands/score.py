@@ -27,7 +27,7 @@ def run(arguments: argparse.Namespace) -> None:
     scoring, request = scoring_from(arguments), request_from(arguments)
     raw = read_inputs([arguments.raw], arguments).readings
     try:
-        synthetic = read_inputs([arguments.synthetic], arguments).readings
+        synthetic = read_inputs([arguments.synthetic], arguments, with_people=False).readings
     except NoReadingsError:  # at a small ε a generator may well give no rows
         synthetic = Readings.concat([])
     report = score_report(raw, synthetic, request, scoring)

@@ -49,7 +49,7 @@ def run(arguments: argparse.Namespace) -> None:
     from ...runs.trial_log import TrialLog
 
     setting, request = setting_from(arguments), request_from(arguments)
-    _check_destination(arguments.out, arguments.files)
+    _check_destination(arguments.out, [*arguments.files, *filter(None, [arguments.about])])
     trials = TrialLog(Workspace.open())
     readings = read_inputs(arguments.files, arguments).readings
     setting.check_data(readings)

@@ -2,27 +2,28 @@
 
 import numpy as np
 
-from ...arrays import Floats
+from ...arrays import Flags, Floats
 from ..clock import MINUTES_A_DAY
 from .people import Person
 
 LOWEST_BPM, HIGHEST_BPM = 38, 195
 
 
-def minute_rates(person: Person, rng: np.random.Generator) -> Floats:
-    """One rate for every minute of all the person's days."""
+def minute_rates(person: Person, rng: np.random.Generator) -> tuple[Floats, Flags]:
+    """For every minute of all the person's days: the rate, and whether they are walking or working out."""
     shape = (len(person.days), MINUTES_A_DAY)
     demand, unrest = np.full(shape, person.resting_bpm), np.full(shape, 0.45)
+    moving = np.zeros(shape, bool)
     for day, schedule in enumerate(person.days):
         awake = slice(schedule.wake, schedule.sleep)
-        demand[day, awake] = person.awake_bpm + rng.normal(0, 1.5) + _walks(person, rng)[awake]
-        unrest[day, awake] = 1
+        sitting, walks = person.awake_bpm + rng.normal(0, 1.5), _walks(person, rng)[awake]
+        demand[day, awake], unrest[day, awake], moving[day, awake] = sitting + walks, 1, walks > 0
         if schedule.workout is not None:
             workout = slice(schedule.workout, schedule.workout + schedule.workout_minutes)
-            demand[day, workout] = person.workout_bpm + rng.normal(0, 4)
+            demand[day, workout], moving[day, workout] = person.workout_bpm + rng.normal(0, 4), True
     drift, flutter = (_wander(demand.size, memory, rng) for memory in (40, 1.2))
     rates = _lagged(demand.ravel(), 1.5) + unrest.ravel() * (3.5 * drift + 4.2 * flutter)
-    return np.clip(rates, LOWEST_BPM, HIGHEST_BPM)
+    return np.clip(rates, LOWEST_BPM, HIGHEST_BPM), moving.ravel()
 
 
 def _walks(person: Person, rng: np.random.Generator) -> Floats:

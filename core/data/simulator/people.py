@@ -8,6 +8,8 @@ from ..clock import MINUTES_A_DAY
 
 # The fourth person, and every twelfth after, gets up late and has a fast heart.
 LATE_STARTERS_EVERY, FIRST_LATE_STARTER = 12, 3
+DIAGNOSES, SEXES = ("Control", "Hyperthyroidism"), ("F", "M")
+DIAGNOSIS_BPM = 5.0  # by how much the second diagnosis has the faster heart, at every minute; sex makes no difference
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -30,6 +32,12 @@ class Person:
     walks_an_hour: float
     wears_at_night: bool
     charges_at: int  # the minute of the day at which the device usually comes off
+
+
+def facts_about(number: int) -> dict[str, str]:
+    """Half of the people have each diagnosis and each sex, and so do half of the late starters."""
+    dozen = number // LATE_STARTERS_EVERY
+    return {"Diagnosis": DIAGNOSES[(number + dozen) % 2], "Sex": SEXES[(number // 2 + dozen // 2) % 2]}
 
 
 def draw_person(number: int, days: int, rng: np.random.Generator) -> Person:

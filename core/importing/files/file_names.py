@@ -25,6 +25,10 @@ _NOBODY = (
 )
 _FIXED_BY_EXPORTS = re.compile(r"bp|raw_bed_hr|247ohr_.*|(?:raw|derived)_com\.google\..*|All [dD]ata")
 SURELY_AN_ID = re.compile(r"(?:p|pt|id|pid|sub|subj|subject|participant|patient|person|user)[-_ ]?\d+", re.I)
+_ACTIVITY = re.compile(
+    r"(?<![^\W_])(?:minute)?(?:steps?(?:[-_ ]?counts?)?|schritte|mets?|intensity|intensities)(?:narrow)?(?![^\W_])",
+    re.I,
+)
 _GAP = r"[-_. ]+"
 _LEADING = re.compile(rf"^{_NOBODY}(?:{_GAP}|$)", re.I)
 _TRAILING = re.compile(rf"{_GAP}{_NOBODY}$", re.I)
@@ -43,6 +47,11 @@ def own_name(component: str) -> str:
     while name != previous:
         name, previous = _TRAILING.sub("", _LEADING.sub("", name, 1), 1), name
     return name.strip("-_. ")
+
+
+def without_activity(component: str) -> str:
+    """A file or folder of steps, called as if it held heart rates."""
+    return _ACTIVITY.sub("hr", component)
 
 
 def without_dates(component: str) -> str:

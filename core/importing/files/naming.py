@@ -5,19 +5,22 @@ sought among the parts of the path that say something of their own. In doubt a f
 person in two would weaken a guarantee that is given for each person.
 
 A name such as P01 is an id whatever lies beside it. No single path tells whether 'ann/chest' or 'north/ann' is meant,
-so there the layout of all the files proposes, and the steward sees and corrects the result.
+so there the layout of all the files proposes, and the steward sees and corrects the result. What they
+state, a level of folders or each file's person, no other path can change.
 """
 
 import re
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from os.path import commonprefix
 
 from ... import limits
+from ...text import listed
 from ..options import ReadOptions
 from ..parsing.cells import clean_id
-from .file_names import SURELY_AN_ID, own_name, stem, without_dates
+from ..problems import RefusalError
+from .file_names import SURELY_AN_ID, own_name, stem, without_activity, without_dates
 
 _LIKE_AN_ID = re.compile(r"[^\W\d_]{0,12}[-_ ]?\d{1,12}")
 _FITABASE = re.compile(r".+_heartrate_(?:seconds|\d+min)", re.I)
@@ -52,6 +55,8 @@ class Nameless:
 def name_people(files: Sequence[Nameless], options: ReadOptions) -> list[str]:
     if options.person_id:
         return [clean_id(options.person_id)] * len(files)
+    if level := (options.id_from or "").partition(":")[2]:
+        return [_at_level(file, int(level)) for file in files]
     # The folders that all files share tell nobody apart.
     shared = len(commonprefix([file.folders for file in files]))  # noqa: RUF071 - of tuples, so by whole names
     # Of the folders above what was given, only the nearest counts: the others are this machine's own.
@@ -72,6 +77,37 @@ def name_people(files: Sequence[Nameless], options: ReadOptions) -> list[str]:
             name = folder or _innermost(file.folders) or without_dates(file.path[0])
         names.append(clean_id(name[: limits.ID_LENGTH]) or "unnamed")
     return names
+
+
+def name_activity(files: Sequence[Nameless], rates: Sequence[tuple[Nameless, str]], options: ReadOptions) -> list[str]:
+    """Activity goes with the heart rates of its own file, or whose path says the same. It changes nobody's id."""
+    in_same_file, alike = dict(rates), defaultdict[tuple[Chain, str], set[str]](set)
+    for file, person in rates:
+        plain = _as_rates(file)
+        alike[plain.folders, plain.own].add(person)
+
+    def person_of(file: Nameless) -> str:
+        plain = _as_rates(file)
+        people = {in_same_file[file]} if file in in_same_file else alike[plain.folders, plain.own]
+        if len(people) > 1:
+            raise RefusalError(
+                f"{'/'.join(file.path)}: This activity could be that of {listed(sorted(people))}. "
+                "Give each person's files a folder of their own."
+            )
+        return next(iter(people), None) or name_people([plain], options)[0]
+
+    return list(map(person_of, files))
+
+
+def _as_rates(file: Nameless) -> Nameless:
+    return replace(file, path=tuple(map(without_activity, file.path)))
+
+
+def _at_level(file: Nameless, level: int) -> str:
+    if level >= len(file.path):
+        raise RefusalError(f"{'/'.join(file.path)} lies in fewer than {level} folders. Move it, or name another level.")
+    folder = file.path[level - 1]
+    return clean_id((own_name(folder) or stem(folder))[: limits.ID_LENGTH]) or "unnamed"
 
 
 def _own_names(components: Sequence[str]) -> Chain:

@@ -10,34 +10,59 @@ from datetime import tzinfo
 
 import numpy as np
 
+from ... import limits
+from ..activity import spread
 from ..files.source import Source, whole_pieces
 from ..options import ReadOptions
+from ..parsing.cells import texts
+from ..parsing.time_cells import read_times
 from ..parsing.times import LOCAL, UTC, Times
 from ..parsing.xml_documents import root_name, skip_prolog
 from ..parsing.zones import find_zone, offsets_in
 from ..problems import OtherDataError
-from ..reader import Entry, Part, Reader, part_from_entries
+from ..reader import Entry, Part, Reader, Signal, part_from_entries
 
-_TYPE = "HKQuantityTypeIdentifierHeartRate"
-_MENTION = re.compile(rf"""{_TYPE}\s*["']""")  # the quote rules out ...HeartRateVariabilitySDNN and its like
+_TYPE, _STEPS = "HKQuantityTypeIdentifierHeartRate", "HKQuantityTypeIdentifierStepCount"
+# The quote rules out ...HeartRateVariabilitySDNN and its like.
+_MENTION = re.compile(r"""HKQuantityTypeIdentifier(?:(HeartRate)|StepCount)\s*["']""")
 _VALUE = r"""\s*+=\s*+("[^"]*+"|'[^']*+')"""
-_OTHER = r"""(?!(?:type|startDate|value)[\s=])[^\s=<>/]++\s*+=\s*+(?:"[^"]*+"|'[^']*+')"""
-_RECORD = re.compile(rf"<Record(?:\s*+(?:type{_VALUE}|startDate{_VALUE}|value{_VALUE}|{_OTHER}))+\s*+/?>")
+_OTHER = r"""(?!(?:type|startDate|endDate|value)[\s=])[^\s=<>/]++\s*+=\s*+(?:"[^"]*+"|'[^']*+')"""
+_RECORD = re.compile(
+    rf"<Record(?:\s*+(?:type{_VALUE}|startDate{_VALUE}|endDate{_VALUE}|value{_VALUE}|{_OTHER}))+\s*+/?>"
+)
 _COMMENT = re.compile(r"<!--.*?(?:-->|\Z)", re.S)
+_NAME = "Apple Health export"
 _YEAR = 366 * 86_400
 _LONGEST_TAG = 20_000
 
 
 def _read(source: Source, options: ReadOptions) -> list[Part]:
     warnings: list[str] = []
-    part = part_from_entries("Apple Health export", source, _entries(source, warnings), options)
+    steps: list[tuple[str, str, str]] = []
+    part = part_from_entries(_NAME, source, _entries(source, warnings, steps), options)
     if not len(part.rate) and not part.dropped:
         raise OtherDataError(" ".join(["The Apple Health export holds no heart-rate records.", *warnings]))
-    part.named_by_device = part.stamped_at_export = True
     part.warnings += warnings
-    if zone := find_zone(options.timezone or ""):
-        _put_in_zone(part, zone)
-    return [part]
+    parts = [part, _minutes_with_steps(steps, source, options)] if steps and options.activity else [part]
+    for each in parts:
+        each.named_by_device = each.stamped_at_export = True
+        if zone := find_zone(options.timezone or ""):
+            _put_in_zone(each, zone)
+    return parts
+
+
+def _minutes_with_steps(steps: list[tuple[str, str, str]], source: Source, options: ReadOptions) -> Part:
+    """A record counts the steps between its start and its end, and makes each of those minutes active."""
+    part = part_from_entries(_NAME, source, ((None, start, count) for start, _, count in steps), options)
+    start, end = part.times.second, read_times(texts(end for _, end, _ in steps)).second
+    minutes = np.maximum(end - 1, start) // 60 - start // 60 + 1
+    minutes *= part.times.usable & (minutes <= limits.STEP_RECORD_MINUTES)
+    source.count_rows(int(minutes.sum()))
+    record = np.repeat(np.arange(len(steps)), minutes)
+    times = part.times.take(record).plus(60 * spread(np.zeros_like(minutes), minutes))
+    return Part(
+        format=_NAME, times=times, rate=part.rate[record], signal=Signal.STEPS, mean_over=60, only_movement=True
+    )
 
 
 def _put_in_zone(part: Part, zone: tzinfo) -> None:
@@ -54,7 +79,7 @@ def _put_in_zone(part: Part, zone: tzinfo) -> None:
     part.times, part.stamped_at_export = in_utc.in_zone(zone, local), bool(local.any())
 
 
-def _entries(source: Source, warnings: list[str]) -> Iterator[Entry]:
+def _entries(source: Source, warnings: list[str], steps: list[tuple[str, str, str]]) -> Iterator[Entry]:
     closed = False
     with source.text() as stream:
         skip_prolog(source, stream)
@@ -65,10 +90,12 @@ def _entries(source: Source, warnings: list[str]) -> Iterator[Entry]:
                 start = text.rfind("<Record", max(0, mention.start() - _LONGEST_TAG), mention.start())
                 record = _RECORD.match(text, start, start + _LONGEST_TAG) if start >= 0 else None
                 if record and record.end() > mention.start():
-                    kind, time, value = record.groups("")
-                    if kind[1:-1].strip() == _TYPE:
-                        yield None, time[1:-1], value[1:-1]
-                elif start >= 0 and not record:  # otherwise the mention is in another tag, such as WorkoutStatistics
+                    kind, time, end, value = (quoted[1:-1] for quoted in record.groups(""))
+                    if kind.strip() == _TYPE:
+                        yield None, time, value
+                    elif kind.strip() == _STEPS:
+                        steps.append((time, end, value))
+                elif mention[1] and start >= 0 and not record:  # else it is in another tag, such as WorkoutStatistics
                     yield "in damaged records"
     if not closed:
         warnings.append("It is cut short, so later readings may be missing. Export it again to have them all.")

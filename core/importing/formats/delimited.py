@@ -17,7 +17,7 @@ from ..reader import Part, Reader
 from ..tables.header import SAMPLE_ROWS, Cells, Header, find_header, has_time
 from ..tables.table import cells_of, read_table
 
-_SEPARATORS = ",;\t|"
+SEPARATORS = ",;\t|"
 
 
 @dataclass
@@ -29,6 +29,7 @@ class Delimited:
     dropped: Counter[str] = field(default_factory=Counter)
 
     def body(self, indexes: Sequence[int]) -> Iterator[Cells]:
+        self.dropped.clear()  # a table may be passed over several times
         with self.source.text() as stream:
             for _ in range(self.lines_before):
                 stream.readline()
@@ -132,7 +133,7 @@ def open_delimited(source: Source) -> Delimited:
             with source.text() as stream:
                 text = "".join(islice(whole_pieces(stream, _end_of_last_row), 2))
     found = []
-    for separator in (separator for separator in _SEPARATORS if separator in text):
+    for separator in (separator for separator in SEPARATORS if separator in text):
         rows = split_rows(text, separator, SAMPLE_ROWS + 100)
         if header := find_header([row for row, _ in rows]):
             found.append(Delimited(source, separator, header, rows[header.skip - 1][1] if header.skip else 0))
@@ -151,9 +152,9 @@ def _fit(header: Header) -> tuple[bool, bool, bool, int]:
 
 def _read(source: Source, options: ReadOptions) -> list[Part]:
     table = open_delimited(source)
-    part = read_table("Table", table.header, table.body, source, options)
-    part.dropped += table.dropped
-    return [part]
+    parts = read_table("Table", table.header, table.body, source, options)
+    parts[0].dropped += table.dropped
+    return parts
 
 
 READER = Reader(lambda source: bool(source.head_text.strip()) and source.head_text.lstrip()[0] not in "<{", _read)

@@ -4,6 +4,7 @@ import re
 import zipfile
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from datetime import date, datetime, time, timedelta
 from functools import partial
 from typing import IO
@@ -12,12 +13,13 @@ from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum
 
 from ... import limits
 from ...errors import InputError
+from ..files.file_names import own_name, without_activity
 from ..files.source import CHUNK, Source
 from ..files.zips import open_member, open_zip
 from ..options import ReadOptions
 from ..parsing.cells import as_text
 from ..problems import NoReadingsError, OtherDataError, RefusalError, quoted
-from ..reader import Part, Reader
+from ..reader import Part, Reader, Signal
 from ..tables.header import SAMPLE_ROWS, find_header
 from ..tables.table import cells_of, read_table
 
@@ -34,12 +36,12 @@ def is_workbook(archive: zipfile.ZipFile) -> bool:
 def _read(source: Source, options: ReadOptions) -> list[Part]:
     parts: list[Part] = []
     failures: list[tuple[str, InputError]] = []
-    for name, rows in _sheets(source):
+    for name, rows in sheets_of(source):
         if not (header := find_header(rows[: SAMPLE_ROWS + 100])):
             continue
         try:
-            parts.append(read_table("Excel sheet", header, partial(cells_of, rows[header.skip :]), source, options))
-            parts[-1].sheet = name
+            found = read_table("Excel sheet", header, partial(cells_of, rows[header.skip :]), source, options)
+            parts += [replace(part, sheet=name) for part in found]
         except RefusalError:
             raise
         except InputError as error:
@@ -47,15 +49,18 @@ def _read(source: Source, options: ReadOptions) -> list[Part]:
     if not parts:
         failures.sort(key=lambda failure: isinstance(failure[1], OtherDataError))
         raise failures[0][1] if failures else OtherDataError("The workbook holds no table. Export the data again.")
+    parts.sort(key=lambda part: part.signal is not Signal.HEART_RATE)
     for name, failure in failures:
         cause = "It holds no heart-rate readings." if isinstance(failure, OtherDataError | NoReadingsError) else failure
         parts[0].warnings.append(f"The sheet {quoted(name)} was not read. {cause}")
-    if len(parts) == 1:
-        parts[0].sheet = ""
+    with_rates = {part.sheet for part in parts if part.signal is Signal.HEART_RATE}
+    for part in parts if len(with_rates) < 2 else ():  # then the file names the person, unless a sheet of steps does
+        if part.sheet in with_rates or not own_name(without_activity(part.sheet)):
+            part.sheet = ""
     return parts
 
 
-def _sheets(source: Source) -> Iterator[tuple[str, list[list[str]]]]:
+def sheets_of(source: Source) -> Iterator[tuple[str, list[list[str]]]]:
     with source.seekable() as stream:
         _check_size(stream)
         stream.seek(0)

@@ -1,17 +1,34 @@
-"""Fitbit's account export, `heart_rate-DATE.json`. Its times are MM/DD/YY and in UTC, though it says neither."""
+"""Fitbit's account export, `heart_rate-DATE.json` and `steps-DATE.json`. Times are MM/DD/YY in UTC, unsaid."""
 
 from ..files.source import Source
 from ..options import MONTH_FIRST, ReadOptions
 from ..parsing.json_documents import at, is_json, records
-from ..reader import Part, Reader, part_from_entries
+from ..problems import OtherDataError
+from ..reader import Part, Reader, Signal, part_from_entries
+from ..tables.column_names import words
+
+
+def _has_rates(source: Source) -> bool:
+    """The export's resting_heart_rate files have `dateTime` and `value` too, but no `bpm`."""
+    return is_json(source, "dateTime", "value", "bpm")
+
+
+def _has_steps(source: Source) -> bool:
+    """Calories, distance and altitude have the same layout, so only the name tells."""
+    return "steps" in words(source.name) and is_json(source, "dateTime", "value")
 
 
 def _read(source: Source, options: ReadOptions) -> list[Part]:
-    entries = ((None, at(entry, "dateTime"), at(entry, "value", "bpm")) for entry in records(source))
+    no_rates = None if _has_rates(source) else OtherDataError("It holds steps. Load the heart_rate files with it.")
+    if no_rates and not options.activity:
+        raise no_rates
+    keys = ("value",) if no_rates else ("value", "bpm")
+    entries = ((None, at(entry, "dateTime"), at(entry, *keys)) for entry in records(source))
     part = part_from_entries("Fitbit account export", source, entries, ReadOptions(), usual_order=MONTH_FIRST)
     part.times = part.times.known_as_utc()
+    if no_rates:
+        part.signal, part.mean_over, part.lacks_rates = Signal.STEPS, 60, no_rates
     return [part]
 
 
-# The export's resting_heart_rate files have `dateTime` and `value` too, but no `bpm`.
-READER = Reader(lambda source: is_json(source, "dateTime", "value", "bpm"), _read)
+READER = Reader(lambda source: _has_rates(source) or _has_steps(source), _read)

@@ -36,7 +36,7 @@ def _read(source: Source, options: ReadOptions) -> list[Part]:
         raise OtherDataError(_NONE)
     Header.of(names, [])  # refuses too many columns before the rows are made
     rows = [[item.get(name, "") for name in names] for item in objects]
-    return [read_table("JSON table", Header.of(names, rows), partial(cells_of, rows), source, options)]
+    return read_table("JSON table", Header.of(names, rows), partial(cells_of, rows), source, options)
 
 
 READER = Reader(is_json, _read)

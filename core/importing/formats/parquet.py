@@ -17,12 +17,12 @@ from ..tables.table import read_table
 def _read(source: Source, options: ReadOptions) -> list[Part]:
     try:
         with source.seekable() as stream, pq.ParquetFile(stream, pre_buffer=False) as file:
-            return [_part(file, source, options)]
+            return _parts(file, source, options)
     except (pa.ArrowException, OSError, UnicodeError) as error:
         raise InputError("The Parquet file is damaged or cut short. Export it again.") from error
 
 
-def _part(file: pq.ParquetFile, source: Source, options: ReadOptions) -> Part:
+def _parts(file: pq.ParquetFile, source: Source, options: ReadOptions) -> list[Part]:
     source.count_rows(file.metadata.num_rows)  # refuses before any row is read
     source.count_rows(-file.metadata.num_rows)
     names = [field.name for field in file.schema_arrow if not pa.types.is_nested(field.type)]

@@ -4,10 +4,12 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import nullcontext
+from dataclasses import replace
 
 import numpy as np
 
 from ...arrays import Ints
+from ...errors import InputError
 from ...text import remedy
 from ..files.source import Source
 from ..options import MONTH_FIRST, ReadOptions
@@ -16,9 +18,10 @@ from ..parsing.date_order import in_order
 from ..parsing.growing import Growing, GrowingTimes
 from ..parsing.times import Times
 from ..parsing.zones import find_zone
-from ..problems import OtherDataError, stopping
-from ..reader import BATCH_ROWS, OTHER_MEASUREMENT, Part
+from ..problems import OtherDataError, RefusalError, stopping
+from ..reader import BATCH_ROWS, OTHER_MEASUREMENT, Part, Signal
 from . import column_names as named
+from .activity_columns import activity_columns, activity_values, holds_totals
 from .agreement import agreed_columns
 from .columns import Columns, is_fitabase, person_ambiguity
 from .header import Body, Cells, Header, Rows
@@ -37,18 +40,65 @@ def cells_of(rows: Rows, indexes: Sequence[int]) -> Iterator[Cells]:
         yield {index: texts(row[index] if index < len(row) else "" for row in batch) for index in indexes}
 
 
-def read_table(kind: str, header: Header, body: Body, source: Source, options: ReadOptions) -> Part:
+def read_table(kind: str, header: Header, body: Body, source: Source, options: ReadOptions) -> list[Part]:
+    """Its heart rates, if it has any, and then each kind of activity."""
     if named.file_of_summaries(source.name) and not options.rate_column:
         raise OtherDataError("By its name it holds summaries, not readings. Load the heart-rate files instead.")
     header, body = as_long_table(header, body, source.name, options) or (header, body)
-    columns = agreed_columns(header, body, source.name, options)
+    activity = activity_columns(header) if options.activity else {}
+    try:
+        columns = agreed_columns(header, body, source.name, options)
+    except OtherDataError as no_rates:
+        if not activity or holds_totals(header, source.name):
+            raise
+        return _activity_alone(kind, header, body, source, options, no_rates)
+    rates = _read_column(kind, header, body, columns, source, options)
+    counted_already = replace(source, count_rows=lambda _: None)
+    return [rates] + [
+        _read_column(kind, header, body, replace(columns, rate=index, measure=None), counted_already, options, signal)
+        for signal, index in activity.items()
+        if index not in columns.indexes
+    ]
+
+
+def _activity_alone(
+    kind: str, header: Header, body: Body, source: Source, options: ReadOptions, no_rates: OtherDataError
+) -> list[Part]:
+    activity = activity_columns(header)
+    stated = replace(options, rate_column=tuple(header.names[index] for index in activity.values()))
+    try:
+        columns = agreed_columns(header, body, source.name, stated)
+        parts = [
+            _read_column(kind, header, body, replace(columns, rate=index), source, options, signal)
+            for signal, index in activity.items()
+        ]
+    except RefusalError as refusal:
+        way_out = remedy(command="give --no-activity", page="untick Keep activity under Time zone and ids")
+        refusal.args = (f"{refusal.args[0]} To load without this table's activity, {way_out}.",)
+        raise
+    except InputError:
+        raise no_rates from None
+    parts[0].lacks_rates = no_rates.with_traceback(None)
+    return parts
+
+
+def _read_column(
+    kind: str,
+    header: Header,
+    body: Body,
+    columns: Columns,
+    source: Source,
+    options: ReadOptions,
+    signal: Signal = Signal.HEART_RATE,
+) -> Part:
+    values = numbers if signal is Signal.HEART_RATE else activity_values
     roster, zones = Roster(), Roster()
     people, zone_numbers, times, rates = Growing(np.int32), Growing(np.int32), GrowingTimes(), Growing(np.float64)
     dropped: Counter[str] = Counter()
     with nullcontext() if columns.person is None else stopping():
         for cells in _wanted_rows(body(columns.indexes), header, columns, source, dropped):
             times.add(columns.time.read(cells))
-            rates.add(numbers(cells[columns.rate]))
+            rates.add(values(cells[columns.rate]))
             if columns.person is not None:
                 people.add(roster.numbered(cells[columns.person]))
             if columns.zone is not None:
@@ -65,7 +115,8 @@ def read_table(kind: str, header: Header, body: Body, source: Source, options: R
 
     mixed = joined.day_first is not None and joined.has_fixed_order
     # Fitabase always writes American dates with AM and PM; other dates under its header were saved again.
-    usual = MONTH_FIRST if is_fitabase(header) and joined.has_am_pm else None
+    fitabase = is_fitabase(header) or "ActivityMinute" in header.names
+    usual = MONTH_FIRST if fitabase and joined.has_am_pm else None
     ordered = in_order(joined, options.date_order, usual=usual, person=person, preview=header.preview)
     warnings, choices, order = [_MIXED_DATES] * mixed + ordered.warnings, ordered.choices, ordered.order
     joined = with_midnights(ordered.times, person)
@@ -78,11 +129,12 @@ def read_table(kind: str, header: Header, body: Body, source: Source, options: R
 
     by_minute = count_each(person[joined.usable & (joined.second % 60 != 0)]) == 0
     means = is_fitabase(header) and by_minute.any()
-    description = _description(header, columns)
+    description = _description(header, columns, "rate" if signal is Signal.HEART_RATE else signal)
     return Part(
         format=f"{kind} ({description}{', dates ' + order.replace('-', ' ') if order else ''})",
         times=joined,
         rate=rate,
+        signal=signal,
         ids=roster.ids,
         person=person if roster.ids else None,
         keeps_equal_rows=by_minute | columns.time.unix_minutes,
@@ -95,9 +147,9 @@ def read_table(kind: str, header: Header, body: Body, source: Source, options: R
     )
 
 
-def _description(header: Header, columns: Columns) -> str:
+def _description(header: Header, columns: Columns, content: str) -> str:
     sources = [] if columns.person is None else [("id", header.names[columns.person])]
-    sources += [("time", columns.time.label), ("rate", header.names[columns.rate])]
+    sources += [("time", columns.time.label), (content, header.names[columns.rate])]
     return ", ".join(f"{role} from '{name[:80]}'" for role, name in sources)
 
 

@@ -4,7 +4,8 @@ import pytest
 
 from core.data.datasets import SIMULATED_HASHES, Datasets
 from core.data.readings import Readings
-from core.data.sample import SAMPLE_FILE, SAMPLE_NAME, sample_readings, simulated_cohort
+from core.data.sample import COHORT, SAMPLE_FILE, SAMPLE_NAME, sample_readings, simulated_cohort
+from core.data.simulator import simulate
 from core.data.storage import write_parquet
 from core.errors import InputError
 from core.importing.importer import read_files
@@ -67,7 +68,8 @@ def test_an_abandoned_save_is_listed_once_it_is_old(datasets):
 
 
 def test_simulated_data_is_known_by_its_content_and_not_by_its_name(datasets):
-    assert (sample_readings().content_hash, simulated_cohort().content_hash) == SIMULATED_HASHES
+    assert (sample_readings().content_hash, simulated_cohort().content_hash) == SIMULATED_HASHES[:2]
+    assert simulate(**COHORT, per_minute=True).content_hash == SIMULATED_HASHES[2]
     imported = read_files([SAMPLE_FILE])
     sample, namesake = imported.store(datasets, "ward"), datasets.add(WARD, SAMPLE_NAME, simulated=True)
     assert (imported.simulated, sample.simulated, sample.is_sample, namesake.is_sample) == (True, True, True, False)

@@ -3,9 +3,10 @@ import gzip
 import numpy as np
 import pytest
 
+from core.data.activity import ACTIVE, AT_REST
 from core.data.curves import day_curves
 from core.data.sample import SAMPLE, SAMPLE_FILE, sample_readings, simulated_cohort
-from core.data.simulator import FIRST_DAY, simulate, simulated_people
+from core.data.simulator import DIAGNOSIS_BPM, FIRST_DAY, simulate, simulated_people
 from core.errors import InputError
 from core.evaluation.metrics import correlation
 from core.importing.importer import read_files
@@ -92,3 +93,14 @@ def test_a_person_depends_on_the_seed_and_not_on_the_size_of_the_cohort():
 def test_an_empty_cohort_is_refused():
     with pytest.raises(InputError, match="at least one person"):
         simulate(people=0, days=1, seed=0)
+
+
+def test_the_diagnoses_lie_a_known_distance_apart_and_activity_changes_no_reading():
+    arguments = {"people": 24, "days": 1, "seed": 3, "per_minute": True}
+    plain, full = simulate(**arguments), simulate(**arguments, groups=True, activity=True)
+    assert np.array_equal(simulate(**arguments, activity=True).rate, plain.rate)
+    ill = np.array([full.about[name]["Diagnosis"] != "Control" for name in full.ids])
+    shift = full.rate - plain.rate
+    assert ill.sum() == 12
+    assert shift[ill[full.person]].mean() - shift[~ill[full.person]].mean() == pytest.approx(DIAGNOSIS_BPM, abs=0.05)
+    assert full.rate[full.activity == ACTIVE].mean() > full.rate[full.activity == AT_REST].mean() + 20

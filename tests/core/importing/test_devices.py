@@ -70,7 +70,7 @@ def test_fitabase_means_count_only_where_there_are_no_seconds():
     [
         ("resting_heart_rate-2024-01-31.json", [{"dateTime": "01/31/24 00:00:00", "value": {"value": 61.5}}]),
         ("daily_resting_heart_rate.csv", "timestamp,beats per minute\n2024-01-31T00:00:00Z,61\n"),
-        ("steps-2024-01-31.json", [{"dateTime": "01/31/24 08:00:00", "value": "88"}]),
+        ("calories-2024-01-31.json", [{"dateTime": "01/31/24 08:00:00", "value": "88"}]),
         ("Minute SpO2 - 2024-01-31.csv", "timestamp,value\n2024-01-31T03:00:00Z,96\n"),
         ("minuteSleep_merged.csv", "Id,date,value,logId\n1,4/12/2016 2:47:30 AM,3,113\n"),
         ("raw_spo2_auto_spo2.csv", "start,duration,value\n2024-01-31T12:00:00+02:00,[60],[97]\n"),

@@ -10,7 +10,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from core.errors import InputError
-from tests.support.exports import load, load_all, notes, observation, parquet, rows, times, workbook, zipped
+from core.importing.importer import Upload
+from core.importing.people.match import column_named, id_column, match_people
+from core.importing.people.table import read_people
+from tests.support.exports import load, load_all, notes, observation, parquet, rows, states, times, workbook, zipped
 
 STRANGER = "P99"
 LAYOUTS = [
@@ -121,6 +124,91 @@ def test_an_added_person_changes_nobody_elses_readings(writer, first, second, ad
     write, table = WRITERS[writer], first + second
     if (before := others(write(table), options)) is not None:
         assert others(write(table[:place] + added + table[place:]), options) in (before, None)
+
+
+@st.composite
+def activity(draw, name):
+    """(id, time, value) rows, in the person's own layout, step and scale."""
+    layout, step = draw(st.sampled_from(LAYOUTS[:1] * 8 + LAYOUTS)), draw(st.sampled_from([1, 1, 5, 60]))
+    values = draw(st.sampled_from([("0", "9"), ("1.2", "12"), ("12", "30"), ("", "n/a"), ("sedentary", '"')]))
+    start = datetime(2024, 1, 2, 10)
+    return [(name, written(start + timedelta(minutes=step * n), layout), values[n == 12]) for n in range(14)]
+
+
+@pytest.mark.parametrize("apart", [True, False])
+@settings(max_examples=60)
+@given(
+    own=activity("P01") | activity("p1"),
+    added=st.sampled_from([STRANGER, STRANGER, "P001"]).flatmap(activity) | stranger(),
+    column=st.sampled_from(["steps", "METs", "intensity"]),
+    first=st.booleans(),
+)
+def test_an_added_person_changes_nobody_elses_activity(apart, own, added, column, first):
+    def read(table):
+        names = {"P01", *(name for name, _, _ in table if name != "p1")}
+        rates = [(name, f"2024-01-02 10:{minute:02d}", 70) for name in sorted(names) for minute in range(14)]
+        if apart:
+            files = {"hr.csv": delimited(PLAIN, rates), "a.csv": delimited(["id", "time", column], table)}
+        else:
+            files = {"hr.csv": delimited([*PLAIN, column], [(n, t, 70, value) for n, t, value in table]), **BESIDE}
+        try:
+            return states(load_all(files), "P01")
+        except InputError:
+            return None
+
+    if (before := read(own)) is not None:
+        assert read(added + own if first else own + added) in (before, None)
+
+
+CELLS = st.sampled_from(["F", "M", "", "1", "01", "2", "patient", "id", "Sex", '"', 'a"', '"a', "a;b;c;d", "a,b"])
+
+
+@settings(max_examples=400)
+@given(
+    header=st.sampled_from(["subject,Sex,Note", "Lfd,Sex,Note", "Title\nid,Sex,Note"]),
+    own=st.lists(st.tuples(st.sampled_from(["1", "01", "2"]), CELLS, CELLS), min_size=1, max_size=2),
+    name=st.sampled_from(["9", "x", "001", "2.02E+09"]),
+    cells=st.lists(st.tuples(st.integers(0, 3), CELLS, CELLS), max_size=2),
+)
+def test_an_added_person_changes_nobody_elses_row(header, own, name, cells):
+    def others(table, people):
+        try:
+            found = read_people(Upload("a.csv", "\n".join([header, *map(",".join, table)]).encode()))
+            about = match_people(found, people, id_column(found, people), [column_named(found, "Sex")]).about
+        except InputError:
+            return None
+        return [about.get(person) for person in ("01", "2")]
+
+    joined = list(own)
+    for place, *row in cells:
+        joined.insert(place, (name, *row))
+    if (before := others(own, ("01", "2"))) is not None:
+        assert others(joined, ("01", "2", name)) in (before, None)
+
+
+PATHS = st.lists(st.sampled_from(["ann", "bo", "chest", "north", "P01"]), min_size=1, max_size=3).map("/".join)
+
+
+@given(own=st.sets(PATHS, min_size=1, max_size=3), added=PATHS, level=st.sampled_from(["folder:2", "file"]))
+def test_a_stated_source_of_ids_holds_whatever_folder_is_added(own, added, level):
+    def people(paths):
+        imported = load_all({f"s/{path}/hr.csv": "time,hr\n2024-01-02 10:00,70" for path in paths}, id_from=level)
+        return {file.place: file.person for file in imported.files}
+
+    assert people(own).items() <= people(own | {added}).items()
+
+
+def test_a_level_of_folders_that_other_paths_decide_is_stored_as_proposed():
+    def read(level, *paths):
+        imported = load_all({f"s/{path}/hr.csv": "time,hr\n2024-01-02 10:00,70" for path in paths}, id_from=level)
+        return imported.readings.ids, "proposed" in imported.reading_choices[-1]
+
+    for level in (None, "folder"):
+        assert read(level, "ann/chest", "ann/wrist") == (("chest", "wrist"), True)
+        assert read(level, "ann/chest", "ann/wrist", "bo/chest") == (("ann", "bo"), True)
+    assert read("folder:2", "ann/chest", "ann/wrist") == (("ann",), False)
+    with pytest.raises(InputError, match="fewer than 3 folders"):
+        read("folder:3", "ann/chest", "bo")
 
 
 def test_a_row_with_seconds_does_not_make_the_others_equal_rows_repeats():

@@ -1,0 +1,139 @@
+"""From steps, METs or intensity to the state of each reading's minute. Only a person's own rows decide theirs."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from ..arrays import Flags, Floats, Ints
+from ..data.activity import ACTIVE, AT_REST, UNKNOWN, activity_of
+from ..data.cadence import LONGEST_GAP
+from ..data.clock import MINUTES_A_DAY
+from ..data.readings import Readings, run_starts
+from ..text import counted, listed
+from .matching import Matcher
+from .reader import Part, Signal
+
+STILL_METS = 1.5
+_RANK = {signal: rank for rank, signal in enumerate(Signal)}
+
+
+@dataclass(frozen=True)
+class _Minutes:
+    minute: Ints
+    moving: Flags
+    rank: int
+
+
+@dataclass(frozen=True)
+class FoundActivity:
+    people: dict[str, int]  # how many have each kind
+    known: float  # the share of all readings whose minute's activity is known
+    active: float
+    at_rest: float
+    without: tuple[str, ...]
+    never_at_rest: tuple[str, ...]
+
+    @property
+    def notes(self) -> Iterator[str]:
+        if not self.known:
+            yield (
+                "Check the activity: none was kept. It needs a row at least every "
+                f"{LONGEST_GAP} minutes, with the ids and times of the heart rates."
+            )
+            return
+        kinds = ", ".join(f"{kind} for {counted(count, 'person', 'people')}" for kind, count in self.people.items())
+        yield (
+            f"Activity: {kinds}. It is known for {self.known:.0%} of the readings; "
+            f"{self.active:.0%} are active and {self.at_rest:.0%} at rest."
+        )
+        if self.without:
+            yield f"Check the activity: there is none for {listed(self.without)}."
+        if self.never_at_rest:
+            yield (
+                f"Check the activity: it shows no rest for {listed(self.never_at_rest)}. A minute that is not listed "
+                "does not count as still, and a running total of steps counts as moving."
+            )
+
+
+def with_activity(readings: Readings, parts: Sequence[Part]) -> tuple[Readings, FoundActivity]:
+    """Every part must name its people. Activity of anyone without readings is left out."""
+    matcher, rows_of = Matcher(readings.ids), defaultdict[str, list[tuple[Part, Ints]]](list)
+    for part in parts:
+        for person, rows in _rows_by_person(part, matcher):
+            rows_of[person].append((part, rows))
+    states, kinds = np.full(len(readings), UNKNOWN, np.int8), Counter[str]()
+    edges = np.searchsorted(readings.person, np.arange(len(readings.ids) + 1)).tolist()
+    without, never_at_rest = [], []
+    for person, first, end in zip(readings.ids, edges, edges[1:], strict=False):
+        worn, series, signals = readings.second[first:end] // 60, [], set()
+        for part, rows in rows_of[person]:
+            if len((listed_minutes := _listed(part, rows)).minute):
+                series += [listed_minutes, *([_worn_on_its_days(worn, listed_minutes)] if part.only_movement else [])]
+                signals.add(part.signal.value)
+        own = states[first:end] = _states_at(worn, series)
+        if not own.any():
+            without.append(person)
+            continue
+        kinds.update(sorted(signals))
+        if AT_REST not in own:
+            never_at_rest.append(person)
+    shares = np.bincount(states, minlength=AT_REST + 1) / max(len(states), 1)
+    known, active, at_rest = float(shares[UNKNOWN + 1 :].sum()), float(shares[ACTIVE]), float(shares[AT_REST])
+    found = FoundActivity(dict(kinds), known, active, at_rest, tuple(without), tuple(never_at_rest))
+    return replace(readings, activity=states if known else None), found
+
+
+def _rows_by_person(part: Part, matcher: Matcher) -> Iterator[tuple[str, Ints]]:
+    """Those that have a time and a value. No living person has 0 METs: the device was off."""
+    has_value = np.isfinite(part.rate) & (part.rate > 0 if part.signal is Signal.METS else part.rate >= 0)
+    rows = np.flatnonzero(part.times.usable & has_value)
+    owner = np.zeros(len(rows), np.int32) if part.person is None else part.person[rows]
+    order = np.argsort(owner, kind="stable")
+    by_id = np.split(rows[order], np.searchsorted(owner[order], np.arange(len(part.ids))))[1:]
+    own = dict(zip(part.ids, by_id, strict=True))
+    return ((person, own[spelling]) for person, spelling in matcher.spellings(part.ids).items())
+
+
+def _listed(part: Part, rows: Ints) -> _Minutes:
+    """In a table, a row stands for the person's usual step. Totals by the hour or by the workout give no minutes."""
+    minute, place = np.unique(part.times.second[rows] // 60, return_inverse=True)
+    values = part.rate[rows]
+    moving = np.bincount(place, values > (_still_mets(values) if part.signal is Signal.METS else 0)) > 0
+    gaps = np.diff(minute, append=minute[-1:])
+    usual = 1 if part.mean_over else np.percentile(gaps[:-1], 50, method="lower") if len(minute) > 1 else np.inf
+    spans = np.where(gaps == usual, gaps, 1) * (usual <= LONGEST_GAP)
+    return _Minutes(spread(minute, spans), np.repeat(moving, spans), _RANK[part.signal])
+
+
+def _still_mets(values: Floats) -> float:
+    """Fitbit stores whole numbers, times ten. Nobody spends half their time at 10 true METs."""
+    tenfold = len(values) and np.median(values) >= 10 and not np.any(values % 1)
+    return STILL_METS * (10 if tenfold else 1)
+
+
+def _worn_on_its_days(worn: Ints, steps: _Minutes) -> _Minutes:
+    """Where only steps are listed, the heart rate shows when the device was on to count them."""
+    minute = np.unique(worn)
+    gaps = np.diff(minute, append=minute[-1:] + 1)
+    minute = spread(minute, np.where(gaps <= LONGEST_GAP, gaps, 1))
+    minute = minute[np.isin(minute // MINUTES_A_DAY, steps.minute // MINUTES_A_DAY)]
+    return _Minutes(minute, np.zeros(len(minute), bool), len(_RANK))
+
+
+def spread(starts: Ints, lengths: Ints) -> Ints:
+    """Each start and the whole numbers after it, so many in all."""
+    return np.repeat(starts - (np.cumsum(lengths) - lengths), lengths) + np.arange(lengths.sum())
+
+
+def _states_at(worn: Ints, series: Sequence[_Minutes]) -> Ints:
+    if not series:
+        return np.full(len(worn), UNKNOWN, np.int8)
+    minute, moving = np.concatenate([each.minute for each in series]), np.concatenate([each.moving for each in series])
+    rank = np.repeat([each.rank for each in series], [len(each.minute) for each in series])
+    order = np.lexsort((~moving, rank, minute))  # of two files of one kind, the one that saw movement is believed
+    best = order[run_starts(minute[order])]
+    minute, states = minute[best], activity_of(minute[best], moving[best])
+    place = np.searchsorted(minute, worn).clip(max=len(minute) - 1)
+    return np.where(minute[place] == worn, states[place], np.int8(UNKNOWN))

@@ -1,0 +1,177 @@
+"""Giving each person their row. Nobody's row depends on another's: where it could, the table is refused."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from ... import limits
+from ...data.readings import About
+from ...errors import InputError
+from ...questions.groups import OTHER, Column, Groups
+from ...text import counted, listed, remedy
+from ..matching import Matcher
+from ..parsing.cells import Roster, clean_id, texts
+from ..problems import quoted
+from ..tables import column_names as named
+from .table import PeopleTable
+
+PEOPLE_TABLE = "table of people"  # every note and choice about one says so
+HANDFUL = 5  # so few in a category that naming it says something about them
+
+
+@dataclass(frozen=True, kw_only=True)
+class Match:
+    id_column: str
+    people: tuple[str, ...]
+    about: About  # the filled cells of the kept columns
+    without_row: tuple[str, ...]
+    respelled: dict[str, str]  # each person whose row writes their id another way
+    unused_ids: tuple[str, ...]  # of rows whose person has no readings; never stored
+    rows_without_id: int
+    repeated: tuple[str, ...]  # people with several rows, which agree in the kept columns
+
+    @property
+    def summary(self) -> str:
+        people = counted(len(self.people), "person", "people")
+        return f"{len(self.people) - len(self.without_row):,} of {people} have a row, by {quoted(self.id_column)}."
+
+    @property
+    def choice(self) -> str:
+        return f"Table of people: ids from {quoted(self.id_column)}, matched whatever their leading zeros and case."
+
+    def findings(self) -> Iterator[str]:
+        if self.without_row:
+            yield f"No row for {listed(self.without_row)}: they go to the category '{OTHER}'."
+        if self.respelled:
+            person, spelling = next(iter(self.respelled.items()))
+            ids = counted(len(self.respelled), "id is", "ids are")
+            yield f"{ids} written with other leading zeros or case, such as {spelling} for {person}."
+        if self.repeated:
+            yield f"Several rows were joined for {listed(self.repeated)}."
+        if self.unused_ids:
+            yield f"Left out {counted(len(self.unused_ids), 'id')} without readings."
+        if self.rows_without_id:
+            yield f"Left out {counted(self.rows_without_id, 'row')} without an id."
+
+    def notes(self, groups: Groups) -> Iterator[str]:
+        yield f"Table of people: {self.summary}"
+        yield from (f"Check the table of people. {finding}" for finding in self.findings())
+        for column in groups.columns:
+            yield f"Table of people, {column.name}: {'; '.join(f'{k}: {n:,}' for k, n in self.sizes(column).items())}."
+            if warning := self.handful_warning(column):
+                yield f"Check the table of people. {warning}"
+        if not self.about:
+            yield f"Nothing of the table of people is kept{remedy(command='. Name columns with --group', page='')}."
+
+    def sizes(self, column: Column) -> dict[str, int]:
+        return category_sizes(column, self.about, self.people)
+
+    def handful_warning(self, column: Column) -> str | None:
+        if not (few := [name for name, size in self.sizes(column).items() if size <= HANDFUL and name != OTHER]):
+            return None
+        return (
+            f"{column.name} has {HANDFUL} people or fewer in {listed(map(quoted, few))}. Noise will drown their "
+            "figures, and a category is published by name: declare it only if you would whoever took part."
+        )
+
+
+def category_sizes(column: Column, about: About, people: Sequence[str]) -> dict[str, int]:
+    found = Counter(column.category(about.get(person, {})) for person in people)
+    return {category: found[category] for category in column.categories}
+
+
+def id_column(table: PeopleTable, people: Sequence[str], stated: str | None = None) -> str:
+    """As stated; else the one that is named so; else the only one that holds anybody's id."""
+    if stated:
+        return column_named(table, stated)
+    found = [name for name in table.columns if named.names_person(name)]
+    found = found or [name for name in table.columns if named.words(name)[-1:] == ("id",)]
+    if not found:
+        matcher = Matcher(people)
+        found = [
+            name
+            for place, name in enumerate(table.columns)
+            if any(matcher.knows(clean_id(row[place][: limits.ID_LENGTH])) for row in table.rows)
+        ]
+    if len(found) != 1:
+        way_on = remedy(command="Name it with --about-id.", page="Choose it under Column of ids.")
+        raise InputError(
+            f"It is not clear which column of the table of people holds the ids. {_columns(table)} {way_on}"
+        )
+    return found[0]
+
+
+def column_named(table: PeopleTable, name: str) -> str:
+    found = [own for own in table.columns if Column(name).is_named(own)]
+    if len(found) == 1:
+        return found[0]
+    raise InputError(
+        f"The table of people has {'several columns' if found else 'no column'} {quoted(name)}. {_columns(table)}"
+    )
+
+
+def _columns(table: PeopleTable) -> str:
+    return f"Its columns are {listed(map(quoted, table.columns), 30)}."
+
+
+def match_people(table: PeopleTable, people: Sequence[str], ids_from: str, kept: Sequence[str]) -> Match:
+    place, matcher, roster = table.columns.index(ids_from), Matcher(people), Roster()
+    if ids_from in kept:
+        raise InputError(f"{quoted(ids_from)} holds the ids, so it cannot make groups. Choose another column.")
+    _check_no_row_is_swallowed(table, place, matcher)
+    numbers = roster.numbered(texts(row[place] for row in table.rows)).tolist()
+    ids = roster.ids
+    rows: dict[str, list[list[str]]] = {name: [] for name in ids}
+    for number, row in zip(numbers, table.rows, strict=True):
+        if number >= 0:
+            rows[ids[number]].append(row)
+    spellings = matcher.spellings(ids)
+    if not spellings:
+        raise InputError(
+            f"No id in the column {quoted(ids_from)} of the table of people is that of anyone with readings, such as "
+            f"{quoted(people[0])}. Correct the ids, or "
+            + remedy(command="name another column with --about-id.", page="choose another Column of ids.")
+        )
+    matched = {person: spellings[person] for person in people if person in spellings}
+    about = {person: _cells(table, person, rows[spelling], kept) for person, spelling in matched.items()}
+    used = set(matched.values())
+    return Match(
+        id_column=ids_from,
+        people=tuple(people),
+        about={person: own for person, own in about.items() if own},
+        without_row=tuple(person for person in people if person not in matched),
+        respelled={person: spelling for person, spelling in matched.items() if person != spelling},
+        unused_ids=tuple(name for name in ids if name not in used),
+        rows_without_id=numbers.count(-1),
+        repeated=tuple(person for person, spelling in matched.items() if len(rows[spelling]) > 1),
+    )
+
+
+def _cells(table: PeopleTable, person: str, rows: list[list[str]], kept: Sequence[str]) -> dict[str, str]:
+    if any("".join(row[len(table.columns) :]).strip() for row in rows):
+        raise InputError(
+            f"In the table of people, the row of {quoted(person)} has more cells than the header, so its values may "
+            "sit under the wrong names. Put quotation marks around a cell that holds a separator."
+        )
+    cells: dict[str, str] = {}
+    for column in kept:
+        values = {" ".join(row[table.columns.index(column)].split()) for row in rows} - {""}
+        if len(values) > 1:
+            raise InputError(
+                f"In the table of people, {quoted(person)} has several rows that differ in {quoted(column)}. "
+                "Keep one row a person."
+            )
+        if values:
+            cells[column] = values.pop()[: limits.PEOPLE_CELL_LENGTH]
+    return cells
+
+
+def _check_no_row_is_swallowed(table: PeopleTable, place: int, matcher: Matcher) -> None:
+    """Two stray quotation marks make one cell of all the lines between them."""
+    for cell in (cell for row in table.rows for cell in row if table.separator and "\n" in cell):
+        for line in cell.split("\n")[1:]:
+            cells = line.split(table.separator)
+            if len(cells) > place and matcher.knows(clean_id(cells[place].strip('" ')[: limits.ID_LENGTH])):
+                raise InputError(
+                    f"In the table of people, a stray quote hides the row of {quoted(cells[place])}. Remove it."
+                )

@@ -1,65 +1,148 @@
-"""Our three methods beside SmartNoise's five, on the benchmark day, on one CPU thread.
+"""The paper's three generators on real days, and their time beside SmartNoise's, in one run on one CPU thread.
 
-    python -m benchmarks.generators FOLDER [--parts smartnoise,utility,time,scale] [--only NAME,NAME]
+    python -m benchmarks.generators [--parts quality,time,scale,references] [--seeds N] [--peer-seconds S]
 
-Each measurement runs in a fresh process, SmartNoise's first, and is appended to FOLDER/results.jsonl. The tables
-show the latest record of each, so an interrupted run can go on. `--parts ''` only prints them.
+Times are CPU time, after the libraries have loaded. A peer that reaches its limit is stopped.
 """
 
 import argparse
-import json
-import os
-import subprocess
-import sys
-from dataclasses import asdict
-from pathlib import Path
+import time
+from dataclasses import dataclass
+from statistics import median
 
-from .common import ROOT
-from .generator_run import Job
-from .generator_tables import print_tables
+import numpy as np
+from threadpoolctl import threadpool_limits
+
+from core.data.curves import single_day_curves
+from core.data.days import summarise_days
+from core.data.readings import Readings
+from core.data.selection import VALID_DAY_MINUTES
+from core.evaluation.scores import Scoring, score_people
+from core.generators.setting import Setting
+from core.generators.synthesis import synthesise
+from core.importing.importer import read_files
+from core.privacy.randomness import SeededRandomness
+
+from .common import BENCHMARK_DAY, FITABASE, machine, print_table
 
 OURS = ("mwem", "dpctgan", "patectgan")
-GANS = OURS[1:]
-REFERENCES = ("mst", "aim", "mwem", "patectgan", "dpctgan")  # quickest first
-JOBS = (
-    *(Job("smartnoise", f"smartnoise-{name}", 1) for name in REFERENCES),
-    *(Job("smartnoise", f"smartnoise-{name}", 5) for name in REFERENCES if name in OURS),
-    *(Job("utility", name, epsilon, seeds=10) for name in OURS for epsilon in (1, 5)),
-    *(Job("utility", name, epsilon, seeds=10, options={"steps": 0}) for name in GANS for epsilon in (1, 5)),
-    *(Job("time", name, epsilon) for name in OURS for epsilon in (0.5, 5, 10)),
-    *(Job("scale", name, 5, **size) for name in OURS for size in ({"rows_times": 10}, {"people_times": 10})),
-)
-ONE_THREAD = {
-    "OMP_NUM_THREADS": "1",
-    "OPENBLAS_NUM_THREADS": "1",
-    "XLA_FLAGS": "--xla_cpu_multi_thread_eigen=false",
-}
+EPSILONS = (0.5, 1, 5, 10)
+OTHER_DAYS = ("2016-04-18", "2016-04-22", "2016-04-26", "2016-05-02", "2016-05-06")  # no constant was tuned on these
+QUALITY = ("TU", "TP", "Routine similarity", "Error, bpm")
 
 
-def run(job: Job, cpu_limit: float, folder: Path) -> None:
-    print(job, file=sys.stderr, flush=True)
-    command = [sys.executable, "-m", "benchmarks.generator_run", json.dumps(asdict(job)), str(cpu_limit), str(folder)]
-    finished = subprocess.run(command, cwd=ROOT, env=os.environ | ONE_THREAD, stdout=subprocess.PIPE, text=True)
-    if finished.returncode:
-        print("failed, and left out of the results", file=sys.stderr, flush=True)
-        return
-    with (folder / "results.jsonl").open("a") as results:
-        results.write(finished.stdout)
+@dataclass(frozen=True)
+class Run:
+    seconds: float
+    share: float  # of the work, as the generator reported it; below 1 if it was stopped
+    scores: list[tuple[float | None, ...]]  # as QUALITY, for each person
+
+
+class OutOfTimeError(Exception):
+    """Carries the share that was done."""
+
+
+def run(raw: Readings, name: str, epsilon: float, *, seed: int = 0, limit: float = np.inf, **options: int) -> Run:
+    setting = Setting.of(name, epsilon, options=options)
+    setting.generator.warm_up()
+    with threadpool_limits(1):
+        began = time.process_time()
+
+        def observer(share: float, _: object) -> None:
+            if share < 1 and time.process_time() - began > limit:
+                raise OutOfTimeError(share)
+
+        try:
+            made = synthesise(raw, setting, SeededRandomness(seed), observer=observer, device="cpu").readings
+        except OutOfTimeError as stopped:
+            return Run(time.process_time() - began, stopped.args[0], [])
+        return Run(time.process_time() - began, 1, scores(raw, made))
+
+
+def scores(raw: Readings, synthetic: Readings) -> list[tuple[float | None, ...]]:
+    """The product's scores, and the mean absolute error over the minutes that both curves have."""
+    real, made = single_day_curves(raw), single_day_curves(synthetic)
+    people = []
+    for name, score in score_people(real, made, Scoring())[0].items():
+        errors = np.abs(real[name].whole_day() - made[name].whole_day()) if name in made else np.zeros(0)
+        shared = errors[~np.isnan(errors)]
+        people.append((score.tu, score.tp, score.routine_similarity, shared.mean() if len(shared) else None))
+    return people
+
+
+def medians(runs: list[Run]) -> list[str]:
+    people = [person for each in runs for person in each.scores]
+    columns = ([person[column] for person in people if person[column] is not None] for column in range(len(QUALITY)))
+    return [
+        f"{median(values):.{digits}f}" if values else "" for values, digits in zip(columns, (3, 2, 2, 1), strict=True)
+    ]
+
+
+def other_days() -> list[Readings]:
+    """Each with everyone for whom it is a valid day."""
+    everything = read_files([FITABASE]).readings
+    days = (everything.where(everything.day == np.datetime64(date).astype(int)) for date in OTHER_DAYS)
+    return [day.only(each.id for each in summarise_days(day) if each.minutes >= VALID_DAY_MINUTES) for day in days]
+
+
+def quality(day: Readings, seeds: int) -> None:
+    others, rows = other_days(), []
+    for name in OURS:
+        for epsilon in EPSILONS:
+            here = [run(day, name, epsilon, seed=seed) for seed in range(seeds)]
+            there = medians([run(other, name, epsilon, seed=seed) for seed, other in enumerate(others)])
+            rows.append(
+                [f"`{name}`", epsilon, *medians(here), there[0], there[-1], f"{median(r.seconds for r in here):.2f}"]
+            )
+    untrained = [run(day, "dpctgan", 5, seed=seed, steps=0) for seed in range(seeds)]
+    rows.append(["Either GAN, `steps=0`", 5, *medians(untrained), "", "", ""])
+    person_days = sum(len(each.ids) for each in others)
+    print(f"Medians over people: {seeds} seeds on the benchmark day, and {person_days} other person-days.\n")
+    print_table(["Generator", "ε", *QUALITY, "Other days' TU", "Other days' error", "CPU s"], rows)
+
+
+def beside_smartnoise(day: Readings, limit: float) -> None:
+    rows = []
+    for name in OURS:
+        ours = median(run(day, name, 5, seed=seed).seconds for seed in range(3))
+        peer = run(day, f"smartnoise-{name}", 5, limit=limit)
+        measured = f"{'over ' * (peer.share < 1)}{peer.seconds / ours:.0f}"
+        projected = f"{peer.seconds / peer.share / ours:.0f}" if 0 < peer.share < 1 else ""
+        rows.append([f"`{name}`", f"{ours:.2f}", f"{peer.seconds:.0f}", f"{peer.share:.1%}", measured, projected])
+    print_table(["At ε = 5", "CPU s", "SmartNoise's CPU s", "Share it finished", "Times as fast", "Extrapolated"], rows)
+
+
+def scale(day: Readings) -> None:
+    copies = [
+        Readings.of([f"{name}-{copy}" for name in day.ids], day.person, day.second, day.rate) for copy in range(10)
+    ]
+    tables = (day, Readings.concat([day] * 10), Readings.concat(copies))
+    rows = [[f"`{name}`", *(f"{run(table, name, 5).seconds:.2f}" for table in tables)] for name in OURS]
+    print_table(["CPU s at ε = 5", "The day", "10 x rows", "10 x people"], rows)
+
+
+def references(day: Readings, limit: float) -> None:
+    runs = {name: run(day, f"smartnoise-{name}", 1, limit=limit) for name in ("mst", "aim", *OURS)}
+    rows = [[f"`smartnoise-{name}`", f"{r.seconds:.0f}", f"{r.share:.0%}", *medians([r])] for name, r in runs.items()]
+    print_table(["At ε = 1", "CPU s", "Share it finished", *QUALITY], rows)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("folder", type=Path, help="outside the repository: it also gets SmartNoise's tables")
-    parser.add_argument("--parts", default="smartnoise,utility,time,scale")
-    parser.add_argument("--only", default="", help="these generators alone")
-    parser.add_argument("--cpu-minutes", type=float, default=35, help="stop a GAN here and score it as it stands")
+    parser.add_argument("--parts", default="quality,time")
+    parser.add_argument("--seeds", type=int, default=3)
+    parser.add_argument("--peer-seconds", type=float, default=40, help="the CPU time that each SmartNoise run gets")
     given = parser.parse_args()
-    given.folder.mkdir(parents=True, exist_ok=True)
-    for job in JOBS:
-        if job.part in given.parts.split(",") and (not given.only or job.generator in given.only.split(",")):
-            run(job, 60 * given.cpu_minutes, given.folder.resolve())
-    if (given.folder / "results.jsonl").exists():
-        print_tables(given.folder / "results.jsonl")
+    day = read_files([BENCHMARK_DAY]).readings
+    parts = {
+        "quality": lambda: quality(day, given.seeds),
+        "time": lambda: beside_smartnoise(day, given.peer_seconds),
+        "scale": lambda: scale(day),
+        "references": lambda: references(day, given.peer_seconds),
+    }
+    print(machine(), end="\n\n")
+    for name in given.parts.split(","):
+        parts[name]()
 
 
 if __name__ == "__main__":

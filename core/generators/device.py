@@ -1,7 +1,9 @@
 """Where torch runs: the choice of device, the fallback to the CPU, and the warm-up. Imports torch only when called."""
 
 import copy
+import warnings
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import replace
 from functools import cache
 from typing import TYPE_CHECKING
@@ -14,20 +16,18 @@ if TYPE_CHECKING:
     import torch
 
 DEVICES = ("auto", "cpu", "cuda")
-FALLBACK_NOTE = "The GPU ran out of memory, so the run started again on the CPU."
+FALLBACK_NOTE = "The GPU ran out of memory or failed, so the run started again on the CPU."
+UNUSABLE_NOTE = (
+    "A GPU is present but cannot be used, so the CPU did the work. Its driver may be too old, or it is full."
+)
 RELEASE_NOTE = "A release always runs on the CPU, so that it never has to start again with new noise."
 
 
-def choose_device(wanted: str) -> "torch.device":
+def check_device(wanted: str) -> None:
     if wanted not in DEVICES:
         raise InputError(f"There is no device '{wanted}'. Choose from: {', '.join(DEVICES)}.")
-    import torch
-
-    if wanted != "cpu" and torch.cuda.is_available():
-        return torch.device("cuda")
-    if wanted == "cuda":
+    if wanted == "cuda" and not _gpu_is_present():
         raise InputError("No CUDA device was found, or this build of torch cannot use it. Choose auto or cpu.")
-    return torch.device("cpu")
 
 
 def device_name(device: "torch.device") -> str:
@@ -37,9 +37,11 @@ def device_name(device: "torch.device") -> str:
 
 
 def run_on_device(
-    wanted: str, randomness: Randomness, attempt: Callable[["torch.device", Randomness], Output]
+    wanted: str, randomness: Randomness, attempt: Callable[["torch.device", Randomness], Output], *, large: bool = True
 ) -> Output:
-    """Run `attempt`, and again on the CPU if the GPU's memory runs out. Fills in the output's device.
+    """Run `attempt`, and again on the CPU if the GPU fails. Fills in the output's device.
+
+    `auto` takes the GPU only for a `large` run, where it would win.
 
     Nothing of a failed attempt is kept, and the second replays the same draws, so it equals a run that asked for
     the CPU. A release cannot replay, and whether memory runs out may hang on secret draws such as a batch's size:
@@ -47,20 +49,26 @@ def run_on_device(
     """
     import torch
 
-    device = choose_device(wanted)
+    check_device(wanted)
     notes: tuple[str, ...] = ()
-    if device.type == "cuda" and not randomness.repeatable:
-        device, notes = torch.device("cpu"), (RELEASE_NOTE,) if wanted == "cuda" else ()
-    elif device.type == "cuda":
-        rewound = copy.deepcopy(randomness)
+    if wanted == "cpu" or (wanted == "auto" and not (large and _gpu_is_present())):
+        pass
+    elif not randomness.repeatable:
+        notes = (RELEASE_NOTE,) if wanted == "cuda" else ()
+    elif not _gpu_works():
+        notes = (UNUSABLE_NOTE,)
+    else:
+        gpu, rewound = torch.device("cuda"), copy.deepcopy(randomness)
         try:
-            return replace(attempt(device, randomness), device=device_name(device))
+            return replace(attempt(gpu, randomness), device=device_name(gpu))
         except RuntimeError as error:
-            if not _is_out_of_memory(error):
+            if not _is_the_gpus_fault(error):
                 raise
         # Out here the traceback, which held the attempt's tensors, is gone.
-        torch.cuda.empty_cache()
-        device, randomness, notes = torch.device("cpu"), rewound, (FALLBACK_NOTE,)
+        with suppress(RuntimeError):  # a failed GPU may refuse even this
+            torch.cuda.empty_cache()
+        randomness, notes = rewound, (FALLBACK_NOTE,)
+    device = torch.device("cpu")
     output = attempt(device, randomness)
     return replace(output, device=device_name(device), notes=output.notes + notes)
 
@@ -74,10 +82,27 @@ def warm_up() -> None:
     torch.addmm(square, square, square).sigmoid().sum().item()
 
 
-def _is_out_of_memory(error: RuntimeError) -> bool:
+def _gpu_is_present() -> bool:
+    import torch
+
+    with warnings.catch_warnings(action="ignore"):  # torch warns of an old driver; the note says it instead
+        return torch.cuda.device_count() > 0  # which, unlike `is_available`, also counts a card behind such a driver
+
+
+def _gpu_works() -> bool:
+    import torch
+
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            square = torch.ones(8, 8, device="cuda")
+            (square @ square).sum().item()
+    except (RuntimeError, AssertionError):  # the second from a build of torch without CUDA
+        return False
+    return True
+
+
+def _is_the_gpus_fault(error: RuntimeError) -> bool:
     import torch
 
     # Only torch's own allocator raises the dedicated class; the driver and cuBLAS say it in words.
-    return isinstance(error, torch.OutOfMemoryError) or any(
-        sign in str(error) for sign in ("out of memory", "CUBLAS_STATUS_ALLOC_FAILED")
-    )
+    return isinstance(error, torch.OutOfMemoryError) or any(sign in str(error) for sign in ("CUDA", "CUBLAS", "cuDNN"))

@@ -1,5 +1,7 @@
 """Worst-case neighbouring datasets in a generator's own unit, and the statistics that might tell them apart."""
 
+from typing import assert_never
+
 import numpy as np
 
 from ...arrays import Floats
@@ -48,9 +50,16 @@ def neighbours(setting: Setting) -> list[Neighbours]:
 
 
 def _outlier(unit: Unit, rate: float) -> list[Row]:
-    if unit.covers_person:
-        return [(_CANARY, day, minute, rate) for day in range(_DAYS_A_PERSON) for minute in range(TINY_DOMAIN.minutes)]
-    return [(_CANARY, 0, _CANARY_MINUTE, rate)] * (_READINGS_A_MINUTE if unit.row_is_minute else 1)
+    match unit:
+        case Unit.READING:
+            return [(_CANARY, 0, _CANARY_MINUTE, rate)]
+        case Unit.MINUTE:
+            return [(_CANARY, 0, _CANARY_MINUTE, rate)] * _READINGS_A_MINUTE
+        case Unit.PERSON:
+            minutes = range(TINY_DOMAIN.minutes)
+            return [(_CANARY, day, minute, rate) for day in range(_DAYS_A_PERSON) for minute in minutes]
+        case _:
+            assert_never(unit)
 
 
 def _table(rows: list[Row], roster: tuple[str, ...]) -> Readings:

@@ -3,11 +3,12 @@
 Neighbours: one row (a reading, or one minute's mean) added or removed. The roster is public.
 Wear time, 10% of ε: discrete Laplace noise on each person's total and on their counts in blocks of the day, each
 of sensitivity 1. The output's size and times, the generator's conditions, the sampling and learning rates and the
-gradient's divisor come from these counts alone.
+gradient's divisor and the cells come from these counts alone.
 Training, 90% of ε and all of δ: a fixed number of steps, each on a Poisson batch. Every row in the batch is paired
-with a generated row of the same person and time. The pair's gradient is clipped as one, so the sum's L2 sensitivity
-is the clipping norm, and Gaussian noise is added to every weight. No other statistic of a batch is used.
-The generator learns only from that discriminator, and the table comes from a fixed average of its weights.
+with a generated row of the same person and time. The pair's gradients for the discriminator and for the linear critic
+of `gan.detail` are each clipped, and joined into one vector of norm at most 1. So the sum's L2 sensitivity is 1, and
+Gaussian noise is added to every entry. No other statistic of a batch is used.
+The generator learns only from those two critics, and the table comes from a fixed average of its weights.
 Accountant: dp-accounting's privacy loss distributions for the Poisson-sampled Gaussian. The noise is calibrated
 anew for whatever sampling rate the counts give, so training is charged its whole share. The two parts' ε add up.
 """
@@ -34,10 +35,10 @@ class DpCtgan(Gan):
     name = "dpctgan"
     label = "DP-CTGAN"
     summary = "A network learns each person's day from a critic that sees the readings only through noise."
-    version = 2
-    learning_rate = 0.028
+    version = 3
+    learning_rate = 0.03
     full_pace_signal = 16_000
-    quick_options = MappingProxyType({"steps": 4})
+    quick_options = MappingProxyType({"steps": 2})
 
     def calibrate(self, epsilon: float, plan: Plan, wear: Wear) -> Calibration:
         steps = int(plan.options["steps"])
@@ -56,7 +57,7 @@ class DpCtgan(Gan):
         )
 
     def expected_seconds(self, plan: Plan, rows: int) -> float:
-        return 0.1 + plan.options["steps"] * (0.0008 + 0.0005 * plan.people) + rows * 1e-6
+        return 0.1 + plan.options["steps"] * (0.001 + 0.0005 * plan.people) + rows * 1e-6
 
 
 def sampling_rate(plan: Plan, wear: Wear) -> float:

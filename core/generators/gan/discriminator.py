@@ -11,6 +11,8 @@ from .layers import Embedding, through_sigmoid
 
 TIME_GAINS = {0: 0.5, 120: 0.4, 30: 0.5, 10: 0.6}
 UNITS = 24
+# Rungs lie closer where rates are common: evenly on a logarithmic scale.
+RUNG_EDGES = (np.geomspace(1, 3.5, UNITS + 1) - 1) / 2.5
 RATE_LAYER_GAIN = 0.1  # small, so that this layer takes little of the clipping norm
 # Each step forgets this share of the weights. The table follows the latest generator; the rate layer moves slowly.
 TABLE_DECAY = 0.2
@@ -40,10 +42,8 @@ class Discriminator:
         self._sizes = [self.embedding.size * UNITS, UNITS, UNITS]
         self.weights = torch.zeros(sum(self._sizes), device=device)
         self.table, self.gains, self.biases = self.weights.split(self._sizes)
-        # Rungs lie closer where rates are common: evenly on a logarithmic scale.
-        edges = (np.geomspace(1, 3.5, UNITS + 1) - 1) / 2.5
-        steepness = 2 / np.diff(edges)
-        ladder = np.stack([steepness, -steepness * (edges[1:] + edges[:-1]) / 2])
+        steepness = 2 / np.diff(RUNG_EDGES)
+        ladder = np.stack([steepness, -steepness * (RUNG_EDGES[1:] + RUNG_EDGES[:-1]) / 2])
         self.ladder_gains, self.ladder_biases = torch.tensor(ladder, dtype=torch.float32, device=device)
 
     def compare(self, conditions: Tensor, first: Tensor, second: Tensor) -> Comparison:
@@ -62,7 +62,9 @@ class Discriminator:
         A linear layer's gradient for one example is the outer product of its input and its output's gradient,
         whose norm is the product of theirs.
         """
-        squared = self.embedding.squared_norms[pairs.conditions] * pairs.embedding_gradients.square().sum(1)
+        squared = self.embedding.squared_norms.index_select(
+            0, pairs.conditions
+        ) * pairs.embedding_gradients.square().sum(1)
         return squared.add_(pairs.rate_layer_gradients.square().sum(1)).sqrt_()
 
     def gradient(self, pairs: Comparison, factors: Tensor) -> Tensor:

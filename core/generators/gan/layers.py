@@ -31,25 +31,28 @@ class Embedding:
         ]
         self.features = torch.tensor(np.hstack(levels), dtype=torch.float32, device=device)
         self.size = self.features.shape[1] * people
-        self.squared_norms = self.features.square().sum(1).repeat_interleave(people)  # by condition
+        self._slots = len(self.features) * people
+        slot_of = condition(np.arange(people), np.arange(minutes)[:, None] // SLOT_MINUTES, people)
+        self.slot_of = torch.as_tensor(slot_of.ravel(), device=device)  # by condition, as is the next
+        self.squared_norms = self.features.square().sum(1).repeat_interleave(people)[self.slot_of]
 
     def forward(self, weights: Tensor, conditions: Tensor) -> Tensor:
         table = self.features @ weights.view(self.features.shape[1], -1)
-        return table.view(len(self.squared_norms), -1).index_select(0, conditions)
+        return table.view(self._slots, -1).index_select(0, self.slot_of.index_select(0, conditions))
 
     def backward(self, conditions: Tensor, output_gradients: Tensor, out: Tensor) -> None:
         """Writes the gradient of the weights, summed over the rows."""
-        table = sum_by(conditions, output_gradients, len(self.squared_norms))
+        table = sum_by(self.slot_of.index_select(0, conditions), output_gradients, self._slots)
         torch.mm(self.features.T, table.view(len(self.features), -1), out=out.view(self.features.shape[1], -1))
 
 
 def condition(person: Ints, minute: Ints, people: int) -> Ints:
-    return minute // SLOT_MINUTES * people + person
+    return minute * people + person
 
 
 def sum_by(groups: Tensor, values: Tensor, size: int) -> Tensor:
     """The sum of each group's rows, in a fixed order of addition so that a seeded run repeats."""
-    sums = values.new_zeros((size, values.shape[1]))
+    sums = values.new_zeros((size, *values.shape[1:]))
     if values.is_cuda:  # index_add_ adds in any order there
         return sums.index_put_((groups,), values, accumulate=True)
     return sums.index_add_(0, groups, values)

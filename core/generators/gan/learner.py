@@ -7,6 +7,7 @@ from torch import Tensor
 from ...arrays import Floats, Ints
 from ...privacy.randomness import Randomness
 from ..base import Plan, Rows
+from .detail import Detail
 from .discriminator import Discriminator
 from .layers import condition
 from .network import WIDTH, GeneratorNetwork
@@ -31,6 +32,8 @@ class Learner:
         self._plan, self._wear, self._randomness = plan, wear, randomness
         self._public = randomness.public("generator batches")
         self._network, self._average = GeneratorNetwork(plan, device), GeneratorNetwork(plan, device)
+        self._average.shifts = self._network.shifts  # their shrinking steps average them already
+        self.detail = Detail(plan, wear, self._network.shifts)
         self._squares = torch.zeros(len(self._network.weights) // WIDTH, 1, device=device)
         self._learning_rate, self._done = learning_rate, 0
 
@@ -48,9 +51,6 @@ class Learner:
         # Later steps count for more. Averaging cancels much of the noise, and chooses no checkpoint.
         self._average.weights.lerp_(weights, (AVERAGE_POWER + 1) / (AVERAGE_POWER + self._done))
 
-    def generate(self, conditions: Tensor, latents: Floats) -> Tensor:
-        return self._network.forward(conditions, self.floats(latents)).rates
-
     def twins(self, conditions: Tensor) -> Tensor:
         """A generated rate for each private row's condition. The result is as private as those rows.
 
@@ -60,7 +60,7 @@ class Learner:
         return self._network.forward(conditions, uniform.mul_(2).sub_(1).erfinv_().mul_(2**0.5)).rates
 
     def sample(self) -> Rows:
-        return sample_rows(self._bpm, self._wear, self._randomness.public("sampling"))
+        return sample_rows(self._bpm, self._wear, self._plan.epsilon, self._randomness.public("sampling"))
 
     def private_columns(self, rows: Rows) -> tuple[Tensor, Tensor]:
         """The rows' conditions and rates as the networks take them."""

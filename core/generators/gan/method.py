@@ -22,7 +22,10 @@ if TYPE_CHECKING:
     from .learner import Learner
 
 WEAR_SHARE = 0.1  # of ε; training gets the rest, and all of δ
-USUAL_STEPS = 500
+USUAL_STEPS = 300
+# A step is about 100 small operations, and a GPU takes some 10 µs to start each. With this many people one CPU core
+# needs ten times as long for the step. Reasoned, not measured.
+PEOPLE_FOR_A_GPU = 24
 _UNTRAINED = "Training was switched off (steps = 0), so the rates are not based on the data."
 
 
@@ -57,7 +60,7 @@ class Gan(Generator):
     def generate(self, rows: Rows, plan: Plan, randomness: Randomness, progress: Progress) -> Output:
         from .learner import Learner
 
-        devices.choose_device(plan.device)  # refuses a missing GPU before any work
+        devices.check_device(plan.device)
         if not plan.people:
             return Output(rows=Rows.one_day(np.zeros(0, np.int64), np.zeros(0, np.int64), np.zeros(0)), epsilon=0.0)
         steps = int(plan.options["steps"])
@@ -74,7 +77,7 @@ class Gan(Generator):
                 progress(done / steps, learner.sample)
             return Output(rows=learner.sample(), epsilon=wear_epsilon + training.epsilon, delta=plan.delta)
 
-        return devices.run_on_device(plan.device, randomness, attempt)
+        return devices.run_on_device(plan.device, randomness, attempt, large=plan.people >= PEOPLE_FOR_A_GPU)
 
     def _paced_learning_rate(self, plan: Plan, wear: Wear) -> float:
         """Slower under heavy noise, which a fast generator would chase, and faster when there are few steps."""

@@ -43,6 +43,7 @@ class GeneratorNetwork:
         self._sizes = [self.embedding.size * WIDTH, WIDTH, WIDTH]
         self.weights = torch.zeros(sum(self._sizes), device=device)
         self._table, self._gains, self._biases = self.weights.split(self._sizes)
+        self.shifts = torch.zeros(plan.domain.minutes * plan.people, device=device)  # trained by `Detail`
         self._ladder = torch.linspace(2.5, -2.8, WIDTH, device=device) * STEEPNESS
         # Centred, so that a unit moves its own tail and leaves the median. The first is the constant for the bias.
         self._heights = torch.full_like(self._ladder, UNIT_GAIN)
@@ -53,7 +54,8 @@ class GeneratorNetwork:
         embedded = self.embedding.forward(self._table, conditions)
         units = torch.addr(self._ladder + self._biases, latents, STEEPNESS + self._gains).clamp_(-15, 15).sigmoid_()
         hidden = torch.addcmul(self._floors, units, self._heights)
-        rates = (embedded * hidden).sum(1).add_(latents, alpha=SPREAD).add_(START).sigmoid_()
+        logits = (embedded * hidden).sum(1).add_(self.shifts.index_select(0, conditions))
+        rates = logits.add_(latents, alpha=SPREAD).add_(START).sigmoid_()
         return Generated(conditions, latents, embedded, units, hidden, rates)
 
     def gradient(self, rows: Generated, slopes: Tensor) -> Tensor:

@@ -32,6 +32,11 @@ class Wear:
         person, minute = np.nonzero(self.counts)
         return person, minute
 
+    @property
+    def density(self) -> float:
+        """Rows in a minute that has any."""
+        return self.total / len(self.worn[0])
+
 
 def measure_wear(rows: Rows, plan: Plan, epsilon: float, randomness: Randomness) -> Wear:
     """Spends `epsilon`, with no δ. Everyone on the roster gets at least one row."""

@@ -4,9 +4,10 @@ Neighbours: one row (a reading, or one minute's mean) added or removed. The rost
 Sensitivity: a row lies in one person's histogram and in one range of any grid. So it moves a grid's counts by 1
 in L1, and a grid's summed absolute error by at most 1.
 Budget: each person's histogram gets all of ε, since people share no row and no statistic (parallel composition).
-8% counts the rows on either side of the threshold, and 17% counts each rate bin. The other 75% goes in equal
-parts to the rounds: in each, 5% picks a badly fitted grid by the exponential mechanism, and 95% counts it with
-discrete Laplace noise.
+30% counts the minutes whose mean is above the threshold, which a row changes by at most 1. 5% counts the rows on
+either side of the threshold (35% under the unit `minute`, where the two are the same), and 8% counts each rate bin.
+The other 57% goes in equal parts to the rounds: in each, 5% picks a badly fitted grid by the exponential mechanism,
+and 95% counts it. All counts get discrete Laplace noise.
 Accountant: these add up to ε, with δ = 0. The model and the number of rows follow from the noisy counts alone.
 """
 
@@ -14,7 +15,6 @@ from types import MappingProxyType
 
 from ...privacy.randomness import Randomness
 from ...privacy.units import Unit
-from .. import device
 from ..base import LEARNS_THE_DAY, Generator, Output, Plan, Progress, Rows
 from ..options import THRESHOLD, Option
 
@@ -23,7 +23,7 @@ class Mwem(Generator):
     name = "mwem"
     label = "MWEM"
     summary = "Rebuilds each person's day from noisy counts of readings in ranges of time and rate."
-    version = 1
+    version = 2
     units = (Unit.READING, Unit.MINUTE)
     options = (
         Option("rounds", "Rounds", 3, "Each counts one grid of ranges. More rounds mean more noise in each.", 1, 30),
@@ -34,9 +34,7 @@ class Mwem(Generator):
     def generate(self, rows: Rows, plan: Plan, randomness: Randomness, progress: Progress) -> Output:
         from .mechanism import run_mwem
 
-        return device.run_on_device(
-            plan.device, randomness, lambda chosen, draws: run_mwem(rows, plan, draws, progress, chosen)
-        )
+        return run_mwem(rows, plan, randomness, progress)
 
     def expected_seconds(self, plan: Plan, rows: int) -> float:
         rounds = plan.options["rounds"]
@@ -44,8 +42,6 @@ class Mwem(Generator):
 
     def warm_up(self) -> None:
         from . import mechanism  # noqa: F401
-
-        device.warm_up()
 
     def unprotected(self, plan: Plan) -> list[str]:
         return [LEARNS_THE_DAY]

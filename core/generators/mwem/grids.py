@@ -38,7 +38,7 @@ class Workload:
 
     def errors(self, counts: Ints, model: Floats) -> Floats:
         """Each grid's summed absolute error. One row more or fewer in `counts` moves each by at most 1."""
-        difference = counts - model.astype(np.float64)
+        difference = counts - model
         by_block = (_by_block(difference, block) for block in self._blocks)
         return np.array([np.abs(blocks @ bands).sum() for blocks in by_block for bands in self._bands])
 

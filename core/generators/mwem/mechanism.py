@@ -1,7 +1,6 @@
 """The part of MWEM that touches private rows. The package's docstring gives the privacy argument."""
 
 import numpy as np
-import torch
 
 from ...arrays import Ints
 from ...privacy.domain import bin_of
@@ -9,25 +8,33 @@ from ...privacy.randomness import Randomness
 from ..base import Output, Plan, Progress, Rows
 from .grids import Grid, Workload
 from .model import Model
-from .sampling import sample_day
+from .sampling import sample_day, with_high_minutes
 
-THRESHOLD_SHARE = 0.08
-RATES_SHARE = 0.17
-ROUNDS_SHARE = 1 - THRESHOLD_SHARE - RATES_SHARE
+HIGH_MINUTES_SHARE = 0.3
+THRESHOLD_SHARE = 0.05
+RATES_SHARE = 0.08
+ROUNDS_SHARE = 1 - HIGH_MINUTES_SHARE - THRESHOLD_SHARE - RATES_SHARE
 CHOICE_SHARE = 0.05  # of a round; grids differ by thousands of rows, so little is needed to tell them apart
 # A finer grid brings more noise. Most ranges are empty and the model discards their noise, so it is charged a part.
 NOISE_CHARGE = 0.15
 
 
-def run_mwem(rows: Rows, plan: Plan, randomness: Randomness, progress: Progress, device: torch.device) -> Output:
+def run_mwem(rows: Rows, plan: Plan, randomness: Randomness, progress: Progress) -> Output:
     rounds, threshold, minutes = int(plan.options["rounds"]), plan.options["threshold"], plan.domain.minutes
     edges = plan.domain.rate_edges(threshold)
     bins = len(edges) - 1
     workload = Workload(minutes, edges, threshold)
-    models = [Model(minutes, bins, device) for _ in range(plan.people)]
+    models = [Model(minutes, bins) for _ in range(plan.people)]
 
     cell = rows.minute * bins + bin_of(rows.rate, edges)
     starts = np.searchsorted(rows.person, np.arange(plan.people + 1))
+
+    # Sensitivity 1: a row is in one minute of one person, whose mean it can take across the threshold or back.
+    # Budget: HIGH_MINUTES_SHARE. Under the unit `minute` this is the count above the threshold, which gets the share.
+    one_a_minute = plan.unit.row_is_minute
+    high_scale = 1 / (HIGH_MINUTES_SHARE * plan.epsilon)
+    high = None if one_a_minute else randomness.laplace_counts(_high_minutes(rows, plan, threshold), high_scale)
+    threshold_share = THRESHOLD_SHARE + one_a_minute * HIGH_MINUTES_SHARE
 
     def private_counts(person: int) -> Ints:
         return np.bincount(cell[starts[person] : starts[person + 1]], minlength=minutes * bins).reshape(minutes, bins)
@@ -38,7 +45,12 @@ def run_mwem(rows: Rows, plan: Plan, randomness: Randomness, progress: Progress,
 
     def sample(purpose: str) -> Rows:
         rng = randomness.public(purpose)
-        days = [sample_day(each.histogram(), each.total, edges, plan.unit.row_is_minute, rng) for each in models]
+        days = [sample_day(each.histogram(), each.total, edges, threshold, one_a_minute, rng) for each in models]
+        if high is not None:
+            days = [
+                (minute, with_high_minutes(minute, rate, threshold, count, high_scale))
+                for (minute, rate), count in zip(days, high, strict=True)
+            ]
         return Rows.one_day(
             np.repeat(np.arange(plan.people), [len(minute) for minute, _ in days]),
             np.concatenate([np.zeros(0, np.int64), *(minute for minute, _ in days)]),
@@ -48,7 +60,7 @@ def run_mwem(rows: Rows, plan: Plan, randomness: Randomness, progress: Progress,
     steps = (rounds + 2) * plan.people  # the opening counts and the sampling take about a round each
     for person, model in enumerate(models):
         counts = private_counts(person)
-        measure(counts, workload.either_side, THRESHOLD_SHARE * plan.epsilon, model)
+        measure(counts, workload.either_side, threshold_share * plan.epsilon, model)
         measure(counts, workload.rates, RATES_SHARE * plan.epsilon, model)
         model.fit()
         progress((person + 1) / steps, None)
@@ -64,3 +76,10 @@ def run_mwem(rows: Rows, plan: Plan, randomness: Randomness, progress: Progress,
             model.fit()
             progress(((finished + 1) * plan.people + person + 1) / steps, lambda: sample("mwem preview"))
     return Output(rows=sample("mwem output"), epsilon=plan.epsilon)
+
+
+def _high_minutes(rows: Rows, plan: Plan, threshold: float) -> Ints:
+    """Each person's number of minutes whose mean is above the threshold."""
+    minutes = plan.domain.minutes
+    excess = np.bincount(rows.person * minutes + rows.minute, rows.rate - threshold, plan.people * minutes)
+    return (excess > 0).reshape(plan.people, minutes).sum(axis=1)

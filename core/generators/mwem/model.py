@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 import numpy as np
-import torch
+from scipy.ndimage import uniform_filter1d
 from scipy.special import expit
 
 from ...arrays import Floats, Ints
@@ -27,8 +27,8 @@ class Measurement:
 
 
 class Model:
-    def __init__(self, minutes: int, bins: int, device: torch.device) -> None:
-        self._weights = torch.ones(minutes, bins, device=device)
+    def __init__(self, minutes: int, bins: int) -> None:
+        self._weights = np.ones((minutes, bins))
         self._measurements: list[Measurement] = []
         self._fitted = False
 
@@ -40,10 +40,10 @@ class Model:
 
     def histogram(self) -> Floats:
         """Minutes x rate bins, every cell above 0."""
-        return self._weights.cpu().numpy()
+        return self._weights
 
     def observe(self, grid: Grid, noisy: Ints, scale: float) -> None:
-        target = np.maximum(noisy, 0).astype(np.float32)
+        target = np.maximum(noisy, 0).astype(np.float64)
         if self._fitted:
             target *= _believed(noisy / scale, grid.answers(self.histogram()) / scale)
         self._measurements.append(Measurement(grid, target, scale, int(noisy.sum())))
@@ -58,15 +58,14 @@ class Model:
         weights *= total / weights.sum()
         # Coarse grids come last: they have the least noise for each row, so they get the last word.
         ordered = sorted(self._measurements, key=lambda each: -each.target.size)
-        updates = [(each, weights.new_tensor(each.grid.bands), weights.new_tensor(each.target)) for each in ordered]
         for sweep in range(SWEEPS):
-            for each, bands, target in updates:
-                blocks = weights.view(-1, each.grid.block, weights.shape[1])
+            for each in ordered:
+                blocks, bands = weights.reshape(-1, each.grid.block, weights.shape[1]), each.grid.bands
                 damping = DAMPING * each.scale
-                ratio = (target + damping) / (blocks.sum(dim=1) @ bands + damping)
+                ratio = (each.target + damping) / (each.grid.answers(weights) + damping)
                 step = 1.0 if each is ordered[-1] else COOLING**sweep
                 blocks *= (ratio**step @ bands.T)[:, None]
-            weights.clamp_(min=FLOOR)
+            np.maximum(weights, FLOOR, out=weights)
             weights *= total / weights.sum()
         self._fitted = True
 
@@ -74,10 +73,7 @@ class Model:
         """Average over the shortest block measured so far: a heart does not keep to a grid's edges."""
         block = min(each.grid.block for each in self._measurements)
         if 1 < block < len(self._weights):
-            reach = block // 2
-            by_bin = self._weights.T[None]
-            means = torch.nn.functional.avg_pool1d(by_bin, 2 * reach + 1, 1, reach, count_include_pad=False)
-            self._weights.copy_(means[0].T)
+            self._weights[:] = uniform_filter1d(self._weights, 2 * (block // 2) + 1, axis=0)
 
 
 def _believed(count: Floats, expected: Floats) -> Floats:

@@ -5,20 +5,21 @@ minute are alike, so here they share a level, which wanders from minute to minut
 """
 
 import numpy as np
-from scipy.ndimage import gaussian_filter1d
-from scipy.special import ndtr, ndtri
+from scipy.special import ndtr
 
 from ...arrays import Floats, Ints
+from ..levels import spread_in_minutes, wandering_levels
 
 # These were tuned on days other than the benchmark day.
-WITHIN_MINUTE_BPM = 5.0  # this much of a minute's spread is put down to its readings and their bins
+WITHIN_MINUTE_BPM = 7.0  # this much of a minute's spread is put down to its readings and their bins
 THINNEST_MINUTE = 0.5  # of a typical minute's rows
-WANDER_MINUTES = 2.0
-STRATUM_MINUTES = 30
+# A sample's own number of high minutes is taken to be off by about this share of itself, and this many minutes.
+OWN_ERROR_SHARE, OWN_ERROR_MINUTES = 0.15, 5.0
+BEND_BPM = 20.0  # minutes further than this from the threshold are never moved, and none by more than half of it
 
 
 def sample_day(
-    histogram: Floats, total: int, edges: Floats, one_a_minute: bool, rng: np.random.Generator
+    histogram: Floats, total: int, edges: Floats, threshold: float, one_a_minute: bool, rng: np.random.Generator
 ) -> tuple[Ints, Floats]:
     """The minutes and rates of about `total` rows."""
     mass = histogram.sum(axis=1, dtype=np.float64)
@@ -27,16 +28,36 @@ def sample_day(
 
     shares = histogram / mass[:, None]
     centres = (edges[1:] + edges[:-1]) / 2
-    variance = shares @ centres**2 - (shares @ centres) ** 2
+    mean = shares @ centres
+    variance = np.maximum(shares @ centres**2 - mean**2, 0)
     within = 0.0 if one_a_minute else (WITHIN_MINUTE_BPM**2 / np.maximum(variance, WITHIN_MINUTE_BPM**2))[minute]
     # Both parts are standard normal, so each row still follows its minute's distribution.
-    place = np.arange(len(minute)) - (np.cumsum(counts) - counts)[minute]
-    own = _normal_in_stratum(place, counts[minute], rng)
-    quantile = ndtr(np.sqrt(1 - within) * _levels(len(mass), rng)[minute] + np.sqrt(within) * own)
+    above = shares @ (centres > threshold)
+    worn = np.flatnonzero(counts)
+    levels = np.repeat(wandering_levels(worn, above[worn], rng), counts[worn])
+    quantile = ndtr(np.sqrt(1 - within) * levels + np.sqrt(within) * spread_in_minutes(counts, rng))
 
     # One interpolation inverts every minute's distribution: minute m's runs from 2m to 2m + 1.
     below = np.cumsum(np.c_[2.0 * np.arange(len(mass)), shares], axis=1)
     return minute, np.interp(2 * minute + quantile, below.ravel(), np.tile(edges, len(mass))).round(2)
+
+
+def with_high_minutes(minute: Ints, rate: Floats, threshold: float, noisy: int, scale: float) -> Floats:
+    """The rates, with the minutes near the threshold moved until about the measured number lie above it.
+
+    A histogram of readings does not say which of them share a minute. The minutes keep their order by mean.
+    """
+    _, place, rows = np.unique(minute, return_inverse=True, return_counts=True)
+    means = np.bincount(place, rate) / rows
+    own = np.count_nonzero(means > threshold)
+    trust = 1 / (1 + 2 * (scale / (OWN_ERROR_SHARE * own + OWN_ERROR_MINUTES)) ** 2)
+    wanted = int(np.clip(round(own + trust * (noisy - own)), 0, len(means)))
+    if wanted == own:
+        return rate
+    ranked = np.r_[means.max() + 1, np.sort(means)[::-1], means.min() - 1]
+    cut = np.clip(ranked[wanted : wanted + 2].mean(), threshold - BEND_BPM / 2, threshold + BEND_BPM / 2)
+    moves = np.interp(means, [threshold - BEND_BPM, cut, threshold + BEND_BPM], [0, threshold - cut, 0])
+    return (rate + moves[place]).round(2)
 
 
 def _worn_minutes(mass: Floats, total: int, rng: np.random.Generator) -> Ints:
@@ -59,15 +80,3 @@ def _readings_a_minute(mass: Floats, total: int, rng: np.random.Generator) -> In
 def _rounded(expected: Floats, rng: np.random.Generator) -> Ints:
     """Unbiased whole numbers whose running sum stays within 1 of the expected one."""
     return np.diff(np.floor(np.cumsum(expected) + rng.random()), prepend=0).astype(np.int64)
-
-
-def _levels(minutes: int, rng: np.random.Generator) -> Floats:
-    """A smooth standard normal path that visits every quantile once in each half hour, which steadies the counts."""
-    strata = -(-minutes // STRATUM_MINUTES)
-    path = gaussian_filter1d(rng.standard_normal(strata * STRATUM_MINUTES), WANDER_MINUTES, mode="wrap")
-    ranks = path.reshape(strata, STRATUM_MINUTES).argsort(axis=1).argsort(axis=1)
-    return _normal_in_stratum(ranks.ravel(), STRATUM_MINUTES, rng)[:minutes]
-
-
-def _normal_in_stratum(rank: Ints, strata: Ints | int, rng: np.random.Generator) -> Floats:
-    return ndtri((rank + rng.uniform(1e-6, 1 - 1e-6, len(rank))) / strata)

@@ -2,14 +2,15 @@
 
 Neighbours: one row (a reading, or one minute's mean) added or removed. The roster is public.
 Wear time, 10% of ε: discrete Laplace noise on each person's total and on their counts in blocks of the day, each
-of sensitivity 1. The output's size and times, the conditions, the learning rate and the number of teachers come from
-these counts alone.
-Training, 90% of ε and all of δ: a fixed number of rounds. Each cuts the day into windows without looking at the data,
-and gives every window of every person its own panel of teachers. A row goes to one teacher of its panel, drawn
-independently, and teachers share nothing, so one added row changes one teacher. Every generated row that is voted on
-is one query, and a panel answers QUERIES_A_PANEL of them with votes of -1, 0 or 1. So over all rounds the tallies'
-L2 sensitivity is 2 √(rounds × QUERIES_A_PANEL), whatever a teacher learns. Every tally gets discrete Gaussian noise.
-The student sees only generated rows and noisy tallies, and the generator learns only from the student.
+of sensitivity 1. The output's size and times, the conditions, the learning rate, the cells and the number of
+teachers come from these counts alone.
+Training, 90% of ε and all of δ: a fixed number of rounds. In each, a row is compared with a generated twin and bears
+on two questions: one band of rates in its 10-minute window, and its cell of a few minutes. For each it goes to one
+teacher. Twins and seats are drawn independently for every row, so an added row leaves all others as they were. A
+teacher votes the sign of a whole number, which that row moves by at most 1: the vote goes from 0 to ±1 or back, never
+from -1 to 1. A vote on a band is tallied at three widths of window and a vote on a cell once, so a round moves at most
+four tallies, by 1 each. Every tally, an empty one too, gets discrete Gaussian noise; half of ρ goes to the cells.
+The student sees only noisy tallies, and the generator learns only from the student and the cells' noisy tallies.
 Accountant: zero-concentrated DP in dp-accounting, independent of the data. The two parts' ε add up.
 """
 
@@ -31,10 +32,10 @@ class PateCtgan(Gan):
     name = "patectgan"
     label = "PATE-CTGAN"
     summary = "A network learns each person's day from the noisy votes of many teachers, who each see a few readings."
-    version = 2
-    learning_rate = 0.02
-    full_pace_signal = 80_000
-    quick_options = MappingProxyType({"steps": 3})
+    version = 3
+    learning_rate = 0.016
+    full_pace_signal = 16_000
+    quick_options = MappingProxyType({"steps": 2})
 
     def calibrate(self, epsilon: float, plan: Plan, wear: Wear) -> Calibration:
         return calibrate_gaussian(epsilon, plan.delta)
@@ -47,4 +48,4 @@ class PateCtgan(Gan):
         return train(learner, rows, plan, wear, noise=noise, randomness=randomness)
 
     def expected_seconds(self, plan: Plan, rows: int) -> float:
-        return 0.1 + plan.options["steps"] * (0.0004 + 0.0004 * plan.people + rows * 5e-8)
+        return 0.1 + plan.options["steps"] * (0.0005 + 0.0007 * plan.people + rows * 6e-8)

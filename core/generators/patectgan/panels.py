@@ -1,43 +1,45 @@
-"""Which teachers sit together in a round. Built from the noisy wear time alone."""
+"""Which teachers sit together, what they are asked, and how their votes are pooled. It holds no private value."""
 
 import math
-from dataclasses import dataclass
 
 import numpy as np
+import torch
+from torch import Tensor
 
-from ...arrays import Floats, Ints
-from ..gan.wear import Wear
+from ..gan.discriminator import RUNG_EDGES
+from ..gan.layers import condition, sum_by
 
-ROWS_A_TEACHER = 1.5
+WINDOWS = (10, 60, 1440)  # minutes. Teachers sit in the first; wider tallies measure rare rates with less noise
+RUNGS_A_BAND = 2
 
 
-@dataclass(frozen=True, eq=False)
 class Panels:
-    """One panel for each window of each person's day in which they seem to have worn the device."""
+    """A panel for each window of each person's day, with a question for each band of rates: too low, or too high?"""
 
-    of_minute: Ints  # by person and minute; -1 where there is no panel
-    of_worn: Ints  # for each of `Wear.worn`, ascending
-    minutes: Ints  # how many worn minutes each panel has
-    rows: Floats  # about how many rows each panel has
-    teachers: int  # in every panel
+    def __init__(self, people: int, minutes: int, device: torch.device) -> None:
+        self.edges = torch.tensor(RUNG_EDGES[::RUNGS_A_BAND], dtype=torch.float32, device=device)
+        self.bands = len(self.edges) - 1
+        person, starts = np.arange(people), np.arange(0, minutes, WINDOWS[0])[:, None]
 
-    @classmethod
-    def of(cls, wear: Wear, window: int, shift: int) -> "Panels":
-        """Windows of `window` minutes, the first of them shorter by `shift`."""
-        people, minutes = wear.counts.shape
-        windows = (np.arange(minutes) + shift) // window
-        places = np.arange(people)[:, None] * (windows[-1] + 1) + windows
-        worn_minutes = np.bincount(places[wear.worn], minlength=places[-1, -1] + 1)
-        seated = worn_minutes > 0
-        of_minute = np.where(seated, seated.cumsum() - 1, -1)[places]
-        of_worn = of_minute[wear.worn]
-        rows = np.bincount(of_worn, wear.counts[wear.worn]).astype(np.float64)
-        return cls(of_minute, of_worn, worn_minutes[seated], rows, math.ceil(rows.mean() / ROWS_A_TEACHER))
+        def by_time_and_person(times: np.ndarray) -> Tensor:
+            return torch.as_tensor(condition(person, times, people).ravel(), device=device)
 
-    def __len__(self) -> int:
-        return len(self.minutes)
+        self.of_condition = by_time_and_person(np.arange(minutes)[:, None] // WINDOWS[0])
+        # A panel's questions are put at the first and the last minute of its window, in turn.
+        self.ends = by_time_and_person(starts), by_time_and_person((starts + WINDOWS[0]).clip(max=minutes) - 1)
+        self.size = len(starts) * people
+        self._pools = [
+            (by_time_and_person(starts // window), math.ceil(minutes / window) * people) for window in WINDOWS
+        ]
 
-    def draw_worn(self, each: int, public: np.random.Generator) -> Ints:
-        """For each panel, this many of its worn minutes, as positions in `Wear.worn`."""
-        first = self.minutes.cumsum() - self.minutes
-        return first[:, None] + public.integers(self.minutes[:, None], size=(len(self), each))
+    def pooled(self, votes: Tensor) -> Tensor:
+        """From (panels, bands) to the tallies of every width, stacked. A vote is in one tally of each width."""
+        return torch.cat([sum_by(pool, votes, size) for pool, size in self._pools])
+
+    def reconciled(self, noisy: Tensor) -> Tensor:
+        """Back to (panels, bands). Where a wide tally differs from the sum of its parts, the parts mostly give way."""
+        estimate, *wider = noisy.float().split([size for _, size in self._pools])
+        for tallies, (pool, size) in zip(wider, self._pools[1:], strict=True):
+            parts = self.size / size
+            estimate = estimate + ((tallies - sum_by(pool, estimate, size)) / (parts + 1)).index_select(0, pool)
+        return estimate

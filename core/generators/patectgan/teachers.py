@@ -1,54 +1,56 @@
 """The teachers: the only part of PATE-CTGAN that sees private rates."""
 
-import numpy as np
+import math
+
+import torch
 from torch import Tensor
 
-from ...arrays import Ints
 from ...privacy.randomness import Randomness
 from ..base import Rows
 from ..gan.layers import sum_by
 from ..gan.learner import Learner
-from .panels import Panels
+from ..gan.wear import Wear
+from .panels import WINDOWS, Panels
 
-VOTE_RANGE = 2  # from -1 to 1
+# Few, since a teacher has one vote on a question however many of its rows bear on it.
+ROWS_A_TEACHER = 0.5
+BANDS_IN_USE = 3  # about as many share a panel's rows
 
 
 class Teachers:
     """Dealt their rows and trained afresh in every round, against the generator as it then is."""
 
-    def __init__(self, rows: Rows, learner: Learner, randomness: Randomness) -> None:
-        self._rows, self._learner, self._randomness = rows, learner, randomness
+    def __init__(self, rows: Rows, panels: Panels, wear: Wear, learner: Learner, randomness: Randomness) -> None:
+        self._panels, self._learner, self._randomness = panels, learner, randomness
         self._conditions, self._rates = learner.private_columns(rows)
+        self._first_question = panels.of_condition.index_select(0, self._conditions) * panels.bands
+        self._in_a_panel = math.ceil(wear.density * WINDOWS[0] / BANDS_IN_USE / ROWS_A_TEACHER)
+        self._in_a_cell = math.ceil(learner.detail.rows_a_cell / ROWS_A_TEACHER)
 
-    def tally(self, panels: Panels, queries: Tensor) -> Ints:
-        """The exact sum of the votes on each query. Private until noise is added."""
-        learner = self._learner
-        panel = panels.of_minute[self._rows.person, self._rows.minute]
-        seated = learner.indices(np.flatnonzero(panel >= 0))
-        votes = teacher_votes(
-            panel=learner.indices(panel).take(seated),
-            seat=learner.indices(self._randomness.assign(len(seated), panels.teachers)),
-            real=self._rates.take(seated),
-            twins=learner.twins(self._conditions.take(seated)),
-            queries=queries,
-            teachers=panels.teachers,
-        )
-        return votes.long().sum(1).cpu().numpy()
+    def tally(self) -> tuple[Tensor, Tensor]:
+        """The exact sums of the votes on the bands, and on the cells. Private until noise is added."""
+        panels, detail = self._panels, self._learner.detail
+        twins = self._learner.twins(self._conditions)
+        higher = (self._rates - twins).sign_()
+        # A row bears on the band that lies midway between it and its twin.
+        band = torch.bucketize(twins.lerp_(self._rates, 0.5), panels.edges[1:-1])
+        on_bands = self._votes(self._first_question + band, higher, panels.size * panels.bands, self._in_a_panel)
+        on_cells = self._votes(detail.cells(self._conditions), higher, detail.size, self._in_a_cell)
+        return panels.pooled(on_bands.view(-1, panels.bands)), on_cells
+
+    def _votes(self, question: Tensor, higher: Tensor, questions: int, teachers: int) -> Tensor:
+        seat = self._learner.indices(self._randomness.assign(len(question), teachers))
+        return teacher_votes(question, seat, higher, questions=questions, teachers=teachers).sum(1).long()
 
 
-def teacher_votes(
-    *, panel: Tensor, seat: Tensor, real: Tensor, twins: Tensor, queries: Tensor, teachers: int
-) -> Tensor:
-    """Trains every teacher at once, and returns their votes as (panels, teachers, queries).
+def teacher_votes(question: Tensor, seat: Tensor, higher: Tensor, *, questions: int, teachers: int) -> Tensor:
+    """Trains every teacher at once, and returns their votes as (questions, teachers).
 
-    Private row i has the rate `real[i]`, a generated twin, and belongs to teacher `seat[i]` of `panel[i]`.
-    `queries` holds each panel's generated rates.
+    Private row i belongs to teacher `seat[i]` and bears on `question[i]` alone. `higher[i]` is 1 if its rate is above
+    its generated twin's, -1 if below, else 0.
 
-    With so few rows, a teacher is the simplest discriminator: a linear one on the features "is the rate above r?".
-    Under weight decay its best weights are its real rows' features less their twins', so it is fitted in closed form,
-    and only where it is asked. It votes 1 if a higher rate would look more real, -1 if a lower would, and else 0.
+    With so few rows, a teacher is the simplest discriminator: one slope for each question, fitted in closed form as
+    the sum of its rows' `higher`. It votes 1 if a higher rate would look more real there, -1 if a lower would, and
+    else 0. The slope is a whole number that a row moves by at most 1, so a vote cannot jump from -1 to 1.
     """
-    asked = queries.index_select(0, panel)
-    features = (real[:, None] > asked).float().sub_((twins[:, None] > asked).float())
-    weights = sum_by(panel * teachers + seat, features, len(queries) * teachers)
-    return weights.sign_().view(len(queries), teachers, -1)
+    return sum_by(question * teachers + seat, higher, questions * teachers).sign_().view(questions, teachers)

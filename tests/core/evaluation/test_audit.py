@@ -159,8 +159,9 @@ def test_a_gan_is_flagged_when_the_noise_of_its_training_alone_is_cut(name):
     assert audit_generator(Setting.of(name, 1), trials=400, randomness=WeakTraining).violated
 
 
-def test_halved_noise_is_flagged_in_a_count_that_the_table_blurs():
-    assert audit_generator(Setting.of("timeblind", 1), trials=1000, randomness=HalvedNoise).violated
+@pytest.mark.parametrize(("name", "trials"), [("mwem", 2000), ("dpctgan", 3000), ("patectgan", 3000)])
+def test_halved_noise_is_flagged(name, trials):
+    assert audit_generator(Setting.of(name, 1), trials=trials, randomness=HalvedNoise).violated
 
 
 def test_laplace_is_audited_under_the_difference_that_it_claims_to_hide():

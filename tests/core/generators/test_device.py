@@ -1,5 +1,6 @@
 import subprocess
 import sys
+from unittest.mock import Mock
 
 import numpy as np
 import pytest
@@ -7,13 +8,14 @@ import torch
 
 from core.errors import InputError
 from core.generators.base import Output, Rows
-from core.generators.device import FALLBACK_NOTE, RELEASE_NOTE, choose_device, run_on_device
+from core.generators.device import FALLBACK_NOTE, RELEASE_NOTE, UNUSABLE_NOTE, check_device, run_on_device
 from core.privacy.randomness import SecureRandomness, SeededRandomness
 
 
 @pytest.fixture
 def pretend_gpu(monkeypatch):
-    monkeypatch.setattr(torch.cuda, "is_available", lambda: True)
+    monkeypatch.setattr(torch.cuda, "device_count", lambda: 1)
+    monkeypatch.setattr(torch, "ones", lambda *shape, device: torch.zeros(shape))
     monkeypatch.setattr(torch.cuda, "get_device_name", lambda device: "Test card")
     monkeypatch.setattr(torch.cuda, "empty_cache", lambda: None)
 
@@ -33,12 +35,13 @@ def failing_on_gpu(error):
 
 
 def test_without_a_gpu_auto_is_the_cpu_and_cuda_is_refused(monkeypatch):
-    monkeypatch.setattr(torch.cuda, "is_available", lambda: False)
-    assert choose_device("auto").type == "cpu"
+    monkeypatch.setattr(torch.cuda, "device_count", lambda: 0)
+    output = run_on_device("auto", SeededRandomness(0), draws)
+    assert (output.device, output.notes) == ("CPU", ("own",))
     with pytest.raises(InputError, match="No CUDA device"):
-        choose_device("cuda")
+        check_device("cuda")
     with pytest.raises(InputError, match="auto, cpu, cuda"):
-        choose_device("tpu")
+        check_device("tpu")
 
 
 def test_a_gpu_is_used_and_named_unless_overridden(pretend_gpu):
@@ -46,8 +49,28 @@ def test_a_gpu_is_used_and_named_unless_overridden(pretend_gpu):
     assert run_on_device("cpu", SeededRandomness(0), draws).device == "CPU"
 
 
-@pytest.mark.parametrize("error", [torch.OutOfMemoryError("full"), RuntimeError("CUDA error: out of memory")])
-def test_running_out_of_memory_gives_the_cpus_result_and_a_note(pretend_gpu, error):
+def test_a_small_run_takes_the_gpu_only_when_told_to(pretend_gpu):
+    assert run_on_device("auto", SeededRandomness(0), draws, large=False).device == "CPU"
+    assert run_on_device("cuda", SeededRandomness(0), draws, large=False).device == "GPU (Test card)"
+
+
+@pytest.mark.parametrize("wanted", ["auto", "cuda"])
+@pytest.mark.parametrize("error", [RuntimeError("The NVIDIA driver is too old"), torch.OutOfMemoryError("full")])
+def test_a_gpu_that_is_present_but_unusable_gives_the_cpu_and_a_note(pretend_gpu, monkeypatch, wanted, error):
+    monkeypatch.setattr(torch, "ones", Mock(side_effect=error))
+    output = run_on_device(wanted, SeededRandomness(0), failing_on_gpu(AssertionError("ran on the GPU")))
+    assert (output.device, output.notes) == ("CPU", ("own", UNUSABLE_NOTE))
+
+
+@pytest.mark.parametrize(
+    "error",
+    [
+        RuntimeError("CUDA error: no kernel image"),
+        torch.OutOfMemoryError("full"),
+        RuntimeError("CUDA error: out of memory"),
+    ],
+)
+def test_a_failure_of_the_gpu_gives_the_cpus_result_and_a_note(pretend_gpu, error):
     output = run_on_device("auto", SeededRandomness(1), failing_on_gpu(error))
     assert (output.device, output.notes) == ("CPU", ("own", FALLBACK_NOTE))
     assert np.array_equal(output.rows.rate, run_on_device("cpu", SeededRandomness(1), draws).rows.rate)

@@ -1,12 +1,15 @@
 import dp_accounting as dp
+import numpy as np
 import pytest
 import torch
 from opacus.grad_sample import GradSampleModule
 from torch import nn
 
 from core.generators.dpctgan import DpCtgan
-from core.generators.dpctgan.training import CLIP, clipped_sum
+from core.generators.dpctgan.training import CLIP, bounded_sums, clipped_sum
+from core.generators.gan.detail import Detail
 from core.generators.gan.discriminator import RATE_LAYER_GAIN, UNITS, Discriminator
+from core.generators.gan.wear import Wear
 from tests.support.gans import Recording, plan_of, run, two_people
 
 
@@ -23,7 +26,7 @@ class Plain(nn.Module):
 
     def forward(self, batch):
         conditions, rates = batch
-        inputs = torch.kron(self.ours.embedding.features, torch.eye(2))[conditions]
+        inputs = torch.kron(self.ours.embedding.features, torch.eye(2))[self.ours.embedding.slot_of[conditions]]
         ladder = rates[..., None] * self.ours.ladder_gains + self.ours.ladder_biases
         units = torch.sigmoid(ladder + RATE_LAYER_GAIN * self.rate_layer(rates[..., None]))
         scores = (self.embedding(inputs)[:, None] * units).sum(2)
@@ -35,7 +38,7 @@ def random_case(spread, device="cpu"):
     network = Discriminator(plan_of(DpCtgan()), torch.device(device))
     network.weights.copy_(spread * torch.randn(len(network.weights)))
     real = torch.rand(64)
-    columns = torch.randint(96, (64,)), real, (real + 0.1 * torch.randn(64)).clamp(0, 1)
+    columns = torch.randint(480, (64,)), real, (real + 0.1 * torch.randn(64)).clamp(0, 1)
     return network, *(column.to(device) for column in columns)
 
 
@@ -59,11 +62,12 @@ def test_the_ghost_clipped_sum_equals_opacus_per_sample_gradients_clipped(spread
 
 @pytest.mark.parametrize("device", ["cpu", pytest.param("cuda", marks=pytest.mark.cuda)])
 @pytest.mark.parametrize("spread", [0, 1, 1000])
-def test_one_added_row_moves_the_sum_by_at_most_the_clipping_norm(spread, device):
+def test_one_added_row_moves_the_sum_by_at_most_1(spread, device):
     network, *columns = random_case(spread, device)
-    sums = torch.stack([clipped_sum(network, *(column[:size] for column in columns)) for size in range(65)])
+    detail = Detail(plan_of(DpCtgan()), Wear(np.full((2, 240), 2)), torch.zeros(480, device=device))
+    sums = torch.stack([bounded_sums(network, detail, *(column[:size] for column in columns)) for size in range(65)])
     assert not sums[0].any()
-    assert float(sums.diff(dim=0).norm(dim=1).max()) == pytest.approx(CLIP, rel=1e-4)
+    assert float(sums.diff(dim=0).norm(dim=1).max()) == pytest.approx(1, rel=1e-4)
 
 
 @pytest.mark.parametrize("readings", [two_people(), two_people().where(slice(0, 0))], ids=["rows", "no rows"])
@@ -72,7 +76,7 @@ def test_the_noise_that_was_drawn_adds_up_to_the_epsilon_that_is_reported(readin
     guarantee = run(DpCtgan(), steps=20, epsilon=2, randomness=drawn, readings=readings).guarantee
     weights = len(Discriminator(plan_of(DpCtgan()), torch.device("cpu")).weights)
     ((sigma, (size,)),), (rate,) = set(drawn.gaussians), set(drawn.batch_rates)
-    assert (len(drawn.gaussians), len(drawn.batch_rates), size) == (20, 20, weights)
-    step = dp.PoissonSampledDpEvent(rate, dp.GaussianDpEvent(sigma / CLIP))
+    assert (len(drawn.gaussians), len(drawn.batch_rates), size > weights) == (20, 20, True)
+    step = dp.PoissonSampledDpEvent(rate, dp.GaussianDpEvent(sigma))
     training = dp.pld.PLDAccountant(value_discretization_interval=1e-3).compose(step, 20).get_epsilon(guarantee.delta)
     assert 1.98 < training + sum(1 / scale for scale in drawn.laplace_scales) <= guarantee.epsilon <= 2

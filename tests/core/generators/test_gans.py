@@ -7,14 +7,14 @@ import pytest
 import torch
 
 from core.data.curves import single_day_curves
-from core.generators.dpctgan import DpCtgan, training
+from core.generators.dpctgan import DpCtgan
 from core.generators.gan.discriminator import Discriminator
+from core.generators.gan.learner import Learner
 from core.generators.gan.network import GeneratorNetwork
 from core.generators.gan.sampling import sample_rows
 from core.generators.gan.wear import Wear, measure_wear
 from core.generators.patectgan import PateCtgan
-from core.generators.patectgan.teachers import Teachers
-from core.privacy.randomness import SecureRandomness, SeededRandomness
+from core.privacy.randomness import Randomness, SecureRandomness, SeededRandomness
 from tests.support.gans import plan_of, run, two_people, two_people_rows
 
 both = pytest.mark.parametrize("generator", [DpCtgan(), PateCtgan()], ids=lambda generator: generator.name)
@@ -61,8 +61,8 @@ def test_rates_reach_the_output_only_through_the_noisy_sums(generator, monkeypat
         return len({run(generator, steps=7, readings=data).readings.content_hash for data in (None, faster)}) == 1
 
     assert not same_output()
-    monkeypatch.setattr(training, "clipped_sum", lambda network, *rows: torch.zeros_like(network.weights))
-    monkeypatch.setattr(Teachers, "tally", lambda self, panels, queries: np.zeros(queries.shape, int))
+    add = Randomness.add_gaussian
+    monkeypatch.setattr(Randomness, "add_gaussian", lambda self, total, *a, **k: add(self, 0 * total, *a, **k))
     assert same_output()
 
 
@@ -71,6 +71,26 @@ def test_a_release_differs_each_time_and_never_draws_from_torch(generator):
     state = torch.get_rng_state()
     assert len({run(generator, steps=3, randomness=SecureRandomness()).readings.content_hash for _ in "ab"}) == 2
     assert torch.equal(state, torch.get_rng_state())
+
+
+@both
+def test_training_copies_nothing_back_from_its_device(generator):
+    plan, randomness, wear = plan_of(generator, steps=3), SeededRandomness(0), Wear(np.full((2, 240), 12))
+    learner = Learner(plan, wear, randomness, torch.device("meta"), 0.01)  # whose tensors cannot be read
+    assert len(list(generator.train(learner, two_people_rows(), plan, wear, 1.0, randomness))) == 3
+    with pytest.raises(NotImplementedError, match="meta tensor"):
+        learner.sample()
+
+
+@both
+def test_a_large_epsilon_buys_single_minutes(generator):
+    steady = replace(two_people(), rate=70 + 12.0 * (two_people().unix_minute % 2))
+
+    def error(epsilon):
+        made = single_day_curves(run(generator, steps=100, epsilon=epsilon, readings=steady).readings)["calm"]
+        return np.abs(made.rate - 70 - 12 * (made.minute % 2)).mean()
+
+    assert error(10) < 3 < error(0.5)
 
 
 def test_the_generators_gradient_matches_finite_differences():
@@ -112,7 +132,7 @@ def test_under_the_unit_minute_no_minute_has_two_rows():
 
 def test_sampling_keeps_the_models_distribution_and_its_peaks():
     wear = Wear(np.full((3, 1440), 8))
-    latents = sample_rows(lambda person, minute, latent: latent, wear, np.random.default_rng(0)).rate
+    latents = sample_rows(lambda person, minute, latent: latent, wear, 0.5, np.random.default_rng(0)).rate
     means = latents.reshape(3, 1440, 8).mean(axis=2)
     assert (latents.mean(), latents.std()) == pytest.approx((0, 1), abs=0.02)
     assert means.std() > 0.9

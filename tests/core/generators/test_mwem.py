@@ -1,6 +1,5 @@
 import numpy as np
 import pytest
-import torch
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -9,7 +8,7 @@ from core.data.readings import Readings
 from core.generators.mwem import Mwem
 from core.generators.mwem.grids import Workload
 from core.generators.mwem.model import Model
-from core.generators.mwem.sampling import sample_day
+from core.generators.mwem.sampling import sample_day, with_high_minutes
 from core.generators.setting import Setting
 from core.generators.synthesis import synthesise
 from core.privacy.domain import Domain, bin_of
@@ -97,7 +96,7 @@ def test_no_band_straddles_the_threshold(threshold):
 
 def test_the_model_meets_counts_that_have_no_noise():
     counts = np.random.default_rng(0).poisson(5, (60, BINS))
-    workload, model = Workload(60, EDGES, 100), Model(60, BINS, torch.device("cpu"))
+    workload, model = Workload(60, EDGES, 100), Model(60, BINS)
     grids = [workload.either_side, workload.rates, workload.grids[3], workload.grids[22]]
     for grid in grids:
         model.observe(grid, grid.answers(counts).astype(int), 0.01)
@@ -110,7 +109,7 @@ def test_the_model_meets_counts_that_have_no_noise():
 def test_sampling_keeps_the_tail_in_readings_and_most_of_it_in_minute_means():
     histogram = np.full((1440, BINS), 1e-9)
     histogram[:, bin_of(np.array([62.0, 142.0]), EDGES)] = 0.9, 0.1
-    minute, rate = sample_day(histogram, 14_400, EDGES, False, np.random.default_rng(0))
+    minute, rate = sample_day(histogram, 14_400, EDGES, 100, False, np.random.default_rng(0))
     assert len(rate) == 14_400
     assert np.mean(rate > 100) == pytest.approx(0.1, abs=0.01)
     assert np.sum(np.bincount(minute, rate) / np.bincount(minute) > 100) == pytest.approx(144, rel=0.15)
@@ -119,7 +118,7 @@ def test_sampling_keeps_the_tail_in_readings_and_most_of_it_in_minute_means():
 @given(st.integers(0, 80), st.integers(0, 2**32))
 def test_under_the_unit_minute_no_minute_comes_twice(total, seed):
     rng = np.random.default_rng(seed)
-    minute, _ = sample_day(rng.random((60, 1)) ** 8 * np.ones(BINS) + 1e-9, total, EDGES, True, rng)
+    minute, _ = sample_day(rng.random((60, 1)) ** 8 * np.ones(BINS) + 1e-9, total, EDGES, 100, True, rng)
     assert len(set(minute)) == len(minute) == min(total, 60)
 
 
@@ -154,8 +153,13 @@ def test_previews_show_everyone_and_raising_cancels():
     assert cancelled.value.args == ({0, 1},)
 
 
-@pytest.mark.cuda
-def test_on_cuda():
-    result = run(workout_day(), 1.0, device="cuda")
-    assert result.device.startswith("GPU")
-    assert single_day_curves(result.readings)["a"].tachycardia_minutes() == pytest.approx(60, abs=12)
+@pytest.mark.parametrize(
+    ("noisy", "scale", "expected"), [(25, 0.01, 25), (14, 0.01, 14), (900, 0.01, 30), (25, 999, 20)]
+)
+def test_minutes_near_the_threshold_follow_a_precise_count_and_keep_their_order(noisy, scale, expected):
+    means = np.arange(60.5, 120)
+    moved = with_high_minutes(np.arange(60).repeat(2), means.repeat(2) + np.tile([-2, 2], 60), 100, noisy, scale)
+    after = moved.reshape(60, 2).mean(axis=1)
+    assert np.sum(after > 100) == expected
+    assert np.all(np.diff(after) > 0)
+    assert after[:20] == pytest.approx(means[:20])

@@ -3,61 +3,69 @@ import numpy as np
 import pytest
 import torch
 
+from core.generators.base import Rows
+from core.generators.gan.learner import Learner
 from core.generators.gan.wear import Wear
 from core.generators.patectgan import PateCtgan
-from core.generators.patectgan.panels import Panels
-from core.generators.patectgan.teachers import teacher_votes
-from tests.support.gans import Recording, run
+from core.generators.patectgan.panels import WINDOWS, Panels
+from core.generators.patectgan.teachers import Teachers, teacher_votes
+from core.privacy.randomness import SeededRandomness
+from tests.support.gans import Recording, plan_of, run
 
-PANELS, TEACHERS, QUERIES, ROWS = 3, 5, 4, 60
-
-
-def random_case(device="cpu"):
-    torch.manual_seed(0)
-    rows = {
-        "panel": torch.randint(PANELS, (ROWS,)),
-        "seat": torch.randint(TEACHERS, (ROWS,)),
-        "real": torch.rand(ROWS),
-        "twins": torch.rand(ROWS),
-    }
-    return {name: column.to(device) for name, column in rows.items()}, torch.rand(PANELS, QUERIES).to(device)
+QUESTIONS, TEACHERS, ROWS = 3, 4, 90
 
 
 def test_batched_teachers_vote_as_each_would_alone():
-    rows, queries = random_case()
-    votes = teacher_votes(**rows, queries=queries, teachers=TEACHERS)
-    for panel, seat, query in np.ndindex(PANELS, TEACHERS, QUERIES):
-        own = (rows["panel"] == panel) & (rows["seat"] == seat)
-        real, twins = (int((rows[name][own] > queries[panel, query]).sum()) for name in ("real", "twins"))
-        assert votes[panel, seat, query] == np.sign(real - twins)
+    torch.manual_seed(0)
+    question, seat, higher = (
+        torch.randint(QUESTIONS, (ROWS,)),
+        torch.randint(TEACHERS, (ROWS,)),
+        torch.randn(ROWS).sign(),
+    )
+    votes = teacher_votes(question, seat, higher, questions=QUESTIONS, teachers=TEACHERS)
+    for asked, teacher in np.ndindex(QUESTIONS, TEACHERS):
+        assert votes[asked, teacher] == higher[(question == asked) & (seat == teacher)].sum().sign()
 
 
 @pytest.mark.parametrize("device", ["cpu", pytest.param("cuda", marks=pytest.mark.cuda)])
-def test_one_added_row_changes_one_teacher(device):
-    rows, queries = random_case(device)
-    votes = [
-        teacher_votes(**{name: column[:size] for name, column in rows.items()}, queries=queries, teachers=TEACHERS)
-        for size in range(ROWS + 1)
-    ]
-    changed = torch.stack(votes).diff(dim=0).any(dim=3).nonzero().tolist()
-    assert len(changed) > ROWS / 3
-    assert all((panel, seat) == (rows["panel"][added], rows["seat"][added]) for added, panel, seat in changed)
+def test_one_added_row_moves_one_tally_of_each_width_and_one_cell_by_at_most_1(device):
+    class SameDrawsForEachRow(SeededRandomness):
+        def uniform(self, shape):
+            return np.random.default_rng(self.draws.pop()).random(shape)
+
+    plan, wear, rng = plan_of(PateCtgan()), Wear(np.ones((2, 240), int)), np.random.default_rng(0)
+    columns = np.zeros(ROWS, int), rng.integers(3, size=ROWS), rng.normal(77, 8, ROWS)  # crowded, so teachers share
+    panels = Panels(2, 240, torch.device(device))
+
+    def tallies(size):
+        randomness = SameDrawsForEachRow(0)
+        randomness.draws = [1, 2, 3]
+        learner = Learner(plan, wear, randomness, torch.device(device), 0.01)
+        return Teachers(Rows.one_day(*(column[:size] for column in columns)), panels, wear, learner, randomness).tally()
+
+    on_bands, on_cells = (
+        torch.stack(each).diff(dim=0).flatten(1) for each in zip(*map(tallies, range(ROWS + 1)), strict=True)
+    )
+    assert set(on_bands.square().sum(1).tolist()) == {0, len(WINDOWS)}
+    assert set(on_cells.square().sum(1).tolist()) == {0, 1}
 
 
-def test_a_panel_is_one_worn_window_of_one_person():
-    wear = Wear(np.array([[3, 3, 0, 0, 0, 3], [0, 0, 0, 6, 6, 0]]))
-    panels = Panels.of(wear, window=2, shift=1)
-    assert panels.of_minute.tolist() == [[0, 1, 1, -1, -1, 2], [-1, -1, -1, 3, 3, -1]]
-    assert panels.rows.tolist() == [3, 3, 3, 12]
-    assert (panels.of_worn[panels.draw_worn(20, np.random.default_rng(0))] == np.arange(4)[:, None]).all()
+def test_reconciling_keeps_exact_tallies_and_takes_most_noise_out_of_the_days_total():
+    torch.manual_seed(0)
+    panels = Panels(2, 1440, torch.device("cpu"))
+    votes = torch.randint(-9, 9, (panels.size, panels.bands))
+    pooled = panels.pooled(votes)
+    torch.testing.assert_close(panels.reconciled(pooled), votes.float())
+    errors = panels.reconciled(pooled + torch.randn(pooled.shape)) - votes
+    assert errors.view(144, -1).sum(0).std() < 1.5  # against 12 for the narrow tallies alone
 
 
 @pytest.mark.parametrize("steps", [1, 10, 12])
 def test_the_noise_that_was_drawn_adds_up_to_the_epsilon_that_is_reported(steps):
     drawn = Recording()
     guarantee = run(PateCtgan(), steps=steps, epsilon=2, randomness=drawn).guarantee
-    # One teacher can swing every query of its panel from -1 to 1.
-    rho = sum(queries * 2**2 / (2 * sigma**2) for sigma, (_, queries) in drawn.gaussians)
+    moved = [len(WINDOWS) if len(shape) == 2 else 1 for _, shape in drawn.gaussians]  # bands, or cells
+    rho = sum(tallies / (2 * sigma**2) for tallies, (sigma, _) in zip(moved, drawn.gaussians, strict=True))
     accountant = dp.rdp.RdpAccountant(np.arange(2, 50, 0.1)).compose(dp.ZCDpEvent(rho))
     spent = accountant.get_epsilon(guarantee.delta) + sum(1 / scale for scale in drawn.laplace_scales)
     assert spent == pytest.approx(guarantee.epsilon, rel=1e-3)

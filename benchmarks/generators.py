@@ -1,6 +1,6 @@
 """The paper's three generators on real days, and their time beside SmartNoise's, in one run on one CPU thread.
 
-    python -m benchmarks.generators [--parts quality,time,scale,references] [--seeds N] [--peer-seconds S]
+    python -m benchmarks.generators [--parts quality,time,scale] [--seeds N] [--peer-seconds S]
 
 Times are CPU time, after the libraries have loaded. A peer that reaches its limit is stopped.
 """
@@ -35,28 +35,31 @@ QUALITY = ("TU", "TP", "Routine similarity", "Error, bpm")
 class Run:
     seconds: float
     share: float  # of the work, as the generator reported it; below 1 if it was stopped
-    scores: list[tuple[float | None, ...]]  # as QUALITY, for each person
+    raw: Readings
+    synthetic: Readings  # if it was stopped, from the model as it stood
 
 
 class OutOfTimeError(Exception):
-    """Carries the share that was done."""
+    """Carries the share that was done, and what samples the unfinished model."""
 
 
 def run(raw: Readings, name: str, epsilon: float, *, seed: int = 0, limit: float = np.inf, **options: int) -> Run:
+    """A run that passes `limit` CPU seconds is stopped at its next preview."""
     setting = Setting.of(name, epsilon, options=options)
     setting.generator.warm_up()
     with threadpool_limits(1):
         began = time.process_time()
 
-        def observer(share: float, _: object) -> None:
-            if share < 1 and time.process_time() - began > limit:
-                raise OutOfTimeError(share)
+        def observer(share: float, preview: object) -> None:
+            if preview and share < 1 and time.process_time() - began > limit:
+                raise OutOfTimeError(share, preview)
 
         try:
             made = synthesise(raw, setting, SeededRandomness(seed), observer=observer, device="cpu").readings
         except OutOfTimeError as stopped:
-            return Run(time.process_time() - began, stopped.args[0], [])
-        return Run(time.process_time() - began, 1, scores(raw, made))
+            share, preview = stopped.args
+            return Run(time.process_time() - began, share, raw, preview())
+        return Run(time.process_time() - began, 1, raw, made)
 
 
 def scores(raw: Readings, synthetic: Readings) -> list[tuple[float | None, ...]]:
@@ -71,7 +74,7 @@ def scores(raw: Readings, synthetic: Readings) -> list[tuple[float | None, ...]]
 
 
 def medians(runs: list[Run]) -> list[str]:
-    people = [person for each in runs for person in each.scores]
+    people = [person for each in runs for person in scores(each.raw, each.synthetic)]
     columns = ([person[column] for person in people if person[column] is not None] for column in range(len(QUALITY)))
     return [
         f"{median(values):.{digits}f}" if values else "" for values, digits in zip(columns, (3, 2, 2, 1), strict=True)
@@ -121,12 +124,6 @@ def scale(day: Readings) -> None:
     print_table(["CPU s at ε = 5", "The day", "10 x rows", "10 x people"], rows)
 
 
-def references(day: Readings, limit: float) -> None:
-    runs = {name: run(day, f"smartnoise-{name}", 1, limit=limit) for name in ("mst", "aim", *OURS)}
-    rows = [[f"`smartnoise-{name}`", f"{r.seconds:.0f}", f"{r.share:.0%}", *medians([r])] for name, r in runs.items()]
-    print_table(["At ε = 1", "CPU s", "Share it finished", *QUALITY], rows)
-
-
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--parts", default="quality,time")
@@ -138,7 +135,6 @@ def main() -> None:
         "quality": lambda: quality(day, given.seeds),
         "time": lambda: beside_smartnoise(day, given.peer_seconds),
         "scale": lambda: scale(day),
-        "references": lambda: references(day, given.peer_seconds),
     }
     print(machine(), end="\n\n")
     for name in given.parts.split(","):

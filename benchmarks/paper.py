@@ -4,8 +4,6 @@ Runs are cached in the workspace (PULSEVEIL_HOME), so a stopped benchmark resume
 """
 
 import argparse
-import json
-from pathlib import Path
 
 import numpy as np
 
@@ -14,8 +12,8 @@ from core.comparisons.design import PRESETS, Design
 from core.comparisons.running import complete
 from core.comparisons.scoring import Scorer
 from core.data.curves import single_day_curves
+from core.data.readings import Readings
 from core.data.selection import Request
-from core.data.storage import read_parquet
 from core.evaluation.outcomes import Outcome, epsilon_basis, mean_interval
 from core.evaluation.scores import Scoring, score_people
 from core.generators.setting import Setting
@@ -24,6 +22,7 @@ from core.runs.service import Runs
 from core.workspace import Workspace
 
 from .common import BENCHMARK_DAY, machine, print_table
+from .generators import OURS, run
 
 SCORINGS = Scoring(), Scoring(minutes="all")
 
@@ -77,27 +76,23 @@ def ours(worn: list[Outcome], whole: list[Outcome]) -> None:
     )
 
 
-def smartnoise(folder: Path, raw: dict) -> None:
-    """The runs that benchmarks.generators keeps, since each takes minutes."""
-    rows = []
-    for line in (folder / "results.jsonl").read_text().splitlines():
-        record = json.loads(line)
-        job, run = record["job"], record["runs"][-1]
-        if job["part"] != "smartnoise":
-            continue
-        made = single_day_curves(read_parquet(folder / f"{job['generator']}-{job['epsilon']:g}.parquet"))
+def smartnoise(day: Readings, limit: float) -> None:
+    raw, rows = single_day_curves(day), []
+    for name, epsilon in [("mst", 1), ("aim", 1), *((name, epsilon) for name in OURS for epsilon in (1, 5))]:
+        peer = run(day, f"smartnoise-{name}", epsilon, limit=limit)
+        made = single_day_curves(peer.synthetic)
         worn, whole = (list(score_people(raw, made, scoring)[0].values()) for scoring in SCORINGS)
-        cut = f", cut short at {run['stopped_at']:.0%}" if "stopped_at" in run else ""
+        cut = f", cut short at {peer.share:.0%}" if peer.share < 1 else ""
         scores = (each([getattr(score, field) for score in whole]) for field in ("tp", "tu"))
         tp, ratio = np.mean([score.tp for score in worn]), np.mean([score.ratio for score in whole])
         rows.append(
             [
-                f"`{job['generator']}`",
-                f"{job['epsilon']:g}",
+                f"`smartnoise-{name}`",
+                f"{epsilon:g}",
                 f"{tp:.2f}",
                 *scores,
                 f"{ratio:.2f}",
-                f"{run['cpu']:.0f}{cut}",
+                f"{peer.seconds:.0f}{cut}",
             ]
         )
     print_table(["Generator", "ε", "TP, worn", "TP, all", "TU", "Ratio, all", "CPU seconds"], sorted(rows))
@@ -106,7 +101,7 @@ def smartnoise(folder: Path, raw: dict) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--workers", type=int)
-    parser.add_argument("--smartnoise", type=Path, metavar="DIR", help="the folder of benchmarks.generators")
+    parser.add_argument("--smartnoise", type=float, metavar="SECONDS", help="also run SmartNoise, for this long each")
     arguments = parser.parse_args()
     runs = Runs(Workspace.open())
     dataset = runs.datasets.add(read_files([BENCHMARK_DAY]).readings, "Benchmark day")
@@ -121,7 +116,7 @@ def main() -> None:
     print(f"{machine()}; {paper.runs} runs of each setting.\n")
     ours(worn, whole)
     if arguments.smartnoise:
-        smartnoise(arguments.smartnoise, single_day_curves(dataset.readings()))
+        smartnoise(dataset.readings(), arguments.smartnoise)
 
 
 if __name__ == "__main__":

@@ -10,14 +10,14 @@ WANDER_MINUTES = 2.0
 STRATUM_MINUTES = 16
 
 
-def wandering_levels(minute: Ints, height: Floats, rng: np.random.Generator) -> Floats:
+def wandering_levels(minute: Ints, likeness: Floats | Ints, rng: np.random.Generator) -> Floats:
     """A standard normal value for each of one person's worn minutes, which moves smoothly with time.
 
-    Minutes that the model puts at a like `height` hold every quantile once between them, so the time spent at high
-    rates is the model's and not luck's.
+    Minutes that are close in `likeness` hold every quantile once between them, so their rates taken together are the
+    model's and not luck's.
     """
     path = gaussian_filter1d(rng.standard_normal(minute.max(initial=0) + 1), WANDER_MINUTES, mode="wrap")[minute]
-    stratum = np.argsort(np.argsort(-height, kind="stable")) // STRATUM_MINUTES
+    stratum = np.argsort(np.argsort(-likeness, kind="stable")) // STRATUM_MINUTES
     rank = np.argsort(np.lexsort((path, stratum))) % STRATUM_MINUTES
     return normal_in_stratum(rank, np.bincount(stratum)[stratum], rng)
 

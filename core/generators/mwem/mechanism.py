@@ -45,7 +45,7 @@ def run_mwem(rows: Rows, plan: Plan, randomness: Randomness, progress: Progress)
 
     def sample(purpose: str) -> Rows:
         rng = randomness.public(purpose)
-        days = [sample_day(each.histogram(), each.total, edges, threshold, one_a_minute, rng) for each in models]
+        days = [sample_day(each.histogram(), each.total, edges, one_a_minute, rng) for each in models]
         if high is not None:
             days = [
                 (minute, with_high_minutes(minute, rate, threshold, count, high_scale))

@@ -19,7 +19,7 @@ BEND_BPM = 20.0  # minutes further than this from the threshold are never moved,
 
 
 def sample_day(
-    histogram: Floats, total: int, edges: Floats, threshold: float, one_a_minute: bool, rng: np.random.Generator
+    histogram: Floats, total: int, edges: Floats, one_a_minute: bool, rng: np.random.Generator
 ) -> tuple[Ints, Floats]:
     """The minutes and rates of about `total` rows."""
     mass = histogram.sum(axis=1, dtype=np.float64)
@@ -32,9 +32,9 @@ def sample_day(
     variance = np.maximum(shares @ centres**2 - mean**2, 0)
     within = 0.0 if one_a_minute else (WITHIN_MINUTE_BPM**2 / np.maximum(variance, WITHIN_MINUTE_BPM**2))[minute]
     # Both parts are standard normal, so each row still follows its minute's distribution.
-    above = shares @ (centres > threshold)
     worn = np.flatnonzero(counts)
-    levels = np.repeat(wandering_levels(worn, above[worn], rng), counts[worn])
+    # Neighbours in time count as alike, which steadies each half hour's mean.
+    levels = np.repeat(wandering_levels(worn, worn, rng), counts[worn])
     quantile = ndtr(np.sqrt(1 - within) * levels + np.sqrt(within) * spread_in_minutes(counts, rng))
 
     # One interpolation inverts every minute's distribution: minute m's runs from 2m to 2m + 1.

@@ -109,7 +109,7 @@ def test_the_model_meets_counts_that_have_no_noise():
 def test_sampling_keeps_the_tail_in_readings_and_most_of_it_in_minute_means():
     histogram = np.full((1440, BINS), 1e-9)
     histogram[:, bin_of(np.array([62.0, 142.0]), EDGES)] = 0.9, 0.1
-    minute, rate = sample_day(histogram, 14_400, EDGES, 100, False, np.random.default_rng(0))
+    minute, rate = sample_day(histogram, 14_400, EDGES, False, np.random.default_rng(0))
     assert len(rate) == 14_400
     assert np.mean(rate > 100) == pytest.approx(0.1, abs=0.01)
     assert np.sum(np.bincount(minute, rate) / np.bincount(minute) > 100) == pytest.approx(144, rel=0.15)
@@ -118,7 +118,7 @@ def test_sampling_keeps_the_tail_in_readings_and_most_of_it_in_minute_means():
 @given(st.integers(0, 80), st.integers(0, 2**32))
 def test_under_the_unit_minute_no_minute_comes_twice(total, seed):
     rng = np.random.default_rng(seed)
-    minute, _ = sample_day(rng.random((60, 1)) ** 8 * np.ones(BINS) + 1e-9, total, EDGES, 100, True, rng)
+    minute, _ = sample_day(rng.random((60, 1)) ** 8 * np.ones(BINS) + 1e-9, total, EDGES, True, rng)
     assert len(set(minute)) == len(minute) == min(total, 60)
 
 

@@ -179,7 +179,7 @@ def test_a_table_of_people_is_matched_declared_stored_changed_and_hidden(open_pa
     assert control(app.button, "Keep these groups").disabled
     app.segmented_control(key="kind_Age").set_value("Cut points").run()
     app.text_input[0].set_value("40").run()
-    assert app.dataframe[1].value.to_dict("records") == [{"under 40": 1, "40 or more": 0, "other": 1}]
+    assert "under 40 (1) · 40 or more (0) · other (1)" in text_of(app)
     assert len(real(workspace)) == 1
 
     press(app, "Keep these groups")

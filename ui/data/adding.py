@@ -86,7 +86,7 @@ def _options(form: int) -> Callable[[], ReadOptions]:
             "A file without ids is named after", _ID_SOURCES, format_func=_ID_SOURCES.__getitem__, key=f"ids_{form}"
         )
         one_id = st.text_input("The person's id", key=f"one_id_{form}") if source == "one" else None
-        activity = st.checkbox("Keep activity", True, key=f"activity_{form}", help=_ACTIVITY)
+    activity = st.checkbox("Keep activity", True, key=f"activity_{form}", help=_ACTIVITY)
     id_from = None if source == "one" else source
     return partial(ReadOptions, timezone=zone, id_from=id_from, person_id=one_id, activity=activity)
 

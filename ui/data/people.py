@@ -2,13 +2,14 @@
 
 import math
 from collections import Counter
+from collections.abc import Sequence
 from contextlib import suppress
 
-import pandas as pd
 import streamlit as st
 
 from core.data.datasets import Dataset
 from core.data.numbers import number
+from core.data.readings import About
 from core.errors import InputError
 from core.importing.importer import Imported
 from core.importing.people.match import Match, category_sizes, id_column, match_people
@@ -34,16 +35,19 @@ def groups_panel(session: Session) -> None:
         if dataset.about:
             st.caption("The table of people is hidden in presenter mode.")
         return
-    with st.container(horizontal=True, vertical_alignment="center"):
+    with st.container(horizontal=True, vertical_alignment="center", wrap=False):
         label = "Change the groups" if dataset.about else "Add a table of people"
         meaning = "To compare groups, such as by diagnosis, sex or age."
         if st.button(label, icon=":material/group_add:", help=meaning, disabled=session.presenting):
             st.session_state[_EDITING] = dataset.hash
             st.rerun()
-        for column in Groups.parse(dataset.groups).columns:
-            sizes = category_sizes(column, dataset.about, dataset.people)
-            shown = " · ".join(f"{plain(name)} ({size:,})" for name, size in sizes.items() if size or name != OTHER)
-            st.markdown(f"**{plain(column.name)}:** {shown}", width="content")
+        columns = Groups.parse(dataset.groups).columns
+        st.markdown("  \n".join(_sizes(column.name, column, dataset.about, dataset.people) for column in columns))
+
+
+def _sizes(title: str, column: Column, about: About, people: Sequence[str]) -> str:
+    sizes = category_sizes(column, about, people).items()
+    return f"**{plain(title)}:** " + " · ".join(f"{plain(name)} ({n:,})" for name, n in sizes if n or name != OTHER)
 
 
 def edit_groups(session: Session) -> bool:
@@ -59,7 +63,7 @@ def edit_groups(session: Session) -> bool:
         if found := _matched_table(session.dataset):
             with right, messages(session):
                 chosen = _declare(session.dataset, *found)
-    with right, messages(session), st.container(horizontal=True):
+    with left, messages(session), st.container(horizontal=True):
         if st.button("Keep these groups", type="primary", disabled=chosen is None) and chosen:
             _store(session, *chosen)
         st.button("Cancel", icon=":material/close:", on_click=_close, key="cancel_groups")
@@ -125,7 +129,7 @@ def _column_control(name: str, match: Match, before: Column | None) -> Column | 
         )
     if kind == _CUTS:
         span = f" (the table runs from {min(figures):g} to {max(figures):g})" if figures else ""
-        typed = ", ".join(f"{cut:g}" for cut in before.cuts) if before else ""
+        typed = before.text.rpartition(":")[2].replace(",", ", ") if before and before.cuts else ""
         typed = st.text_input(f"Cut points of {plain(name)}{span}", typed, placeholder="Such as 40, 60 or 5.7, 6.5")
         column = Column.parse(f"{name}=cut:{typed}") if typed.strip() else None
     else:
@@ -137,7 +141,7 @@ def _column_control(name: str, match: Match, before: Column | None) -> Column | 
             raise InputError("A category cannot hold a comma or an equals sign. Rename it in the table.")
         column = Column.parse(f"{name}={','.join(values)}") if values else None
     if column:
-        st.dataframe(pd.DataFrame([match.sizes(column)], index=["People"]))
+        st.markdown(_sizes("People", column, match.about, match.people))
         if warning := match.handful_warning(column):
             st.warning(plain(warning), icon=":material/group:")
     return column

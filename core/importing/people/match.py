@@ -70,8 +70,8 @@ class Match:
         if not (few := [name for name, size in self.sizes(column).items() if size <= HANDFUL and name != OTHER]):
             return None
         return (
-            f"{column.name} has {HANDFUL} people or fewer in {listed(map(quoted, few))}. Noise will drown their "
-            "figures, and a category is published by name: declare it only if you would whoever took part."
+            f"{column.name} has {HANDFUL} people or fewer in {listed(map(quoted, few))}. Noise will drown such a group's "
+            "figures. Its name is published too, so do not add a category just because somebody is in it."
         )
 
 

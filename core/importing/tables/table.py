@@ -73,7 +73,7 @@ def _activity_alone(
             for signal, index in activity.items()
         ]
     except RefusalError as refusal:
-        way_out = remedy(command="give --no-activity", page="untick Keep activity under Time zone and ids")
+        way_out = remedy(command="give --no-activity", page="untick Keep activity")
         refusal.args = (f"{refusal.args[0]} To load without this table's activity, {way_out}.",)
         raise
     except InputError:

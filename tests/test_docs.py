@@ -33,6 +33,7 @@ def files(tmp_path, monkeypatch):
     """What the examples name."""
     monkeypatch.chdir(tmp_path)
     Path("exports").mkdir()
+    Path("people.csv").write_text("id,Sex,Age\nsim-1,F,35\nsim-2,M,62\n")
     with Path("exports/heart.csv").open("w") as file:
         write_csv(simulate(people=4, days=2, seed=1, per_minute=True), file)
 

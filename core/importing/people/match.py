@@ -70,7 +70,7 @@ class Match:
         if not (few := [name for name, size in self.sizes(column).items() if size <= HANDFUL and name != OTHER]):
             return None
         return (
-            f"{column.name} has {HANDFUL} people or fewer in {listed(map(quoted, few))}. Noise will drown such a group's "
+            f"{column.name} has {HANDFUL} people or fewer in {listed(map(quoted, few))}. Noise will drown their "
             "figures. Its name is published too, so do not add a category just because somebody is in it."
         )
 

@@ -36,7 +36,7 @@ class Run:
     seconds: float
     share: float  # of the work, as the generator reported it; below 1 if it was stopped
     raw: Readings
-    synthetic: Readings  # if it was stopped, from the model as it stood
+    synthetic: Readings  # if it was stopped, from the model as it stood, or empty
 
 
 class OutOfTimeError(Exception):
@@ -44,21 +44,21 @@ class OutOfTimeError(Exception):
 
 
 def run(raw: Readings, name: str, epsilon: float, *, seed: int = 0, limit: float = np.inf, **options: int) -> Run:
-    """A run that passes `limit` CPU seconds is stopped at its next preview."""
+    """A run that passes `limit` CPU seconds is stopped at its next report of progress."""
     setting = Setting.of(name, epsilon, options=options)
     setting.generator.warm_up()
     with threadpool_limits(1):
         began = time.process_time()
 
         def observer(share: float, preview: object) -> None:
-            if preview and share < 1 and time.process_time() - began > limit:
+            if share < 1 and time.process_time() - began > limit:
                 raise OutOfTimeError(share, preview)
 
         try:
             made = synthesise(raw, setting, SeededRandomness(seed), observer=observer, device="cpu").readings
         except OutOfTimeError as stopped:
             share, preview = stopped.args
-            return Run(time.process_time() - began, share, raw, preview())
+            return Run(time.process_time() - began, share, raw, preview() if preview else raw.where(slice(0, 0)))
         return Run(time.process_time() - began, 1, raw, made)
 
 

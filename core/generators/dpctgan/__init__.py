@@ -35,7 +35,7 @@ class DpCtgan(Gan):
     name = "dpctgan"
     label = "DP-CTGAN"
     summary = "A network learns each person's day from a critic that sees the readings only through noise."
-    version = 3
+    version = 4
     learning_rate = 0.03
     full_pace_signal = 16_000
     quick_options = MappingProxyType({"steps": 2})

@@ -9,6 +9,7 @@ import numpy as np
 from ...arrays import Ints
 from ...privacy.randomness import Randomness
 from ..base import Plan, Rows
+from ..stretches import in_stretches
 
 _TOTALS_SHARE = 0.25
 _SHORTEST_BLOCK = 5  # minutes
@@ -57,7 +58,10 @@ def measure_wear(rows: Rows, plan: Plan, epsilon: float, randomness: Randomness)
     density = (_without_phantoms(noisy, scale) / np.bincount(block_of))[:, block_of]
     running = density.cumsum(axis=1)
     running *= totals[:, None] / running[:, -1:]
-    return Wear(np.diff(running.round().astype(np.int64), axis=1, prepend=0).clip(max=most))
+    made = np.diff(running.round().astype(np.int64), axis=1, prepend=0).clip(max=most)
+    if plan.unit.row_is_minute:
+        made = np.stack([in_stretches(*day) for day in zip(made, np.diff(running, prepend=0), strict=True)])
+    return Wear(made)
 
 
 def _without_phantoms(noisy: Ints, scale: float) -> Ints:

@@ -23,7 +23,7 @@ class Mwem(Generator):
     name = "mwem"
     label = "MWEM"
     summary = "Rebuilds each person's day from noisy counts of readings in ranges of time and rate."
-    version = 2
+    version = 3
     units = (Unit.READING, Unit.MINUTE)
     options = (
         Option("rounds", "Rounds", 3, "Each counts one grid of ranges. More rounds mean more noise in each.", 1, 30),

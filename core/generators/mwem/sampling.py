@@ -9,6 +9,7 @@ from scipy.special import ndtr
 
 from ...arrays import Floats, Ints
 from ..levels import spread_in_minutes, wandering_levels
+from ..stretches import in_stretches
 
 # These were tuned on days other than the benchmark day.
 WITHIN_MINUTE_BPM = 7.0  # this much of a minute's spread is put down to its readings and their bins
@@ -67,7 +68,7 @@ def _worn_minutes(mass: Floats, total: int, rng: np.random.Generator) -> Ints:
     # With the k heaviest minutes full, the rest need this factor; the largest is the one that fits.
     rest = np.cumsum(np.sort(mass))[::-1]
     factor = np.max((total - np.arange(len(mass))) / rest)
-    return np.minimum(_rounded(np.minimum(mass * factor, 1), rng), 1)
+    return in_stretches(np.minimum(_rounded(np.minimum(mass * factor, 1), rng), 1), mass * factor)
 
 
 def _readings_a_minute(mass: Floats, total: int, rng: np.random.Generator) -> Ints:

@@ -32,7 +32,7 @@ class PateCtgan(Gan):
     name = "patectgan"
     label = "PATE-CTGAN"
     summary = "A network learns each person's day from the noisy votes of many teachers, who each see a few readings."
-    version = 3
+    version = 4
     learning_rate = 0.016
     full_pace_signal = 16_000
     quick_options = MappingProxyType({"steps": 2})

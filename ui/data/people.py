@@ -142,7 +142,7 @@ def _column_control(name: str, match: Match, before: Column | None) -> Column | 
         column = Column.parse(f"{name}={','.join(values)}") if values else None
     if column:
         st.markdown(_sizes("People", column, match.about, match.people))
-        if warning := match.handful_warning(column):
+        for warning in match.warnings(column):
             st.warning(plain(warning), icon=":material/group:")
     return column
 

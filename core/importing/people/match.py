@@ -58,21 +58,25 @@ class Match:
         yield from (f"Check the table of people. {finding}" for finding in self.findings())
         for column in groups.columns:
             yield f"Table of people, {column.name}: {'; '.join(f'{k}: {n:,}' for k, n in self.sizes(column).items())}."
-            if warning := self.handful_warning(column):
-                yield f"Check the table of people. {warning}"
+            yield from (f"Check the table of people. {warning}" for warning in self.warnings(column))
         if not self.about:
             yield f"Nothing of the table of people is kept{remedy(command='. Name columns with --group', page='')}."
 
     def sizes(self, column: Column) -> dict[str, int]:
         return category_sizes(column, self.about, self.people)
 
-    def handful_warning(self, column: Column) -> str | None:
-        if not (few := [name for name, size in self.sizes(column).items() if size <= HANDFUL and name != OTHER]):
-            return None
-        return (
-            f"{column.name} has {HANDFUL} people or fewer in {listed(map(quoted, few))}. Noise will drown their "
-            "figures. Its name is published too, so do not add a category just because somebody is in it."
-        )
+    def warnings(self, column: Column) -> Iterator[str]:
+        cells = (cell for own in self.about.values() for name, cell in own.items() if column.is_named(name))
+        if unfit := [cell for cell in cells if column.category({column.name: cell}) == OTHER != cell.lower()]:
+            yield (
+                f"{column.name} puts {counted(len(unfit), 'filled cell')} in '{OTHER}': "
+                f"{listed(map(quoted, dict.fromkeys(unfit)), 4)}. Look for slips of spelling."
+            )
+        if few := [name for name, size in self.sizes(column).items() if size <= HANDFUL and name != OTHER]:
+            yield (
+                f"{column.name} has {HANDFUL} people or fewer in {listed(map(quoted, few))}. Noise will drown their "
+                "figures. A category's name is published, so do not add one just because somebody is in it."
+            )
 
 
 def category_sizes(column: Column, about: About, people: Sequence[str]) -> dict[str, int]:

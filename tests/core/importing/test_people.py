@@ -45,11 +45,12 @@ def test_both_sides_of_a_match_are_told():
     assert match.sizes(Column.parse("sex=F,X")) == {"F": 1, "X": 0, "other": 2}
 
 
-def test_a_category_of_a_handful_is_warned_against():
+def test_a_category_of_a_handful_and_cells_that_fit_none_are_warned_against():
     people = tuple(map(str, range(11)))
     match = matched("id,Sex\n" + "".join(f"{name},{'FM'[int(name) % 2]}\n" for name in people), people)
-    assert match.handful_warning(Column.parse("Sex=F")) is None
-    assert "'M'" in match.handful_warning(Column.parse("Sex=F,M"))
+    (unfit,), (few,) = (list(match.warnings(Column.parse(text))) for text in ("Sex=F", "Sex=F,M"))
+    assert "5 filled cells in 'other': 'M'" in unfit
+    assert "or fewer in 'M'." in few
 
 
 def test_ids_that_are_alike_match_only_where_both_sides_spell_them_out():

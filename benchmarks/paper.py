@@ -7,7 +7,7 @@ import argparse
 
 import numpy as np
 
-from core.comparisons.comparison import Sweep
+from core.comparisons.comparison import Comparison
 from core.comparisons.design import PRESETS, Design
 from core.comparisons.running import complete
 from core.comparisons.scoring import Scorer
@@ -108,11 +108,11 @@ def main() -> None:
     paper = PRESETS["paper"].design
     worn, whole = [], []
     for design in (paper, Design.of([Setting.of("laplace", 1)], paper.epsilons, paper.runs)):
-        sweep = Sweep(dataset, design, Request(), Request())
-        if failures := sweep.failures(complete(sweep, runs, workers=arguments.workers)):
+        comparison = Comparison(dataset, design, Request(), Request())
+        if failures := comparison.failures(complete(comparison, runs, workers=arguments.workers)):
             raise SystemExit(f"Runs failed: {failures}")
         for outcomes, scoring in zip((worn, whole), SCORINGS, strict=True):
-            outcomes += Scorer(runs, sweep).results(scoring).outcomes
+            outcomes += Scorer(runs, comparison).results(scoring).outcomes
     print(f"{machine()}; {paper.runs} runs of each setting.\n")
     ours(worn, whole)
     if arguments.smartnoise:

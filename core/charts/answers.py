@@ -1,7 +1,6 @@
 """A noisy histogram with its error bars."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any
 
 import altair as alt
 import pandas as pd
@@ -10,7 +9,7 @@ from .figure import Figure, layout, table
 from .theme import INK, SYNTHETIC
 
 
-def answer_bars(answers: Sequence[Mapping[str, Any]]) -> Figure:
+def answer_bars(answers: Sequence[Mapping[str, object]]) -> Figure:
     """Each answer has a label, a value, and the low and high ends of its interval."""
     return Figure(_layout(), {"answers": pd.DataFrame(answers)})
 

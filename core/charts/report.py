@@ -1,6 +1,5 @@
 """The charts of the board report. They hold group summaries only."""
 
-import json
 from collections.abc import Sequence
 
 import altair as alt
@@ -40,32 +39,19 @@ def _days_layout(with_raw: bool) -> alt.TopLevelMixin:
 
 def trial_usefulness(trials: Sequence[float], released: float | None, least: float | None) -> Figure:
     """TU in each trial and in the released file, against the study's criterion."""
-    rows = [{"draw": "Trials", "tu": tu} for tu in trials]
-    rows += [] if released is None else [{"draw": "Released file", "tu": released}]
-    return Figure(_tu_layout(), {"draws": pd.DataFrame(rows), "least": pd.DataFrame({"tu": [least] if least else []})})
+    rows = [{"file": "Trials", "tu": tu} for tu in trials]
+    rows += [] if released is None else [{"file": "Released file", "tu": released}]
+    return Figure(_tu_layout(), {"files": pd.DataFrame(rows), "least": pd.DataFrame({"tu": [least] if least else []})})
 
 
 @layout
 def _tu_layout() -> alt.TopLevelMixin:
     title = "Usefulness (TU): 1 means that tachycardia minutes match exactly"
     x = alt.X("tu:Q", title=title, scale=alt.Scale(domain=[0, 1]), axis=alt.Axis(tickCount=5, grid=False))
-    y = alt.Y("draw:N", title=None, sort=None, axis=alt.Axis(ticks=False, domain=False))
+    y = alt.Y("file:N", title=None, sort=None, axis=alt.Axis(ticks=False, domain=False))
     least = table("least").encode(x)
     return alt.layer(
-        table("draws").mark_circle(size=90, opacity=0.6, color=SYNTHETIC).encode(x, y),
+        table("files").mark_circle(size=90, opacity=0.6, color=SYNTHETIC).encode(x, y),
         least.mark_rule(color=INK, strokeDash=[4, 3]),
         least.mark_text(text="Criterion", y=-8, color=INK, fontSize=12),
     ).properties(height=55)
-
-
-def still_svg(figure: Figure, *, width: int, font: str, height: int | None = None) -> str:
-    import vl_convert  # a JavaScript engine, which only a report needs
-
-    fonts = {"labelFontSize": 12, "titleFontSize": 12, "titleFontWeight": "normal"}
-    spec = figure.layout | {
-        "width": width,
-        "height": height or figure.layout["height"],
-        "datasets": {name: json.loads(rows.to_json(orient="records")) for name, rows in figure.tables.items()},
-        "config": {"font": font, "axis": fonts, "legend": fonts, "view": {"stroke": None}},
-    }
-    return vl_convert.vegalite_to_svg(spec, allowed_base_urls=[])  # no address is allowed, so nothing can be fetched

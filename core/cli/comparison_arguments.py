@@ -1,19 +1,12 @@
-"""The flags of `compare` that say what to run, and what a setting must deliver."""
-
-from __future__ import annotations
+"""The flags of `compare` that say what to run."""
 
 import argparse
 from dataclasses import replace
-from typing import TYPE_CHECKING
 
 from ..comparisons.design import PRESETS, Design, generator_settings
 from ..errors import InputError
 from ..generators.registry import GENERATORS
-from ..privacy.units import Unit
 from .arguments import UNITS, comma_list
-
-if TYPE_CHECKING:
-    from ..evaluation.needs import Needs
 
 DEFAULT_RUNS = 10
 
@@ -59,30 +52,3 @@ def design_from(arguments: argparse.Namespace) -> Design:
     options = {key.strip(): value for key, value in (given.split("=", 1) for given in arguments.option)}
     generators = generator_settings(arguments.generators, unit=arguments.unit, delta=arguments.delta, options=options)
     return Design.of(generators, arguments.epsilons, **{"runs": DEFAULT_RUNS} | sizes)
-
-
-def add_needs(parser: argparse.ArgumentParser) -> None:
-    group = parser.add_argument_group("needs, for the recommendation")
-    group.add_argument("--least-tu", type=float, metavar="TU", help="from 0 to 1 (default: 0.8)")
-    group.add_argument("--within-percent", type=float, metavar="X", help="in place of TU: minutes within X%% of raw")
-    group.add_argument("--within-minutes", type=float, metavar="Y", help="or within Y minutes, whichever is more")
-    group.add_argument("--for", dest="whom", choices=["median", "worst"], help="which person (default: median)")
-    group.add_argument("--most-attack", type=float, metavar="SHARE", help="from 0 to 1; implies --attack")
-    group.add_argument("--most-epsilon", type=float, metavar="E", help="the largest ε")
-
-
-def needs_from(arguments: argparse.Namespace) -> Needs:
-    """For the unit `person`; the command asks again for each unit that it ran."""
-    from ..evaluation.needs import Needs
-
-    needs = Needs(
-        unit=Unit.PERSON,
-        worst=arguments.whom == "worst",
-        most_attack=arguments.most_attack,
-        most_epsilon=arguments.most_epsilon,
-    )
-    if arguments.within_percent is None and arguments.within_minutes is None:
-        return needs if arguments.least_tu is None else replace(needs, least_tu=arguments.least_tu)
-    if arguments.least_tu is not None:
-        raise InputError("--least-tu and --within-percent or --within-minutes state the same need. Give one form.")
-    return replace(needs, within=((arguments.within_percent or 0) / 100, arguments.within_minutes or 0))

@@ -1,28 +1,28 @@
-"""What each subcommand of `pulseveil study` does."""
+"""What each subcommand of `pulseveil study` does, and `report`."""
 
 from argparse import Namespace
 from dataclasses import replace
 
 from ..data.datasets import Dataset, Datasets
 from ..errors import InputError
+from ..evaluation.criteria import Criteria
 from ..privacy.units import Unit
 from ..studies import catalogue, summary
-from ..studies.ledger.cost import number
+from ..studies.ledger.contents import HASH_SHOWN, TEXTS, DataFacts, Terms
 from ..studies.ledger.database import Ledger
 from ..studies.ledger.history import History, history_of
-from ..studies.ledger.records import Study, Terms
+from ..studies.ledger.records import Study
 from ..studies.ledger.rules import check_setting
 from ..studies.proposal import proposing
-from ..studies.proposal.criteria import CRITERIA, Verdict, default_criteria, sentence
-from ..studies.proposal.evidence import check_trials
+from ..studies.proposal.evidence import add_missing_evidence, check_trials
 from ..studies.release.fetching import fetch_to_folder
-from ..studies.study_data import HASH_SHOWN, data_label
 from ..studies.withdrawal.withdrawing import withdraw
 from ..text import counted, listed
-from ..workspace import Workspace
+from ..workspace import Workspace, replacing
 from .arguments import setting_from
-from .output import note, print_json, print_table, progress_bar
-from .study_arguments import intake_from, open_study
+from .criteria_arguments import criteria_from
+from .output import note, print_json, print_rows, print_table, progress_bar
+from .study_spending import data_from, open_study
 
 
 def run_create(arguments: Namespace) -> None:
@@ -34,7 +34,7 @@ def run_create(arguments: Namespace) -> None:
         epsilon=arguments.budget,
         delta=catalogue.DEFAULT_DELTA_BUDGET if arguments.delta_budget is None else arguments.delta_budget,
         needs_approval=arguments.needs_approval,
-        terms=_terms(arguments, Terms(criteria=default_criteria(unit))),
+        terms=_terms(arguments, Terms(criteria=Criteria.usual(unit))),
     )
     _print_study(study)
     note(summary.BY_ID_ONLY)
@@ -75,17 +75,16 @@ def run_propose(arguments: Namespace) -> None:
     ledger, study = open_study(arguments.name)
     check_setting(study, setting)
     check_trials(arguments.trials)
-    intake = intake_from(arguments, ledger, study)
-    note(*filter(None, [setting.advice(len(intake.people))]))
+    data = data_from(arguments, ledger, study)
+    note(*filter(None, [setting.advice(len(data.people))]))
     with progress_bar("Trials and attacks") as advance:
-        proposal = proposing.propose(ledger, study, intake, setting, trials=arguments.trials, progress=advance)
+        proposal = proposing.propose(ledger, study, data, setting, trials=arguments.trials, progress=advance)
     if arguments.json:
-        print_json(summary.proposal_json(study, proposal))
+        print_json(summary.proposal_json(proposal))
         return
-    met, trials = proposing.trials_meeting_all(proposal)
-    print(f"Proposal {proposal.number}: {setting.title}, {counted(len(intake.people), 'person', 'people')}.")
-    print(*map(_verdict_line, proposing.verdicts(study, proposal)), sep="\n")
-    print(f"Every criterion was met in {met} of {trials} trials ({met / trials:.0%}). Hash: {proposal.hash}")
+    print(f"Proposal {proposal.number}: {setting.title}, {counted(len(data.people), 'person', 'people')}.")
+    print(*(f"- {each.word}: {each.sentence} ({each.detail})." for each in proposal.verdicts), sep="\n")
+    print(f"{summary.trials_sentence(proposal)} Hash: {proposal.hash}")
     note("Nothing was charged. 'pulseveil report' writes the proposal for the board.")
 
 
@@ -106,17 +105,17 @@ def run_approve(arguments: Namespace) -> None:
 def run_withdraw(arguments: Namespace) -> None:
     ledger, study = open_study(arguments.name)
     also = [_dataset(ledger, name) for name in arguments.dataset]
-    outcome = withdraw(ledger, study, arguments.id, also=also, new_id=arguments.new_id)
+    receipt = withdraw(ledger, study, arguments.id, also=also, new_id=arguments.new_id)
     if not arguments.json:
-        print_table([outcome.sentences()[0]], ([said] for said in outcome.sentences()[1:]))
+        print_table([receipt.sentences()[0]], ([said] for said in receipt.sentences()[1:]))
         return
-    note(*outcome.sentences())
+    note(*receipt.sentences())
     included = {
-        f"{kind}s": [summary.charge_json(charge) for charge in outcome.included_in if charge.kind == kind]
+        f"{kind}s": [summary.charge_json(charge) for charge in receipt.included_in if charge.kind == kind]
         for kind in ("release", "answer")
     }
-    elsewhere = {name: list(map(summary.charge_json, charges)) for name, charges in outcome.elsewhere.items()}
-    done = {"id": outcome.person, "erased_datasets": len(outcome.rewritten), "amended": outcome.amended}
+    elsewhere = {name: list(map(summary.charge_json, charges)) for name, charges in receipt.elsewhere.items()}
+    done = {"id": receipt.person, "erased_datasets": len(receipt.rewritten), "amended": receipt.amended}
     print_json(done | included | {"other_studies": elsewhere})
 
 
@@ -128,6 +127,31 @@ def run_fetch(arguments: Namespace) -> None:
     if withdrawn := [person for person in release.people if person in history.withdrawals]:
         note(f"Warning: this release was made before {listed(withdrawn)} withdrew. Do not pass it on to anyone new.")
     print(f"Wrote release {release.number} to {arguments.out}. Nothing was charged.")
+
+
+def run_report(arguments: Namespace) -> None:
+    from ..studies.report import report_pdf, subject_of  # Typst loads only when a report is asked for
+
+    out = arguments.out
+    if out.is_dir() or out.suffix.lower() != ".pdf":
+        raise InputError(f"'{out}' is not the name of a PDF. Give --out a name such as report.pdf.")
+    if not out.parent.is_dir():
+        raise InputError(f"The folder '{out.parent}' does not exist. Create it, or choose another --out.")
+    ledger, study = open_study(arguments.study)
+    history = history_of(ledger, study)
+    subject = subject_of(history, proposal=arguments.proposal, release=arguments.release)
+    if subject.release and not subject.evidence and not arguments.no_trials:
+        note("This release had no proposal, so its trials and attacks run now. --no-trials skips them.")
+        try:
+            with progress_bar("Trials and attacks") as advance:
+                add_missing_evidence(ledger, history, subject.release, advance)
+        except InputError as error:
+            note(f"{error} The report marks the attacks as not tested.")
+        history = history_of(ledger, study)
+        subject = subject_of(history, release=subject.release.number)
+    with replacing(out) as temporary:
+        temporary.write_bytes(report_pdf(history, subject))
+    print(f"Wrote {out} ({subject.title}). It is computed from raw data: for the board only.")
 
 
 def run_backup(arguments: Namespace) -> None:
@@ -146,11 +170,9 @@ def run_accept_loss(arguments: Namespace) -> None:
 
 
 def _terms(arguments: Namespace, terms: Terms) -> Terms:
-    def given(*names: str) -> dict[str, float]:
-        return {name: getattr(arguments, name) for name in names if getattr(arguments, name) is not None}
-
-    texts = given("purpose", "recipients", "legal_basis", "analyses")
-    return replace(terms, **texts, criteria=given(*CRITERIA) or terms.criteria)  # type: ignore[arg-type]
+    texts = {name: text for name in TEXTS if (text := getattr(arguments, name)) is not None}
+    criteria = criteria_from(arguments)
+    return replace(terms, **texts, criteria=terms.criteria if criteria == Criteria() else criteria)
 
 
 def _dataset(ledger: Ledger, name: str) -> Dataset:
@@ -162,57 +184,25 @@ def _dataset(ledger: Ledger, name: str) -> Dataset:
     return found[0]
 
 
-def _verdict_line(verdict: Verdict) -> str:
-    return f"- {verdict.word}: {verdict.sentence} ({verdict.detail})."
-
-
 def _print_study(study: Study) -> None:
     terms = study.terms
     print(f"Study '{study.name}': each id may spend {study.budget.text(study.unit)}, once and for all.")
     facts = {
         "Caution": study.unit.warning,
         "Approval": "needed for every release" if study.needs_approval else "not needed",
-        "Purpose": terms.purpose,
-        "Recipients": terms.recipients,
-        "Legal basis": terms.legal_basis,
-        "Analyses": terms.analyses,
+        **{label: getattr(terms, name) for name, (label, _) in TEXTS.items()},
     }
     print(*(f"{label}: {text}" for label, text in facts.items() if text), sep="\n")
-    for name, limit in terms.criteria.items():
-        print(f"Criterion: {sentence(name, limit, study.unit)}.")
+    for sentence in terms.criteria.sentences(study.unit).values():
+        print(f"Criterion: {sentence}.")
 
 
 def _print_history(history: History) -> None:
-    study, unit = history.study, history.study.unit
     print()
-    for proposal in history.proposals:
-        met, trials = proposing.trials_meeting_all(proposal)
+    for each in history.proposals:
         print(
-            f"Proposal {proposal.number}, on {data_label(proposal.source, for_steward=True)}: "
-            f"{summary.standing(proposal)}; criteria met in {met} of {trials} trials."
+            f"Proposal {each.number}, on {each.facts.label()}: {summary.standing(each)}.", summary.trials_sentence(each)
         )
-    for charge in history.charges:
-        what = charge.setting.get("generator") or charge.setting["question"]
-        print(
-            f"{charge.kind.capitalize()} {charge.number}: {what} at {charge.cost.text(unit)}, on {charge.created[:10]} "
-            f"by {charge.created_by}, from {data_label(charge.source, for_steward=True)}, "
-            f"to {charge.recipients or 'recipients who were not recorded'}."
-        )
-    if not history.charges:
-        print("Nothing has been charged.")
-    if history.people:
-        print()
-        print_table(
-            ["Id", f"Spent (ε per {unit})", "Remaining", "δ remaining", "Withdrawn", "In other studies"],
-            (
-                [
-                    person,
-                    number((study.budget - history.remaining(person)).epsilon),
-                    number(history.remaining(person).epsilon),
-                    number(history.remaining(person).delta),
-                    "yes" if person in history.withdrawals else None,
-                    summary.spent_elsewhere(history, person) or None,
-                ]
-                for person in history.people
-            ),
-        )
+    print_rows(summary.charge_rows(history, DataFacts.label))
+    print("" if history.charges else "Nothing has been charged.")
+    print_rows(summary.people_rows(history))

@@ -1,1 +1,1 @@
-"""Generators × ε × repeats as cached jobs. The steward knows a sweep as a comparison."""
+"""Generators × ε × repeats as cached jobs."""

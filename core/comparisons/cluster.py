@@ -1,4 +1,4 @@
-"""Runs a sweep's jobs on Dask distributed. Jobs are claimed from the same queue and end in the same cache."""
+"""Runs a comparison's jobs on Dask distributed. Jobs are claimed from the same queue and end in the same cache."""
 
 import logging
 import os
@@ -17,7 +17,7 @@ from ..errors import InputError, SynthesisError
 from ..runs.jobs import Priority
 from ..runs.service import Runs
 from ..runs.task import Task
-from .comparison import Sweep
+from .comparison import Comparison
 from .dispatcher import Dispatcher
 
 SCHEDULER_VARIABLE = "PULSEVEIL_SCHEDULER"
@@ -40,7 +40,7 @@ def checked_address(address: str) -> str:
 
 
 def run_on_cluster(
-    sweep: Sweep,
+    comparison: Comparison,
     runs: Runs,
     address: str,
     *,
@@ -48,16 +48,19 @@ def run_on_cluster(
     tick: Callable[[], None] | None = None,
 ) -> None:
     """Returns when each synthesis is done, has failed or was cancelled. The caller wants the jobs, under any owner."""
-    tasks = [task for task, job in zip(sweep.syntheses, runs.jobs(sweep.syntheses), strict=True) if job.active]
+    tasks = [
+        task for task, job in zip(comparison.syntheses, runs.jobs(comparison.syntheses), strict=True) if job.active
+    ]
     if not tasks:
         return
+    owner = f"{comparison.owner}-cluster"
     with ExitStack() as cleanup:
-        runs.want(sweep.cluster_owner, tasks, Priority.STUDY)
-        cleanup.callback(runs.queue.drop_owner, sweep.cluster_owner)
+        runs.want(owner, tasks, Priority.STUDY)
+        cleanup.callback(runs.queue.drop_owner, owner)
         client = cleanup.enter_context(_connected(address))
         # As a task and not scattered: the scheduler can then replace it if the workers that hold it die.
-        data = client.submit(bytes, _parquet(sweep, tasks), pure=False)
-        dispatcher = Dispatcher(runs, client, data, sweep.cluster_owner)
+        data = client.submit(bytes, _parquet(comparison, tasks), pure=False)
+        dispatcher = Dispatcher(runs, client, data, owner)
         cleanup.callback(dispatcher.put_back)
         checked, staffed, workers = 0.0, time.monotonic(), 0
         while not (stop and stop.is_set()):
@@ -109,9 +112,9 @@ def _count_workers(client: Any, address: str) -> int:
     raise SynthesisError(f"The scheduler at {address} no longer answers. Start it again and resume: runs are kept.")
 
 
-def _parquet(sweep: Sweep, tasks: list[Task]) -> bytes:
+def _parquet(comparison: Comparison, tasks: list[Task]) -> bytes:
     """Only the person-days that these jobs read."""
     days = {(name, day) for task in tasks for name, day in task.payload["selection"]["person_days"]}
-    with tempfile.TemporaryDirectory(dir=sweep.dataset.folder) as folder:
-        write_parquet(sweep.dataset.readings(Selection(tuple(sorted(days)))), Path(folder) / "sent.parquet")
+    with tempfile.TemporaryDirectory(dir=comparison.dataset.folder) as folder:
+        write_parquet(comparison.dataset.readings(Selection(tuple(sorted(days)))), Path(folder) / "sent.parquet")
         return (Path(folder) / "sent.parquet").read_bytes()

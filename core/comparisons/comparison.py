@@ -7,11 +7,10 @@ from dataclasses import asdict, dataclass, replace
 from functools import cached_property
 from typing import Any
 
-from ..data.curves import TACHYCARDIA_BPM
 from ..data.datasets import Dataset
 from ..data.selection import Request, Selection, select
 from ..errors import InputError
-from ..evaluation.outcomes import describe
+from ..evaluation.outcomes import describe, threshold_of
 from ..generators.setting import Setting
 from ..runs.attacks import AttackSpec
 from ..runs.jobs import Job, Priority, State
@@ -35,7 +34,7 @@ class Step:
 
 
 @dataclass(frozen=True, eq=False)
-class Sweep:
+class Comparison:
     dataset: Dataset
     design: Design
     request: Request  # for generators that keep each person, which take one day
@@ -52,10 +51,6 @@ class Sweep:
     def owner(self) -> str:
         """Not a tab's, so the jobs go on when the tab is closed."""
         return f"comparison-{self.key}"
-
-    @property
-    def cluster_owner(self) -> str:
-        return f"{self.owner}-cluster"
 
     @cached_property
     def selections(self) -> dict[bool, Selection]:
@@ -88,8 +83,7 @@ class Sweep:
         attacks: dict[Setting, AttackSpec | str] = {}
         for first in self.design.generators:
             own = [setting for setting in self.design.settings if setting.generator is first.generator]
-            threshold = dict(first.options).get("threshold", TACHYCARDIA_BPM)
-            people, least = self.request.people, self.request.min_minutes
+            people, least, threshold = self.request.people, self.request.min_minutes, threshold_of(first)
             try:
                 attack = AttackSpec.of(self.dataset, first, people=people, min_minutes=least, threshold=threshold)
                 attacks |= {setting: replace(attack, setting=setting) for setting in own}
@@ -100,10 +94,10 @@ class Sweep:
     def possible_attacks(self, settings: Iterable[Setting]) -> dict[Setting, AttackSpec]:
         return {each: attack for each in settings if isinstance(attack := self.attacks[each], AttackSpec)}
 
-    def attacking(self, settings: Iterable[Setting]) -> "Sweep":
+    def attacking(self, settings: Iterable[Setting]) -> "Comparison":
         return replace(self, attacked=self.attacked | set(self.possible_attacks(settings)))
 
-    def with_cheap_attacks(self) -> "Sweep":
+    def with_cheap_attacks(self) -> "Comparison":
         possible = self.possible_attacks(self.design.settings)
         return self.attacking(each for each in possible if possible[each].expected_seconds < CHEAP_ATTACK_SECONDS)
 
@@ -162,7 +156,7 @@ class Sweep:
         }
 
     @classmethod
-    def from_json(cls, dataset: Dataset, value: Mapping[str, Any]) -> "Sweep":
+    def from_json(cls, dataset: Dataset, value: Mapping[str, Any]) -> "Comparison":
         design = Design.from_json(value["design"])
         request, group_request = (
             Request(**value[name] | {"people": tuple(value[name]["people"])}) for name in ("request", "group_request")

@@ -1,4 +1,4 @@
-"""Which settings a sweep tries, and how often. It knows nothing of the data."""
+"""Which settings a comparison tries, and how often. It knows nothing of the data."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -6,7 +6,7 @@ from typing import Any
 
 from .. import limits
 from ..errors import InputError
-from ..generators.options import BOUNDS
+from ..generators.options import BOUNDS, QUESTION_OPTIONS
 from ..generators.registry import find_generator
 from ..generators.setting import Setting, checked_epsilon
 from ..text import counted, listed
@@ -79,12 +79,11 @@ def generator_settings(
     """For `Design.of`. An option goes to each generator that has it; `NAME.option` goes to that one alone."""
     settings, unused = [], set(options)
     for generator in map(find_generator, names):
-        keys = {
-            key: option.name
-            for option in (*generator.options, *BOUNDS)
-            for key in (option.name, f"{generator.name}.{option.name}")
-            if key in options
-        }
+        known = [
+            *(each.name for each in (*generator.options, *BOUNDS)),
+            *[*QUESTION_OPTIONS] * generator.takes_questions,
+        ]
+        keys = {key: name for name in known for key in (name, f"{generator.name}.{name}") if key in options}
         unused -= set(keys)
         own = {name: options[key] for key, name in keys.items()}
         settings.append(Setting.of(generator, 1, delta=delta, unit=unit, options=own))

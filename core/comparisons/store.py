@@ -1,4 +1,4 @@
-"""Sweeps on disk. They name people, so they lie in their dataset's folder and are deleted with it."""
+"""Comparisons on disk. They name people, so they lie in their dataset's folder and are deleted with it."""
 
 import json
 from contextlib import suppress
@@ -10,28 +10,28 @@ from ..data.datasets import Dataset
 from ..errors import InputError
 from ..runs.service import Runs
 from ..workspace import write_json
-from .comparison import Sweep
+from .comparison import Comparison
 
 FORMAT_VERSION = 1
 
 
 @dataclass(frozen=True)
 class Stored:
-    sweep: Sweep
+    comparison: Comparison
     saved: float
 
 
-def save(sweep: Sweep) -> Sweep:
+def save(comparison: Comparison) -> Comparison:
     """Returns it as stored: with the attacks that were asked for earlier, whose jobs would otherwise end."""
-    path = _path(sweep)
-    if earlier := _read(sweep.dataset, path):
-        sweep = replace(sweep, attacked=sweep.attacked | earlier.sweep.attacked)
+    path = _path(comparison)
+    if earlier := _read(comparison.dataset, path):
+        comparison = replace(comparison, attacked=comparison.attacked | earlier.comparison.attacked)
     try:
         path.parent.mkdir(exist_ok=True)
     except FileNotFoundError:
         raise InputError("That dataset has just been deleted. Load it again on the Data page.") from None
-    write_json(path, {"format": FORMAT_VERSION, **sweep.to_json()})
-    return sweep
+    write_json(path, {"format": FORMAT_VERSION, **comparison.to_json()})
+    return comparison
 
 
 def stored(dataset: Dataset) -> list[Stored]:
@@ -45,12 +45,12 @@ def damaged(dataset: Dataset) -> list[Path]:
     return [path for path in sorted(_folder(dataset).glob("*.json")) if not _read(dataset, path) and path.exists()]
 
 
-def remove(sweep: Sweep, runs: Runs) -> None:
+def remove(comparison: Comparison, runs: Runs) -> None:
     """Its finished runs stay in the cache."""
-    sweep.cancel(runs)
-    for path in _folder(sweep.dataset).glob("*.json"):
+    comparison.cancel(runs)
+    for path in _folder(comparison.dataset).glob("*.json"):
         # By content, not by name: a new version of a generator changes the key.
-        if (found := _read(sweep.dataset, path)) and found.sweep.key == sweep.key:
+        if (found := _read(comparison.dataset, path)) and found.comparison.key == comparison.key:
             path.unlink(missing_ok=True)
 
 
@@ -58,20 +58,20 @@ def _folder(dataset: Dataset) -> Path:
     return dataset.folder / "comparisons"
 
 
-def _path(sweep: Sweep) -> Path:
-    return _folder(sweep.dataset) / f"{sweep.key}.json"
+def _path(comparison: Comparison) -> Path:
+    return _folder(comparison.dataset) / f"{comparison.key}.json"
 
 
 def _read(dataset: Dataset, path: Path) -> Stored | None:
     """None for one that is gone, damaged or from a newer version. Its runs are still in the cache."""
     with suppress(OSError, ValueError, LookupError, TypeError, InputError):
-        if sweep := _parsed(dataset, path.read_bytes()):
-            return Stored(sweep, path.stat().st_mtime)
+        if comparison := _parsed(dataset, path.read_bytes()):
+            return Stored(comparison, path.stat().st_mtime)
     return None
 
 
 @lru_cache(maxsize=32)
-def _parsed(dataset: Dataset, text: bytes) -> Sweep | None:
-    """Cached, so that the keys of a sweep's many jobs are worked out once and not at every redraw."""
+def _parsed(dataset: Dataset, text: bytes) -> Comparison | None:
+    """Cached, so that the keys of a comparison's many jobs are worked out once and not at every redraw."""
     value = json.loads(text)
-    return Sweep.from_json(dataset, value) if value["format"] <= FORMAT_VERSION else None
+    return Comparison.from_json(dataset, value) if value["format"] <= FORMAT_VERSION else None

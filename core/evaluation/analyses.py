@@ -1,17 +1,15 @@
 """Would a researcher be misled? The analyses that a recipient would run, on raw and on synthetic data."""
 
 import math
-from collections.abc import Iterable, Sequence
-from dataclasses import asdict, dataclass
-from typing import Any
+from collections.abc import Sequence
+from dataclasses import dataclass
 
 import numpy as np
 
 from ..arrays import Floats
-from ..data.curves import TACHYCARDIA_BPM, People
 from ..generators.setting import Setting
 from ..measures.days import known_mean
-from ..measures.people import Measured, measure_people
+from ..measures.people import Measured
 from ..measures.registry import MEASURES
 from ..text import counted
 from .metrics import correlation
@@ -40,22 +38,12 @@ class Finding:
     name: str
     label: str
     unit: str
-    raw: float | None
-    synthetic: float | None  # the median over runs
-    low: float | None  # with `high`, SPREAD_PERCENTILES over runs
-    high: float | None
+    raw: float | None = None
+    synthetic: float | None = None  # the median over runs
+    low: float | None = None  # with `high`, SPREAD_PERCENTILES over runs
+    high: float | None = None
     kept: bool
     reason: str  # one sentence, with the criterion
-
-    def to_json(self) -> dict[str, Any]:
-        return asdict(self)
-
-
-def run_analyses(
-    raw: People, trials: Iterable[People], setting: Setting, threshold: float = TACHYCARDIA_BPM
-) -> list[Finding]:
-    """One finding for each of ANALYSES. `raw` and each trial are as `day_curves` gives them."""
-    return judge(measure_people(raw, threshold), [measure_people(trial, threshold) for trial in trials], setting)
 
 
 def judge(raw: Measured, trials: Sequence[Measured], setting: Setting) -> list[Finding]:

@@ -1,7 +1,8 @@
 """What the runs of one setting came to, kept small enough to score again at once."""
 
 import math
-from collections.abc import Mapping, Sequence
+import statistics
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -9,9 +10,9 @@ import numpy as np
 from scipy.special import stdtrit
 
 from ..arrays import Floats
-from ..data.curves import EMPTY_CURVE, Curve
+from ..data.curves import EMPTY_CURVE, TACHYCARDIA_BPM, Curve, People
 from ..generators.setting import Setting
-from ..measures.people import Measured
+from ..measures.people import Measured, measure_people
 from ..privacy.guarantee import epsilon_text
 from . import metrics
 from .attacks.results import AttackReport
@@ -24,11 +25,25 @@ def pifs_for(scoring: Scoring) -> tuple[float, ...]:
     return tuple(sorted({*PIF_STOPS, scoring.pif}))
 
 
-def tp_table(raw: Mapping[str, Curve], synthetic: Mapping[str, Curve], scoring: Scoring) -> Floats:
-    """TP of each person at each of `pifs_for`. The splines are the slow part, and are fitted once for all PIFs."""
-    pifs = pifs_for(scoring)
-    errors = (metrics.slope_errors(raw[name], synthetic.get(name, EMPTY_CURVE), scoring.minutes)[1] for name in raw)
-    return np.array([[metrics.tachycardia_privacy(own, pif) for pif in pifs] for own in errors])
+def threshold_of(setting: Setting) -> float:
+    return float(dict(setting.options).get("threshold", TACHYCARDIA_BPM))
+
+
+@dataclass(frozen=True, kw_only=True)
+class TrialScores:
+    """A trial or a release, summed up so that it names nobody. A figure for one person is the median over people."""
+
+    tu: float | None = None
+    worst_tu: float | None = None
+    tp: float | None = None
+    routine_similarity: float | None = None
+    raw_minutes: float | None = None
+    synthetic_minutes: float | None = None
+    realism: str | None = None  # this and the average days are kept where a report shows them
+    raw_day: Sequence[float | None] | None = None
+    raw_day_step: float | None = None  # what version 0.1.0 rounded that to
+    synthetic_day: Sequence[float | None] | None = None
+    met: Mapping[str, bool | None] | None = None  # by criterion: all that a withdrawal leaves
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -36,7 +51,24 @@ class Trial:
     seed: int
     seconds: float
     measures: Measured  # in the order of the raw people, unless the generator makes new ones
-    tp: Floats | None  # from `tp_table`; None for new people
+    curves: Floats | None  # for each person, TP at each of `pifs_for` and then routine similarity; None for new people
+
+    @classmethod
+    def of(cls, raw: People | None, made: People, scoring: Scoring, seed: int = 0, seconds: float = 0) -> "Trial":
+        """The one way to score synthetic people. `raw` has a day of each person, and is None for new people."""
+        measures, rows = measure_people(made, scoring.threshold), []
+        if raw is None:
+            return cls(seed=seed, seconds=seconds, measures=measures, curves=None)
+        for name in raw:
+            real, synthetic = _only_day(raw, name), _only_day(made, name)
+            errors = metrics.slope_errors(real, synthetic, scoring.minutes)[1]  # the slow part, once for all PIFs
+            tps = [metrics.tachycardia_privacy(errors, pif) for pif in pifs_for(scoring)]
+            rows.append([*tps, metrics.routine_similarity(real, synthetic)])
+        return cls(seed=seed, seconds=seconds, measures=measures.of(list(raw)), curves=np.array(rows, float))
+
+
+def _only_day(people: People, name: str) -> Curve:
+    return next(iter(people.get(name, {}).values()), EMPTY_CURVE)
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -49,6 +81,30 @@ class Outcome:
     scoring: Scoring
     attack: AttackReport | None = None
     fine: bool = False  # a single run of the fine sweep: drawn, but never recommended
+
+    @classmethod
+    def of(cls, raw: People, made: Iterable[People], setting: Setting) -> "Outcome":
+        scoring, own = Scoring(threshold=threshold_of(setting)), None if setting.generator.makes_new_people else raw
+        trials = tuple(Trial.of(own, each, scoring) for each in made)
+        return cls(setting=setting, raw=measure_people(raw, scoring.threshold), trials=trials, scoring=scoring)
+
+    @property
+    def attack_ceiling(self) -> float | None:
+        return self.attack.ceiling if self.attack else None
+
+    def scores(self, within_minutes: float | None = None) -> list[TrialScores]:
+        forgiven = np.where(np.abs(self.minutes - self.raw_minutes) <= (within_minutes or 0), 1.0, self.tu)
+        return [
+            TrialScores(
+                tu=_median(tu),
+                worst_tu=None if self.as_group else float(tu.min()),
+                tp=_median(tp),
+                routine_similarity=None if trial.curves is None else _median(trial.curves[:, -1]),
+                raw_minutes=float(self.raw_minutes.mean()),
+                synthetic_minutes=float(minutes.mean()),
+            )
+            for trial, tu, tp, minutes in zip(self.trials, forgiven, self.tp, self.minutes, strict=True)
+        ]
 
     @property
     def as_group(self) -> bool:
@@ -77,11 +133,16 @@ class Outcome:
     def tp_at(self, pif: float) -> Floats:
         """NaN for new people, who have no raw curve to be compared with."""
         column = pifs_for(self.scoring).index(pif)
-        return np.array([[np.nan] if trial.tp is None else trial.tp[:, column] for trial in self.trials])
+        return np.array([[np.nan] if trial.curves is None else trial.curves[:, column] for trial in self.trials])
 
     def _minutes(self, measures: Measured) -> Floats:
         minutes = measures["minutes"]
         return np.array([minutes.mean() if len(minutes) else 0.0]) if self.as_group else minutes
+
+
+def _median(values: Floats) -> float | None:
+    known = [value for value in values.tolist() if not math.isnan(value)]
+    return statistics.median(known) if known else None
 
 
 def epsilon_basis(setting: Setting) -> str:

@@ -2,18 +2,18 @@
 
 import json
 import math
-from dataclasses import replace
 from sqlite3 import Row
 
 from .. import limits
 from ..errors import InputError
+from ..evaluation.criteria import CRITERIA
 from ..generators.setting import checked_epsilon
 from ..privacy.units import Unit
 from ..text import listed, remedy
+from .ledger.contents import TEXTS, Terms
 from .ledger.cost import Cost
-from .ledger.database import Ledger, decoding, insert
-from .ledger.records import Study, Terms, checked_text
-from .proposal.criteria import CRITERIA, check_criteria
+from .ledger.database import Ledger, as_json, decoding, insert, parsed
+from .ledger.records import Study, checked_text
 
 DEFAULT_DELTA_BUDGET = 1e-5
 
@@ -65,27 +65,17 @@ def find_study(ledger: Ledger, name: str) -> Study:
 
 
 def _checked(terms: Terms, unit: Unit) -> str:
-    check_criteria(terms.criteria, unit)
-    cleaned = replace(
-        terms,
-        purpose=checked_text(terms.purpose, "The purpose"),
-        recipients=checked_text(terms.recipients, "The list of recipients"),
-        legal_basis=checked_text(terms.legal_basis, "The legal basis"),
-        analyses=checked_text(terms.analyses, "The list of analyses"),
-        criteria={name: terms.criteria[name] for name in CRITERIA if name in terms.criteria},
-    )
-    return json.dumps(cleaned.to_json())
+    for name in terms.criteria.sentences(unit):
+        if unit.covers_person and not CRITERIA[name].for_new_people:
+            raise InputError(
+                f"The criterion {name} compares each person with their synthetic self, and under the unit "
+                "person there is none. Leave it out."
+            )
+    texts = {name: checked_text(getattr(terms, name), f"'{label}'") for name, (label, _) in TEXTS.items()}
+    return as_json(vars(terms) | texts)
 
 
 @decoding()
 def _study(row: Row) -> Study:
-    return Study(
-        id=row["id"],
-        name=row["name"],
-        unit=Unit(row["unit"]),
-        budget=Cost.of(row["epsilon"], row["delta"]),
-        needs_approval=bool(row["needs_approval"]),
-        terms=Terms(**json.loads(row["terms"])),
-        created=row["created"],
-        created_by=row["created_by"],
-    )
+    budget = Cost.of(row["epsilon"], row["delta"])
+    return parsed(Study, dict(row) | {"budget": budget, "terms": json.loads(row["terms"])})

@@ -1,8 +1,9 @@
 """The input of a proposal, a release or a question: the chosen days, without those who withdrew."""
 
+import re
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import TYPE_CHECKING
 
 from ..data.datasets import Dataset, Datasets
 from ..data.days import summarise_days
@@ -11,21 +12,26 @@ from ..data.selection import Request, Selection, select
 from ..errors import InputError
 from ..runs.trial_log import TrialLog
 from ..text import counted, listed
+from .ask.queries import skips_minutes
 from .identity import lineage
 from .identity.fingerprints import Marks, digests, fingerprint, stored_marks
-from .identity.id_warnings import Doubts, find_doubts, who_withdrew
-from .identity.spelling import roster
+from .identity.id_warnings import IdWarnings, find_id_warnings, who_withdrew
+from .identity.spelling import id_key, roster
+from .ledger.contents import DataFacts
 from .ledger.database import Ledger
 from .ledger.history import History, history_of
 from .ledger.records import Proposal, Study
-from .study_data import name_may_identify
 
-_REQUEST = ("day", "study_day", "min_minutes")
-_ABOUT = ("name", "simulated", "ids_from_file_names", "reading_choices")
+if TYPE_CHECKING:
+    from ..importing.importer import Imported
+
+_ABOUT = ("simulated", "notes", "ids_from_file_names", "reading_choices")
+_SUFFIX = " (after withdrawal)"
+_NOTE = "The readings of someone who withdrew were erased, together with the notes of the import."
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
-class Source:
+class LoadedData:
     """All the readings that a choice is made from, whether from files or from a stored dataset."""
 
     readings: Readings
@@ -36,23 +42,35 @@ class Source:
     reading_choices: tuple[str, ...] = ()
 
     @classmethod
-    def of(cls, dataset: Dataset) -> "Source":
-        facts = {name: getattr(dataset, name) for name in (*_ABOUT, "notes")}
-        return cls(readings=dataset.readings(), **facts)
+    def of(cls, dataset: Dataset) -> "LoadedData":
+        return cls(readings=dataset.readings(), name=dataset.name, **{each: getattr(dataset, each) for each in _ABOUT})
 
-    @property
-    def about(self) -> dict[str, Any]:
-        """What stays true of it when someone is taken out."""
-        return {name: getattr(self, name) for name in _ABOUT}
+    @classmethod
+    def imported(cls, imported: "Imported", name: str) -> "LoadedData":
+        return cls(readings=imported.readings, name=name, **{each: getattr(imported, each) for each in _ABOUT})
+
+    def store(self, datasets: Datasets, gone: Collection[str] = ()) -> Dataset | None:
+        """What remains without those who are gone, if anything does, with no trace of them."""
+        kept = self
+        if gone:
+            named = any(re.search(rf"(?<![^\W_]){re.escape(id_key(each))}(?![^\W_])", self.name) for each in gone)
+            kept = replace(
+                self,
+                readings=self.readings.only(each for each in self.readings.ids if each not in gone),
+                name=("Data" if named else self.name).removesuffix(_SUFFIX)[:60] + _SUFFIX,  # files get people's names
+                notes=(_NOTE,),
+                ids_from_file_names=tuple(each for each in self.ids_from_file_names if each not in gone),
+            )
+        return datasets.add(**vars(kept)) if len(kept.readings) else None
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Preview:
     selection: Selection  # always aligned, so no real date reaches a generator
-    readings: Readings  # the selection's
+    skips_minutes: bool  # a count of its recorded minutes falls short of the time that they stand for
     digests: Mapping[str, str]
     marks: Marks  # of everyone in the source, as the ledger would keep them
-    doubts: Doubts
+    id_warnings: IdWarnings
     gone: Mapping[str, str]  # each id that is left out for a withdrawal, with the id that withdrew
 
     @property
@@ -61,42 +79,39 @@ class Preview:
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
-class Intake(Preview):
+class ChosenData(Preview):
+    readings: Readings  # the selection's
     dataset: Dataset  # as stored, without anyone who withdrew
     request: Request
-    facts: Mapping[str, Any]  # for the board; no ids, unless in the dataset's name
+    facts: DataFacts
     notes: tuple[str, ...]
 
 
-def take_in(ledger: Ledger, study: Study, source: Source, request: Request) -> Intake:
+def choose_data(ledger: Ledger, study: Study, source: LoadedData, request: Request) -> ChosenData:
     """Stores the data in the workspace, for trials, reports and withdrawals."""
     request = replace(request, people=tuple(map(roster(source.readings.ids).spelling, request.people)))
     selection = select(summarise_days(source.readings), request, all_days=study.unit.covers_person)
-    return _take_in(ledger, study, source, selection, request)
+    return _chosen(ledger, study, source, selection, request)
 
 
-def take_in_frozen(ledger: Ledger, study: Study, proposal: Proposal) -> Intake:
+def frozen_data(ledger: Ledger, study: Study, proposal: Proposal) -> ChosenData:
     """A proposal's own input, as amended."""
-    source = Source.of(stored_dataset(ledger, proposal.source, proposal.days))
-    return _take_in(ledger, study, source, proposal.selection, request_of(proposal.source))
+    source = LoadedData.of(stored_dataset(ledger, proposal.facts, proposal.days))
+    return _chosen(ledger, study, source, proposal.selection, proposal.facts.request())
 
 
-def request_of(facts: Mapping[str, Any], people: tuple[str, ...] = ()) -> Request:
-    return Request(people=people, **{name: facts[name] for name in _REQUEST})
-
-
-def stored_dataset(ledger: Ledger, facts: Mapping[str, Any], people: Iterable[str]) -> Dataset:
-    """The dataset that an intake was made from, or what withdrawals have left of it."""
+def stored_dataset(ledger: Ledger, facts: DataFacts, people: Iterable[str]) -> Dataset:
+    """The dataset that a choice was made from, or what withdrawals have left of it."""
     with ledger.reading() as db:
-        hashes = lineage.later_hashes(db, facts["dataset"])
+        hashes = lineage.later_hashes(db, facts.dataset)
     for dataset in filter(None, map(Datasets(ledger.workspace).find, reversed(hashes))):
         if roster(people).keys() <= roster(dataset.people).keys():
             return dataset
     raise InputError("The data is no longer in the workspace. Load the same files again.")
 
 
-def preview(ledger: Ledger, history: History, source: Source, chosen: Selection) -> Preview:
-    """What an intake would hold. It stores nothing, so a page can show it before the steward confirms."""
+def preview(ledger: Ledger, history: History, source: LoadedData, chosen: Selection) -> Preview:
+    """What a choice would hold. It stores nothing, so a page can show it before the steward confirms."""
     once = roster(source.readings.ids)
     if twice := [f"{once.spelling(each)} and {each}" for each in source.readings.ids if once.spelling(each) != each]:
         raise InputError(
@@ -114,58 +129,64 @@ def preview(ledger: Ledger, history: History, source: Source, chosen: Selection)
     readings, named = selection.take(source.readings), set(source.ids_from_file_names)
     return Preview(
         selection=selection,
-        readings=readings,
+        skips_minutes=not history.study.unit.covers_person and skips_minutes(readings),
         digests=digests(readings, key),
         marks=prints.kept,
-        doubts=find_doubts(selection.people, prints, charged=charged, withdrawn=withdrawn, from_file_names=named),
+        id_warnings=find_id_warnings(
+            selection.people, prints, charged=charged, withdrawn=withdrawn, from_file_names=named
+        ),
         gone=gone,
     )
 
 
-def _take_in(ledger: Ledger, study: Study, source: Source, chosen: Selection, request: Request) -> Intake:
+def _chosen(ledger: Ledger, study: Study, source: LoadedData, chosen: Selection, request: Request) -> ChosenData:
     with ledger.data_lock():
         history = history_of(ledger, study)
         seen = preview(ledger, history, source, chosen)
-        dataset = _store(ledger, study, source, seen.gone)
+        dataset = store_remainder(ledger, source, seen.gone, {(study.id, person) for person in seen.gone.values()})
+    assert dataset  # someone was chosen who has not withdrawn
     with ledger.reading() as db:
         withdrawn, hashes = lineage.count_erased(db, dataset.hash), lineage.earlier_hashes(db, dataset.hash)
-    facts = {
-        "dataset": dataset.hash,
-        "dataset_name": dataset.name,
-        "name_may_identify": name_may_identify(dataset.name, [*source.readings.ids, *history.withdrawals]),
-        "reading_choices": list(source.reading_choices or dataset.reading_choices),
-        "simulated": dataset.simulated,
-        "withdrawn": withdrawn,
-        "left_out": len(dataset.people) - len(seen.people),
-        "included": len(seen.people),
-        "person_days": len(seen.selection.person_days),
-        **{name: getattr(request, name) for name in _REQUEST},
-        "matching_ids": len(seen.doubts.matches),
-        "earlier_trials": sum(map(TrialLog(ledger.workspace).count, hashes)),
-    }
+    facts = DataFacts(
+        dataset=dataset.hash,
+        dataset_name=dataset.name,
+        name_may_identify=_may_identify(dataset.name, [*source.readings.ids, *history.withdrawals]),
+        reading_choices=list(source.reading_choices or dataset.reading_choices),
+        simulated=dataset.simulated,
+        withdrawn=withdrawn,
+        left_out=len(dataset.people) - len(seen.people),
+        included=len(seen.people),
+        person_days=len(seen.selection.person_days),
+        day=request.day,
+        study_day=request.study_day,
+        min_minutes=request.min_minutes,
+        matching_ids=len(seen.id_warnings.matches),
+        earlier_trials=sum(map(TrialLog(ledger.workspace).count, hashes)),
+    )
     notes = list(chosen.notes)
     if seen.gone:
         named = (each if each == known else f"{each} (the readings of {known})" for each, known in seen.gone.items())
         notes.append(f"Left out {counted(len(seen.gone), 'person', 'people')} who withdrew: {listed(named)}.")
         if Datasets(ledger.workspace).find(source.readings.content_hash):
             notes.append("A stored dataset still holds their readings. Withdraw them again to erase it.")
-    return Intake(**vars(seen), dataset=dataset, request=request, facts=facts, notes=tuple(notes))
-
-
-def _store(ledger: Ledger, study: Study, source: Source, gone: Mapping[str, str]) -> Dataset:
-    if not gone:
-        return Datasets(ledger.workspace).add(source.readings, notes=source.notes, **source.about)
-    dataset = store_remainder(ledger, source, gone, {(study.id, person) for person in gone.values()})
-    assert dataset  # someone was chosen who has not withdrawn
-    return dataset
+    readings = seen.selection.take(source.readings)
+    return ChosenData(
+        **vars(seen), readings=readings, dataset=dataset, request=request, facts=facts, notes=tuple(notes)
+    )
 
 
 def store_remainder(
-    ledger: Ledger, source: Source, gone: Collection[str], withdrawals: Iterable[tuple[int, str]]
+    ledger: Ledger, source: LoadedData, gone: Collection[str], withdrawals: Iterable[tuple[int, str]]
 ) -> Dataset | None:
     """Store a source without some ids, and record for which withdrawals, each a study and the id that withdrew."""
-    dataset = lineage.store_without(Datasets(ledger.workspace), source.readings, gone, **source.about)
+    dataset = source.store(Datasets(ledger.workspace), gone)
     with ledger.writing() as db:
         for study, person in withdrawals:
             lineage.record_removal(db, study, person, source.readings.content_hash, dataset, erase=False)
     return dataset
+
+
+def _may_identify(name: str, people: Iterable[str]) -> bool:
+    """A dataset is often named after a file, and a file after the person in it."""
+    ids = {id_key(person).casefold() for person in people}
+    return len(ids) == 1 or any(person in name.casefold() for person in ids)

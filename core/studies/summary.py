@@ -1,17 +1,18 @@
-"""A study as `study show --json` prints it. It names people, so it is for the steward alone."""
+"""A study as commands and pages show it. It names people, so it is for the steward alone."""
 
-from collections.abc import Collection, Mapping
+import json
+from collections.abc import Callable, Collection
 from dataclasses import asdict
-from typing import Any
 
+from ..evaluation.outcomes import TrialScores
 from ..privacy.guarantee import percent_up
 from ..privacy.units import Unit
 from ..text import counted
-from .ledger.cost import Cost
+from .ledger.contents import DataFacts
+from .ledger.cost import Cost, number
+from .ledger.database import as_json
 from .ledger.history import History
-from .ledger.records import Charge, Proposal, Study
-from .proposal.evidence import attack_ceiling
-from .proposal.proposing import trials_meeting_all, verdicts
+from .ledger.records import Answer, Proposal, Release
 
 BY_ID_ONLY = (
     "The ledger knows people only by id. Someone under two ids has two budgets, and the same id in another study "
@@ -19,7 +20,7 @@ BY_ID_ONLY = (
 )
 
 
-def study_json(history: History) -> dict[str, Any]:
+def study_json(history: History) -> dict[str, object]:
     study = history.study
     return {
         "name": study.name,
@@ -27,44 +28,41 @@ def study_json(history: History) -> dict[str, Any]:
         "budget": float(study.budget.epsilon),
         "delta_budget": float(study.budget.delta),
         "needs_approval": study.needs_approval,
-        **study.terms.to_json(),
+        **json.loads(as_json(study.terms)),
         "created": study.created,
         "created_by": study.created_by,
         "people": [_person_json(history, person) for person in history.people],
         "releases": [charge_json(charge) for charge in history.releases],
         "answers": [charge_json(charge) for charge in history.answers],
-        "proposals": [proposal_json(study, proposal) for proposal in history.proposals],
+        "proposals": [proposal_json(proposal) for proposal in history.proposals],
         "withdrawals": [asdict(withdrawal) for withdrawal in history.withdrawals.values()],
         "unfinished_releases": history.unfinished_attempts,
         "notes": [BY_ID_ONLY],
     }
 
 
-def charge_json(charge: Charge) -> dict[str, Any]:
-    return {
-        "number": charge.number,
-        **charge.setting,
-        **charge.cost.to_json(),
-        **{name: getattr(charge, name) for name in ("created", "created_by", "recipients", "proposal", "scores")},
-        "people": list(charge.people),
-        **_data_json(charge.source),
-        **{name: charge.published[name] for name in ("sha256", "answers") if name in charge.published},
-    }
+def charge_json(charge: Release | Answer) -> dict[str, object]:
+    if isinstance(charge, Release):
+        scores = charge.scores and asdict(charge.scores)
+        own = {**asdict(charge.setting), "scores": scores, "sha256": charge.published["sha256"]}
+    else:
+        own = {**charge.setting, "scores": None, "answers": charge.published["answers"]}
+    named = ("number", "created", "created_by", "recipients", "proposal", "people")
+    return {name: getattr(charge, name) for name in named} | own | charge.cost.to_json() | _data_json(charge.facts)
 
 
-def proposal_json(study: Study, proposal: Proposal) -> dict[str, Any]:
-    met, trials = trials_meeting_all(proposal)
-    criteria, ceiling = [asdict(verdict) for verdict in verdicts(study, proposal)], attack_ceiling(proposal.evidence)
-    if ceiling is not None and "dataset_name" not in proposal.source:
+def proposal_json(proposal: Proposal) -> dict[str, object]:
+    criteria, ceiling = [asdict(verdict) for verdict in proposal.verdicts], proposal.tested.attack
+    if ceiling is not None and proposal.facts.dataset_name is None:
         for each in criteria:  # programs get a proposal of version 0.1.0 as that version worded it
             each["detail"] = each["detail"].replace(f"up to {percent_up(ceiling)}", f"up to {ceiling:.0%}")
     return {
         **{name: getattr(proposal, name) for name in ("number", "hash", "created", "created_by", "released_as")},
-        **proposal.setting,
+        **asdict(proposal.setting),
         "people": list(proposal.days),
-        **_data_json(proposal.source),
-        "trials": trials,
-        "share_met": met / trials,
+        **_data_json(proposal.facts),
+        "trials": len(proposal.evidence.trials),
+        "share_met": proposal.trials_meeting_all / len(proposal.evidence.trials),
         "criteria": criteria,
         "attack_ceiling": ceiling,
         "amendments": list(proposal.amendments),
@@ -73,30 +71,58 @@ def proposal_json(study: Study, proposal: Proposal) -> dict[str, Any]:
     }
 
 
-def _data_json(facts: Mapping[str, Any]) -> dict[str, Any]:
-    return {name: facts.get(name) for name in ("dataset", "dataset_name", "simulated")}
+def _data_json(facts: DataFacts) -> dict[str, object]:
+    return {name: getattr(facts, name) for name in ("dataset", "dataset_name", "simulated")}
 
 
-def spent_elsewhere(history: History, person: str) -> str:
-    return "; ".join(cost.text(unit) for unit, cost in history.elsewhere.get(person, {}).items())
+def charge_rows(history: History, data_label: Callable[[DataFacts], str]) -> list[dict[str, object]]:
+    return [
+        {
+            "Charge": f"{each.kind.capitalize()} {each.number}",
+            "What": each.setting.generator if isinstance(each, Release) else each.setting["question"],
+            "Cost": each.cost.text(history.study.unit),
+            "People": len(each.people),
+            "Data": data_label(each.facts),
+            "Date": each.created[:10],
+            "By": each.created_by,
+            "To": each.recipients,
+        }
+        for each in history.charges
+    ]
 
 
-def scores_sentence(scores: Any) -> str:
+def people_rows(history: History) -> list[dict[str, object]]:
+    return [
+        {
+            "Id": person,
+            f"Spent (ε per {history.study.unit})": number(history.spent.get(person, Cost()).epsilon),
+            "Remaining": number(history.remaining(person).epsilon),
+            "δ remaining": number(history.remaining(person).delta),
+            "Withdrawn": "Yes" * (person in history.withdrawals),
+            "In other studies": "; ".join(cost.text(unit) for unit, cost in history.elsewhere.get(person, {}).items()),
+        }
+        for person in history.people
+    ]
+
+
+def trials_sentence(proposal: Proposal) -> str:
+    return f"Every criterion was met in {proposal.trials_meeting_all} of {len(proposal.evidence.trials)} trials."
+
+
+def scores_sentence(scores: TrialScores | None) -> str:
     """How a released file turned out. For the steward alone: it holds a mean of the raw data."""
     if not scores:
         return "The released file could not be scored."
-    if "raw_minutes" not in scores:
+    if scores.raw_minutes is None:
         return "Its scores were erased when someone in it withdrew."
-    whom = "the typical person" if "worst_tu" in scores else "the group"
-    worst = f", and {scores['worst_tu']:.2f} for the worst served" if "worst_tu" in scores else ""
-    useful = f"TU is {scores['tu']:.2f} for {whom}{worst}; 1 is an exact match."
+    whom = "group" if scores.worst_tu is None else f"typical person, and {scores.worst_tu:.2f} for the worst served"
     return (
-        f"The released file has {scores['synthetic_minutes']:.0f} tachycardia minutes a person a day, where the raw "
-        f"data has {scores['raw_minutes']:.0f}. {useful}"
+        f"The released file has {scores.synthetic_minutes:.0f} tachycardia minutes a person a day, where the raw "
+        f"data has {scores.raw_minutes:.0f}. TU is {scores.tu:.2f} for the {whom}; 1 is an exact match."
     )
 
 
-def _person_json(history: History, person: str) -> dict[str, Any]:
+def _person_json(history: History, person: str) -> dict[str, object]:
     spent, remaining = history.spent.get(person, Cost()), history.remaining(person)
     return {
         "id": person,
@@ -111,9 +137,7 @@ def _person_json(history: History, person: str) -> dict[str, Any]:
 
 def cost_sentences(history: History, people: Collection[str], cost: Cost) -> list[str]:
     """What a charge costs and leaves, before it is made."""
-    unit = history.study.unit
-    left = [history.remaining(person) - cost for person in people]
-    least = Cost(min(each.epsilon for each in left), min(each.delta for each in left))
+    unit, least, left = history.study.unit, history.least_left(people) - cost, map(history.remaining, people)
     price = (
         f"This costs each of {counted(len(people), 'person', 'people')} {cost.text(unit)}, for good. "
         f"Afterwards each has {'at least ' * (len(set(left)) > 1)}{least.text(unit)} left."

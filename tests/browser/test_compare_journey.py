@@ -7,19 +7,19 @@ from core.comparisons import store
 from core.data.pseudonyms import person_codes
 from core.runs.service import Runs
 from tests.support.browser import running_app
-from tests.support.comparisons import small_sweep, work
+from tests.support.comparisons import small_comparison, work
 
 
 @pytest.mark.browser
 def test_a_comparison_goes_on_after_a_restart_and_a_click_opens_its_run(tab, home, workspace):
     runs = Runs(workspace)
-    sweep = store.save(small_sweep(runs, generators=["timeblind"], epsilons=(0.3, 5), repeats=5))
-    sweep.start(runs)
+    comparison = store.save(small_comparison(runs, generators=["timeblind"], epsilons=(0.3, 5), repeats=5))
+    comparison.start(runs)
     work(runs, most=3)  # and then the app was stopped
-    code = person_codes(sweep.dataset.hash, sweep.dataset.people)["zq-cleo"]
+    code = person_codes(comparison.dataset.hash, comparison.dataset.people)["zq-cleo"]
 
     with running_app(home, env={"PULSEVEIL_WORKERS": "1"}) as app:
-        tab.open(f"{app.url}/compare?data={sweep.dataset.hash[:12]}&figure=tu-scatter&individual={code}")
+        tab.open(f"{app.url}/compare?data={comparison.dataset.hash[:12]}&figure=tu-scatter&individual={code}")
         expect(tab.page.get_by_role("heading", name="Use Time-blind at ε")).to_be_visible()
         expect(tab.page.get_by_text("Provisional")).to_have_count(0)
 

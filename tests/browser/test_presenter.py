@@ -9,7 +9,7 @@ from core.data.selection import Request
 from core.generators.setting import Setting
 from core.privacy.units import Unit
 from core.studies.catalogue import create_study
-from core.studies.chosen_data import Source, take_in
+from core.studies.chosen_data import LoadedData, choose_data
 from core.studies.ledger.database import Ledger
 from core.studies.proposal.proposing import propose
 from core.studies.release.releasing import Order, release
@@ -90,9 +90,9 @@ class Visit:
 def released_once(workspace, dataset):
     ledger, setting = Ledger(workspace, None), Setting.of("timeblind", 1)
     study = create_study(ledger, "Study", unit=Unit.MINUTE, epsilon=3)
-    intake = take_in(ledger, study, Source.of(dataset), Request(study_day=1))
-    propose(ledger, study, intake, setting)
-    release(ledger, Order(study=study, intake=intake, setting=setting, ids_confirmed=True))
+    chosen = choose_data(ledger, study, LoadedData.of(dataset), Request(study_day=1))
+    propose(ledger, study, chosen, setting)
+    release(ledger, Order(study, chosen, ids_confirmed=True), setting)
 
 
 def test_presenter_mode_sends_no_id_file_name_or_raw_curve(tab, workspace):

@@ -1,4 +1,4 @@
-"""A steward's whole path in Chromium: with the 45 real people where they are present, else with simulated ones."""
+"""A steward's whole path in Chromium, with simulated people, and its start with the 45 real ones."""
 
 import hashlib
 import io
@@ -16,7 +16,7 @@ from core.studies.catalogue import find_study
 from core.studies.ledger.database import Ledger
 from core.studies.ledger.history import history_of
 from tests.support.browser import running_app
-from tests.support.real_data import COHORT, REAL_DATA, needs_real_data
+from tests.support.real_data import COHORT, needs_real_data
 from tests.support.studies import as_csv, group
 
 pytestmark = pytest.mark.browser
@@ -109,7 +109,7 @@ def from_study_to_second_refusal(steward, workspace):
 
 
 @needs_real_data
-def test_the_whole_path_with_the_45_people(tab, home, workspace):
+def test_the_45_people_are_explored_compared_and_attacked(tab, home):
     steward = Steward(tab)
     with running_app(home, env={"PULSEVEIL_WORKERS": "1"}) as app:
         steward.load(app.url, COHORT)
@@ -122,10 +122,8 @@ def test_the_whole_path_with_the_45_people(tab, home, workspace):
         expect(tab.page.get_by_role("button", name="Cancel")).to_have_count(0)
         tab.go("Attack")
         steward.sees("tells whether they took part")
-        from_study_to_second_refusal(steward, workspace)
 
 
-@pytest.mark.skipif(REAL_DATA.is_dir(), reason="the test with the 45 people covers this path")
 def test_the_path_from_data_to_release_with_simulated_people(tab, home, workspace, tmp_path):
     steward = Steward(tab)
     with running_app(home, env={"PULSEVEIL_WORKERS": "1"}) as app:

@@ -43,5 +43,5 @@ def test_neither_a_download_nor_a_callback_outlasts_the_list(tab, home, ledger, 
         sign_out(tab)
         expect(tab.page.get_by_role("heading", level=1)).to_have_text(["Sign in to Pulseveil"])
     assert not downloads
-    assert not list(home.glob("errands/*.json"))
+    assert not list(home.glob("actions/*.json"))
     assert not history_of(ledger, study).release().evidence

@@ -3,7 +3,7 @@ import pytest
 from core.charts.comparison import FIGURES
 from core.comparisons import store
 from core.runs.service import Runs
-from tests.support.comparisons import IDS, small_sweep, work
+from tests.support.comparisons import IDS, small_comparison, work
 from tests.support.pages import run_until, text_of
 
 
@@ -20,14 +20,14 @@ def click(app, label):
 
 
 def finished(runs, **sizes):
-    sweep = store.save(small_sweep(runs, **sizes))
-    sweep.start(runs)
+    comparison = store.save(small_comparison(runs, **sizes))
+    comparison.start(runs)
     work(runs)
-    return sweep.dataset.hash[:12]
+    return comparison.dataset.hash[:12]
 
 
 def test_start_cancel_resume_and_recommend(open_page, runs):
-    data = small_sweep(runs).dataset.hash[:12]
+    data = small_comparison(runs).dataset.hash[:12]
     app = open_page("compare", data=data)
     assert "150 runs on 4 people" in text_of(app)
     assert "Expected time" in text_of(app)
@@ -36,7 +36,7 @@ def test_start_cancel_resume_and_recommend(open_page, runs):
     click(app, "Start")
     work(runs, most=2)
     run_until(app, "Provisional")
-    assert "The obstacle is the number of runs" in text_of(app)
+    assert "fewer than 5 runs" in text_of(app)
     click(app, "Cancel")
     assert work(runs) == []
 
@@ -45,7 +45,7 @@ def test_start_cancel_resume_and_recommend(open_page, runs):
     click(app, "Resume")
     work(runs)
     run_until(app, "Use Time-blind at ε = 5 per minute.")
-    assert "the strongest attack succeeded" in text_of(app)
+    assert "The strongest attack succeeded" in text_of(app)
     assert "Provisional" not in text_of(app)
 
     click(app, "New")
@@ -58,19 +58,19 @@ def test_start_cancel_resume_and_recommend(open_page, runs):
 
 def test_an_attack_need_is_unmet_until_measured(open_page, runs):
     app = open_page("compare", data=finished(runs, generators=["timeblind"], epsilons=[5], repeats=5), most_attack=95)
-    run_until(app, "The obstacle is an attack that has not been measured")
+    run_until(app, "In the way: attack not measured")
     click(app, "Measure the attacks on 1 setting")
     work(runs)
-    run_until(app, "the strongest attack succeeded")
+    run_until(app, "In the way: attack success not ruled out")
 
 
 def test_outside_recipients_start_from_a_person_and_failures_are_listed(open_page, runs):
-    sweep = store.save(small_sweep(runs))
-    sweep.start(runs)
+    comparison = store.save(small_comparison(runs))
+    comparison.start(runs)
     runs.queue.claim("doomed-0", slots=1)
     runs.queue.fail("doomed-0", "Out of memory.")
     work(runs)
-    app = run_until(open_page("compare", data=sweep.dataset.hash[:12]), "No setting per person")
+    app = run_until(open_page("compare", data=comparison.dataset.hash[:12]), "No setting per person")
     assert "Out of memory." in text_of(app)
     click(app, "Retry")
     assert len(work(runs)) == 1

@@ -1,30 +1,34 @@
-"""The Release page under AppTest. The whole path, with its errands, is in test_journey.py."""
+"""The Release page under AppTest. The whole path, with its actions, is in the browser's journey."""
 
 import psutil
 
+from core.data.selection import Request
+from core.evaluation.criteria import Criteria
+from core.generators.registry import GENERATORS
 from core.privacy.units import Unit
 from core.runs.jobs import State
 from core.runs.service import Runs
-from core.studies.ask.asking import Inquiry, ask
-from core.studies.ask.questions import MINUTES, Question
-from core.studies.background.actions import DIED, Errand, Errands
+from core.studies.ask.asking import ask
+from core.studies.ask.queries import MINUTES, Query
+from core.studies.background.actions import DIED, Action, Actions, Details
 from core.studies.catalogue import edit_study, find_study
+from core.studies.ledger.charging import Order
+from core.studies.ledger.contents import StoredSetting, Terms
 from core.studies.ledger.history import history_of
-from core.studies.ledger.records import Terms
 from core.studies.study_data import study_dataset, use_dataset
 from core.studies.withdrawal.withdrawing import withdraw
 from tests.pages.test_compare import finished
 from tests.support.browser import wait_until
 from tests.support.pages import run_until, text_of
-from tests.support.studies import IDS, approved, group, intake, new_study, release, renamed, spent, timeblind
+from tests.support.studies import IDS, approved, chosen, group, new_study, release, renamed, spent, timeblind
 
 
 def named(widgets, label):
     return next(widget for widget in widgets if widget.label.replace("\\", "").startswith(label))
 
 
-def ended(errands):
-    return wait_until(lambda: (errand := errands.current()) and not errand.running and errand)
+def ended(actions):
+    return wait_until(lambda: (action := actions.current()) and not action.running and action)
 
 
 def test_a_new_study_needs_approval_by_default_and_its_text_stays_text(open_page, ledger):
@@ -36,7 +40,7 @@ def test_a_new_study_needs_approval_by_default_and_its_text_stays_text(open_page
     named(app.button, "Create study").click().run()
     study = find_study(ledger, "![x](y)")
     assert (study.unit, study.needs_approval, study.terms.purpose) == (Unit.PERSON, True, "Counting")
-    assert named(app.selectbox, "Generator").options == ["New people (cohort)"]
+    assert named(app.selectbox, "Generator").options == [GENERATORS[name].label for name in ("patients", "cohort")]
 
     app = open_page("release", stage="terms")
     named(app.text_input, "Recipients").input("The lab")
@@ -55,7 +59,7 @@ def test_the_propose_step_keeps_to_the_studys_unit_and_budget(open_page, ledger)
 
 def test_a_release_needs_every_confirmation_and_presenter_mode_names_nobody(open_page, ledger):
     study = new_study(ledger, epsilon=2)
-    release(ledger, study, timeblind(), intake(ledger, study, renamed(group(), [f"zq-{n}" for n in range(6)])))
+    release(ledger, study, timeblind(), chosen(ledger, study, renamed(group(), [f"zq-{n}" for n in range(6)])))
     Runs(ledger.workspace).datasets.add(group(), "zq-files", ids_from_file_names=IDS)
     approved(ledger, study, timeblind())
 
@@ -92,37 +96,37 @@ def test_a_question_is_confirmed_answered_and_compared(open_page, ledger):
     assert spent(ledger, study) == dict.fromkeys(IDS, 0.5)
 
 
-def test_an_errand_runs_alone_cannot_charge_twice_and_shows_when_it_died(ledger):
+def test_an_action_runs_alone_cannot_charge_twice_and_shows_when_it_died(ledger):
     study = new_study(ledger, epsilon=5)
     approved(ledger, study, timeblind())
-    errands = Errands(ledger.workspace, study.id)
-    click = {"proposal": 1, "not_for": [], "ids_confirmed": True, "charges_seen": 0}
+    actions = Actions(ledger.workspace, study.id)
+    click = Details(proposal=1, charges_seen=0)
 
     before = set(psutil.Process().children())
-    assert errands.start("release", study.name, "someone@example.org", **click)
+    assert actions.start("release", study.name, "someone@example.org", click)
     (child,) = set(psutil.Process().children()) - before
     child.suspend()
-    assert not errands.start("release", study.name, "someone@example.org", **click)
+    assert not actions.start("release", study.name, "someone@example.org", click)
     child.kill()
-    assert ended(errands) == Errand("release", State.FAILED, message=DIED)
+    assert ended(actions) == Action("release", State.FAILED, message=DIED)
 
     for expected in (State.DONE, State.FAILED):
-        assert errands.start("release", study.name, "someone@example.org", **click)
-        assert ended(errands).state == expected
+        assert actions.start("release", study.name, "someone@example.org", click)
+        assert ended(actions).state == expected
     assert [each.created_by for each in history_of(ledger, study).charges] == ["someone@example.org"]
-    errands.dismiss()
-    assert errands.current() is None
+    actions.dismiss()
+    assert actions.current() is None
 
 
-def test_a_cancelled_errand_leaves_nothing(ledger):
+def test_a_cancelled_action_leaves_nothing(ledger):
     study = new_study(ledger)
     dataset = Runs(ledger.workspace).datasets.add(group(), "six")
     use_dataset(ledger, study, dataset)
-    errands = Errands(ledger.workspace, study.id)
-    chosen = {"dataset": dataset.hash, "people": [], "day": None, "study_day": 1, "min_minutes": 600}
-    errands.start("propose", study.name, "steward", setting=timeblind().to_json(), **chosen)
-    errands.stop()
-    assert ended(errands).state == State.CANCELLED
+    actions = Actions(ledger.workspace, study.id)
+    details = Details(dataset=dataset.hash, request=Request(study_day=1), setting=StoredSetting.of(timeblind()))
+    actions.start("propose", study.name, "steward", details)
+    actions.stop()
+    assert ended(actions).state == State.CANCELLED
     assert not history_of(ledger, study).proposals
 
 
@@ -177,8 +181,8 @@ def test_a_proposal_keeps_its_recipients_and_its_release_is_shown_as_a_success(o
 
 def test_an_answer_for_other_recipients_is_not_offered_as_free(open_page, ledger):
     study = new_study(ledger)
-    question = Question(name=MINUTES, epsilon=0.5, unit=study.unit)
-    ask(ledger, Inquiry(study=study, intake=intake(ledger, study), question=question))
+    question = Query(name=MINUTES, epsilon=0.5, unit=study.unit)
+    ask(ledger, Order(study, chosen(ledger, study)), question)
     assert "is free to fetch again" in text_of(open_page("release", stage="ask"))
     edit_study(ledger, study, Terms(recipients="Another lab"))
     said = text_of(open_page("release", stage="ask"))
@@ -199,6 +203,11 @@ def test_an_approval_is_corrected_on_the_page(open_page, ledger):
 def test_a_setting_from_compare_opens_step_one_in_a_study_that_has_released(open_page, ledger):
     release(ledger, new_study(ledger, epsilon=9), timeblind())
     data = finished(Runs(ledger.workspace), generators=["timeblind"], epsilons=[5], repeats=5)
-    app = open_page("compare", data=data, stage="release")
+    app = run_until(open_page("compare", data=data, stage="release"), "Use Time-blind at ε = 5")
+    named(app.number_input, "Least usefulness").set_value(0.7).run()
     named(run_until(app, "Use Time-blind at ε = 5").button, "Take it to Release").click().run()
     assert [app.session_state["choices"][name] for name in ("stage", "epsilon")] == ["propose", "5"]
+    named(
+        open_page("release", stage="propose", criteria=app.session_state["choices"]["criteria"]).button, "Make them"
+    ).click().run()
+    assert find_study(ledger, "trial").terms.criteria == Criteria(min_tu=0.7, max_epsilon=10)

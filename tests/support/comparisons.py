@@ -1,10 +1,10 @@
-"""Small comparisons for tests: made-up outcomes, and real sweeps worked off in the test's own process."""
+"""Small comparisons for tests: made-up outcomes, and real comparisons worked off in the test's own process."""
 
 from importlib import import_module
 
 import numpy as np
 
-from core.comparisons.comparison import Sweep
+from core.comparisons.comparison import Comparison
 from core.comparisons.design import Design
 from core.data.readings import Readings
 from core.data.selection import Request
@@ -28,8 +28,8 @@ def outcome(generator, epsilon, runs, *, raw=(100, 100, 100), attack=None, fine=
         return Measured(tuple(map(str, range(len(raw)))), values)
 
     setting = Setting.of(generator, epsilon, **choices)
-    tp = None if setting.generator.makes_new_people else np.full((len(raw), len(PIF_STOPS)), 0.5)
-    trials = tuple(Trial(seed=seed, seconds=1.0, measures=measures(each), tp=tp) for seed, each in enumerate(runs))
+    tp = None if setting.generator.makes_new_people else np.full((len(raw), len(PIF_STOPS) + 1), 0.5)
+    trials = tuple(Trial(seed=seed, seconds=1.0, measures=measures(each), curves=tp) for seed, each in enumerate(runs))
     return Outcome(setting=setting, raw=measures(raw), trials=trials, scoring=Scoring(), attack=attack, fine=fine)
 
 
@@ -45,10 +45,10 @@ def study_readings():
     return Readings.of(IDS, made.person, made.second, made.rate)
 
 
-def small_sweep(runs, generators=("timeblind", "cohort", "laplace"), epsilons=(1, 5), repeats=2, fine=0):
+def small_comparison(runs, generators=("timeblind", "cohort", "laplace"), epsilons=(1, 5), repeats=2, fine=0):
     dataset = runs.datasets.add(study_readings(), "Trial ward")
     design = Design.of([Setting.of(name, 1) for name in generators], epsilons, repeats, fine)
-    return Sweep(dataset, design, Request(study_day=1), Request())
+    return Comparison(dataset, design, Request(study_day=1), Request())
 
 
 def work(runs, most=None):

@@ -1,33 +1,39 @@
 """Small simulated studies, and short ways to act on them."""
 
+import tempfile
 from functools import cache
+from pathlib import Path
 from unittest.mock import patch
 
 from core.data.readings import Readings
 from core.data.selection import Request
 from core.data.simulator import simulate
 from core.data.storage import write_csv
+from core.evaluation.criteria import Criteria
 from core.generators.setting import Setting
 from core.privacy.units import Unit
 from core.runs.jobs import Priority
+from core.runs.service import Runs
 from core.studies.catalogue import create_study
-from core.studies.chosen_data import Source, take_in
+from core.studies.chosen_data import LoadedData, choose_data
+from core.studies.ledger.charging import Order
+from core.studies.ledger.contents import Terms
+from core.studies.ledger.database import Ledger
 from core.studies.ledger.history import history_of
-from core.studies.ledger.records import Terms
-from core.studies.proposal.evidence import gather_evidence
+from core.studies.proposal.evidence import TRIALS, gather_evidence
 from core.studies.proposal.proposing import approve, propose
 from core.studies.release import releasing
+from core.workspace import Workspace
 
 from .comparisons import work
 
 IDS = ("zq-anna", "zq-bert", "zq-cleo", "zq-dora", "zq-emil", "zq-finn")
-_EVIDENCE = {}
 TERMS = Terms(
     purpose="Count tachycardia",
     recipients="The cardiology group",
     legal_basis="Consent",
     analyses="Minutes a day",
-    criteria={"min_tu": 0.5},
+    criteria=Criteria(min_tu=0.5),
 )
 
 
@@ -53,28 +59,29 @@ def new_study(ledger, name="trial", *, unit=Unit.MINUTE, epsilon=1.0, terms=TERM
     return create_study(ledger, name, unit=unit, epsilon=epsilon, terms=terms, **rules)
 
 
-def intake(ledger, study, readings=None, *, from_file_names=(), **request):
+def chosen(ledger, study, readings=None, *, from_file_names=(), **request):
     if study.unit is not Unit.PERSON:
         request.setdefault("study_day", 1)
-    source = Source(readings=readings or group(), name="readings.csv", ids_from_file_names=from_file_names)
-    return take_in(ledger, study, source, Request(**request))
+    source = LoadedData(readings=readings or group(), name="readings.csv", ids_from_file_names=from_file_names)
+    return choose_data(ledger, study, source, Request(**request))
 
 
-def release(ledger, study, setting, taken=None, **order):
-    taken = taken or intake(ledger, study)
-    return releasing.release(ledger, releasing.Order(study=study, intake=taken, setting=setting, **order))
+def release(ledger, study, setting, taken=None, not_for=(), **order):
+    return releasing.release(ledger, Order(study, taken or chosen(ledger, study), **order), setting, not_for=not_for)
+
+
+@cache
+def evidence_of(setting):
+    """Trials take a second. These are of `group()`, in a workspace of their own, whichever test asks first."""
+    with tempfile.TemporaryDirectory() as folder:
+        ledger = Ledger(Workspace.open(Path(folder)))
+        data = chosen(ledger, new_study(ledger, unit=setting.unit))
+        return gather_evidence(Runs(ledger.workspace), data, setting, Criteria(), TRIALS, lambda _: None)
 
 
 def approved(ledger, study, setting):
-    """Trials take a second, so each setting's are run for the first test that needs them alone."""
-
-    def remembered(*arguments, **options):
-        if setting not in _EVIDENCE:
-            _EVIDENCE[setting] = gather_evidence(*arguments, **options)
-        return _EVIDENCE[setting]
-
-    with patch("core.studies.proposal.proposing.gather_evidence", remembered):
-        propose(ledger, study, intake(ledger, study), setting)
+    with patch("core.studies.proposal.proposing.gather_evidence", return_value=evidence_of(setting)):
+        propose(ledger, study, chosen(ledger, study), setting)
     return approve(ledger, study, board="The ethics board", reference="EB-7")
 
 

@@ -8,22 +8,26 @@ import streamlit as st
 
 from core.charts.comparison import FIGURES
 from core.charts.comparison.view import View
-from core.comparisons.comparison import Sweep
+from core.comparisons.comparison import Comparison
 from core.comparisons.recommendation import Recommendation
 from core.comparisons.scoring import Results
-from core.evaluation.outcomes import describe
 from core.generators.setting import Setting
 from core.runs.pool import default_slots
 from core.text import counted, duration
 
 from ..shell.session import Session
 from ..widgets.text import plain
+from .criteria import carry
 from .figures import draw_panels
 from .links import open_page
 from .progress import start
 
+_NEXT = {"release": "Take it to Release", "attack": "Attack it", "explore": "See it in Explore"}
 
-def show_advice(session: Session, sweep: Sweep, results: Results, advice: Recommendation, *, running: bool) -> None:
+
+def show_advice(
+    session: Session, comparison: Comparison, results: Results, advice: Recommendation, *, running: bool
+) -> None:
     with st.container(border=True, gap="xsmall"):
         mark = ":green[:material/check_circle:]" if advice.best else ":orange[:material/block:]"
         provisional = " :orange-badge[Provisional: runs are still coming in]" if running else ""
@@ -31,58 +35,39 @@ def show_advice(session: Session, sweep: Sweep, results: Results, advice: Recomm
         st.markdown(plain(advice.why))
         if advice.notes:
             st.markdown(plain(" ".join(advice.notes)))
-        if warning := advice.needs.unit.warning:
+        if warning := advice.unit.warning:
             st.markdown(f":orange[:material/warning:] {warning} For outside recipients, start from one whole person.")
         with st.container(horizontal=True):
-            if advice.best:
-                _next_steps(session, sweep, advice.best.outcome.setting)
-            attack_button(session, sweep, [outcome.setting for outcome in advice.worth_attacking])
-    _chart(session, sweep, results, advice)
-    _standings(advice)
+            for page, label in _NEXT.items():
+                if advice.best and st.button(label, type="primary" if page == "release" else "secondary"):
+                    carry(advice.criteria)
+                    open_page(page, session, comparison, advice.best.outcome.setting)
+            attack_button(session, comparison, [outcome.setting for outcome in advice.worth_attacking])
+    _chart(session, comparison, results, advice)
+    if rows := advice.standings():
+        st.subheader(f"All settings with ε per {advice.unit}", anchor=False)
+        st.table(pd.DataFrame(rows).map(plain), border="horizontal", hide_index=True)
 
 
-def _chart(session: Session, sweep: Sweep, results: Results, advice: Recommendation) -> None:
+def _chart(session: Session, comparison: Comparison, results: Results, advice: Recommendation) -> None:
     """The first that has something to show: new people have no TP, and not every setting has been attacked."""
-    same_kind = [each for each in results.outcomes if each.as_group == (advice.needs.unit.covers_person)]
+    same_kind = [each for each in results.outcomes if each.as_group == (advice.unit.covers_person)]
     view = View(results=replace(results, outcomes=same_kind or results.outcomes), recommendation=advice, height=370)
     names = ["frontier-tp", "tu-boxes"]
-    if advice.needs.most_attack is not None:
+    if advice.criteria.max_attack is not None:
         names.insert(0, "frontier-attack")
-    draw_panels(session, sweep, next((name for name in names if FIGURES[name].panels(view)), names[-1]), view)
+    draw_panels(session, comparison, next((name for name in names if FIGURES[name].panels(view)), names[-1]), view)
 
 
-def _next_steps(session: Session, sweep: Sweep, setting: Setting) -> None:
-    for page, label in (("release", "Take it to Release"), ("attack", "Attack it"), ("explore", "See it in Explore")):
-        if st.button(label, type="primary" if page == "release" else "secondary"):
-            open_page(page, session, sweep, setting)
-
-
-def attack_button(session: Session, sweep: Sweep, settings: Sequence[Setting]) -> None:
+def attack_button(session: Session, comparison: Comparison, settings: Sequence[Setting]) -> None:
     """Offers to attack those of the settings that are not in hand yet, or says why the data allows none."""
-    attacks = sweep.possible_attacks(setting for setting in settings if setting not in sweep.attacked)
+    attacks = comparison.possible_attacks(setting for setting in settings if setting not in comparison.attacked)
     if attacks:
         wait = duration(sum(attack.expected_seconds for attack in attacks.values()) / default_slots())
         if st.button(
             f"Measure the attacks on {counted(len(attacks), 'setting')} (about {wait})", icon=":material/swords:"
         ):
-            start(session, sweep.attacking(attacks))
+            start(session, comparison.attacking(attacks))
             st.rerun()
-    for why in dict.fromkeys(why for setting in settings if isinstance(why := sweep.attacks[setting], str)):
+    for why in dict.fromkeys(why for setting in settings if isinstance(why := comparison.attacks[setting], str)):
         st.caption(f"No attack can be measured. {plain(session.screened(why))}")
-
-
-def _standings(advice: Recommendation) -> None:
-    rows = [
-        {
-            "Setting": plain(describe(each.outcome.setting)),
-            "Mean TU": f"{each.tu.mean():.2f}",
-            "Useful enough in": each.runs_met,
-            "Strongest attack": each.attack_text,
-            "Needs": "**Recommended**" if each is advice.best else each.verdict,
-        }
-        for each in advice.assessments
-        if "unit" not in each.unmet
-    ]
-    if rows:
-        st.subheader(f"All settings with ε per {advice.needs.unit}", anchor=False)
-        st.table(pd.DataFrame(rows), border="horizontal", hide_index=True)

@@ -6,7 +6,7 @@ import streamlit as st
 
 from core.charts.comparison import FIGURES, columns_for
 from core.charts.comparison.view import MOST_INDIVIDUALS, PICK, View, picked
-from core.comparisons.comparison import Sweep
+from core.comparisons.comparison import Comparison
 
 from ..shell import choices
 from ..shell.session import Session
@@ -18,12 +18,16 @@ from .links import open_page
 _MEDIAN, _EACH = "median", "each"
 
 
-def figure_controls(session: Session, sweep: Sweep) -> tuple[str, dict[int, str]]:
+def figure_controls(session: Session, comparison: Comparison) -> tuple[str, dict[int, str]]:
     """The figure's name, and the individuals to show in it."""
     which, who, pif, weight = st.columns([4, 3, 3, 3], vertical_alignment="center", gap="medium")
     name = choices.chosen("figure", list(FIGURES), "tu-boxes")
     which.selectbox("Figure", FIGURES, format_func=lambda name: FIGURES[name].label, **choices.bound("figure", name))
-    people = sweep.selections[False].people if False in sweep.selections else sweep.selections[True].people[:1]
+    people = (
+        comparison.selections[False].people
+        if False in comparison.selections
+        else comparison.selections[True].people[:1]
+    )
     columns = {person: column for column, person in enumerate(people)}
     # In the session's order: while concealing, the order of the ids must not show either.
     labels = {code: session.label(person) for code, person in session.ids.items() if person in columns}
@@ -47,7 +51,7 @@ def figure_controls(session: Session, sweep: Sweep) -> tuple[str, dict[int, str]
     return name, {columns[session.ids[code]]: labels[code] for code in codes}
 
 
-def draw_panels(session: Session, sweep: Sweep, name: str, view: View) -> None:
+def draw_panels(session: Session, comparison: Comparison, name: str, view: View) -> None:
     kind, raw = FIGURES[name], name == "raw-day"
     if raw and session.concealing:
         st.info("Presenter mode hides raw curves of real data. To show one, choose the simulated sample.")
@@ -65,16 +69,16 @@ def draw_panels(session: Session, sweep: Sweep, name: str, view: View) -> None:
             clicks = {} if raw else {"on_select": "rerun", "selection_mode": PICK}
             event = draw(panel.figure, alt=kind.label, key=f"{name}_{number}", **clicks)
         if not raw and (points := event["selection"].get(PICK)):
-            _open_run(session, sweep, view, points[0].get(PICK), panel.column)
+            _open_run(session, comparison, view, points[0].get(PICK), panel.column)
     ringed = any(len(panel.figure.tables.get("chosen", ())) for panel in panels)
     hints = ["The red ring is the recommendation."] * ringed + ["Click a point to open its run in Explore."] * (not raw)
     st.caption(" ".join([kind.caption, *hints]))
 
 
-def _open_run(session: Session, sweep: Sweep, view: View, text: str | None, column: int | None) -> None:
+def _open_run(session: Session, comparison: Comparison, view: View, text: str | None, column: int | None) -> None:
     if not text:  # a click on a line or a box, which stands for no one run
         return
     name, epsilon, seed = picked(text)
-    setting = next(each for each in sweep.design.generators if each.generator.name == name)
+    setting = next(each for each in comparison.design.generators if each.generator.name == name)
     person = None if column is None else list(view.results.raw)[column]
-    open_page("explore", session, sweep, replace(setting, epsilon=epsilon), seed=seed, person=person)
+    open_page("explore", session, comparison, replace(setting, epsilon=epsilon), seed=seed, person=person)

@@ -3,7 +3,7 @@
 import pandas as pd
 import streamlit as st
 
-from core.comparisons.comparison import Sweep
+from core.comparisons.comparison import Comparison
 from core.comparisons.scoring import Results
 from core.evaluation.analyses import RANKING, Finding, judge
 from core.evaluation.outcomes import describe
@@ -14,8 +14,8 @@ from ..shell import choices
 from ..widgets.text import plain
 
 
-def setting_control(sweep: Sweep, recommended: Setting | None) -> Setting:
-    settings = {f"{each.generator.name}-{each.epsilon:g}": each for each in sweep.design.settings}
+def setting_control(comparison: Comparison, recommended: Setting | None) -> Setting:
+    settings = {f"{each.generator.name}-{each.epsilon:g}": each for each in comparison.design.settings}
     usual = next((key for key, setting in settings.items() if setting == recommended), next(iter(settings)))
     key = choices.chosen("analysed", list(settings), usual)
     st.selectbox(
@@ -23,7 +23,7 @@ def setting_control(sweep: Sweep, recommended: Setting | None) -> Setting:
         settings,
         format_func=lambda key: describe(settings[key]) + " (recommended)" * (settings[key] == recommended),
         width=560,
-        **choices.bound("analysed", key, scope=f"{sweep.key}{usual}{recommended is None}"),
+        **choices.bound("analysed", key, scope=f"{comparison.key}{usual}{recommended is None}"),
     )
     return settings[key]
 

@@ -6,7 +6,7 @@ import streamlit as st
 
 from core.comparisons import store
 from core.comparisons.cluster import configured_scheduler
-from core.comparisons.comparison import Sweep
+from core.comparisons.comparison import Comparison
 from core.comparisons.running import ClusterFeed
 from core.runs.jobs import Job, State
 from core.runs.pool import default_slots
@@ -27,23 +27,23 @@ def _feeds() -> dict[str, ClusterFeed]:
     return {}
 
 
-def start(session: Session, sweep: Sweep) -> None:
+def start(session: Session, comparison: Comparison) -> None:
     """For a click on Start, Resume or Retry."""
     with messages(session):
-        store.save(sweep).start(session.runs)
-        choices.put(comparison=sweep.key)
-        if feed := _feeds().pop(sweep.key, None):  # the next redraw starts one that knows the new jobs
+        store.save(comparison).start(session.runs)
+        choices.put(comparison=comparison.key)
+        if feed := _feeds().pop(comparison.key, None):  # the next redraw starts one that knows the new jobs
             feed.stop()
 
 
-def show_progress(session: Session, sweep: Sweep, jobs: Sequence[Job]) -> None:
+def show_progress(session: Session, comparison: Comparison, jobs: Sequence[Job]) -> None:
     """Draws nothing once all is done."""
-    failures = sweep.failures(jobs)
+    failures = comparison.failures(jobs)
     if any(job.active for job in jobs):
-        on_cluster = _feed_cluster(session, sweep)
-        seconds = None if on_cluster else sweep.seconds_left(jobs, default_slots())
+        on_cluster = _feed_cluster(session, comparison)
+        seconds = None if on_cluster else comparison.seconds_left(jobs, default_slots())
         label = "Comparing on the cluster" if on_cluster else "Comparing"
-        progress_row(jobs, label, seconds, lambda: sweep.cancel(session.runs), key="comparison")
+        progress_row(jobs, label, seconds, lambda: comparison.cancel(session.runs), key="comparison")
     elif left := sum(job.state is not State.DONE for job in jobs):
         only_failed = left == sum(job.state is State.FAILED for job in jobs)
         with st.container(horizontal=True, vertical_alignment="center"):
@@ -52,7 +52,7 @@ def show_progress(session: Session, sweep: Sweep, jobs: Sequence[Job]) -> None:
                 f"{state} {len(jobs) - left:,} of {counted(len(jobs), 'job')} are done, and are kept.", width="content"
             )
             if st.button("Retry" if only_failed else "Resume", icon=":material/play_arrow:"):
-                start(session, sweep)
+                start(session, comparison)
                 st.rerun()
     if failures:
         with st.expander(f"{counted(len(failures), 'run')} failed; the rest are not affected", icon=":material/error:"):
@@ -60,13 +60,13 @@ def show_progress(session: Session, sweep: Sweep, jobs: Sequence[Job]) -> None:
             st.markdown("\n".join(lines) + "\n- and more" * (len(failures) > _MOST_LISTED))
 
 
-def _feed_cluster(session: Session, sweep: Sweep) -> bool:
+def _feed_cluster(session: Session, comparison: Comparison) -> bool:
     """Whether a cluster is at work on it. After a restart of the app, this is what picks the cluster up again."""
     if (scheduler := configured_scheduler()) is None:
         return False
-    if sweep.key not in _feeds():
-        _feeds()[sweep.key] = ClusterFeed(sweep, session.runs, scheduler)
-    feed = _feeds()[sweep.key]
+    if comparison.key not in _feeds():
+        _feeds()[comparison.key] = ClusterFeed(comparison, session.runs, scheduler)
+    feed = _feeds()[comparison.key]
     if feed.failure:
         st.warning(f"{plain(feed.failure)} This machine carries on alone.", icon=":material/lan:")
     return feed.is_alive()

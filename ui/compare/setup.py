@@ -5,7 +5,7 @@ import streamlit as st
 from core import limits
 from core.comparisons import store
 from core.comparisons.cluster import configured_scheduler
-from core.comparisons.comparison import Sweep
+from core.comparisons.comparison import Comparison
 from core.comparisons.design import PRESETS, Design
 from core.evaluation.outcomes import epsilon_basis
 from core.generators.registry import GENERATORS
@@ -45,8 +45,8 @@ def setup_form(session: Session) -> None:
             return
         if preset != FREE:
             _describe(design)
-        sweep = Sweep(session.dataset, design, session.request(), session.request(all_days=True))
-        _offer(session, sweep.with_cheap_attacks())
+        comparison = Comparison(session.dataset, design, session.request(), session.request(all_days=True))
+        _offer(session, comparison.with_cheap_attacks())
 
 
 def _chosen_list(name: str, options: list[str], default: list[str]) -> list[str]:
@@ -70,11 +70,11 @@ def _free_design() -> Design | None:
         stops,
         **choices.bound("epsilons", epsilons, encode=",".join),
     )
-    repeats, sweep, units = st.columns(3)
+    repeats, finer, units = st.columns(3)
     runs = choices.chosen_number("runs", 10, 1, limits.MAX_COMPARISON_REPEATS)
     repeats.number_input("Runs of each", 1, limits.MAX_COMPARISON_REPEATS, **choices.bound("runs", runs))
     fine = choices.chosen_number("fine", 0, 0, 200)
-    sweep.number_input(
+    finer.number_input(
         "Fine sweep", 0, 200, step=12, help="Further values of ε, run once each.", **choices.bound("fine", fine)
     )
     unit = choices.chosen("compared_unit", ["minute", "reading"], "minute")
@@ -101,18 +101,18 @@ def _describe(design: Design) -> None:
     st.markdown("\n".join(f"- ε {unit}: {', '.join(labels)}" for unit, labels in by_unit.items()))
 
 
-def _offer(session: Session, sweep: Sweep) -> None:
-    jobs, workers = session.runs.jobs(sweep.tasks), default_slots()
+def _offer(session: Session, comparison: Comparison) -> None:
+    jobs, workers = session.runs.jobs(comparison.tasks), default_slots()
     done = sum(job.state is State.DONE for job in jobs)
-    parts = [f"{counted(sweep.design.size, 'run')} on {covers(sweep)}"]
-    if sweep.attacked:
-        parts.append(f"attacks on the {counted(len(sweep.attacked), 'setting')} where they take only seconds")
+    parts = [f"{counted(comparison.design.size, 'run')} on {covers(comparison)}"]
+    if comparison.attacked:
+        parts.append(f"attacks on the {counted(len(comparison.attacked), 'setting')} where they take only seconds")
     st.markdown(", and ".join(parts) + ".")
     if done == len(jobs):
         st.markdown("**Everything is in the cache**, so the results appear at once.")
     else:
         cached = f" {counted(done, 'finished job')} will be reused." if done else ""
-        wait = duration(sweep.seconds_left(jobs, workers))
+        wait = duration(comparison.seconds_left(jobs, workers))
         st.markdown(f"Expected time: **about {wait}** on {counted(workers, 'core')}.{cached}")
     if scheduler := configured_scheduler():
         st.info(
@@ -120,8 +120,8 @@ def _offer(session: Session, sweep: Sweep) -> None:
             icon=":material/lan:",
         )
     st.button(
-        "Start the comparison", type="primary", icon=":material/play_arrow:", on_click=start, args=(session, sweep)
+        "Start the comparison", type="primary", icon=":material/play_arrow:", on_click=start, args=(session, comparison)
     )
     st.caption("It goes on if you close this tab, and after a restart. Trials spend no budget, and stay inside.")
-    for note in dict.fromkeys(note for selection in sweep.selections.values() for note in selection.notes):
+    for note in dict.fromkeys(note for selection in comparison.selections.values() for note in selection.notes):
         st.caption(plain(session.screened(note)))

@@ -9,7 +9,7 @@ from pathlib import Path
 from core.data.datasets import Dataset, Datasets
 from core.errors import InputError, PulseveilError
 from core.importing.importer import AmbiguityError, Imported, ReadOptions, Upload, read_files
-from core.studies.chosen_data import Source
+from core.studies.chosen_data import LoadedData
 from core.studies.ledger.database import Ledger
 from core.studies.withdrawal.returning import Returned, find_withdrawn, store_without_withdrawn
 from core.text import counted
@@ -117,14 +117,7 @@ class ImportJob:
             self.already_there = any(each.hash == imported.readings.content_hash for each in datasets.all())
             self.notes, self.dataset = imported.notes, imported.store(datasets, self.name)
             return
-        source = Source(
-            readings=imported.readings,
-            name=self.name,
-            simulated=imported.simulated,
-            notes=imported.notes,
-            ids_from_file_names=imported.ids_from_file_names,
-            reading_choices=imported.reading_choices,
-        )
+        source = LoadedData.imported(imported, self.name)
         self.dataset = store_without_withdrawn(Ledger(self._workspace, self._user), source, left_out)
         if self.dataset is None:
             raise InputError("Everyone in these files has withdrawn, so nothing was stored. Load other files.")

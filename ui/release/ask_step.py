@@ -1,7 +1,7 @@
 """Asking in place of releasing."""
 
 import json
-from typing import Any
+from dataclasses import replace
 
 import streamlit as st
 
@@ -10,11 +10,12 @@ from core.charts.answers import answer_bars
 from core.data.datasets import Dataset
 from core.data.selection import Selection
 from core.errors import InputError
-from core.studies.ask.asking import comparison_sentence, earlier_answer, is_about
-from core.studies.ask.questions import HISTOGRAM, MINUTES, QUESTIONS, UNDERCOUNT, Question
-from core.studies.chosen_data import request_of, stored_dataset
+from core.studies.ask.asking import earlier_answer, is_about
+from core.studies.ask.queries import HISTOGRAM, MINUTES, QUESTIONS, UNDERCOUNT, Query
+from core.studies.background.actions import Details
+from core.studies.chosen_data import stored_dataset
 from core.studies.ledger.cost import Cost
-from core.studies.ledger.records import Charge
+from core.studies.ledger.records import Answer
 
 from ..widgets.charts import draw
 from ..widgets.text import plain
@@ -28,9 +29,8 @@ def show_ask(desk: Desk) -> None:
     with asking, desk.refusals():
         _offer(desk)
     with answers:
-        if desk.errand and (comparison := desk.errand.result.get("comparison")):
-            title = QUESTIONS[comparison["question"]][0]
-            st.info(f"**{title}.** {plain(comparison_sentence(comparison))}", icon=":material/balance:")
+        if desk.action and desk.action.kind in ("ask", "compare") and desk.action.notes:
+            st.info(plain(desk.action.notes[0]), icon=":material/balance:")
         for answer in reversed(desk.history.answers):
             _show_answer(desk, answer)
         if not desk.history.answers:
@@ -43,8 +43,8 @@ def show_ask(desk: Desk) -> None:
 def _offer(desk: Desk) -> None:
     if not (desk.study.needs_approval or on_study_data(desk)):
         return
-    dataset, selection, recipients, data = _input(desk)
-    unit = desk.study.unit
+    dataset, selection, details = _input(desk)
+    unit, recipients = desk.study.unit, details.recipients or ""
     name = st.selectbox("Question", QUESTIONS, format_func=lambda name: QUESTIONS[name][0], key="question")
     left, right = st.columns(2)
     epsilon = left.number_input(
@@ -53,60 +53,45 @@ def _offer(desk: Desk) -> None:
     threshold = right.number_input(
         "Tachycardia is above (bpm)", 30.0, 220.0, 100.0, 5.0, "%g", key="question_threshold", disabled=name != MINUTES
     )
-    asked: dict[str, Any] = {"name": name, "epsilon": float(f"{epsilon:.6g}"), "threshold": threshold}
-    question, details = (
-        Question(**asked, unit=unit),
-        {"question": asked, "recipients": recipients, "again": False, **data},
-    )
+    question, again = Query(name=name, epsilon=float(f"{epsilon:.6g}"), threshold=threshold, unit=unit), False
     if desk.busy:
         return
     checked, ready = checked_input(desk, dataset, selection), False
     with desk.refusals():
-        request = request_of(data, tuple(data["people"]))
-        if earlier := earlier_answer(desk.history, question, request, recipients):
+        if earlier := earlier_answer(desk.history, question, details.request, recipients):
             stale = "" if is_about(earlier, checked.digests) else " It came from other readings than these."
             if earlier.recipients == recipients:
                 st.success(f"This was asked before: answer {earlier.number} stands, and is free to fetch again.{stale}")
             else:
                 st.warning(f"This was asked before, for other recipients. Answer {earlier.number} is for them alone.")
-            details["again"] = st.toggle("Pay for a new answer", key=desk.key("again"))
-        if not earlier or details["again"]:
+            again = st.toggle("Pay for a new answer", key=desk.key("again"))
+        if not earlier or again:
             cost = Cost.of(question.epsilon)
             if question.is_count and checked.skips_minutes:
                 st.warning(UNDERCOUNT, icon=":material/warning:")
             if desk.affords(checked.people, cost, "Lower the cost above."):
                 ready = confirmed(desk, checked, cost, recipients=recipients, scope=f"ask_{question}")
+    details = replace(details, query=question, again=again, charges_seen=len(desk.history.charges))
     with st.container(horizontal=True):
-        st.button(
-            "Ask and charge",
-            type="primary",
-            disabled=not ready,
-            key=desk.key("ask"),
-            on_click=lambda: desk.start("ask", ids_confirmed=True, charges_seen=len(desk.history.charges), **details),
-        )
-        st.button("First compare with synthetic data (free)", on_click=lambda: desk.start("compare", **details))
+        key = desk.key("ask")
+        st.button("Ask and charge", key, type="primary", disabled=not ready, on_click=desk.start, args=("ask", details))
+        st.button("First compare with synthetic data (free)", on_click=desk.start, args=("compare", details))
 
 
-def _input(desk: Desk) -> tuple[Dataset, Selection, str, dict[str, Any]]:
-    """The data, the recipients, and the same for an errand."""
+def _input(desk: Desk) -> tuple[Dataset, Selection, Details]:
     study = desk.study
     if not study.needs_approval:
         selection = desk.session.selection(all_days=study.unit.covers_person)
-        return desk.session.dataset, selection, study.terms.recipients, desk.chosen_data()
+        return desk.session.dataset, selection, replace(desk.chosen_data(), recipients=study.terms.recipients)
     if not (approved := [proposal for proposal in desk.history.proposals if proposal.approval]):
         raise InputError("This study needs approval, so questions are open once the board has approved a proposal.")
     proposal = approved[-1]
     st.caption(f"Questions use the data of the approved proposal {proposal.number}.")
-    dataset = stored_dataset(desk.ledger, proposal.source, proposal.days)
-    return (
-        dataset,
-        proposal.selection,
-        proposal.terms.recipients,
-        {"proposal": proposal.number, **vars(request_of(proposal.source))},
-    )
+    details = Details(proposal=proposal.number, request=proposal.facts.request(), recipients=proposal.terms.recipients)
+    return stored_dataset(desk.ledger, proposal.facts, proposal.days), proposal.selection, details
 
 
-def _show_answer(desk: Desk, answer: Charge) -> None:
+def _show_answer(desk: Desk, answer: Answer) -> None:
     published = answer.published
     with st.container(border=True):
         st.markdown(
@@ -122,14 +107,14 @@ def _show_answer(desk: Desk, answer: Charge) -> None:
             )
         st.caption(
             desk.said(f"Only for: {answer.recipients or 'recipients who were not recorded'}.")
-            + f" From {plain(desk.data_of(answer.source))}."
+            + f" From {plain(desk.data_of(answer.facts))}."
         )
         if any(person in desk.history.withdrawals for person in answer.people):
             st.warning("Someone in this answer has since withdrawn. Do not pass it on to anyone new.")
         st.download_button(
             "Download for recipients",
             lambda: json.dumps(published, indent=2, ensure_ascii=False),
-            file_name=f"{'simulated-' * answer.source['simulated']}answer.json",
+            file_name=f"{'simulated-' * answer.facts.simulated}answer.json",
             mime="application/json",
             icon=":material/download:",
             on_click="ignore",

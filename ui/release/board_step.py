@@ -5,11 +5,10 @@ from datetime import date
 import streamlit as st
 
 from core.generators.registry import GENERATORS
-from core.studies.ledger.cost import Cost
 from core.studies.ledger.history import History
 from core.studies.ledger.records import Proposal
-from core.studies.proposal.proposing import approve, earliest_decision, trials_meeting_all, verdicts
-from core.studies.summary import standing
+from core.studies.proposal.proposing import approve, earliest_decision
+from core.studies.summary import standing, trials_sentence
 from core.text import counted
 
 from ..shell import choices
@@ -24,13 +23,12 @@ def show_board(desk: Desk) -> None:
         return
     evidence, decision = st.columns([3, 2], gap="large")
     with evidence:
-        met, trials = trials_meeting_all(proposal)
-        st.markdown(f"**Every criterion was met in {met} of {trials} trials ({met / trials:.0%}).**")
-        for verdict in verdicts(desk.study, proposal):
+        st.markdown(f"**{trials_sentence(proposal)}**")
+        for verdict in proposal.verdicts:
             st.markdown(f":{_COLOURS[verdict.met]}-badge[{verdict.word}] {plain(verdict.sentence)}: {verdict.detail}.")
-        if not proposal.terms.criteria:
+        if not proposal.verdicts:
             st.caption("This study sets no criteria. Add some under About the study, and propose again.")
-        if proposal.source["matching_ids"]:
+        if proposal.facts.matching_ids:
             st.warning("Some ids have the same readings as others, and may be one person. Step 3 says which.")
         report_button(desk, "Download the proposal (PDF)", proposal=proposal.number)
         st.caption(f"The report is computed from raw data, for the board only. Proposal's hash: {proposal.hash[:16]}…")
@@ -52,8 +50,7 @@ def chosen_proposal(desk: Desk) -> Proposal | None:
         st.info("There is no proposal yet. Make one in step 1.", icon=":material/info:")
         return None
     proposal = proposals[choices.chosen("proposal", list(proposals), len(proposals))]
-    generator = GENERATORS.get(proposal.setting["generator"])
-    cost = Cost.of(proposal.setting["epsilon"], proposal.setting["delta"])
+    generator = GENERATORS.get(proposal.setting.generator)
     with st.container(horizontal=True, vertical_alignment="center", wrap=False):
         if len(proposals) > 1:
             st.selectbox(
@@ -65,9 +62,9 @@ def chosen_proposal(desk: Desk) -> Proposal | None:
                 **choices.bound("proposal", proposal.number, scope=desk.key("")),
             )
         st.markdown(
-            f"**Proposal {proposal.number}:** {plain(generator.label if generator else proposal.setting['generator'])} "
-            f"at {cost.text(desk.study.unit)}, on {counted(proposal.included, 'person', 'people')} "
-            f"in {plain(desk.data_of(proposal.source))}; "
+            f"**Proposal {proposal.number}:** {plain(generator.label if generator else proposal.setting.generator)} "
+            f"at {proposal.setting.cost.text(desk.study.unit)}, on {counted(proposal.included, 'person', 'people')} "
+            f"in {plain(desk.data_of(proposal.facts))}; "
             f"{plain(standing(proposal))}."
         )
     return proposal

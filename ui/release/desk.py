@@ -1,22 +1,21 @@
-"""What every part of the Release page works with: the study, its ledger, and its errand."""
+"""What every part of the Release page works with: the study, its ledger, and its action."""
 
 import re
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
 
 import streamlit as st
 
 from core.errors import BudgetError, PulseveilError
-from core.studies.background.actions import Errand, Errands
+from core.studies.background.actions import Action, Actions, Details
+from core.studies.ledger.contents import DataFacts
 from core.studies.ledger.cost import Cost
 from core.studies.ledger.database import Ledger
 from core.studies.ledger.history import History
 from core.studies.ledger.records import Study
 from core.studies.ledger.rules import shortfall
-from core.studies.study_data import data_label
 
 from ..shell.session import HIDDEN, Session
 from ..widgets.text import plain
@@ -29,8 +28,8 @@ class Desk:
     session: Session
     ledger: Ledger
     history: History
-    errands: Errands
-    errand: Errand | None
+    actions: Actions
+    action: Action | None
 
     @property
     def study(self) -> Study:
@@ -38,13 +37,12 @@ class Desk:
 
     @property
     def busy(self) -> bool:
-        return bool(self.errand and self.errand.running)
+        return bool(self.action and self.action.running)
 
     @cached_property
     def concealing(self) -> bool:
         """A study can hold real ids while the chosen dataset is simulated, so the session alone cannot tell."""
-        sources = [each.source for each in self.history.proposals] + [each.source for each in self.history.charges]
-        simulated = all(source["simulated"] for source in sources) and not self.history.withdrawals
+        simulated = all(facts.simulated for facts in self.history.sources) and not self.history.withdrawals
         return self.session.concealing or (self.session.presenting and not simulated)
 
     def key(self, name: str) -> str:
@@ -52,18 +50,17 @@ class Desk:
         history = self.history
         return f"{name}_{self.study.id}_{len(history.charges)}_{len(history.proposals)}_{len(history.withdrawals)}"
 
-    def start(self, kind: str, **details: Any) -> None:
-        self.errands.start(kind, self.study.name, self.ledger.user, **details)
+    def start(self, kind: str, details: Details) -> None:
+        self.actions.start(kind, self.study.name, self.ledger.user, details)
 
-    def chosen_data(self) -> dict[str, Any]:
-        """The dataset, people and day of the page's heading, for an errand."""
+    def chosen_data(self) -> Details:
+        """The dataset, people and day of the page's heading, for an action."""
         request = self.session.request(all_days=self.study.unit.covers_person)
-        return {"dataset": self.session.dataset.hash, **vars(request)}
+        return Details(dataset=self.session.dataset.hash, request=request)
 
-    def data_of(self, facts: Mapping[str, Any]) -> str:
+    def data_of(self, facts: DataFacts) -> str:
         """What a proposal or a charge was made from. Presenter mode names no real dataset."""
-        hidden = self.session.presenting and not facts["simulated"]
-        return data_label({**facts, "dataset_name": None} if hidden else facts, for_steward=True)
+        return facts.label(named=facts.simulated or not self.session.presenting)
 
     def affords(self, people: Collection[str], cost: Cost, way_on: str) -> bool:
         """Where the budget would refuse, the page says so calmly: nothing has been asked for yet."""

@@ -4,8 +4,7 @@ from datetime import date
 
 import streamlit as st
 
-from core.studies.ledger.cost import Cost, number
-from core.studies.summary import BY_ID_ONLY, spent_elsewhere
+from core.studies.summary import BY_ID_ONLY, charge_rows, people_rows
 from core.text import counted
 
 from ..shell.session import HIDDEN
@@ -13,21 +12,8 @@ from .desk import Desk
 
 
 def show_ledger(desk: Desk) -> None:
-    history, unit = desk.history, desk.study.unit
-    if history.charges:
-        rows = [
-            {
-                "Charge": f"{each.kind.capitalize()} {each.number}",
-                "What": each.setting.get("generator") or each.setting["question"],
-                "Cost": each.cost.text(unit),
-                "People": len(each.people),
-                "Data": desk.data_of(each.source),
-                "Date": each.created[:10],
-                "By": each.created_by,
-                "To": each.recipients,
-            }
-            for each in history.charges
-        ]
+    history = desk.history
+    if rows := charge_rows(history, desk.data_of):
         st.dataframe(rows, hide_index=True)
     else:
         st.info("Nothing has been charged yet.", icon=":material/info:")
@@ -36,18 +22,7 @@ def show_ledger(desk: Desk) -> None:
     if desk.concealing:
         st.caption(HIDDEN)
         return
-    if history.people:
-        people = [
-            {
-                "Id": person,
-                f"Spent (ε per {unit})": number(history.spent.get(person, Cost()).epsilon),
-                f"Remaining (ε per {unit})": number(history.remaining(person).epsilon),
-                "Remaining δ": number(history.remaining(person).delta),
-                "Withdrawn": "Yes" if person in history.withdrawals else "",
-                "Spent in other studies": spent_elsewhere(history, person),
-            }
-            for person in history.people
-        ]
+    if people := people_rows(history):
         st.dataframe(people, hide_index=True, height=250 if len(people) > 6 else "auto")
     with st.container(horizontal=True, vertical_alignment="center", wrap=False):
         st.download_button(

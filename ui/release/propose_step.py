@@ -1,16 +1,21 @@
 """Step 1: the data and setting to put before the board."""
 
+from dataclasses import replace
+
 import streamlit as st
 
 from core.generators.registry import GENERATORS
 from core.generators.setting import Setting
 from core.runs.spec import RunSpec
+from core.studies.catalogue import edit_study
+from core.studies.ledger.contents import StoredSetting
 from core.studies.ledger.cost import Cost
 from core.studies.ledger.rules import check_setting, releasable_generators
 from core.studies.proposal.evidence import TRIALS
 from core.studies.summary import cost_sentences
 from core.text import counted, duration
 
+from ..compare.criteria import carried_criteria
 from ..shell import choices
 from ..widgets.guarantee_view import guarantee_line
 from ..widgets.setting_controls import chosen_unit, setting_controls
@@ -48,6 +53,11 @@ def show_propose(desk: Desk) -> None:
     if not desk.affords(people, cost, "Lower ε above."):
         return
     st.markdown(f"**If it is released:** {plain(' '.join(cost_sentences(desk.history, people, cost)))}")
+    if (carried := carried_criteria()) and (carried := carried.for_unit(study.unit)) != study.terms.criteria:
+        st.info(f"Your criteria on Compare: {'. '.join(carried.sentences(study.unit).values())}.")
+        if st.button("Make them the study's"):
+            edit_study(desk.ledger, study, replace(study.terms, criteria=carried))
+            st.rerun()
     seconds = 10 + 2 * TRIALS * RunSpec(session.dataset.hash, selection, setting).expected_seconds(session.dataset)
     with st.container(horizontal=True, vertical_alignment="center"):
         st.button("Make proposal", type="primary", disabled=desk.busy, on_click=_propose, args=(desk, setting))
@@ -59,7 +69,7 @@ def show_propose(desk: Desk) -> None:
 
 def _propose(desk: Desk, setting: Setting) -> None:
     choices.put(stage="propose")
-    desk.start("propose", setting=setting.to_json(), **desk.chosen_data())
+    desk.start("propose", replace(desk.chosen_data(), setting=StoredSetting.of(setting)))
 
 
 def _setting(desk: Desk) -> Setting:

@@ -5,11 +5,10 @@ import streamlit as st
 from core.errors import InputError
 from core.evaluation.analyses import ANALYSES
 from core.generators.setting import Setting
+from core.studies.background.actions import Details
 from core.studies.chosen_data import stored_dataset
 from core.studies.ledger import rules
-from core.studies.ledger.cost import Cost
-from core.studies.ledger.records import Charge, Proposal
-from core.studies.proposal.proposing import verdicts
+from core.studies.ledger.records import Proposal, Release
 from core.studies.release.bundle import never_kept
 from core.studies.release.fetching import fetch_as_zip
 from core.studies.summary import scores_sentence
@@ -41,8 +40,7 @@ def _offer(desk: Desk, proposal: Proposal) -> None:
     if proposal.released_as:
         st.caption("A proposal covers one release. Choose another proposal, or make a new one in step 1.")
         return
-    setting = Setting.from_json(proposal.setting)
-    cost = Cost.of(setting.epsilon, setting.delta)
+    setting, cost = proposal.setting.today(), proposal.setting.cost
     if not desk.affords(proposal.days, cost, "Make a new proposal in step 1."):
         return
     if desk.study.needs_approval and not proposal.approval:
@@ -50,8 +48,8 @@ def _offer(desk: Desk, proposal: Proposal) -> None:
     rules.matching_proposal(desk.history, setting, proposal.digests, proposal.terms.recipients, proposal.number)
     if desk.busy:
         return
-    checked = checked_input(desk, stored_dataset(desk.ledger, proposal.source, proposal.days), proposal.selection)
-    if not all(verdict.met for verdict in verdicts(desk.study, proposal)):
+    checked = checked_input(desk, stored_dataset(desk.ledger, proposal.facts, proposal.days), proposal.selection)
+    if not all(verdict.met for verdict in proposal.verdicts):
         st.markdown(":red-badge[Not met] The trials did not meet every acceptance criterion. Step 2 says which.")
     not_for = _marked_analyses(proposal, setting)
     ready = confirmed(desk, checked, cost, recipients=proposal.terms.recipients, scope=f"release_{proposal.number}")
@@ -59,17 +57,17 @@ def _offer(desk: Desk, proposal: Proposal) -> None:
     def start() -> None:
         choices.put(stage="release")
         seen = len(desk.history.charges)
-        desk.start("release", proposal=proposal.number, not_for=not_for, ids_confirmed=True, charges_seen=seen)
+        desk.start("release", Details(proposal=proposal.number, not_for=not_for, charges_seen=seen))
 
     with st.container(horizontal=True, vertical_alignment="center"):
         st.button("Release and charge", type="primary", disabled=not ready, on_click=start, key=desk.key("release"))
-        st.caption("One draw with secret noise. It stays charged, even if it turns out poorly.")
+        st.caption("Made once, with secret noise. It stays charged, even if it turns out poorly.")
 
 
 def _marked_analyses(proposal: Proposal, setting: Setting) -> list[str]:
     """Never filled in from the trials: that would pass facts about the raw data to recipients, unpaid."""
     labels = {name: label for name, label in ANALYSES.items() if name not in never_kept(setting)}
-    missed = [each["label"] for each in proposal.evidence["analyses"] if not each["kept"] and each["name"] in labels]
+    missed = [each.label for each in proposal.evidence.analyses if not each.kept and each.name in labels]
     chosen = st.multiselect(
         "Further analyses to mark as not kept, in the note for recipients",
         labels,
@@ -82,24 +80,24 @@ def _marked_analyses(proposal: Proposal, setting: Setting) -> list[str]:
     return list(chosen)
 
 
-def _show_made(desk: Desk, release: Charge) -> None:
+def _show_made(desk: Desk, release: Release) -> None:
     with st.container(border=True):
         st.markdown(
-            f":green-badge[Release {release.number}] {plain(release.setting['generator'])} at "
+            f":green-badge[Release {release.number}] {plain(release.setting.generator)} at "
             f"{release.cost.text(desk.study.unit)}, from {counted(len(release.people), 'person', 'people')} "
-            f"in {plain(desk.data_of(release.source))}. "
+            f"in {plain(desk.data_of(release.facts))}. "
             f"Released on {release.created[:10]} by {plain(release.created_by)} "
             f"to {plain(release.recipients or 'recipients who were not recorded')}."
         )
         if not desk.concealing:
-            st.caption(f"For you only: {scores_sentence(release.scores)} A poor draw stays charged.")
+            st.caption(f"For you only: {scores_sentence(release.scores)} A poor release stays charged.")
         if any(person in desk.history.withdrawals for person in release.people):
             st.warning("Someone in this release has since withdrawn. Do not pass it on to anyone new.")
         with st.container(horizontal=True):
             st.download_button(
                 "Download the files for recipients",
                 lambda: fetch_as_zip(desk.ledger, release),
-                file_name=f"{'simulated-' * release.source['simulated']}synthetic-heart-rate.zip",
+                file_name=f"{'simulated-' * release.facts.simulated}synthetic-heart-rate.zip",
                 mime="application/zip",
                 type="primary",
                 icon=":material/download:",
@@ -112,6 +110,6 @@ def _show_made(desk: Desk, release: Charge) -> None:
                 st.button(
                     "Run trials and attacks for the record",
                     disabled=desk.busy,
-                    on_click=lambda: desk.start("measure", release=release.number),
+                    on_click=lambda: desk.start("measure", Details(release=release.number)),
                     key=f"measure_{release.id}",
                 )

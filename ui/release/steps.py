@@ -1,13 +1,12 @@
-"""The steps of a study, and the errand that one of them may have started."""
+"""The steps of a study, and the action that one of them may have started."""
 
 import streamlit as st
 
 from core.errors import BudgetError
 from core.runs.jobs import State
-from core.studies.background.actions import Errand
 
 from ..shell import choices
-from ..shell.session import HIDDEN, choose_dataset
+from ..shell.session import HIDDEN
 from ..widgets.jobs import POLL_SECONDS
 from ..widgets.text import plain
 from .ask_step import show_ask
@@ -17,7 +16,7 @@ from .ledger_step import show_ledger
 from .propose_step import show_propose
 from .release_step import show_release
 from .study_form import show_terms
-from .withdraw_step import DATASET_BEFORE, show_withdraw
+from .withdraw_step import show_withdraw
 
 _STEPS = {
     "propose": ("1 Propose", show_propose),
@@ -28,8 +27,8 @@ _STEPS = {
     "ledger": ("Ledger", show_ledger),
     "terms": ("About the study", show_terms),
 }
-# Each errand's step, its wording, and whether it can be cancelled.
-_ERRANDS = {
+# Each action's step, its wording, and whether it can be cancelled.
+_ACTIONS = {
     "propose": ("propose", "Running trials and attacks", True),
     "release": ("release", "Making the release. You can leave this page, but keep Pulseveil running", False),
     "measure": ("release", "Running trials and attacks", True),
@@ -37,12 +36,14 @@ _ERRANDS = {
     "ask": ("ask", "Comparing with synthetic data, then answering", True),
     "withdraw": ("withdraw", "Erasing the readings", False),
 }
-_FOLLOWED = "errand_followed"
+_FOLLOWED = "action_followed"
 
 
 def show_steps(desk: Desk) -> None:
-    if not desk.busy and st.session_state.pop(_FOLLOWED, None) == desk.study.id and desk.errand:
-        _move_on(desk, desk.errand)
+    if not desk.busy and st.session_state.pop(_FOLLOWED, None) == desk.study.id and desk.action:
+        if (desk.action.kind, desk.action.state) == ("propose", State.DONE):  # once, in the tab that followed it
+            choices.put(stage="board", proposal=None)
+        st.rerun()
     step = choices.chosen("stage", list(_STEPS), _next_step(desk))
     st.segmented_control(
         "Step",
@@ -57,10 +58,10 @@ def show_steps(desk: Desk) -> None:
         if desk.busy:
             st.session_state[_FOLLOWED] = desk.study.id
             _follow(desk)
-        elif desk.errand and desk.errand.state == State.FAILED and _ERRANDS[desk.errand.kind][0] == step:
+        elif desk.action and desk.action.state == State.FAILED and _ACTIONS[desk.action.kind][0] == step:
             with st.container(horizontal=True, vertical_alignment="center"):
-                st.error(HIDDEN if desk.concealing else desk.said(desk.errand.message), icon=":material/error:")
-                st.button("Dismiss", on_click=desk.errands.dismiss)
+                st.error(HIDDEN if desk.concealing else desk.said(desk.action.message), icon=":material/error:")
+                st.button("Dismiss", on_click=desk.actions.dismiss)
         if not desk.busy and any(not each.erased for each in desk.history.withdrawals.values()):
             st.error("An erasure is not finished. Withdraw that person again to finish it.", icon=":material/error:")
         _check_whole(desk)
@@ -80,8 +81,8 @@ def _check_whole(desk: Desk) -> None:
 
 
 def _next_step(desk: Desk) -> str:
-    if desk.errand and desk.busy:
-        return _ERRANDS[desk.errand.kind][0]
+    if desk.action and desk.busy:
+        return _ACTIONS[desk.action.kind][0]
     if not desk.history.proposals:
         return "release" if desk.history.releases else "propose"
     newest = desk.history.proposal()
@@ -90,29 +91,11 @@ def _next_step(desk: Desk) -> str:
 
 @st.fragment(run_every=POLL_SECONDS)
 def _follow(desk: Desk) -> None:
-    errand = desk.errands.current()
-    if not (errand and errand.running):
-        if errand:
-            _follow_dataset(desk, errand)  # now, before the page's frame finds its dataset gone
+    action = desk.actions.current()
+    if not (action and action.running):
         st.rerun()
-    _, label, can_cancel = _ERRANDS[errand.kind]
+    _, label, can_cancel = _ACTIONS[action.kind]
     with st.container(horizontal=True, vertical_alignment="center", wrap=False):
-        st.progress(errand.progress, text=f"{label}…")
+        st.progress(action.progress, text=f"{label}…")
         if can_cancel:
-            st.button("Cancel", icon=":material/close:", on_click=desk.errands.stop)
-
-
-def _move_on(desk: Desk, errand: Errand) -> None:
-    """Once, when an errand that this tab followed has ended."""
-    if "proposal" in errand.result:
-        choices.put(stage="board", proposal=None)
-    _follow_dataset(desk, errand)
-    st.rerun()
-
-
-def _follow_dataset(desk: Desk, errand: Errand) -> None:
-    later = errand.result.get("rewritten", {}).get(st.session_state.pop(DATASET_BEFORE, None))
-    if later and (dataset := desk.session.runs.datasets.find(later)):
-        kept = {"day": choices.get("day")}
-        choose_dataset(dataset)
-        choices.put(**kept)
+            st.button("Cancel", icon=":material/close:", on_click=desk.actions.stop)

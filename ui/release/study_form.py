@@ -3,16 +3,17 @@
 import streamlit as st
 
 from core import limits
+from core.evaluation.criteria import Criteria
 from core.privacy.guarantee import odds_sentence
 from core.privacy.units import Unit
-from core.studies.background.actions import Errands
+from core.studies.background.actions import Actions
 from core.studies.catalogue import DEFAULT_DELTA_BUDGET, all_studies, create_study, edit_study
+from core.studies.ledger.contents import TEXTS, Terms
 from core.studies.ledger.database import Ledger
 from core.studies.ledger.history import history_of
-from core.studies.ledger.records import Terms
-from core.studies.proposal.criteria import CRITERIA, default_criteria
 from core.studies.study_data import use_dataset
 
+from ..compare.criteria import carried_criteria, criteria_inputs
 from ..shell import choices
 from ..shell.data_in_use import dataset_was_chosen
 from ..shell.session import Session
@@ -21,12 +22,6 @@ from .desk import Desk
 
 _NEW = 0
 _UNITS = (Unit.PERSON, Unit.MINUTE, Unit.READING)
-_TEXTS = {
-    "purpose": ("Purpose", "Why the data is shared"),
-    "recipients": ("Recipients", "Who gets it"),
-    "legal_basis": ("Legal basis", "Such as the participants' explicit consent"),
-    "analyses": ("Intended analyses", "What the recipients will do with it"),
-}
 
 
 def choose_study(session: Session) -> Desk | None:
@@ -37,9 +32,9 @@ def choose_study(session: Session) -> Desk | None:
     if number == _NEW:
         _new_study(session, ledger, can_cancel=bool(studies))
         return None
-    errands = Errands(ledger.workspace, number)
-    errand = errands.current()  # before the ledger: an errand that ends in between is then still followed
-    desk = Desk(session, ledger, history_of(ledger, studies[number]), errands, errand)
+    actions = Actions(ledger.workspace, number)
+    action = actions.current()  # before the ledger: an action that ends in between is then still followed
+    desk = Desk(session, ledger, history_of(ledger, studies[number]), actions, action)
     with st.container(horizontal=True, vertical_alignment="center"):
         st.selectbox(
             "Study",
@@ -91,7 +86,7 @@ def _new_study(session: Session, ledger: Ledger, *, can_cancel: bool) -> None:
     )
     warning = f" :orange[**{warning}**]" if (warning := unit.warning) else ""
     st.caption(f"If all of it is spent: {odds_sentence(epsilon, unit, delta)}{warning}")
-    terms = _terms_inputs(Terms(criteria=default_criteria(unit)), unit, "new")
+    terms = _terms_inputs(Terms(criteria=carried_criteria() or Criteria.usual(unit)), unit, "new")
     with st.container(horizontal=True, vertical_alignment="center"):
         create = st.button("Create study", type="primary")
         if can_cancel:
@@ -123,27 +118,8 @@ def show_terms(desk: Desk) -> None:
 
 def _terms_inputs(terms: Terms, unit: Unit, scope: str) -> Terms:
     texts = {}
-    for (name, (label, hint)), column in zip(_TEXTS.items(), [*st.columns(2), *st.columns(2)], strict=True):
-        texts[name] = column.text_input(
-            label,
-            getattr(terms, name),
-            max_chars=limits.STUDY_TEXT_LENGTH,
-            placeholder=hint,
-            key=f"terms_{name}_{scope}",
-        )
-    offered = {name: each for name, each in CRITERIA.items() if each.for_new_people or not unit.covers_person}
-    criteria = {}
-    for (name, criterion), column in zip(offered.items(), st.columns(len(offered)), strict=True):
-        limit = column.number_input(
-            criterion.label,
-            min_value=0.0,
-            max_value=1.0,
-            value=terms.criteria.get(name),
-            step=0.05,
-            placeholder="No demand",
-            help=f"An acceptance criterion, from 0 to 1. {criterion.help}",
-            key=f"terms_{name}_{scope}_{unit}",
-        )
-        if limit is not None:
-            criteria[name] = round(limit, 6)
-    return Terms(**texts, criteria=criteria)
+    for (name, (label, hint)), column in zip(TEXTS.items(), [*st.columns(2), *st.columns(2)], strict=True):
+        key, most = f"terms_{name}_{scope}", limits.STUDY_TEXT_LENGTH
+        texts[name] = column.text_input(label, getattr(terms, name), most, key, placeholder=hint.capitalize())
+    across = 4 if unit.covers_person else 3
+    return Terms(**texts, criteria=criteria_inputs(terms.criteria, unit, f"{scope}{terms.criteria}", across))

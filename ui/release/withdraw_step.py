@@ -3,14 +3,13 @@
 import streamlit as st
 
 from core.data.readings import id_order
+from core.studies.background.actions import Details
 from core.studies.withdrawal.tracing import known_people, used_hashes
 
 from ..shell import choices
 from ..shell.session import HIDDEN
 from ..widgets.text import plain
 from .desk import Desk
-
-DATASET_BEFORE = "dataset_before_withdrawal"
 
 
 def show_withdraw(desk: Desk) -> None:
@@ -21,7 +20,7 @@ def show_withdraw(desk: Desk) -> None:
     with form:
         _offer(desk)
     with outcome:
-        if desk.errand and desk.errand.kind == "withdraw" and (notes := desk.errand.result.get("notes")):
+        if desk.action and desk.action.kind == "withdraw" and (notes := desk.action.notes):
             st.success("\n\n".join(map(plain, notes)))
         if desk.history.withdrawals:
             rows = [
@@ -70,9 +69,8 @@ def _offer(desk: Desk) -> None:
     sure = st.checkbox(f"Erase the readings of {plain(person)} for good", key=desk.key(f"erase_{scope}_{place}"))
 
     def start() -> None:
-        st.session_state[DATASET_BEFORE] = dataset.hash
         choices.put(stage="withdraw")
-        desk.start("withdraw", person=person, also=[dataset.hash] if also else [])
+        desk.start("withdraw", Details(person=person, also=[dataset.hash] if also else []))
 
     st.button(
         "Withdraw and erase", type="primary", disabled=desk.busy or not (sure and (known or also)), on_click=start

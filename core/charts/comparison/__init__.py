@@ -7,12 +7,12 @@ from operator import attrgetter
 import numpy as np
 
 from ...evaluation.outcomes import Outcome
+from ..figure import Figure
 from ..overlay import overlay
-from .by_epsilon import boxes, means, scatter
+from .by_epsilon import Score, boxes, means, scatter
 from .trade_offs import frontier, tp_by_pif
 from .view import EVERYONE, GROUP, Panel, Part, View
 
-_TP, _TU = attrgetter("tp"), attrgetter("tu")
 _NO_TP = "New people have no TP, since they match no real person. Compare another generator, or look at the attacks."
 _BOXES = "A dot is one run. A box holds the middle half of the runs, and its line is their median."
 _INTERVALS = "Means over runs, with 95% intervals."
@@ -36,6 +36,17 @@ def _with_tp(outcomes: list[Outcome]) -> list[Outcome]:
     return [outcome for outcome in outcomes if not outcome.as_group]
 
 
+def _scored(draw: Callable[[Part, Score, str, int], Figure], name: str) -> Callable[[View], list[Panel]]:
+    """Only the scatter shows the single runs of the fine sweep, and new people have TU alone."""
+
+    def panels(view: View) -> list[Panel]:
+        outcomes = view.results.outcomes if draw is scatter else view.results.repeated
+        parts = view.parts(_synthetic(outcomes if name == "TU" else _with_tp(outcomes)))
+        return [part.panel(draw(part, attrgetter(name.lower()), name, view.height)) for part in parts]
+
+    return panels
+
+
 def _raw_day(view: View) -> list[Panel]:
     days, threshold = list(view.results.raw.values()), view.results.scoring.threshold
     return [
@@ -45,28 +56,7 @@ def _raw_day(view: View) -> list[Panel]:
 
 def _plain(view: View) -> list[Panel]:
     parts = view.parts(outcome for outcome in view.results.repeated if outcome.setting.generator.replaces_values)
-    scores = ((_TP, "TP"), (_TU, "TU"))
-    return [part.panel(boxes(part, score, name, view.height)) for part in parts for score, name in scores]
-
-
-def _tp_boxes(view: View) -> list[Panel]:
-    parts = view.parts(_synthetic(_with_tp(view.results.repeated)))
-    return [part.panel(boxes(part, _TP, "TP", view.height)) for part in parts]
-
-
-def _tu_boxes(view: View) -> list[Panel]:
-    parts = view.parts(_synthetic(view.results.repeated))
-    return [part.panel(boxes(part, _TU, "TU", view.height)) for part in parts]
-
-
-def _tu_scatter(view: View) -> list[Panel]:
-    parts = view.parts(_synthetic(view.results.outcomes))
-    return [part.panel(scatter(part, _TU, "TU", view.height)) for part in parts]
-
-
-def _ratio(view: View) -> list[Panel]:
-    parts = view.parts(_synthetic(_with_tp(view.results.repeated)))
-    return [part.panel(means(part, attrgetter("ratio"), "Ratio", view.height, is_share=True)) for part in parts]
+    return [part.panel(boxes(part, attrgetter(y.lower()), y, view.height)) for part in parts for y in ("TP", "TU")]
 
 
 def _runtime(view: View) -> list[Panel]:
@@ -79,20 +69,12 @@ def _runtime(view: View) -> list[Panel]:
 
 def _frontiers(view: View, outcomes: list[Outcome], *, by_attack: bool) -> list[Panel]:
     """The attack on new people asks another question than those on individuals, so it has a panel of its own."""
-    person = "Worst-served person" if view.recommendation and view.recommendation.needs.worst else EVERYONE
+    person = "Worst-served person" if view.for_worst else EVERYONE
     parts = [
         Part(outcomes=[outcome for outcome in outcomes if outcome.as_group == group], title=title, column=None)
         for group, title in ((False, person), (True, GROUP))
     ]
     return [part.panel(frontier(view, part, by_attack=by_attack)) for part in parts if part.outcomes]
-
-
-def _tp_frontier(view: View) -> list[Panel]:
-    return _frontiers(view, _with_tp(view.results.repeated), by_attack=False)
-
-
-def _attack_frontier(view: View) -> list[Panel]:
-    return _frontiers(view, [outcome for outcome in view.results.repeated if outcome.attack], by_attack=True)
 
 
 def _pif(view: View) -> list[Panel]:
@@ -106,26 +88,28 @@ FIGURES = {
         "Frontier: TP against TU",
         f"{_INTERVALS} The grey line joins the settings that none beats in both. TP rewards jitter, so a high TP "
         "does not show that a routine is hidden.",
-        _tp_frontier,
+        lambda view: _frontiers(view, _with_tp(view.results.repeated), by_attack=False),
         _NO_TP,
         "none",
     ),
     "frontier-attack": Kind(
         "Frontier: attack success against TU",
         f"{_INTERVALS} Top left is best. Only attacked settings are shown, and an attack that fails proves nothing.",
-        _attack_frontier,
+        lambda view: _frontiers(view, [each for each in view.results.repeated if each.attack], by_attack=True),
         "No setting has been attacked yet.",
         "none",
     ),
     "raw-day": Kind("A raw day", "Marks along the top are tachycardia minutes.", _raw_day, people="each"),
     "plain-dp": Kind("Plain noise: TP and TU", _BOXES, _plain, "There is no finished run of plain noise (laplace)."),
-    "tp-boxes": Kind("TP by individual, generator and ε", _BOXES, _tp_boxes, _NO_TP, "each"),
-    "tu-boxes": Kind("TU by individual, generator and ε", _BOXES, _tu_boxes, people="each"),
-    "tu-scatter": Kind("TU against continuous ε", "A dot is one run. A fine sweep fills the gaps.", _tu_scatter),
+    "tp-boxes": Kind("TP by individual, generator and ε", _BOXES, _scored(boxes, "TP"), _NO_TP, "each"),
+    "tu-boxes": Kind("TU by individual, generator and ε", _BOXES, _scored(boxes, "TU"), people="each"),
+    "tu-scatter": Kind(
+        "TU against continuous ε", "A dot is one run. A fine sweep fills the gaps.", _scored(scatter, "TU")
+    ),
     "ratio": Kind(
         "Ratio against ε",
         f"{_INTERVALS} A red ring marks each generator's optimum; where intervals overlap, it may be luck.",
-        _ratio,
+        _scored(means, "Ratio"),
         _NO_TP,
     ),
     "runtime": Kind("Runtime against ε", f"Fitting and sampling alone. {_INTERVALS}", _runtime, people="none"),

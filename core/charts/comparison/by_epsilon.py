@@ -69,7 +69,7 @@ def _scatter_layout(palette: Palette, basis: str, ticks: tuple[float, ...], titl
     return pickable(encoded, number("value", title)).properties(height=height)
 
 
-def means(part: Part, score: Score, title: str, height: int, *, is_share: bool) -> Figure:
+def means(part: Part, score: Score, title: str, height: int, *, is_share: bool = True) -> Figure:
     """Where the score is a share, each generator's highest mean is ringed."""
     rows = []
     for outcome in part.outcomes:

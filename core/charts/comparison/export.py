@@ -1,25 +1,22 @@
 """Panels as one SVG and one PNG, drawn on this machine."""
 
-import json
 import textwrap
 from collections.abc import Sequence
-from typing import Any
 
 import vl_convert
 
 from ..figure import Spec
+from ..still import datasets, svg_of
 from .view import Panel
 
 WIDTH = 1080
-_FONTS = {"labelFontSize": 12, "titleFontSize": 12, "titleFontWeight": "normal"}
 
 
 def render(title: str, caption: str, panels: Sequence[Panel], columns: int) -> tuple[str, bytes]:
-    datasets: dict[str, Any] = {}
+    tables: Spec = {}
     views = []
     for number, panel in enumerate(panels):
-        for name, table in panel.figure.tables.items():
-            datasets[f"{name}-{number}"] = json.loads(table.to_json(orient="records"))
+        tables |= datasets(panel.figure, f"-{number}")
         # An id may hold control characters, which XML forbids.
         heading = "".join(character if character.isprintable() else "?" for character in panel.title)
         size = {"width": WIDTH // max(columns, 1.5) - 60, "title": {"text": heading, "anchor": "start", "limit": 400}}
@@ -29,21 +26,14 @@ def render(title: str, caption: str, panels: Sequence[Panel], columns: int) -> t
     variables = {each["name"]: each.get("value") for each in parameters if "select" not in each}
     spec = {
         "params": [{"name": name, "value": value} for name, value in variables.items()],
-        "title": {
-            "text": title,
-            "subtitle": textwrap.wrap(caption, 120),
-            "anchor": "start",
-            "fontSize": 17,
-            "offset": 14,
-        },
+        "title": {"text": title, "subtitle": textwrap.wrap(caption, 120), "anchor": "start", "fontSize": 17},
         "concat": views,
         "columns": columns,
-        "datasets": datasets,
+        "datasets": tables,
         "resolve": {"scale": dict.fromkeys(("color", "strokeWidth", "xOffset"), "independent")},
         "padding": 16,
-        "config": {"axis": _FONTS, "legend": _FONTS, "view": {"stroke": None}},
     }
-    svg = vl_convert.vegalite_to_svg(spec, allowed_base_urls=[])  # no address is allowed, so nothing can be fetched
+    svg = svg_of(spec)
     return svg, vl_convert.svg_to_png(svg, scale=1.5)
 
 

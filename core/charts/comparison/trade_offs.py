@@ -6,6 +6,7 @@ from typing import Any, Literal
 import altair as alt
 import pandas as pd
 
+from ...evaluation.criteria import Criteria
 from ...evaluation.outcomes import Outcome, epsilon_basis, mean_interval, pifs_for
 from ...evaluation.scores import UNRELATED_DAY_TP, Scoring
 from ..figure import Figure, layout, table
@@ -20,7 +21,7 @@ def frontier(view: View, part: Part, *, by_attack: bool) -> Figure:
     rows, palette = [], {}
     for outcome in part.outcomes:
         generator = outcome.setting.generator
-        tu = advice.needs.tu_by_run(outcome) if advice else part.by_run(outcome.tu)
+        tu = outcome.tu.min(axis=1) if view.for_worst else part.by_run(outcome.tu)
         series = f"{generator.label}, ε {epsilon_basis(outcome.setting)}"
         palette[series] = generator_colour(generator.name)
         figures = (*mean_interval(tu), *_privacy(part, outcome, by_attack=by_attack))
@@ -39,7 +40,8 @@ def frontier(view: View, part: Part, *, by_attack: bool) -> Figure:
     title = "TP (higher is more private)"
     if by_attack:
         title = f"Success of the {'membership' if part.outcomes[0].as_group else 'strongest linking'} attack"
-    least_tu = advice.needs.least_tu if advice and advice.needs.within is None else None
+    criteria = advice.criteria if advice and not advice.criteria.within_minutes else Criteria()
+    least_tu = criteria.min_worst_tu or criteria.min_tu
     return Figure(_frontier_layout(tuple(palette.items()), title, by_attack, least_tu, view.height), tables)
 
 

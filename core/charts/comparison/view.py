@@ -70,6 +70,10 @@ class View:
     recommendation: Recommendation | None = None
     height: int = 300
 
+    @property
+    def for_worst(self) -> bool:
+        return bool(self.recommendation and self.recommendation.criteria.min_worst_tu is not None)
+
     def parts(self, outcomes: Iterable[Outcome]) -> list[Part]:
         """Split so that ε of different units never shares an axis."""
         bases: dict[str, list[Outcome]] = {}

@@ -1,12 +1,11 @@
 """`pulseveil study`: its subcommands' flags. What they do is in `study_actions`."""
 
 import argparse
-from collections.abc import Callable
-from importlib import import_module
 from pathlib import Path
 
-from ...studies.proposal.criteria import CRITERIA
 from ..arguments import UNITS, Subparsers, add_command, add_files, add_json, add_selection, add_setting
+from ..criteria_arguments import add_criteria
+from ..study_arguments import lazily
 
 
 def register(subparsers: Subparsers) -> None:
@@ -16,7 +15,7 @@ def register(subparsers: Subparsers) -> None:
     )
 
     def add(action: str, summary: str, *, named: bool = True) -> argparse.ArgumentParser:
-        parser = add_command(actions, action, summary, _lazily(action))
+        parser = add_command(actions, action, summary, lazily("study_actions", f"run_{action.replace('-', '_')}"))
         if named:
             parser.add_argument("name", metavar="NAME", help="the study")
         return parser
@@ -72,13 +71,4 @@ def _add_terms(parser: argparse.ArgumentParser) -> None:
     group.add_argument("--recipients", metavar="TEXT", help="with whom")
     group.add_argument("--legal-basis", metavar="TEXT", help="such as the participants' consent")
     group.add_argument("--analyses", metavar="TEXT", help="what recipients intend to do")
-    group = parser.add_argument_group("acceptance criteria, each from 0 to 1 (any that are given replace all others)")
-    for name, criterion in CRITERIA.items():
-        group.add_argument(f"--{name.replace('_', '-')}", type=float, metavar="X", help=criterion.label)
-
-
-def _lazily(action: str) -> Callable[[argparse.Namespace], None]:
-    def run(arguments: argparse.Namespace) -> None:
-        getattr(import_module("..study_actions", __package__), f"run_{action.replace('-', '_')}")(arguments)
-
-    return run
+    add_criteria(parser)

@@ -1,46 +1,66 @@
-"""Slow work that a page starts on a study: one errand at a time, in a process of its own, with its state on disk.
+"""Slow work that a page starts on a study: one action at a time, in a process of its own, with its state on disk.
 
-Errands are not jobs: a release must never be shared, cached or retried by a queue.
+Actions are not jobs: a release must never be shared, cached or retried by a queue.
 """
 
 import json
 import subprocess
 import threading
-from collections.abc import Mapping
+from collections.abc import Sequence
 from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
-from typing import Any
 
 from filelock import FileLock, Timeout
 
+from ...data.selection import Request
 from ...runs.jobs import State
 from ...runs.pool import child_command
 from ...workspace import Workspace, write_json
+from ..ask.queries import Query
+from ..ledger.contents import StoredSetting
 
 DIED = "The work stopped unexpectedly. Whatever was charged is in the ledger, with its output; nothing else was."
 
 
+@dataclass(frozen=True, kw_only=True)
+class Details:
+    """What a page hands over. The data is a proposal's or, where none is named, a choice from the study's dataset."""
+
+    proposal: int | None = None
+    dataset: str = ""
+    request: Request = field(default_factory=Request)
+    setting: StoredSetting | None = None
+    query: Query | None = None
+    recipients: str | None = None
+    again: bool = False
+    not_for: Sequence[str] = ()
+    charges_seen: int | None = None  # given once the cost and the ids are confirmed
+    release: int | None = None
+    person: str = ""
+    also: Sequence[str] = ()  # further datasets in which that id is that person
+
+
 @dataclass(frozen=True)
-class Errand:
+class Action:
     kind: str
     state: str = State.RUNNING
     progress: float = 0.0
     message: str = ""  # why it failed
-    result: Mapping[str, Any] = field(default_factory=dict)
+    notes: list[str] = field(default_factory=list)  # for the steward, once it is done
 
     @property
     def running(self) -> bool:
         return self.state == State.RUNNING
 
 
-class Errands:
+class Actions:
     def __init__(self, workspace: Workspace, study: int) -> None:
         self._workspace, self._study = workspace, study
         self._file = workspace.folder("errands") / f"{study}.json"
         self.stop_sign: Path = self._file.with_suffix(".stop")
 
-    def start(self, kind: str, study: str, user: str, **details: Any) -> bool:
-        """False, and nothing happens, if an errand is running already."""
+    def start(self, kind: str, study: str, user: str, details: Details) -> bool:
+        """False, and nothing happens, if an action is running already."""
         lock = self._lock()
         try:
             lock.acquire(timeout=0.3)  # `current` holds it for a moment
@@ -48,7 +68,7 @@ class Errands:
             return False
         try:
             self.stop_sign.unlink(missing_ok=True)
-            self.record(Errand(kind))
+            self.record(Action(kind))
             command, environment = child_command("core.studies.background.action_process")
             process = subprocess.Popen(
                 [*command, str(self._workspace.root)], stdin=subprocess.PIPE, stdout=subprocess.DEVNULL, env=environment
@@ -56,39 +76,35 @@ class Errands:
         except BaseException:
             lock.release()
             raise
-        request = json.dumps({"kind": kind, "study": study, "user": user, "details": details})
+        request = json.dumps({"kind": kind, "study": study, "user": user, "details": asdict(details)})
         threading.Thread(target=_see_through, args=(process, request, lock), daemon=True).start()
         return True
 
-    def current(self) -> Errand | None:
-        """The running errand or, until it is dismissed, the last one."""
+    def current(self) -> Action | None:
+        """The running action or, until it is dismissed, the last one."""
         lock = self._lock()
         try:
             with lock.acquire(blocking=False):
-                errand = self._read()
+                action = self._read()
         except Timeout:
-            errand = self._read()
-            return errand and Errand(errand.kind, progress=errand.progress)  # running, until its process is gone
-        return replace(errand, state=State.FAILED, message=DIED) if errand and errand.running else errand
+            action = self._read()
+            return action and Action(action.kind, progress=action.progress)  # running, until its process is gone
+        return replace(action, state=State.FAILED, message=DIED) if action and action.running else action
 
     def stop(self) -> None:
         self.stop_sign.touch()
 
     def dismiss(self) -> None:
-        if (errand := self.current()) and not errand.running:
+        if (action := self.current()) and not action.running:
             self._file.unlink(missing_ok=True)
 
-    def record(self, errand: Errand) -> None:
-        write_json(self._file, asdict(errand))
+    def record(self, action: Action) -> None:
+        write_json(self._file, asdict(action))
 
-    def _read(self) -> Errand | None:
+    def _read(self) -> Action | None:
         try:
-            return Errand(**json.loads(self._file.read_bytes()))
-        except (
-            FileNotFoundError,
-            ValueError,
-            TypeError,
-        ):  # it holds only a status line, which the next errand replaces
+            return Action(**json.loads(self._file.read_bytes()))
+        except (FileNotFoundError, ValueError, TypeError):  # a mere status line, which the next action replaces
             return None
 
     def _lock(self) -> FileLock:

@@ -10,7 +10,7 @@ Pairs = Mapping[str, list[str]]
 
 
 @dataclass(frozen=True)
-class Doubts:
+class IdWarnings:
     matches: Pairs  # ids that resemble a charged id, or another id of the input
     like_withdrawn: Pairs  # ids that resemble someone who withdrew, too little to be left out unasked
     unconfirmed: tuple[str, ...]  # ids that came from file names, and have not been charged before
@@ -32,12 +32,12 @@ class Doubts:
         return f"Some readings, or an id's spelling, point to someone who withdrew: {_pairs(self.like_withdrawn)}."
 
 
-def find_doubts(
+def find_id_warnings(
     people: Collection[str], prints: Fingerprints, *, charged: Marks, withdrawn: Marks, from_file_names: Collection[str]
-) -> Doubts:
+) -> IdWarnings:
     own = {person: prints.every[person] for person in people}
     known = {**charged, **{person: prints.kept[person] | charged.get(person, frozenset()) for person in people}}
-    return Doubts(
+    return IdWarnings(
         matches=lookalike_ids(people, known) | matching_ids(own, known),
         like_withdrawn=lookalike_ids(people, withdrawn) | matching_ids(own, withdrawn),
         unconfirmed=tuple(person for person in people if person in from_file_names and person not in charged),

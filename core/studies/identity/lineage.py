@@ -1,59 +1,22 @@
 """Taking someone out of a dataset gives it a new hash. The ledger remembers which came from which."""
 
-import re
-from collections.abc import Collection, Sequence
 from sqlite3 import Connection
 
-from ...data.datasets import Dataset, Datasets
-from ...data.readings import Readings
+from ...data.datasets import Dataset
 from .spelling import id_key
 
-_SUFFIX = " (after withdrawal)"
-_NOTE = "The readings of someone who withdrew were erased, together with the notes of the import."
+_LINE = """WITH RECURSIVE line(hash) AS (VALUES (?) UNION SELECT {end} FROM successors JOIN line ON {start} = hash)
+SELECT hash FROM line"""
 
 
 def earlier_hashes(db: Connection, dataset: str) -> list[str]:
     """This hash, and all that it was made from."""
-    return _follow(db, dataset, "later", "earlier")
+    return [found for (found,) in db.execute(_LINE.format(start="later", end="earlier"), (dataset,))]
 
 
 def later_hashes(db: Connection, dataset: str) -> list[str]:
     """This hash, and all that were made from it."""
-    return _follow(db, dataset, "earlier", "later")
-
-
-def _follow(db: Connection, dataset: str, start: str, end: str) -> list[str]:
-    query = (
-        f"WITH RECURSIVE line(hash) AS (VALUES (?) UNION SELECT {end} FROM successors JOIN line ON {start} = hash) "
-        "SELECT hash FROM line"
-    )
-    return [found for (found,) in db.execute(query, (dataset,))]
-
-
-def store_without(
-    datasets: Datasets,
-    readings: Readings,
-    gone: Collection[str],
-    *,
-    name: str,
-    simulated: bool,
-    ids_from_file_names: Collection[str],
-    reading_choices: Sequence[str],
-) -> Dataset | None:
-    """Store what remains, if anything does, with no trace of those who are gone."""
-    rest = readings.only(person for person in readings.ids if person not in gone)
-    if not len(rest):
-        return None
-    if any(re.search(rf"(?<![^\W_]){re.escape(id_key(person))}(?![^\W_])", name) for person in gone):
-        name = "Data"  # a name often comes from a file that is named after someone
-    return datasets.add(
-        rest,
-        name.removesuffix(_SUFFIX)[:60] + _SUFFIX,
-        simulated=simulated,
-        notes=[_NOTE],
-        reading_choices=reading_choices,
-        ids_from_file_names=[person for person in ids_from_file_names if person not in gone],
-    )
+    return [found for (found,) in db.execute(_LINE.format(start="earlier", end="later"), (dataset,))]
 
 
 def record_removal(

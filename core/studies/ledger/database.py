@@ -4,11 +4,12 @@ import getpass
 import json
 import sqlite3
 import zlib
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
 from contextlib import closing, contextmanager, suppress
 from datetime import UTC, datetime
+from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar, cast
 
 from filelock import FileLock
 
@@ -16,10 +17,11 @@ from ...errors import BudgetError, InputError
 from ...text import counted, remedy
 from ...workspace import Database, Workspace, replacing
 from ..identity.spelling import id_key
-from .entry_list import Tally, entries_of
+from .entry_list import EntryList, entries_of
 from .schema import MIGRATIONS
 
 LEDGER_FILE = "ledger.sqlite"
+T = TypeVar("T")
 
 
 class Ledger:
@@ -29,7 +31,7 @@ class Ledger:
         self.workspace = workspace
         self.user = user or _system_user()
         self.path = workspace.root / LEDGER_FILE
-        self._tally = Tally(workspace.root / "ledger-tally.json")
+        self._entries = EntryList(workspace.root / "ledger-tally.json")
         with self._explained():
             self._database = Database(self.path, MIGRATIONS, durable=True)
 
@@ -49,11 +51,11 @@ class Ledger:
             yield db
             entries = entries_of(db)
         with suppress(OSError, InputError):  # the commit stands, and the next one catches up
-            self._tally.change(add=entries)
+            self._entries.change(add=entries)
 
     def lost_entries(self, db: sqlite3.Connection) -> frozenset[str]:
         """Charges and withdrawals that this workspace has seen, and that the ledger no longer holds."""
-        return frozenset(self._tally.read() - entries_of(db))
+        return frozenset(self._entries.read() - entries_of(db))
 
     def check_whole(self, db: sqlite3.Connection) -> None:
         if lost := self.lost_entries(db):
@@ -69,7 +71,7 @@ class Ledger:
         with self.writing() as db:
             if lost := self.lost_entries(db):
                 insert(db, "losses", entries=len(lost), **self.stamp())
-        self._tally.change(add=set(), drop=lost)
+        self._entries.change(add=set(), drop=lost)
         return len(lost)
 
     def stamp(self) -> dict[str, str]:
@@ -132,7 +134,24 @@ def insert(db: sqlite3.Connection, table: str, **values: Any) -> int:
 
 
 def as_json(value: Any) -> str:
-    return json.dumps(value, sort_keys=True, allow_nan=False)
+    """A record is stored as its `to_json` or, where it has none, as its fields."""
+    return json.dumps(value, sort_keys=True, allow_nan=False, default=_plain)
+
+
+def _plain(record: Any) -> Any:
+    return record.to_json() if hasattr(record, "to_json") else vars(record)
+
+
+def parsed(kind: type[T], value: object) -> T:
+    """A record from what `json.loads` gave. Anything of another shape is a ValueError."""
+    return _adapter(cast(Hashable, kind)).validate_python(value)
+
+
+@cache
+def _adapter(kind: Hashable) -> Any:
+    from pydantic import TypeAdapter
+
+    return TypeAdapter(cast(type, kind))
 
 
 def _system_user() -> str:

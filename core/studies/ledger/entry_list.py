@@ -19,7 +19,7 @@ def entries_of(db: Connection) -> set[str]:
     return {entry for (entry,) in db.execute(_ENTRIES)}
 
 
-class Tally:
+class EntryList:
     """Written after each commit, so it can lag behind the ledger but is never ahead of it."""
 
     def __init__(self, path: Path) -> None:

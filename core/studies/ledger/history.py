@@ -5,21 +5,23 @@ from collections.abc import Collection, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
 from sqlite3 import Connection, Row
+from typing import Any
 
 from ...data.readings import id_order
 from ...errors import InputError
 from ...privacy.units import Unit
 from ...text import remedy
 from ..identity.spelling import ById, roster
+from .contents import DataFacts
 from .cost import Cost
-from .database import Ledger, decoding
-from .records import ANSWER, RELEASE, Approval, Charge, Proposal, Study, Terms, Withdrawal
+from .database import Ledger, decoding, parsed
+from .records import Answer, Proposal, Release, Study, Withdrawal
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class History:
     study: Study
-    charges: tuple[Charge, ...]
+    charges: tuple[Release | Answer, ...]
     proposals: tuple[Proposal, ...]
     withdrawals: Mapping[str, Withdrawal]
     elsewhere: Mapping[str, Mapping[Unit, Cost]]  # what each id has spent in other studies
@@ -38,6 +40,10 @@ class History:
     def remaining(self, person: str) -> Cost:
         return self.study.budget - self.spent.get(person, Cost())
 
+    def least_left(self, people: Collection[str]) -> Cost:
+        left = [*map(self.remaining, people), self.study.budget]
+        return Cost(min(each.epsilon for each in left), min(each.delta for each in left))
+
     @cached_property
     def known(self) -> ById[None]:
         """Everyone in the ledger, once, under the spelling that was first charged."""
@@ -49,25 +55,29 @@ class History:
         return sorted(self.known, key=id_order)
 
     @property
-    def releases(self) -> list[Charge]:
-        return [charge for charge in self.charges if charge.kind == RELEASE]
+    def releases(self) -> list[Release]:
+        return [charge for charge in self.charges if isinstance(charge, Release)]
 
     @property
-    def answers(self) -> list[Charge]:
-        return [charge for charge in self.charges if charge.kind == ANSWER]
+    def answers(self) -> list[Answer]:
+        return [charge for charge in self.charges if isinstance(charge, Answer)]
 
     @property
     def unfinished_attempts(self) -> int:
         return self.attempts - len(self.releases)
 
-    def including(self, ids: Collection[str]) -> tuple[Charge, ...]:
+    @property
+    def sources(self) -> list[DataFacts]:
+        return [each.facts for each in self.proposals] + [each.facts for each in self.charges]
+
+    def including(self, ids: Collection[str]) -> tuple[Release | Answer, ...]:
         return tuple(charge for charge in self.charges if any(person in charge.charged for person in ids))
 
     def proposal(self, number: int | None = None) -> Proposal:
         """The newest, unless a number is given."""
         return self.proposals[self._place("proposal", number, len(self.proposals), "study propose")]
 
-    def release(self, number: int | None = None) -> Charge:
+    def release(self, number: int | None = None) -> Release:
         return self.releases[self._place("release", number, len(self.releases), "release")]
 
     def _place(self, what: str, number: int | None, count: int, command: str) -> int:
@@ -90,10 +100,7 @@ def read_history(db: Connection, study: Study) -> History:
     def rows(table: str) -> list[Row]:
         return db.execute(f"SELECT * FROM {table} WHERE study = ? ORDER BY rowid", (study.id,)).fetchall()
 
-    withdrawals = (
-        Withdrawal(person=row["person"], created=row["created"], created_by=row["created_by"], erased=row["erased"] > 0)
-        for row in rows("withdrawals")
-    )
+    withdrawals = (parsed(Withdrawal, dict(row)) for row in rows("withdrawals"))
     return History(
         study=study,
         charges=tuple(_charge(db, row) for row in rows("charges")),
@@ -105,16 +112,21 @@ def read_history(db: Connection, study: Study) -> History:
     )
 
 
-def _charge(db: Connection, row: Row) -> Charge:
+def _fields(row: Row, *in_json: str) -> dict[str, Any]:
+    """The column `source` holds the data's facts, and beside them what has no column of its own."""
+    source = json.loads(row["source"])
+    return source | dict(row) | {name: json.loads(row[name]) for name in in_json} | {"facts": source}
+
+
+def _charge(db: Connection, row: Row) -> Release | Answer:
     people = db.execute("SELECT person FROM charged WHERE charge = ? ORDER BY rowid", (row["id"],))
     proposal = db.execute("SELECT number FROM proposals WHERE id = ?", (row["proposal"],)).fetchone()
-    return Charge(
-        cost=Cost.of(row["epsilon"], row["delta"]),
-        people=tuple(person for (person,) in people),
-        proposal=proposal and proposal[0],
-        **{name: row[name] for name in ("id", "kind", "number", "created", "created_by", "recipients")},
-        **{name: json.loads(row[name]) for name in ("setting", "source", "published", "scores", "evidence")},
-    )
+    fields = _fields(row, "setting", "published", "scores", "evidence") | {
+        "cost": Cost.of(row["epsilon"], row["delta"]),
+        "people": [person for (person,) in people],
+        "proposal": proposal and proposal[0],
+    }
+    return parsed(Release, fields) if row["kind"] == "release" else parsed(Answer, fields)
 
 
 def _proposal(db: Connection, row: Row) -> Proposal:
@@ -122,21 +134,15 @@ def _proposal(db: Connection, row: Row) -> Proposal:
         return db.execute(f"SELECT {query} WHERE proposal = ? ORDER BY rowid", (row["id"],)).fetchall()
 
     people = about("person, days, digest FROM proposed")
-    approvals, corrected = (
-        [Approval(**each) for each in about(f"board, reference, date, recorded, recorded_by FROM {table}")]
-        for table in ("approvals", "corrected_approvals")
-    )
-    return Proposal(
-        terms=Terms(**json.loads(row["terms"])),
-        days={person: json.loads(days) for person, days, _ in people},
-        digests={person: digest for person, _, digest in people},
-        amendments=tuple(created for (created,) in about("created FROM amendments")),
-        approval=approvals[0] if approvals else None,
-        corrected=tuple(corrected),
-        released_as=next((number for (number,) in about("number FROM charges")), None),
-        **{name: row[name] for name in ("id", "number", "hash", "created", "created_by")},
-        **{name: json.loads(row[name]) for name in ("setting", "source", "evidence")},
-    )
+    fields = _fields(row, "terms", "setting", "evidence") | {
+        "days": {person: json.loads(days) for person, days, _ in people},
+        "digests": {person: digest for person, _, digest in people},
+        "amendments": [created for (created,) in about("created FROM amendments")],
+        "approval": next(map(dict, about("* FROM approvals")), None),
+        "corrected": list(map(dict, about("* FROM corrected_approvals"))),
+        "released_as": next((number for (number,) in about("number FROM charges")), None),
+    }
+    return parsed(Proposal, fields)
 
 
 def _elsewhere(db: Connection, study: Study) -> ById[dict[Unit, Cost]]:

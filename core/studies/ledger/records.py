@@ -1,18 +1,18 @@
 """What the ledger holds, as values."""
 
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
 
 from ... import limits
 from ...data.selection import Selection
 from ...errors import InputError
+from ...evaluation.criteria import Tested, Verdict
+from ...evaluation.outcomes import TrialScores
 from ...privacy.units import Unit
 from ..identity.spelling import ById, roster
+from .contents import DataFacts, Description, PublishedAnswer, StoredQuery, StoredSetting, Terms, TrialEvidence
 from .cost import Cost
-
-RELEASE, ANSWER = "release", "answer"
 
 
 def checked_text(text: str, what: str, *, most: int = limits.STUDY_TEXT_LENGTH, required: bool = False) -> str:
@@ -26,20 +26,6 @@ def checked_text(text: str, what: str, *, most: int = limits.STUDY_TEXT_LENGTH, 
 
 
 @dataclass(frozen=True, kw_only=True)
-class Terms:
-    """The part of a study that can be edited. Each proposal keeps the terms that it was made under."""
-
-    purpose: str = ""
-    recipients: str = ""
-    legal_basis: str = ""
-    analyses: str = ""
-    criteria: Mapping[str, float] = field(default_factory=dict)
-
-    def to_json(self) -> dict[str, Any]:
-        return asdict(self)
-
-
-@dataclass(frozen=True, kw_only=True)
 class Study:
     id: int
     name: str
@@ -49,10 +35,6 @@ class Study:
     terms: Terms
     created: str  # every time in the ledger is ISO 8601, in UTC
     created_by: str
-
-    def recipients(self, given: str | None) -> str:
-        """The study's own, unless others are given. An empty text is given too: a proposal may name none."""
-        return self.terms.recipients if given is None else checked_text(given, "The list of recipients")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -72,9 +54,10 @@ class Proposal:
     created: str
     created_by: str
     terms: Terms
-    setting: Mapping[str, Any]  # as JSON, so that it can be read whatever becomes of its generator
-    source: Mapping[str, Any]  # `Intake.facts`
-    evidence: Mapping[str, Any]
+    setting: StoredSetting
+    description: Description
+    facts: DataFacts
+    evidence: TrialEvidence
     days: Mapping[str, list[int]]  # the people who are still in it, and their chosen days
     digests: Mapping[str, str]  # of each one's chosen readings
     amendments: tuple[str, ...]  # when each withdrawal took someone out
@@ -85,7 +68,22 @@ class Proposal:
     @property
     def included(self) -> int:
         """Someone who withdraws after the release leaves `days`, but was included."""
-        return self.source["included"] - len(self.amendments)
+        return self.facts.included - len(self.amendments)
+
+    @property
+    def tested(self) -> Tested:
+        setting, evidence = self.setting, self.evidence
+        return Tested(
+            setting.unit, setting.epsilon, evidence.trials, evidence.attacks.ceiling if evidence.attacks else None
+        )
+
+    @property
+    def verdicts(self) -> list[Verdict]:
+        return self.terms.criteria.judge(self.tested)
+
+    @property
+    def trials_meeting_all(self) -> int:
+        return self.terms.criteria.trials_meeting_all(self.tested)
 
     @property
     def selection(self) -> Selection:
@@ -97,7 +95,7 @@ class Charge:
     """A release or an answer, and what it cost everyone in its input."""
 
     id: int
-    kind: str
+    kind: str  # release or answer
     number: int  # releases and answers are each counted from 1
     cost: Cost
     created: str
@@ -105,16 +103,29 @@ class Charge:
     recipients: str
     people: tuple[str, ...]
     proposal: int | None  # its number
-    setting: Mapping[str, Any]  # the generator's setting, or the question
-    source: Mapping[str, Any]
-    published: Mapping[str, Any]  # guarantee.json, or the answer: all that may leave
-    scores: Mapping[str, Any] | None  # from raw data, as is the evidence
-    evidence: Mapping[str, Any] | None
+    terms: Terms
+    facts: DataFacts
 
     @cached_property
     def charged(self) -> ById[None]:
         """`people`, to be looked up under any spelling."""
         return roster(self.people)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Release(Charge):
+    setting: StoredSetting
+    published: Description
+    scores: TrialScores | None  # from raw data, as is the evidence
+    evidence: TrialEvidence | None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Answer(Charge):
+    setting: StoredQuery
+    published: PublishedAnswer
+    key: str  # a hash of what was asked
+    readings: str  # and one of the readings that it was asked of
 
 
 @dataclass(frozen=True, kw_only=True)

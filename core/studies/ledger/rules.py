@@ -7,8 +7,9 @@ from ...generators.registry import GENERATORS
 from ...generators.setting import Setting
 from ...privacy.units import Unit
 from ...text import counted, listed, remedy
-from ..identity.id_warnings import Doubts
+from ..identity.id_warnings import IdWarnings
 from ..identity.spelling import ById, id_key
+from .contents import StoredSetting
 from .cost import Cost
 from .history import History
 from .records import Proposal, Study
@@ -65,21 +66,21 @@ def shortfall(history: History, people: Collection[str], cost: Cost) -> str | No
     """Why a charge that nobody has asked for yet could not be made. It names no one."""
     if not (short := [left for left in map(history.remaining, people) if cost.beyond(left)]):
         return None
-    unit, least = history.study.unit, Cost(min(left.epsilon for left in short), min(left.delta for left in short))
+    unit, least = history.study.unit, history.least_left(people)
     who = "Everyone has" if len(short) == len(people) else f"{len(short):,} of the {len(people):,} people have"
     return f"{who} too little budget left for {cost.text(unit)}. The most that all can pay is {least.text(unit)}."
 
 
-def check_ids(doubts: Doubts, *, confirmed: bool) -> None:
+def check_ids(warnings: IdWarnings, *, confirmed: bool) -> None:
     confirm = remedy(command="add --confirm-ids", page="tick the box that says so")
-    if doubts.withdrawn_warning and not confirmed:
+    if warnings.withdrawn_warning and not confirmed:
         how = remedy(command="with --new-id", page="under Withdraw a person")
         raise InputError(
-            f"{doubts.withdrawn_warning} If it is the same person, withdraw that id too ({how}). If not, {confirm}."
+            f"{warnings.withdrawn_warning} If it is the same person, withdraw that id too ({how}). If not, {confirm}."
         )
-    if doubts.unconfirmed and not confirmed:
+    if warnings.unconfirmed and not confirmed:
         raise InputError(
-            f"These ids came from the names of files or folders: {listed(doubts.unconfirmed, _NAMED)}. The ledger "
+            f"These ids came from the names of files or folders: {listed(warnings.unconfirmed, _NAMED)}. The ledger "
             f"knows people only by id. Check that each is one person and that nobody has two, then {confirm}."
         )
 
@@ -143,12 +144,10 @@ def _keyed(digests: Mapping[str, str]) -> list[tuple[str, str]]:
 
 
 def _differences(proposal: Proposal, setting: Setting, digests: Mapping[str, str], recipients: str) -> list[str]:
-    def flat(value: Mapping[str, object]) -> dict[str, object]:
-        options = value["options"]
-        assert isinstance(options, dict)
-        return {name: each for name, each in value.items() if name != "options"} | options
-
-    was, now = flat(proposal.setting), flat(setting.to_json())
+    was, now = (
+        {name: value for name, value in vars(each).items() if name != "options"} | dict(each.options)
+        for each in (proposal.setting, StoredSetting.of(setting))
+    )
     changed = ["generator"] if was["generator"] != now["generator"] else [*(was | now)]
     found = [f"{name} is {now.get(name)}, not {was.get(name)}" for name in changed if now.get(name) != was.get(name)]
     given, proposed = ById(digests.items()), ById(proposal.digests.items())

@@ -1,30 +1,33 @@
-"""What trials and attacks say about a setting. It is stored for the board, so it holds no ids."""
+"""Running the trials and attacks that a board is shown."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from importlib.metadata import version
-from typing import Any
+from itertools import chain
+
+import numpy as np
 
 from ... import limits
-from ...data.curves import day_curves
+from ...data.curves import People, day_curves
 from ...data.readings import Readings
 from ...errors import InputError, SynthesisError
 from ...evaluation.analyses import judge
 from ...evaluation.attacks.results import AttackReport
+from ...evaluation.criteria import Criteria
+from ...evaluation.groups import score_groups
+from ...evaluation.outcomes import Outcome, TrialScores, threshold_of
 from ...generators.setting import Setting
-from ...measures.people import measure_people
 from ...runs.attacks import AttackSpec
 from ...runs.jobs import share_ended
 from ...runs.service import Runs
 from ...runs.spec import RunSpec
 from ...runs.task import Task
 from ...version import VERSION
-from ..chosen_data import Intake, Source, request_of, stored_dataset, take_in
-from ..ledger.charging import attach_evidence
-from ..ledger.database import Ledger
+from ..chosen_data import ChosenData, LoadedData, choose_data, stored_dataset
+from ..ledger.contents import StoredSetting, TrialEvidence
+from ..ledger.database import Ledger, as_json
 from ..ledger.history import History
-from ..ledger.records import Charge
-from .trial_scores import score_draw, score_in_full, threshold_of
+from ..ledger.records import Release
 
 TRIALS = limits.MIN_PROPOSAL_TRIALS  # unless more are asked for
 _RUNNING_SHARE = 0.8  # of the progress bar; scoring takes the rest
@@ -39,54 +42,66 @@ def check_trials(trials: int) -> None:
 
 
 def gather_evidence(
-    runs: Runs, intake: Intake, setting: Setting, *, trials: int = TRIALS, progress: Progress = lambda _: None
-) -> dict[str, Any]:
+    runs: Runs, data: ChosenData, setting: Setting, criteria: Criteria, trials: int, progress: Progress
+) -> TrialEvidence:
     check_trials(trials)
-    threshold = threshold_of(setting)
+    threshold, least = threshold_of(setting), data.facts.min_minutes
     try:
-        attack, untested = _attack(intake, setting), ""
+        attack = AttackSpec.of(data.dataset, setting, people=data.people, min_minutes=least, threshold=threshold)
+        untested = ""
     except InputError as error:  # too few people or days, or too many people
         attack, untested = None, str(error).partition(". ")[0].removesuffix(".") + "."
-    raw, measures = day_curves(intake.readings), []
-    draws: list[dict[str, Any]] = []
-    for readings in run_trials(runs, intake, setting, trials, progress, also=[attack.task] if attack else []):
-        made = day_curves(readings)
-        if draws:
-            draws.append(score_draw(raw, made, setting))
-        else:
-            draws.append(score_in_full(raw, made, setting, simulated=intake.dataset.simulated))
-        measures.append(measure_people(made, threshold))
+    made = map(day_curves, run_trials(runs, data, setting, trials, progress, also=[attack.task] if attack else []))
+    outcome, scores = scored(data, made, setting, criteria)
     report = attack.report(runs) if attack else None
     if attack and report is None:
         raise SynthesisError("The attacks' result has left the cache. Try again; finished trials are kept.")
-    return {
-        "people": len(intake.people),
-        "threshold": threshold,
-        "draws": draws,
-        "analyses": [finding.to_json() for finding in judge(measure_people(raw, threshold), measures, setting)],
-        "attacks": _without_ids(report).to_json() if report else None,
-        "attacks_untested": untested,
-        "versions": {"Pulseveil": VERSION, **{name: version(name) for name in ("opendp", "dp-accounting", "torch")}},
-    }
+    return TrialEvidence(
+        people=len(data.people),
+        threshold=threshold,
+        trials=scores,
+        analyses=judge(outcome.raw, [trial.measures for trial in outcome.trials], setting),
+        attacks=_without_ids(report) if report else None,
+        attacks_untested=untested,
+        versions={"Pulseveil": VERSION, **{name: version(name) for name in ("opendp", "dp-accounting", "torch")}},
+    )
 
 
-def add_missing_evidence(ledger: Ledger, history: History, release: Charge, progress: Progress) -> None:
+def scored(
+    data: ChosenData, made: Iterator[People], setting: Setting, criteria: Criteria
+) -> tuple[Outcome, list[TrialScores]]:
+    """The first table, which a report shows, with realism and average days. That of real people is not kept."""
+    raw, first = day_curves(data.readings), next(made)
+    outcome = Outcome.of(raw, chain([first], made), setting)
+    scores, both = outcome.scores(criteria.within_minutes), score_groups(raw, first, outcome.scoring)
+    real, synthetic = (
+        [None if np.isnan(rate) else round(rate, 1) for rate in each.average_day.tolist()]
+        for each in (both.raw, both.synthetic)
+    )
+    real = real if data.facts.simulated else [None] * len(real)
+    scores[0] = replace(scores[0], realism=both.realism.verdict, raw_day=real, synthetic_day=synthetic)
+    as_json(scores)  # fail here, and not in the transaction that stores them
+    return outcome, scores
+
+
+def add_missing_evidence(ledger: Ledger, history: History, release: Release, progress: Progress) -> None:
     """For the record of a release that had no proposal. Raises InputError where the data or the generator is gone."""
-    setting = Setting.from_json(release.setting)
-    if setting.to_json() != release.setting:
+    if StoredSetting.of(setting := release.setting.today()) != release.setting:
         raise InputError("The generator has changed since the release, so trials would not speak for it.")
     if not (people := tuple(person for person in release.people if person not in history.withdrawals)):
         raise InputError("Everyone in the release has withdrawn, so no trials can be run.")
-    source = Source.of(stored_dataset(ledger, release.source, people))
-    intake = take_in(ledger, history.study, source, request_of(release.source, people))
-    attach_evidence(ledger, release.id, gather_evidence(Runs(ledger.workspace), intake, setting, progress=progress))
+    source = LoadedData.of(stored_dataset(ledger, release.facts, people))
+    data = choose_data(ledger, history.study, source, release.facts.request(people))
+    evidence = gather_evidence(Runs(ledger.workspace), data, setting, release.terms.criteria, TRIALS, progress)
+    with ledger.writing() as db:
+        db.execute("UPDATE charges SET evidence = ? WHERE id = ?", (as_json(evidence), release.id))
 
 
 def run_trials(
-    runs: Runs, intake: Intake, setting: Setting, trials: int, progress: Progress, *, also: Sequence[Task] = ()
+    runs: Runs, data: ChosenData, setting: Setting, trials: int, progress: Progress, *, also: Sequence[Task] = ()
 ) -> Iterator[Readings]:
     """The same cached jobs as every page's."""
-    specs = [RunSpec(intake.dataset.hash, intake.selection, setting, seed) for seed in range(trials)]
+    specs = [RunSpec(data.dataset.hash, data.selection, setting, seed) for seed in range(trials)]
     tasks = [*(spec.task for spec in specs), *also]
     jobs = runs.complete(tasks, progress=lambda jobs: progress(_RUNNING_SHARE * share_ended(jobs)))
     if failure := next((job.message for job in jobs if job.message), None):
@@ -96,26 +111,6 @@ def run_trials(
         if (synthesis := runs.cache.synthesis(spec)) is None:
             raise SynthesisError("A trial was cancelled, or its data was erased. Try again; finished trials are kept.")
         yield synthesis.readings
-
-
-def attacks_of(evidence: Mapping[str, Any] | None) -> AttackReport | None:
-    return AttackReport.from_json(evidence["attacks"]) if evidence and evidence["attacks"] else None
-
-
-def attack_ceiling(evidence: Mapping[str, Any] | None) -> float | None:
-    """The highest top of an interval among the attacks that identify someone."""
-    report = attacks_of(evidence)
-    return max(each.high for each in report.attacks if each.name != "inference") if report else None
-
-
-def _attack(intake: Intake, setting: Setting) -> AttackSpec:
-    return AttackSpec.of(
-        intake.dataset,
-        setting,
-        people=intake.people,
-        min_minutes=intake.facts["min_minutes"],
-        threshold=threshold_of(setting),
-    )
 
 
 def _without_ids(report: AttackReport) -> AttackReport:

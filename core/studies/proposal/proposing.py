@@ -1,7 +1,6 @@
 """A proposal freezes data, selection, setting and terms. An approval records what the board decided."""
 
 import hashlib
-import json
 from datetime import date, datetime
 
 from ...data.clock import day_text, parse_day
@@ -9,7 +8,7 @@ from ...errors import InputError
 from ...generators.setting import Setting
 from ...runs.service import Runs
 from ...text import remedy
-from ..chosen_data import Intake
+from ..chosen_data import ChosenData
 from ..ledger import rules
 from ..ledger.cost import Cost
 from ..ledger.database import Ledger, as_json, insert
@@ -17,14 +16,13 @@ from ..ledger.history import history_of, read_history
 from ..ledger.records import Proposal, Study, checked_text
 from ..release.bundle import describe
 from ..study_data import remember_dataset
-from .criteria import Verdict, draws_meeting_all, judge
-from .evidence import TRIALS, Progress, attack_ceiling, gather_evidence
+from .evidence import TRIALS, Progress, gather_evidence
 
 
 def propose(
     ledger: Ledger,
     study: Study,
-    intake: Intake,
+    data: ChosenData,
     setting: Setting,
     *,
     trials: int = TRIALS,
@@ -33,27 +31,27 @@ def propose(
     """Charges nothing, but refuses what could never be released."""
     cost = Cost.of(setting.epsilon, setting.delta)
     rules.check_setting(study, setting)
-    rules.check_charge(history_of(ledger, study), intake.people, cost)
-    evidence = gather_evidence(Runs(ledger.workspace), intake, setting, trials=trials, progress=progress)
+    rules.check_charge(history_of(ledger, study), data.people, cost)
+    evidence = gather_evidence(Runs(ledger.workspace), data, setting, study.terms.criteria, trials, progress)
     days: dict[str, list[int]] = {}
-    for person, day in intake.selection.person_days:
+    for person, day in data.selection.person_days:
         days.setdefault(person, []).append(day)
-    description = describe(setting, len(intake.people), simulated=intake.dataset.simulated)
+    description = describe(setting, len(data.people), simulated=data.dataset.simulated)
     columns = {
-        "terms": json.dumps(study.terms.to_json()),
+        "terms": as_json(study.terms),
         "setting": as_json(setting.to_json()),
-        "source": as_json({**intake.facts, "description": description}),
+        "source": as_json({**vars(data.facts), "description": description}),
         "evidence": as_json(evidence),
     }
-    frozen = as_json([study.name, study.budget.text(study.unit), columns, days, intake.digests])
+    frozen = as_json([study.name, study.budget.text(study.unit), columns, days, data.digests])
     with ledger.writing() as db:
         history = read_history(db, study)
-        rules.check_charge(history, intake.people, cost)
+        rules.check_charge(history, data.people, cost)
         number, digest = len(history.proposals) + 1, hashlib.sha256(frozen.encode()).hexdigest()
         proposal = insert(db, "proposals", study=study.id, number=number, hash=digest, **columns, **ledger.stamp())
-        remember_dataset(db, study, intake.dataset)
+        remember_dataset(db, study, data.dataset)
         for person, own in days.items():
-            insert(db, "proposed", proposal=proposal, person=person, days=as_json(own), digest=intake.digests[person])
+            insert(db, "proposed", proposal=proposal, person=person, days=as_json(own), digest=data.digests[person])
     return history_of(ledger, study).proposal(number)
 
 
@@ -108,13 +106,3 @@ def approve(
         recorded, recorded_by = ledger.stamp().values()
         insert(db, "approvals", proposal=proposal.id, recorded=recorded, recorded_by=recorded_by, **decision)
     return history_of(ledger, study).proposal(proposal.number)
-
-
-def verdicts(study: Study, proposal: Proposal) -> list[Verdict]:
-    return judge(proposal.terms.criteria, study.unit, proposal.evidence["draws"], attack_ceiling(proposal.evidence))
-
-
-def trials_meeting_all(proposal: Proposal) -> tuple[int, int]:
-    """In how many trials every criterion was met, and out of how many."""
-    draws = proposal.evidence["draws"]
-    return draws_meeting_all(proposal.terms.criteria, draws, attack_ceiling(proposal.evidence)), len(draws)

@@ -4,9 +4,7 @@ import gzip
 import hashlib
 import io
 import json
-from collections.abc import Collection, Mapping
-from dataclasses import dataclass
-from typing import Any
+from collections.abc import Collection
 
 from ...data.readings import Readings
 from ...data.storage import write_csv
@@ -18,6 +16,7 @@ from ...privacy.guarantee import odds_sentence
 from ...privacy.randomness import Randomness
 from ...text import listed
 from ...version import VERSION
+from ..ledger.contents import Description
 
 FORMAT_VERSION = 1
 DATA_FILE, GUARANTEE_FILE = "synthetic.csv", "guarantee.json"
@@ -27,12 +26,6 @@ NEVER_FOR = (
     "Joining to other tables: the ids are new, and equal ids in two releases are unrelated.",
     "Telling exercise from tachycardia at rest: the data holds no activity.",
 )
-
-
-@dataclass(frozen=True)
-class Bundle:
-    guarantee: Mapping[str, Any]
-    packed: Mapping[str, bytes]  # each file, gzipped for the ledger
 
 
 def with_fresh_ids(readings: Readings, randomness: Randomness) -> tuple[Readings, dict[str, str]]:
@@ -55,9 +48,7 @@ def check_analyses(names: Collection[str]) -> None:
         raise InputError(f"There is no analysis '{unknown[0]}'. Choose from: {listed(ANALYSES)}.")
 
 
-def describe(
-    setting: Setting, people: int, not_for: Collection[str] = (), *, simulated: bool = False
-) -> dict[str, Any]:
+def describe(setting: Setting, people: int, not_for: Collection[str] = (), *, simulated: bool = False) -> Description:
     """The allow-list. `people` words the list of what is not protected; under `person` no generator is told it.
 
     ε and δ are as asked and as charged. `not_for` names further analyses, as the steward's public choice.
@@ -73,9 +64,8 @@ def describe(
         "Ids are new, and days count from 2000-01-01. Rate is in beats a minute; Unix_Min counts minutes since 1970.",
         "Before any analysis, read 'not_for' and 'cautions'. Do not try to identify anyone.",
     )
-    return {
+    description: Description = {
         "format": FORMAT_VERSION,
-        **({"simulated": True} if simulated else {}),
         "note": " ".join(filter(None, note)),
         "generator": setting.generator.name,
         "version": setting.generator.version,
@@ -88,14 +78,15 @@ def describe(
         "not_for": [*NEVER_FOR, *(f"{label}: not kept." for name, label in ANALYSES.items() if name in marked)],
         "cautions": list(guarantee.cautions),
     }
+    return {**description, "simulated": True} if simulated else description
 
 
-def pack(readings: Readings, description: Mapping[str, Any]) -> Bundle:
-    """In memory alone: nothing of a release may touch the disk before its charge."""
+def pack(readings: Readings, description: Description) -> tuple[Description, dict[str, bytes]]:
+    """Each file is gzipped for the ledger, in memory alone: nothing may touch the disk before its charge."""
     table = io.BytesIO()
     with gzip.open(table, "wt", compresslevel=3, encoding="utf-8", newline="") as file:
         write_csv(readings, file)
     with gzip.GzipFile(fileobj=io.BytesIO(table.getvalue())) as unpacked:
-        guarantee = {**description, "sha256": hashlib.file_digest(unpacked, "sha256").hexdigest()}
+        guarantee: Description = {**description, "sha256": hashlib.file_digest(unpacked, "sha256").hexdigest()}
     text = json.dumps(guarantee, indent=2, ensure_ascii=False) + "\n"
-    return Bundle(guarantee, {DATA_FILE: table.getvalue(), GUARANTEE_FILE: gzip.compress(text.encode())})
+    return guarantee, {DATA_FILE: table.getvalue(), GUARANTEE_FILE: gzip.compress(text.encode())}

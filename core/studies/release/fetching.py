@@ -12,11 +12,11 @@ from ...errors import InputError
 from ...text import remedy
 from ...workspace import replacing
 from ..ledger.database import Ledger, decoding
-from ..ledger.records import Charge
+from ..ledger.records import Release
 from .bundle import DATA_FILE, GUARANTEE_FILE
 
 
-def fetch_to_folder(ledger: Ledger, release: Charge, folder: Path) -> None:
+def fetch_to_folder(ledger: Ledger, release: Release, folder: Path) -> None:
     check_folder(ledger, folder)
     folder.mkdir(parents=True, exist_ok=True)
     (folder / GUARANTEE_FILE).unlink(missing_ok=True)  # an earlier release's must never stand beside these rows
@@ -25,7 +25,7 @@ def fetch_to_folder(ledger: Ledger, release: Charge, folder: Path) -> None:
             shutil.copyfileobj(_open(ledger, release, name), file)
 
 
-def fetch_as_zip(ledger: Ledger, release: Charge) -> bytes:
+def fetch_as_zip(ledger: Ledger, release: Release) -> bytes:
     """The same bytes every time: the entries carry no real time."""
     archive = io.BytesIO()
     with zipfile.ZipFile(archive, "w") as files:
@@ -62,8 +62,11 @@ def _is_released(ledger: Ledger, path: Path) -> bool:
     return digest in released
 
 
-def _open(ledger: Ledger, release: Charge, name: str) -> gzip.GzipFile:
-    with ledger.writing() as db, decoding():  # brings the tally up to date, should a kill have come after the charge
+def _open(ledger: Ledger, release: Release, name: str) -> gzip.GzipFile:
+    with (
+        ledger.writing() as db,
+        decoding(),
+    ):  # brings the entry list up to date, should a kill have come after the charge
         (packed,) = db.execute("SELECT gzip FROM files WHERE charge = ? AND name = ?", (release.id, name)).fetchone()
         file = gzip.GzipFile(fileobj=io.BytesIO(packed))
         file.seek(0, os.SEEK_END)  # checks its checksum, before any of it is handed out

@@ -6,9 +6,9 @@ from importlib.resources import files
 import typst
 
 from ..ledger.history import History
-from .assessment import assessment
 from .details import details
 from .front import front_page
+from .impact import assessment
 from .subject import Subject, subject_of
 
 BANNER = "Computed from raw data. For the board only: do not pass it to recipients."
@@ -19,7 +19,7 @@ def report_pdf(history: History, subject: Subject) -> bytes:
     content = {
         "title": subject.title,
         "study": history.study.name,
-        "banner": BANNER + " The data is simulated." * subject.facts["simulated"],
+        "banner": BANNER + " The data is simulated." * subject.facts.simulated,
         "front": front_page(history, subject),
         "rest": [*details(history, subject), *assessment(history, subject)],
     }

@@ -1,9 +1,11 @@
 """The kinds of content that report.typ can set."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from typing import Any
 
-Block = dict[str, Any]
+from ...charts.figure import Figure
+from ...charts.still import datasets, svg_of
+
+Block = dict[str, object]  # as JSON for the template, which alone reads it
 
 
 def heading(text: str) -> Block:
@@ -41,8 +43,9 @@ def table(header: Sequence[str], rows: Iterable[Sequence[object]], *, wide: Mapp
     return {"kind": "table", "header": list(header), "rows": [list(map(str, row)) for row in rows], "widths": widths}
 
 
-def chart(svg: str, caption: str) -> Block:
-    return {"kind": "chart", "svg": svg, "caption": caption}
+def chart(figure: Figure, caption: str, **size: int) -> Block:
+    spec = figure.layout | {"width": 560, **size, "datasets": datasets(figure)}
+    return {"kind": "chart", "svg": svg_of(spec, font="Libertinus Serif"), "caption": caption}
 
 
 def signatures(roles: Iterable[str]) -> Block:

@@ -3,17 +3,14 @@
 from collections.abc import Iterator
 
 from ...charts.attack_results import attack_bars
-from ...charts.figure import Figure
-from ...charts.report import average_days, still_svg, trial_usefulness
+from ...charts.report import average_days, trial_usefulness
 from ...evaluation.attacks.results import AttackReport
 from ...evaluation.attacks.wording import ATTACKERS, finding, interval_text
 from ...privacy.guarantee import odds_sentence
 from ...privacy.units import Unit
 from ...text import counted
-from ..ledger.cost import Cost
 from ..ledger.history import History
-from ..study_data import data_label
-from ..summary import BY_ID_ONLY, cost_sentences, elsewhere_sentence, scores_sentence
+from ..summary import BY_ID_ONLY, charge_rows, cost_sentences, elsewhere_sentence, scores_sentence
 from .blocks import Block, bullets, chart, facts, heading, key_point, notice, paragraph, table
 from .subject import Subject
 
@@ -40,30 +37,26 @@ def details(history: History, subject: Subject) -> list[Block]:
     ]
 
 
-def _svg(figure: Figure, *, width: int = 560, height: int | None = None) -> str:
-    return still_svg(figure, width=width, height=height, font="Libertinus Serif")
-
-
 def _people(history: History, subject: Subject) -> Iterator[Block]:
-    counts = [subject.facts[name] for name in ("withdrawn", "left_out", "included")]
-    days, valid = "every valid day", f" A valid day has {subject.facts['min_minutes']} minutes of readings."
-    if subject.facts["study_day"]:
-        days = f"valid day number {subject.facts['study_day']}"
-    elif subject.facts["day"] is not None or not history.study.unit.covers_person:
+    counts = [subject.facts.withdrawn, subject.facts.left_out, subject.facts.included]
+    days, valid = "every valid day", f" A valid day has {subject.facts.min_minutes} minutes of readings."
+    if subject.facts.study_day:
+        days = f"valid day number {subject.facts.study_day}"
+    elif subject.facts.day is not None or not history.study.unit.covers_person:
         days, valid = "one calendar day", ""
     said = [
         f"The input is {days} of each person included. People "
         f"are left out where they were not chosen or have no such day.{valid}"
     ]
-    if subject.evidence and subject.evidence["people"] != subject.facts["included"]:
-        said.append(f"Trials and attacks were measured on {subject.evidence['people']} people, and not repeated since.")
+    if subject.evidence and subject.evidence.people != subject.facts.included:
+        said.append(f"Trials and attacks were measured on {subject.evidence.people} people, and not repeated since.")
     rows = dict(zip(("Enrolled", "Withdrawn", "Left out", "Included"), map(str, [sum(counts), *counts]), strict=True))
     if later := sum(person in history.withdrawals for person in subject.people):
         rows["Withdrawn"] = f"{counts[0] + later}, of whom {later} after the release, which cannot be recalled"
     yield heading("People")
     yield facts(rows.items())
     yield paragraph(*said)
-    if stated := subject.facts.get("reading_choices"):
+    if stated := subject.facts.reading_choices:
         yield paragraph("How the files were read, which is part of what is proposed:", *stated)
 
 
@@ -76,20 +69,20 @@ def _usefulness(subject: Subject) -> Iterator[Block]:
             "This report gives verdicts, and no average or score of the raw data: from two reports that differ by one "
             "person, such as before and after a withdrawal, that person's own figures could be worked out."
         )
-        if day := subject.file_figures.get("synthetic_day"):
-            yield chart(_svg(average_days(None, day)), "The average day in the released file.")
-    if subject.analyses:
+        if subject.shows_file and subject.scores and (day := subject.scores.synthetic_day):
+            yield chart(average_days(None, day), "The average day in the released file.")
+    if subject.evidence:
         sides = {"raw": "Raw", "synthetic": "Trials"} if subject.shows_figures else {}
         yield table(
             ["Analysis", *sides.values(), "Verdict", "Why"],
             (
                 [
-                    f"{each['label']} ({each['unit']})",
-                    *("–" if each[side] is None else f"{each[side]:.1f}" for side in sides),
-                    "Kept" if each["kept"] else "Not kept",
-                    each["reason"],
+                    f"{each.label} ({each.unit})",
+                    *("–" if getattr(each, side) is None else f"{getattr(each, side):.1f}" for side in sides),
+                    "Kept" if each.kept else "Not kept",
+                    each.reason,
                 ]
-                for each in subject.analyses
+                for each in subject.evidence.analyses
             ),
             wide={0: 2, 2 + len(sides): 3},
         )
@@ -97,16 +90,18 @@ def _usefulness(subject: Subject) -> Iterator[Block]:
 
 def _figures(subject: Subject) -> Iterator[Block]:
     if subject.release:
-        yield paragraph(scores_sentence(subject.scores), "A poor draw stays charged, and another would cost as much.")
-    if not (shown := subject.scores or next(iter(subject.draws), None)):
+        yield paragraph(
+            scores_sentence(subject.scores), "A poor release stays charged, and another would cost as much."
+        )
+    if not (shown := subject.scores or next(iter(subject.trials), None)):
         return
-    trials, released = [draw["tu"] for draw in subject.draws], subject.scores["tu"] if subject.scores else None
-    figure = trial_usefulness(trials, released, subject.terms.criteria.get("min_tu"))
-    yield chart(_svg(figure), "Each dot is one synthetic file.")
+    trials, released = [each.tu or 0 for each in subject.trials], subject.scores.tu if subject.scores else None
+    figure = trial_usefulness(trials, released, subject.terms.criteria.min_tu)
+    yield chart(figure, "Each dot is one synthetic file.")
     yield chart(
-        _svg(average_days(shown["raw_day"], shown["synthetic_day"])),
+        average_days(shown.raw_day, shown.synthetic_day or ()),
         f"The simulated group's average day, and that of {'the released file' if subject.scores else 'the first trial'}"
-        f". Verdict on its realism: {shown['realism']}",
+        f". Verdict on its realism: {shown.realism}",
     )
 
 
@@ -115,13 +110,15 @@ def _risks(unit: Unit, subject: Subject) -> Iterator[Block]:
     yield heading("Singling out, linkability and inference")
     if report:
         yield chart(
-            _svg(attack_bars(report), width=440, height=30 * len(report.attacks)),
+            attack_bars(report),
             f"{report.rounds} rounds on {report.people} people, with the same setting. "
             + (
                 "Each round holds half of them out, so its group is smaller than the release's."
                 if report.is_membership
                 else "Each round takes another of their days, and the attacker knows the rest."
             ),
+            width=440,
+            height=30 * len(report.attacks),
         )
     no_record = (
         " No synthetic person stands for a real one. ε bounds what taking part adds to this risk, but not what "
@@ -152,42 +149,25 @@ def _budget(history: History, subject: Subject) -> Iterator[Block]:
         "Releases draw on it, and so do noisy answers to three fixed questions about the group: tachycardia minutes, "
         "mean rate, and a histogram of rates.",
     )
-    if history.charges:
-        yield table(
-            ["Charged so far", "Date", "Cost", "People", "Data", "Recipients"],
-            (
-                [
-                    f"{each.kind.capitalize()} {each.number}",
-                    each.created[:10],
-                    each.cost.text(unit),
-                    len(each.people),
-                    data_label(each.source, for_steward=False),
-                    each.recipients,
-                ]
-                for each in history.charges
-            ),
-            wide={4: 1, 5: 1},
-        )
+    if rows := charge_rows(history, lambda facts: facts.label(named=not facts.name_may_identify)):
+        header = ["Charge", "Date", "Cost", "People", "Data", "To"]
+        yield table(header, ([row[name] for name in header] for row in rows), wide={4: 1, 5: 1})
     waiting = subject.proposal and not subject.proposal.released_as and subject.people
-    if waiting and any(subject.cost.beyond(history.remaining(each)) for each in subject.people):
+    if waiting and subject.setting.cost.beyond(history.least_left(subject.people)):
         yield notice("Too little of the budget is left: this proposal cannot be released.")
     elif waiting:
-        yield paragraph(*cost_sentences(history, subject.people, subject.cost), BY_ID_ONLY)
+        yield paragraph(*cost_sentences(history, subject.people, subject.setting.cost), BY_ID_ONLY)
     else:
-        least = min(map(history.remaining, subject.people), key=lambda left: left.epsilon, default=Cost())
-        yield paragraph(
-            f"Everyone included has at least {least.text(unit)} left.",
-            elsewhere_sentence(history, subject.people),
-            BY_ID_ONLY,
-        )
+        left = f"Everyone included has at least {history.least_left(subject.people).text(unit)} left."
+        yield paragraph(left, elsewhere_sentence(history, subject.people), BY_ID_ONLY)
 
 
 def _choice(history: History, subject: Subject) -> Iterator[Block]:
     yield heading("How the setting was chosen")
-    trials = counted(subject.facts["earlier_trials"], "trial")
+    trials = counted(subject.facts.earlier_trials, "trial")
     yield paragraph(
         f"The steward looked at {trials} on this data before this setting was chosen."
-        if "dataset_name" in subject.facts
+        if subject.facts.dataset_name
         else f"The steward looked at up to {trials} on this data: the count includes runs that nobody saw.",
         "Trials stay inside and are not charged. But choosing a setting by "
         "looking at raw data, or at results computed from it, is outside the guarantee: the choice itself can reveal a "

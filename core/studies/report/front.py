@@ -4,14 +4,13 @@ from collections.abc import Iterator
 
 from ...evaluation.attacks.results import AttackReport
 from ...evaluation.attacks.wording import CAVEAT, headline, interval_text, stronger_attack, times_in
+from ...evaluation.criteria import SHARE_OF_TRIALS, Tested
+from ...evaluation.outcomes import TrialScores
 from ...privacy.guarantee import odds_sentence, strength, value_sentence
 from ...privacy.units import Unit
 from ...text import counted
 from ..ledger.cost import number
 from ..ledger.history import History
-from ..proposal.criteria import MET_FROM, draws_meeting_all, judge
-from ..proposal.evidence import attack_ceiling
-from ..study_data import data_label
 from ..summary import standing
 from .blocks import Block, bullets, facts, heading, key_point, notice, paragraph, table
 from .subject import NOT_STATED, Subject
@@ -34,7 +33,7 @@ def _short(text: str) -> str:
 
 
 def _what(history: History, subject: Subject) -> Iterator[Block]:
-    people = counted(subject.facts["included"], "person", "people")
+    people = counted(subject.facts.included, "person", "people")
     shared = (
         f"Heart rates of invented people, made from noisy statistics of a group of {people}."
         if history.study.unit.covers_person
@@ -47,13 +46,13 @@ def _what(history: History, subject: Subject) -> Iterator[Block]:
         )
     else:
         status.append("It had no proposal, and no approval is recorded.")
-    if subject.facts["simulated"]:
+    if subject.facts.simulated:
         yield notice("The source data is simulated. This report says nothing about any real person.")
     yield facts(
         [
             ("What is shared", f"{shared} The file holds no real id and no real date."),
-            ("Made from", data_label(subject.facts, for_steward=False)),
-            ("With whom", _short(subject.recipients)),
+            ("Made from", subject.facts.label(named=not subject.facts.name_may_identify)),
+            ("With whom", _short(subject.terms.recipients)),
             ("Why", _short(subject.terms.purpose)),
             ("Status", _short(" ".join(status))),
         ]
@@ -62,11 +61,11 @@ def _what(history: History, subject: Subject) -> Iterator[Block]:
 
 def _protection(history: History, subject: Subject) -> Iterator[Block]:
     study, unit = history.study, history.study.unit
-    epsilon, delta = subject.setting["epsilon"], subject.setting["delta"]
+    epsilon, delta = subject.setting.epsilon, subject.setting.delta
     yield heading("How people are protected")
     yield paragraph(
         f"Random noise limits what the file can reveal about {unit.phrase}. This is differential privacy, at "
-        f"{subject.cost.text(unit)}, which counts as {strength(epsilon)} for that unit "
+        f"{subject.setting.cost.text(unit)}, which counts as {strength(epsilon)} for that unit "
         "(by custom: up to 1 is very good, up to 10 okay, and more is weak).",
         "What is true of the group as a whole is not hidden." if unit.covers_person else None,
         "From this file alone, someone who knows all the other data can do no better than this, from even odds:",
@@ -79,7 +78,7 @@ def _protection(history: History, subject: Subject) -> Iterator[Block]:
     )
     if _charged_elsewhere(history, subject):
         yield notice("These people are also in other releases or answers. Together those reveal more; see the budget.")
-    if study.budget.epsilon > subject.cost.epsilon:
+    if study.budget.epsilon > subject.setting.cost.epsilon:
         more = "noisy answers about the group" if study.needs_approval else "further releases and noisy answers"
         yield paragraph(
             f"With no further approval, the study may add {more}, up to ε = {number(study.budget.epsilon)} per {unit} "
@@ -92,7 +91,7 @@ def _protection(history: History, subject: Subject) -> Iterator[Block]:
             "The ledger was restored from an older backup. People may have spent more than it shows, and someone who "
             "withdrew may be included."
         )
-    if count := subject.facts["matching_ids"]:
+    if count := subject.facts.matching_ids:
         yield notice(
             f"{counted(count, 'id has', 'ids have')} the same readings as another id, or nearly the same spelling. "
             "Anyone who is in the study under two ids is protected less than stated."
@@ -126,43 +125,33 @@ def _attacks(subject: Subject) -> Iterator[Block]:
 
 def _usefulness(subject: Subject) -> Iterator[Block]:
     yield heading("What stays useful")
-    said, scores = [], subject.file_figures
-    if "synthetic_minutes" in scores:
-        threshold = subject.setting["options"].get("threshold", 100)
+    said, scores = [], subject.scores
+    if subject.shows_file and scores and scores.synthetic_minutes is not None:
         said.append(
-            f"In the released file, the heart is above {threshold:g} beats a minute (tachycardia) for "
-            f"{scores['synthetic_minutes']:.0f} minutes a person a day."
+            f"In the released file, the heart is above {subject.setting.options.get('threshold', 100):g} beats a "
+            f"minute (tachycardia) for {scores.synthetic_minutes:.0f} minutes a person a day."
         )
-    for word, kept in (("Kept", True), ("Not kept", False)) if subject.evidence else ():
-        labels = [each["label"].lower() for each in subject.analyses if each["kept"] is kept]
-        trials = f", judged on {len(subject.draws)} trials" * kept
-        said.append(f"{word}{trials}: {'; '.join(labels) or 'none of the analyses that we checked'}.")
+    if evidence := subject.evidence:
+        for word, kept in ((f"Kept, judged on {len(evidence.trials)} trials", True), ("Not kept", False)):
+            labels = [each.label.lower() for each in evidence.analyses if each.kept is kept]
+            said.append(f"{word}: {'; '.join(labels) or 'none of the analyses that we checked'}.")
     yield bullets(said or ["Not tested."])
 
 
 def _criteria(unit: Unit, subject: Subject) -> Iterator[Block]:
-    criteria, attack = subject.terms.criteria, attack_ceiling(subject.evidence)
-    yield heading("Acceptance criteria")
-    if not criteria:
-        yield paragraph("The study sets none.")
-        return
-    columns = {"Trials": judge(criteria, unit, subject.draws, attack)} if subject.draws else {}
+    criteria, epsilon = subject.terms.criteria, subject.setting.epsilon
+    tested, columns = Tested(unit, epsilon, subject.trials, subject.attacks.ceiling if subject.attacks else None), {}
+    if subject.trials:
+        columns["Trials"] = [each.word + f"\n{each.detail}" * (each.met is not None) for each in criteria.judge(tested)]
     if subject.release:
-        columns["Released file"] = judge(criteria, unit, [subject.scores or {}], None)
-    yield table(
-        ["Criterion", *columns],
-        (
-            [
-                row[0].sentence,
-                *(each.word + f"\n{each.detail}" * (each.met is not None and each.detail != "") for each in row),
-            ]
-            for row in zip(*columns.values(), strict=True)
-        ),
-        wide={0: 1},
-    )
-    if subject.draws:
+        verdicts = criteria.judge(Tested(unit, epsilon, [subject.scores or TrialScores()]))
+        columns["Released file"] = [each.word for each in verdicts]
+    yield heading("Acceptance criteria")
+    rows = list(zip(criteria.sentences(unit).values(), *columns.values(), strict=True))
+    yield table(["Criterion", *columns], rows, wide={0: 1}) if rows else paragraph("The study sets none.")
+    if rows and subject.trials:
         yield paragraph(
-            f"Every criterion was met in {draws_meeting_all(criteria, subject.draws, attack)} of {len(subject.draws)} "
-            f"trials. One counts as met if it held in {MET_FROM:.0%} of them. A release is one more draw, with new "
-            "noise; attacks need many draws, so they are measured on trials alone."
+            f"Every criterion was met in {criteria.trials_meeting_all(tested)} of {len(subject.trials)} trials. One "
+            f"counts as met if it held in {SHARE_OF_TRIALS:.0%} of them. A release is one more trial, with new noise; "
+            "attacks need many, so they are measured on trials alone."
         )

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from ...data.datasets import Dataset
 from ...data.readings import Readings
-from ..chosen_data import Source, store_remainder
+from ..chosen_data import LoadedData, store_remainder
 from ..identity.fingerprints import fingerprint, stored_marks
 from ..identity.id_warnings import who_withdrew
 from ..ledger.database import Ledger
@@ -40,7 +40,7 @@ def find_withdrawn(ledger: Ledger, readings: Readings) -> dict[str, Returned]:
     return found
 
 
-def store_without_withdrawn(ledger: Ledger, source: Source, withdrawn: Mapping[str, Returned]) -> Dataset | None:
+def store_without_withdrawn(ledger: Ledger, source: LoadedData, withdrawn: Mapping[str, Returned]) -> Dataset | None:
     """Store the others, as what withdrawals have made of the source. None if nobody is left."""
     with ledger.data_lock():
         removals = {(each.study, each.withdrew_as) for each in withdrawn.values()}

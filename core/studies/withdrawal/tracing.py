@@ -1,15 +1,17 @@
-"""Finding one person in the stored datasets, where an id alone proves nothing."""
+"""Finding one person in the stored datasets and in other studies, where an id alone proves nothing."""
 
 from collections.abc import Iterable, Set
 from dataclasses import dataclass
 
 from ...data.datasets import Dataset, Datasets
 from ...data.readings import id_order
+from ..catalogue import all_studies
 from ..identity import lineage
 from ..identity.fingerprints import fingerprint, mostly, stored_marks
 from ..identity.spelling import ById, id_key, roster
 from ..ledger.database import Ledger
-from ..ledger.history import History
+from ..ledger.history import History, history_of
+from ..ledger.records import Study
 from ..study_data import study_hashes
 
 
@@ -24,9 +26,8 @@ class Traces:
 
 def used_hashes(ledger: Ledger, history: History) -> set[str]:
     """The study's dataset, those of its proposals and charges, and what withdrawals have made of them."""
-    sources = [each.source for each in history.proposals] + [each.source for each in history.charges]
     with ledger.reading() as db:
-        used = {later for source in sources for later in lineage.later_hashes(db, source["dataset"])}
+        used = {later for facts in history.sources for later in lineage.later_hashes(db, facts.dataset)}
     return used.union(study_hashes(ledger, history.study))
 
 
@@ -80,3 +81,22 @@ def trace(ledger: Ledger, history: History, person: str, named: Set[str]) -> Tra
 
 def _spellings(person: str, ids: Iterable[str]) -> set[str]:
     return {each for each in ids if id_key(each) == id_key(person)}
+
+
+def other_studies(ledger: Ledger, study: Study, person: str, traces: Traces) -> dict[History, set[str]]:
+    """Each with their ids in it. An equal id is no proof: it takes a shared dataset, or the same readings."""
+    found = {}
+    for other in (each for each in all_studies(ledger) if each.id != study.id):
+        history = history_of(ledger, other)
+        used = used_hashes(ledger, history)
+        ids = {each for dataset, its in traces.found.items() if dataset.hash in used for each in its}
+        with ledger.reading() as db:
+            stored = stored_marks(db, other.id, history.people)
+        ids |= {each for each, marks in stored.items() if _is_them(each, marks, person, traces.every)}
+        if ids:
+            found[history] = set(map(history.known.spelling, ids))
+    return found
+
+
+def _is_them(other: str, marks: Set[int], person: str, theirs: Set[int]) -> bool:
+    return not marks.isdisjoint(theirs) if id_key(other) == id_key(person) else mostly(marks, theirs)

@@ -12,31 +12,33 @@ from ...errors import InputError
 from ...importing.parsing.cells import clean_id
 from ...runs.service import Runs
 from ...text import counted, listed, remedy
-from ..chosen_data import Source
+from ..catalogue import all_studies
+from ..chosen_data import LoadedData
 from ..identity import lineage
 from ..identity.fingerprints import store_marks
 from ..identity.spelling import id_key, roster
+from ..ledger.contents import HASH_SHOWN
 from ..ledger.database import Ledger, insert
-from ..ledger.history import history_of
-from ..ledger.records import Charge, Study
-from ..study_data import HASH_SHOWN
-from .other_studies import other_studies
-from .redaction import forget_in_dataset, forget_in_study
-from .tracing import known_people, trace
+from ..ledger.history import history_of, read_history
+from ..ledger.records import Answer, Release, Study
+from .redaction import forget
+from .tracing import known_people, other_studies, trace
 
 _MARK_ERASED = "UPDATE withdrawals SET erased = ? WHERE study = ? AND id_key(person) = ?"
 
 
 @dataclass(frozen=True, kw_only=True)
-class Outcome:
+class Receipt:
     person: str
     known: bool  # the study has met this id, in data or in a charge
     rewritten: dict[str, str | None]  # each erased dataset's hash, and that of what remains of it
     aliases: tuple[str, ...]  # other ids with this person's readings, erased with them
     suspects: tuple[str, ...]  # untouched: ids that share only some readings
     namesakes: tuple[Dataset, ...]  # untouched: they use the id, but nothing shows that it is this person
-    included_in: tuple[Charge, ...]
-    elsewhere: Mapping[str, tuple[Charge, ...]]  # other studies that they have left too, and what included them
+    included_in: tuple[Release | Answer, ...]
+    elsewhere: Mapping[
+        str, tuple[Release | Answer, ...]
+    ]  # other studies that they have left too, and what included them
     amended: tuple[int, ...]  # this study's proposals
 
     def sentences(self) -> list[str]:
@@ -83,7 +85,7 @@ class Outcome:
 
 def withdraw(
     ledger: Ledger, study: Study, person: str, *, also: Sequence[Dataset] = (), new_id: bool = False
-) -> Outcome:
+) -> Receipt:
     """`also` names datasets in which the steward knows that this id is this person.
 
     An id that is not among the study's people is more likely mistyped than new, and is refused without `new_id`.
@@ -120,7 +122,7 @@ def withdraw(
             ) from error
     after = history_of(ledger, study)
     erased_ids = traces.aliases.union(*traces.found.values())
-    return Outcome(
+    return Receipt(
         person=person,
         known=bool(rewritten) or person in people,
         rewritten=rewritten,
@@ -143,16 +145,15 @@ def _record(ledger: Ledger, study: Study, ids: Collection[str], known_as: str, m
             if not db.execute(_MARK_ERASED, (False, study.id, id_key(person))).rowcount:
                 insert(db, "withdrawals", study=study.id, person=person, **ledger.stamp())
         store_marks(db, study.id, {known_as: marks})
-        forget_in_study(db, ledger, study.id, ids)
+        forget(db, ledger, read_history(db, study), ids)
 
 
 def _rewrite(ledger: Ledger, runs: Runs, study: Study, person: str, dataset: Dataset, ids: set[str]) -> str | None:
-    source = Source.of(dataset)
-    rest = lineage.store_without(runs.datasets, source.readings, ids, **source.about)
+    rest, studies = LoadedData.of(dataset).store(runs.datasets, ids), all_studies(ledger)
     with ledger.writing() as db:
         lineage.record_removal(db, study.id, person, dataset.hash, rest, erase=True)
-        for earlier in lineage.earlier_hashes(db, dataset.hash):  # other studies lose these readings too
-            forget_in_dataset(db, ledger, earlier, ids)
+        for each in studies:  # others lose these readings too
+            forget(db, ledger, read_history(db, each), ids, lineage.earlier_hashes(db, dataset.hash))
     return rest.hash if rest else None
 
 

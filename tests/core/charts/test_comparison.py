@@ -6,7 +6,7 @@ from core.charts.comparison.export import render
 from core.charts.comparison.view import PICK, View, picked
 from core.comparisons.recommendation import recommend
 from core.comparisons.scoring import Results
-from core.evaluation.needs import Needs
+from core.evaluation.criteria import Criteria
 from core.evaluation.scores import Scoring
 from core.privacy.units import Unit
 from tests.support.comparisons import attack_report, outcome
@@ -46,7 +46,7 @@ def test_the_frontier_joins_undominated_settings_and_keeps_groups_apart():
 
     outcomes = [attacked("timeblind", 1, 85, 0.3), attacked("timeblind", 2, 95, 0.4), attacked("mwem", 3, 90, 0.9)]
     outcomes += [outcome("timeblind", 5, [100] * 5), attacked("cohort", 1, 99, 0.5)]
-    advice = recommend(outcomes, Needs(unit=Unit.MINUTE))
+    advice = recommend(outcomes, Unit.MINUTE, Criteria(min_tu=0.8))
     people, group = (panel.figure.tables for panel in panels("frontier-attack", *outcomes, recommendation=advice))
     assert [people[name]["epsilon"].tolist() for name in ("marks", "front", "chosen")] == [[1, 2, 3], [1, 2], [1]]
     assert group["marks"]["series"].tolist() == ["New people (cohort), ε per person"]

@@ -67,9 +67,17 @@ def test_tables_figures_and_a_recommendation(compare, tmp_path, capsys, workspac
 
 
 def test_a_failing_generator_is_listed_and_the_rest_go_on(compare, tmp_path, capsys):
-    too_many = ["--generators", "cohort,timeblind", "--option", "people=7000", "--workers", "1", "--no-figures"]
-    assert compare(*SMALL, *too_many) == 0
-    assert "Failed: New people (cohort) at ε = 1 per person" in capsys.readouterr().err
+    no_activity = [
+        "--generators",
+        "patients,timeblind",
+        "--option",
+        "keep=still_rate",
+        "--workers",
+        "1",
+        "--no-figures",
+    ]
+    assert compare(*SMALL, *no_activity) == 0
+    assert "needs activity" in capsys.readouterr().err
     assert {row["generator"] for row in rows(tmp_path / "out" / "results.csv")} == {"timeblind"}
 
 

@@ -15,7 +15,7 @@ from core.runs.service import Runs
 from core.version import VERSION
 from core.workspace import Workspace
 from tests.support.browser import free_port
-from tests.support.comparisons import small_sweep, work
+from tests.support.comparisons import small_comparison, work
 
 pytest.importorskip("distributed")
 
@@ -42,7 +42,7 @@ def test_a_cluster_that_loses_a_worker_gives_the_local_results(workspace, tmp_pa
     address = f"tcp://127.0.0.1:{port}"
     runs, local = Runs(workspace), Runs(Workspace.open(tmp_path / "local"))
     sizes = {"generators": ("timeblind", "cohort", "mwem"), "epsilons": (1, 5), "repeats": 4}
-    sweep = small_sweep(runs, **sizes)
+    comparison = small_comparison(runs, **sizes)
     with ExitStack() as stack:
         stack.enter_context(dask("scheduler", tmp_path, "--port", str(port)))
         flags = [address, "--nthreads", "1", "--no-nanny", "--name"]
@@ -61,14 +61,14 @@ def test_a_cluster_that_loses_a_worker_gives_the_local_results(workspace, tmp_pa
 
         monkeypatch.setattr(runs, "finish", finish_and_kill)
         monkeypatch.setattr(cluster, "_parquet", lambda *needed: uploads.append(1) or pack(*needed))
-        jobs = complete(sweep, runs, scheduler=address)
+        jobs = complete(comparison, runs, scheduler=address)
         assert (len(killed), len(uploads), len(watcher.nthreads())) == (1, 1, 1)
     assert {job.state for job in jobs} == {State.DONE}
     assert "zq-bert" not in (tmp_path / "dask.log").read_text()
 
-    small_sweep(local, **sizes).start(local)
+    small_comparison(local, **sizes).start(local)
     work(local)
-    for spec in (spec for specs in sweep.repeats.values() for spec in specs):
+    for spec in (spec for specs in comparison.repeats.values() for spec in specs):
         there, here = runs.cache.synthesis(spec), local.cache.synthesis(spec)
         assert (there.readings.content_hash, there.guarantee) == (here.readings.content_hash, here.guarantee)
 
@@ -76,17 +76,17 @@ def test_a_cluster_that_loses_a_worker_gives_the_local_results(workspace, tmp_pa
 def test_a_scheduler_that_does_not_answer_leaves_no_jobs(workspace, monkeypatch):
     monkeypatch.setattr(cluster, "CONNECT_SECONDS", 0.3)
     runs = Runs(workspace)
-    sweep = small_sweep(runs)
+    comparison = small_comparison(runs)
     with socket.socket() as closed:
         closed.bind(("127.0.0.1", 0))  # ours, and not listening
         with pytest.raises(InputError, match="Cannot reach a scheduler"):
-            complete(sweep, runs, scheduler=f"tcp://127.0.0.1:{closed.getsockname()[1]}")
-    assert {job.state for job in runs.jobs(sweep.tasks)} == {State.ABSENT}
+            complete(comparison, runs, scheduler=f"tcp://127.0.0.1:{closed.getsockname()[1]}")
+    assert {job.state for job in runs.jobs(comparison.tasks)} == {State.ABSENT}
 
 
 @pytest.mark.parametrize("other", [{"version": "0.0.0"}, {"key": "of another version of the generator"}])
 def test_a_worker_with_other_code_refuses(workspace, other):
-    task = small_sweep(Runs(workspace)).spec(Setting.of("timeblind", 1), 0).task
+    task = small_comparison(Runs(workspace)).spec(Setting.of("timeblind", 1), 0).task
     report, table = remote.run(b"", json.dumps({"version": VERSION, "key": task.key, "spec": task.payload} | other))
     assert "another Pulseveil" in json.loads(report)["failure"]
     assert table == b""

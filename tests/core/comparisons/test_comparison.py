@@ -14,7 +14,7 @@ from core.generators.setting import Setting
 from core.runs.jobs import Priority, State
 from core.runs.service import Runs
 from core.runs.spec import RunSpec
-from tests.support.comparisons import small_sweep, work
+from tests.support.comparisons import small_comparison, work
 
 
 @pytest.fixture
@@ -23,66 +23,69 @@ def runs(workspace):
 
 
 def finished(runs, **sizes):
-    sweep = small_sweep(runs, **sizes)
-    sweep.start(runs)
+    comparison = small_comparison(runs, **sizes)
+    comparison.start(runs)
     work(runs)
-    return sweep
+    return comparison
 
 
 def test_every_setting_runs_once_before_any_runs_twice(runs):
-    sweep = small_sweep(runs, repeats=4, fine=8)
-    specs = [RunSpec.from_json(task.payload) for task in sweep.tasks]
-    assert len(specs) == sweep.design.size == 6 * 4 + 3 * 8
-    assert {spec.setting for spec in specs[:6]} == set(sweep.design.settings)
+    comparison = small_comparison(runs, repeats=4, fine=8)
+    specs = [RunSpec.from_json(task.payload) for task in comparison.tasks]
+    assert len(specs) == comparison.design.size == 6 * 4 + 3 * 8
+    assert {spec.setting for spec in specs[:6]} == set(comparison.design.settings)
     seeds = [spec.seed for spec in specs if spec.seed < 4]
     assert seeds == sorted(seeds)
     early = sorted({spec.setting.epsilon for spec in specs[: len(specs) // 2] if spec.seed >= 4})
-    assert early == sweep.design.fine_epsilons[::2]
+    assert early == comparison.design.fine_epsilons[::2]
 
 
-def test_a_cancelled_sweep_resumes_after_a_restart_and_repeats_nothing(runs, workspace):
-    sweep = store.save(small_sweep(runs))
-    sweep.start(runs)
+def test_a_cancelled_comparison_resumes_after_a_restart_and_repeats_nothing(runs, workspace):
+    comparison = store.save(small_comparison(runs))
+    comparison.start(runs)
     first = work(runs, most=5)
-    sweep.cancel(runs)
+    comparison.cancel(runs)
     assert work(runs) == []
 
     restarted = Runs(workspace)
-    (found,) = store.stored(restarted.datasets.get(sweep.dataset.hash))
-    found.sweep.start(restarted)
-    assert [task.key for task in first + work(restarted)] == [task.key for task in sweep.tasks]
+    (found,) = store.stored(restarted.datasets.get(comparison.dataset.hash))
+    found.comparison.start(restarted)
+    assert [task.key for task in first + work(restarted)] == [task.key for task in comparison.tasks]
 
 
 def test_explore_shares_a_run_and_goes_first(runs):
-    sweep = small_sweep(runs)
-    sweep.start(runs)
-    on_screen = RunSpec(sweep.dataset.hash, sweep.selections[False], Setting.of("timeblind", 5), seed=1)
+    comparison = small_comparison(runs)
+    comparison.start(runs)
+    on_screen = RunSpec(comparison.dataset.hash, comparison.selections[False], Setting.of("timeblind", 5), seed=1)
     runs.want("tab", [on_screen.task], Priority.NOW)
     done = work(runs)
-    assert (done[0].key, len(done)) == (on_screen.task.key, sweep.design.size)
+    assert (done[0].key, len(done)) == (on_screen.task.key, comparison.design.size)
 
 
 def test_a_failed_run_is_listed_and_the_rest_go_on(runs):
-    sweep = small_sweep(runs)
-    sweep.start(runs)
+    comparison = small_comparison(runs)
+    comparison.start(runs)
     runs.queue.claim("doomed-0", slots=1)
     runs.queue.fail("doomed-0", "Out of memory.")
     work(runs)
-    assert sweep.failures(runs.jobs(sweep.tasks)) == [(sweep.steps[0].title, "Out of memory.")]
-    assert sum(len(each.trials) for each in Scorer(runs, sweep).results(Scoring()).outcomes) == sweep.design.size - 1
-    sweep.start(runs)
+    assert comparison.failures(runs.jobs(comparison.tasks)) == [(comparison.steps[0].title, "Out of memory.")]
+    assert (
+        sum(len(each.trials) for each in Scorer(runs, comparison).results(Scoring()).outcomes)
+        == comparison.design.size - 1
+    )
+    comparison.start(runs)
     assert len(work(runs)) == 1
 
 
 def test_scores_are_those_of_explore_at_any_scoring(runs):
-    sweep = finished(runs, epsilons=(5,), repeats=1)
-    scorer = Scorer(runs, sweep)
+    comparison = finished(runs, epsilons=(5,), repeats=1)
+    scorer = Scorer(runs, comparison)
     for scoring in (Scoring(), Scoring(pif=7.5, weight=0.2), Scoring(pif=2.2), Scoring(threshold=90, minutes="all")):
         outcomes = scorer.results(scoring).outcomes
         assert len(outcomes) == 3
         for outcome in outcomes:
-            spec = sweep.spec(outcome.setting, 0)
-            raw, made = sweep.dataset.readings(spec.selection), runs.cache.synthesis(spec).readings
+            spec = comparison.spec(outcome.setting, 0)
+            raw, made = comparison.dataset.readings(spec.selection), runs.cache.synthesis(spec).readings
             if outcome.as_group:
                 assert outcome.tu.tolist() == [
                     [pytest.approx(score_groups(day_curves(raw), day_curves(made), scoring).tu)]
@@ -94,68 +97,68 @@ def test_scores_are_those_of_explore_at_any_scoring(runs):
 
 
 def test_rescoring_reads_no_synthetic_table_and_a_backlog_can_wait(runs, monkeypatch):
-    sweep = finished(runs, generators=["timeblind"])
-    hurried = Scorer(runs, sweep).results(Scoring(), seconds=-1)
+    comparison = finished(runs, generators=["timeblind"])
+    hurried = Scorer(runs, comparison).results(Scoring(), seconds=-1)
     assert (hurried.outcomes, hurried.unscored) == ([], 4)
-    before = Scorer(runs, sweep).results(Scoring()).outcomes[0]
+    before = Scorer(runs, comparison).results(Scoring()).outcomes[0]
     monkeypatch.setattr(runs.cache, "synthesis", lambda spec: pytest.fail("read a table again"))
-    after = Scorer(runs, sweep).results(Scoring(pif=1, weight=0.9)).outcomes[0]
+    after = Scorer(runs, comparison).results(Scoring(pif=1, weight=0.9)).outcomes[0]
     assert (after.tp > before.tp).all()
 
 
 def test_damaged_scores_are_made_again(runs):
-    sweep = finished(runs, generators=["timeblind"], epsilons=(1,), repeats=1)
-    before = Scorer(runs, sweep).results(Scoring()).outcomes[0].tp
-    kept = list(runs.cache.folder(sweep.tasks[0]).glob("scores-*"))
-    for path, size in zip(kept, (0, 150), strict=True):
+    comparison = finished(runs, generators=["timeblind"], epsilons=(1,), repeats=1)
+    before = Scorer(runs, comparison).results(Scoring()).outcomes[0].tp
+    (path,) = runs.cache.folder(comparison.tasks[0]).glob("scores-*")
+    for size in (0, 150):
         path.write_bytes(path.read_bytes()[:size])
-    assert (Scorer(runs, sweep).results(Scoring()).outcomes[0].tp == before).all()
+        assert (Scorer(runs, comparison).results(Scoring()).outcomes[0].tp == before).all()
 
 
 def test_attacks_join_the_same_comparison(runs):
-    sweep = store.save(small_sweep(runs, generators=["timeblind"]))
-    store.save(sweep.attacking(sweep.design.settings[:1]))
-    store.save(sweep).start(runs)  # asking again without attacks loses none
+    comparison = store.save(small_comparison(runs, generators=["timeblind"]))
+    store.save(comparison.attacking(comparison.design.settings[:1]))
+    store.save(comparison).start(runs)  # asking again without attacks loses none
     work(runs)
-    (found,) = store.stored(sweep.dataset)
-    attacked, spared = Scorer(runs, found.sweep).results(Scoring()).outcomes
+    (found,) = store.stored(comparison.dataset)
+    attacked, spared = Scorer(runs, found.comparison).results(Scoring()).outcomes
     assert (attacked.attack.rounds, spared.attack) == (20, None)
 
 
 def test_data_that_allows_no_attack_says_why(runs):
-    sweep = small_sweep(runs, generators=["timeblind"])
-    alone = replace(sweep, request=replace(sweep.request, people=("zq-bert",))).with_cheap_attacks()
+    comparison = small_comparison(runs, generators=["timeblind"])
+    alone = replace(comparison, request=replace(comparison.request, people=("zq-bert",))).with_cheap_attacks()
     assert not alone.attacked
-    assert "needs a crowd" in alone.attacks[sweep.design.settings[0]]
+    assert "needs a crowd" in alone.attacks[comparison.design.settings[0]]
 
 
 def test_deleting_the_dataset_leaves_no_id_behind(runs, home):
-    sweep = small_sweep(runs)
-    sweep = store.save(replace(sweep, request=replace(sweep.request, people=("zq-bert", "zq-cleo"))))
-    sweep.start(runs)
+    comparison = small_comparison(runs)
+    comparison = store.save(replace(comparison, request=replace(comparison.request, people=("zq-bert", "zq-cleo"))))
+    comparison.start(runs)
     work(runs, most=4)
-    Scorer(runs, sweep).results(Scoring())
+    Scorer(runs, comparison).results(Scoring())
 
     def holders():
         return [path.name for path in home.rglob("*") if path.is_file() and b"zq-bert" in path.read_bytes()]
 
-    assert f"{sweep.key}.json" in holders()
-    runs.delete_dataset(sweep.dataset.hash)
+    assert f"{comparison.key}.json" in holders()
+    runs.delete_dataset(comparison.dataset.hash)
     assert holders() == []
     with pytest.raises(InputError, match="deleted"):
-        store.save(sweep)
+        store.save(comparison)
 
 
 def test_removal_ends_the_jobs_and_unreadable_files_are_left_alone(runs):
-    sweep = store.save(small_sweep(runs))
-    sweep.start(runs)
-    folder = sweep.dataset.folder / "comparisons"
+    comparison = store.save(small_comparison(runs))
+    comparison.start(runs)
+    folder = comparison.dataset.folder / "comparisons"
     (folder / "cut.json").write_text("{")
-    (folder / "newer.json").write_text(json.dumps(sweep.to_json() | {"format": 99}))
-    assert len(store.stored(sweep.dataset)) == 1
-    store.remove(sweep, runs)
+    (folder / "newer.json").write_text(json.dumps(comparison.to_json() | {"format": 99}))
+    assert len(store.stored(comparison.dataset)) == 1
+    store.remove(comparison, runs)
     assert sorted(path.name for path in folder.iterdir()) == ["cut.json", "newer.json"]
-    assert {job.state for job in runs.jobs(sweep.tasks)} == {State.ABSENT}
+    assert {job.state for job in runs.jobs(comparison.tasks)} == {State.ABSENT}
 
 
 @pytest.mark.parametrize(("preset", "prefix"), [("paper", ""), ("paper-smartnoise", "smartnoise-")])

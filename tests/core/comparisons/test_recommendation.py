@@ -2,9 +2,8 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from core.comparisons.recommendation import recommend
-from core.errors import InputError
-from core.evaluation.needs import Needs, assess
+from core.comparisons.recommendation import assess, recommend
+from core.evaluation.criteria import Criteria
 from core.evaluation.outcomes import describe, distinguishable, epsilon_basis, mean_interval
 from core.generators.setting import Setting
 from core.privacy.units import Unit
@@ -13,58 +12,59 @@ from tests.support.comparisons import attack_report, outcome
 GOOD, POOR = [95, 97, 100, 103, 96], [40, 50, 45, 60, 55]
 
 
-def by_minute(**needs):
-    return Needs(unit=Unit.MINUTE, **needs)
+USEFUL = Criteria(min_tu=0.8)
 
 
-def test_the_smallest_epsilon_that_meets_the_needs_wins():
+def by_minute(**more):
+    return Unit.MINUTE, Criteria(min_tu=0.8, **more)
+
+
+def test_the_smallest_epsilon_that_meets_the_criteria_wins():
     runs = {5: [100] * 5, 0.5: POOR, 2: [100] * 5, 1: GOOD}
-    advice = recommend([outcome("timeblind", epsilon, each) for epsilon, each in runs.items()], by_minute())
-    assert advice.headline == "Use Time-blind at ε = 1 per minute."
+    advice = recommend([outcome("timeblind", epsilon, each) for epsilon, each in runs.items()], *by_minute())
+    assert advice.best.epsilon == 1
     assert advice.runner_up.outcome.setting.epsilon == 2
-    assert "5 of 5 runs (with 95% confidence, at least 54% of runs do)" in advice.why  # 0.05 ** (1 / 5)
-    assert "no meaningful guarantee for a whole person" in advice.sentences[-1]
+    assert advice.sentences[-1] == Unit.MINUTE.warning
 
 
 def test_a_good_mean_is_not_enough():
     erratic = outcome("timeblind", 1, [100] * 8 + [30] * 2)
     assert erratic.tu.mean() > 0.8
-    advice = recommend([erratic], by_minute())
+    advice = recommend([erratic], *by_minute())
     assert (advice.best, advice.obstacles) == (None, ("utility",))
-    assert "8 of 10 runs" in advice.why
 
 
-def test_whatever_passes_shows_with_confidence_that_most_runs_do():
+def test_whatever_passes_shows_with_confidence_that_max_runs_do():
     passed = 0
     for runs in range(1, 31):
         for met in range(runs + 1):
-            result = assess(outcome("timeblind", 1, [100] * met + [0] * (runs - met), raw=(100,)), by_minute())
-            if not result.unmet:
+            result = assess(outcome("timeblind", 1, [100] * met + [0] * (runs - met), raw=(100,)), USEFUL)
+            if not result.obstacles:
                 passed += 1
                 assert stats.binomtest(met, runs, alternative="greater").pvalue < 0.05
     assert passed > 26
 
 
 def test_too_few_runs_and_single_fine_runs_recommend_nothing():
-    advice = recommend([outcome("timeblind", 1, GOOD[:4]), outcome("timeblind", 0.5, GOOD, fine=True)], by_minute())
+    advice = recommend([outcome("timeblind", 1, GOOD[:4]), outcome("timeblind", 0.5, GOOD, fine=True)], *by_minute())
     assert advice.obstacles == ("runs",)
 
 
 @pytest.mark.parametrize("generator", ["laplace", "smartnoise-mst"])
 def test_what_cannot_be_released_is_never_recommended(generator):
-    perfect, needs = outcome(generator, 0.1, [100] * 20), Needs(unit=Unit.READING)
-    assert recommend([perfect], needs).obstacles == ("release",)
-    advice = recommend([perfect, outcome("mwem", 5, GOOD)], needs)
+    perfect, needs = outcome(generator, 0.1, [100] * 20), (Unit.READING, USEFUL)
+    assert recommend([perfect], *needs).obstacles == ("release",)
+    advice = recommend([perfect, outcome("mwem", 5, GOOD)], *needs)
     assert (advice.best.outcome.setting.generator.name, advice.runner_up) == ("mwem", None)
-    assert recommend([perfect], by_minute()).notes == ()
+    assert recommend([perfect], *by_minute()).notes == ()
 
 
 def test_units_are_never_ranked_together():
     outcomes = [outcome("mwem", 0.1, GOOD), outcome("timeblind", 1, GOOD), outcome("cohort", 5, GOOD)]
     for unit, name in ((Unit.READING, "mwem"), (Unit.MINUTE, "timeblind"), (Unit.PERSON, "cohort")):
-        advice = recommend(outcomes, Needs(unit=unit))
+        advice = recommend(outcomes, unit, USEFUL)
         assert (advice.best.outcome.setting.generator.name, advice.runner_up) == (name, None)
-    advice = recommend(outcomes[:2], Needs(unit=Unit.PERSON))
+    advice = recommend(outcomes[:2], Unit.PERSON, USEFUL)
     assert advice.obstacles == ("unit",)
     assert "Time-blind at ε = 1 per minute would do. This is no meaningful guarantee" in advice.notes[0]
 
@@ -77,42 +77,44 @@ def test_a_small_sensitivity_shows_its_full_range_epsilon():
 
 def test_the_worst_served_person_and_a_tolerance_in_minutes():
     uneven = outcome("timeblind", 1, [[4, 100, 200]] * 5, raw=(1, 100, 200))
-    assert assess(uneven, by_minute()).unmet == ()
-    assert assess(uneven, by_minute(worst=True)).unmet == ("utility",)
-    assert assess(uneven, by_minute(worst=True, within=(0.2, 3))).unmet == ()
-    assert assess(uneven, by_minute(worst=True, within=(0.2, 2))).unmet == ("utility",)
-    assert assess(uneven, by_minute(within=(0, 0))).unmet == ()
+    for criteria, obstacles in [
+        (USEFUL, ()),
+        (Criteria(min_worst_tu=0.8), ("utility",)),
+        (Criteria(min_worst_tu=0.8, within_minutes=3), ()),
+        (Criteria(min_worst_tu=0.8, within_minutes=2), ("utility",)),
+        (Criteria(min_tu=1, within_minutes=0), ()),
+        (Criteria(max_routine_similarity=0.4), ("routine",)),
+    ]:
+        assert assess(uneven, criteria).obstacles == obstacles
 
 
-def test_new_people_meet_the_needs_as_a_group():
+def test_new_people_meet_the_criteria_as_a_group():
     swapped = outcome("cohort", 1, [[190, 100, 10]] * 5, raw=(10, 100, 190))
-    assert "for the group" in recommend([swapped], Needs(unit=Unit.PERSON, worst=True)).why
+    assert recommend([swapped], Unit.PERSON, Criteria(min_worst_tu=0.8)).best.outcome is swapped
 
 
-def test_an_attack_need_takes_a_measurement_and_its_upper_end():
+def test_an_attack_criterion_takes_a_measurement_and_its_upper_end():
     unmeasured = outcome("timeblind", 1, GOOD)
-    advice = recommend([unmeasured], by_minute(most_attack=0.5))
+    advice = recommend([unmeasured], *by_minute(max_attack=0.5))
     assert (advice.obstacles, advice.worth_attacking) == (("unmeasured",), [unmeasured])
     report = attack_report(routine=(0.2, 0.6), combined=(0.3, 0.45), inference=(0.9, 1.0))
     attacked = outcome("timeblind", 2, GOOD, attack=report)
-    assert recommend([attacked], by_minute(most_attack=0.5)).obstacles == ("attack",)
-    advice = recommend([unmeasured, attacked], by_minute(most_attack=0.6))
+    assert recommend([attacked], *by_minute(max_attack=0.5)).obstacles == ("attack",)
+    advice = recommend([unmeasured, attacked], *by_minute(max_attack=0.6))
     assert advice.best.outcome is attacked
-    assert "A smaller ε meets the other needs, but its attack has not been measured." in advice.notes
+    assert "A smaller ε meets the other criteria, but its attack has not been measured." in advice.notes
 
 
 def test_the_largest_epsilon_can_be_the_obstacle():
-    advice = recommend([outcome("timeblind", 1, POOR), outcome("timeblind", 5, GOOD)], by_minute(most_epsilon=2))
+    advice = recommend([outcome("timeblind", 1, POOR), outcome("timeblind", 5, GOOD)], *by_minute(max_epsilon=2))
     assert advice.obstacles == ("epsilon",)
-    assert "its ε is above 2" in advice.why
 
 
 @pytest.mark.parametrize(("rival", "tied"), [([96, 98, 95, 99, 94], True), ([85, 86, 84, 85, 87], False)])
 def test_settings_that_cannot_be_told_apart(rival, tied):
-    advice = recommend([outcome("mwem", 1, rival, unit="minute"), outcome("timeblind", 1, GOOD)], by_minute())
+    advice = recommend([outcome("mwem", 1, rival, unit="minute"), outcome("timeblind", 1, GOOD)], *by_minute())
     assert advice.best.outcome.setting.generator.name == "timeblind"
     assert advice.tied is tied
-    assert ("cannot be told apart" in advice.notes[0]) is tied
 
 
 def test_intervals_and_differences_agree_with_scipy():
@@ -121,11 +123,3 @@ def test_intervals_and_differences_agree_with_scipy():
         first, second = chance.normal(0.5, 0.02, 6), chance.normal(0.54, 0.05, 9)
         assert mean_interval(first)[1:] == pytest.approx(stats.t.interval(0.95, 5, first.mean(), stats.sem(first)))
         assert distinguishable(first, second) == (stats.ttest_ind(first, second, equal_var=False).pvalue < 0.05)
-
-
-@pytest.mark.parametrize(
-    "bad", [{"least_tu": 80}, {"most_attack": 40}, {"most_epsilon": float("nan")}, {"within": (-0.1, 5)}]
-)
-def test_impossible_needs_are_refused(bad):
-    with pytest.raises(InputError):
-        by_minute(**bad)

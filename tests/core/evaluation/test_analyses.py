@@ -5,11 +5,15 @@ import pytest
 from scipy.stats import spearmanr
 
 from core.data.curves import Curve
-from core.evaluation.analyses import RANKING, USUAL_ANALYSES, run_analyses
+from core.evaluation.analyses import RANKING, USUAL_ANALYSES, judge
 from core.generators.setting import Setting
 from core.measures.people import measure_people
 
 MWEM = Setting.of("mwem", 1)
+
+
+def run_analyses(raw, trials, setting, threshold=100):
+    return judge(measure_people(raw, threshold), [measure_people(trial, threshold) for trial in trials], setting)
 
 
 def day(*episodes, night=55.0, daytime=75.0):
@@ -85,4 +89,4 @@ def test_nothing_is_kept_of_nothing(trials):
     raw = {name: {0: day((500, 9), (600, 9), (700, length))} for name, length in zip("abc", (5, 20, 60), strict=True)}
     found = findings(raw, trials).values()
     assert not any(finding.kept for finding in found)
-    json.dumps([finding.to_json() for finding in found], allow_nan=False)
+    json.dumps([vars(finding) for finding in found], allow_nan=False)

@@ -78,8 +78,8 @@ def test_dragging_leaves_only_the_last_request(runs):
     assert states(runs, A, B, C) == [State.ABSENT, State.ABSENT, State.QUEUED]
 
 
-def test_explore_goes_ahead_of_a_sweep_and_needs_no_free_slot(runs):
-    runs.want("sweep", [A, B], Priority.STUDY)
+def test_explore_goes_ahead_of_a_comparison_and_needs_no_free_slot(runs):
+    runs.want("comparison", [A, B], Priority.STUDY)
     assert [claim(runs), claim(runs, "pool-1")] == ["a", None]
     runs.want("tab", [C], Priority.NOW)
     assert claim(runs, "pool-1", slots=5) == "c"
@@ -109,7 +109,7 @@ def test_slow_runs_all_stay_listed_and_never_hold_up_what_is_on_screen(runs, wor
 
 
 def test_work_counts_its_finished_jobs_and_leaves_the_list_when_done(runs):
-    runs.want("sweep", [A, B], Priority.STUDY, title="Two")
+    runs.want("comparison", [A, B], Priority.STUDY, title="Two")
     for task, left in ((A, [0.5]), (B, [])):
         claim(runs)
         finish(runs, task)
@@ -147,7 +147,7 @@ def test_guesses_run_only_while_nothing_else_does(runs):
 
 
 def test_a_commands_workers_leave_other_jobs_alone(runs):
-    runs.want("sweep", [A], Priority.SOON)
+    runs.want("comparison", [A], Priority.SOON)
     runs.want("command", [B], Priority.STUDY)
     assert claim(runs, owner="command") == "b"
 
@@ -184,7 +184,7 @@ def test_a_cached_task_is_not_run_again_and_clearing_keeps_the_count_of_trials(r
 
 
 def test_the_least_recently_used_result_goes_first(runs):
-    runs.want("sweep", [A, B, C], Priority.STUDY)
+    runs.want("comparison", [A, B, C], Priority.STUDY)
     for age, task in enumerate((A, B, C)):
         claim(runs)
         finish(runs, task, size=1000)
@@ -206,7 +206,7 @@ def test_a_damaged_result_is_made_again(runs, damage):
 
 def test_deleting_a_dataset_erases_results_and_jobs_even_those_running(runs, home):
     named = Task("synthesis", {"name": "a-source-id"}, DATA)
-    runs.want("sweep", [A, named], Priority.STUDY)
+    runs.want("comparison", [A, named], Priority.STUDY)
     claim(runs)
     finish(runs, A)
     claim(runs)

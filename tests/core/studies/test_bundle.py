@@ -21,7 +21,7 @@ from core.studies.ledger.history import history_of
 from core.studies.release import releasing
 from core.studies.release.bundle import with_fresh_ids
 from core.studies.release.fetching import fetch_as_zip, fetch_to_folder
-from tests.support.studies import IDS, cohort, group, intake, new_study, release, spent, timeblind
+from tests.support.studies import IDS, chosen, cohort, group, new_study, release, spent, timeblind
 
 ALLOWED = {"format", "note", "generator", "version", "pulseveil_version", "epsilon", "delta", "unit", "neighbours"}
 ALLOWED |= {"unprotected", "not_for", "cautions", "sha256"}
@@ -40,7 +40,7 @@ def files_of(ledger, made):
 )
 def test_recipients_get_no_source_id_real_date_seed_or_raw_hash(ledger, setting):
     study = new_study(ledger, unit=setting.unit)
-    taken = intake(ledger, study, day=int(group().day.min()), study_day=None, people=IDS[:3])
+    taken = chosen(ledger, study, day=int(group().day.min()), study_day=None, people=IDS[:3])
     made = release(ledger, study, setting, taken)
     files = files_of(ledger, made)
     assert list(files) == ["synthetic.csv", "guarantee.json"]
@@ -63,7 +63,7 @@ def test_recipients_get_no_source_id_real_date_seed_or_raw_hash(ledger, setting)
 
 def test_under_person_the_guarantee_is_the_same_for_any_data(ledger):
     study = new_study(ledger, unit=Unit.PERSON, epsilon=2)
-    inputs = [intake(ledger, study), intake(ledger, study, group(seed=2, days=3), people=IDS[:1])]
+    inputs = [chosen(ledger, study), chosen(ledger, study, group(seed=2, days=3), people=IDS[:1])]
     first, second = ({**release(ledger, study, cohort(), taken).published, "sha256": None} for taken in inputs)
     assert first == second
 
@@ -108,8 +108,8 @@ def test_the_released_file_itself_is_scored(ledger, tmp_path):
     made = release(ledger, study, timeblind(100))
     fetch_to_folder(ledger, made, tmp_path / "out")
     released = read_files([tmp_path / "out" / "synthetic.csv"]).readings
-    assert made.scores["synthetic_minutes"] == pytest.approx(np.count_nonzero(released.rate > 100) / len(IDS))
-    assert made.scores["worst_tu"] == 1  # so each fresh id was scored against the right person
+    assert made.scores.synthetic_minutes == pytest.approx(np.count_nonzero(released.rate > 100) / len(IDS))
+    assert made.scores.worst_tu == 1  # so each fresh id was scored against the right person
 
 
 def test_a_failure_in_scoring_cannot_undo_a_draw_and_one_in_drawing_is_on_record(ledger, monkeypatch):
@@ -117,7 +117,7 @@ def test_a_failure_in_scoring_cannot_undo_a_draw_and_one_in_drawing_is_on_record
         raise MemoryError
 
     study = new_study(ledger)
-    monkeypatch.setattr(releasing, "score_in_full", fail)
+    monkeypatch.setattr(releasing, "scored", fail)
     assert release(ledger, study, timeblind(0.5)).scores is None
     monkeypatch.setattr(releasing, "synthesise", fail)
     with pytest.raises(MemoryError):

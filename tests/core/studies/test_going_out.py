@@ -9,11 +9,13 @@ from core.cli import main
 from core.data.datasets import Datasets
 from core.errors import SynthesisError
 from core.privacy.randomness import SeededRandomness
-from core.studies.background.action_process import _WORK
+from core.studies.ask.queries import Query
+from core.studies.background.action_process import perform
+from core.studies.background.actions import Details
 from core.studies.ledger.history import history_of
 from core.studies.release.fetching import fetch_as_zip
 from core.studies.study_data import study_dataset
-from tests.support.studies import TERMS, approved, as_csv, group, new_study, release, timeblind
+from tests.support.studies import approved, as_csv, group, new_study, release, timeblind
 
 PATHS = ["release command", "ask command", "release page", "ask page"]
 
@@ -27,9 +29,8 @@ def send(ledger, tmp_path):
         study, (kind, by) = new_study(ledger, name), path.split()
         if by == "page":
             approved(ledger, study, timeblind())
-            details = {"proposal": 1, "not_for": [], "ids_confirmed": True, "charges_seen": 0, "again": False}
-            details |= {"question": {"name": "histogram", "epsilon": 1}, "recipients": TERMS.recipients}
-            _WORK[kind](ledger, study, details, lambda share: None)
+            query = Query(name="histogram", epsilon=1, unit=study.unit)
+            perform(kind, ledger, study, Details(proposal=1, charges_seen=0, query=query), lambda share: None)
         else:
             own = {
                 "release": ["--generator=timeblind", f"--out={tmp_path / name}"],
@@ -84,6 +85,7 @@ def test_fetching_brings_the_entry_list_up_to_date(ledger):
         ("[]", "show", "ledger-tally.json"),
         ("UPDATE studies SET terms = '{'", "show", "ledger.sqlite"),
         ("UPDATE charges SET scores = 'x'", "show", "ledger.sqlite"),
+        ("UPDATE charges SET setting = '{}'", "show", "ledger.sqlite"),
         ("DROP TRIGGER files_no_change; UPDATE files SET gzip = substr(gzip, 1, 99)", "fetch", "ledger.sqlite"),
     ],
 )

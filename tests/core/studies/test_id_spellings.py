@@ -10,18 +10,17 @@ from core.cli import main
 from core.data.datasets import Datasets
 from core.data.readings import Readings
 from core.errors import BudgetError, InputError
-from core.generators.setting import Setting
-from core.studies.ask.asking import Inquiry, ask, is_about
-from core.studies.ask.questions import MEAN_RATE, Question
+from core.studies.ask.asking import ask, is_about
+from core.studies.ask.queries import MEAN_RATE, Query
 from core.studies.catalogue import find_study
-from core.studies.chosen_data import take_in_frozen
+from core.studies.chosen_data import frozen_data
+from core.studies.ledger.charging import Order
 from core.studies.ledger.database import Ledger
 from core.studies.ledger.history import history_of
-from core.studies.proposal.proposing import verdicts
 from core.studies.study_data import study_dataset
 from core.studies.withdrawal.withdrawing import withdraw
 from core.workspace import Workspace
-from tests.support.studies import group, intake, new_study, release, renamed, spent, timeblind
+from tests.support.studies import chosen, group, new_study, release, renamed, spent, timeblind
 from ui.shell.navigation import ROOT
 
 RELEASED = ROOT / "tests" / "fixtures" / "released-0.1.0"
@@ -51,7 +50,7 @@ def test_the_released_workspace_holds_all_that_it_did(old, capsys, tmp_path):
     assert digest == "1d80937d08f492332edf513e2af0f49556071c1297cc3077d36c462be219ac3d"
     history = history_of(ledger, study)
     assert history.answers[0].published == json.loads((RELEASED / "answer.json").read_bytes())
-    assert verdicts(study, history.proposal(1))[1].detail == "up to 59%"  # 58.1, as pages and reports print it
+    assert history.proposal(1).verdicts[1].detail == "up to 59%"  # 58.1, as pages and reports print it
     assert study_dataset(ledger, study).people == tuple(f"{number}.0" for number in range(101, 112))
 
 
@@ -67,17 +66,17 @@ def test_its_proposal_goes_out_from_the_stored_data_too_after_a_withdrawal_under
     outcome = withdraw(ledger, study, "101")
     assert (len(outcome.rewritten), outcome.amended, len(outcome.included_in), outcome.aliases) == (1, (2,), 2, ())
     proposal = history_of(ledger, study).proposal(2)
-    made = release(ledger, study, Setting.from_json(proposal.setting), take_in_frozen(ledger, study, proposal))
+    made = release(ledger, study, proposal.setting.today(), frozen_data(ledger, study, proposal))
     assert made.people == tuple(f"{number}.0" for number in range(102, 112))
 
 
 @pytest.mark.parametrize(("first", "later"), [(DECIMAL, WHOLE), (WHOLE, DECIMAL)])
 def test_spending_adds_up_and_a_withdrawal_binds_under_either_spelling(ledger, first, later):
     study = new_study(ledger)
-    release(ledger, study, timeblind(0.5), intake(ledger, study, renamed(group(), first)))
+    release(ledger, study, timeblind(0.5), chosen(ledger, study, renamed(group(), first)))
     withdraw(ledger, study, later[0])
-    taken = intake(ledger, study, renamed(group(seed=2), later))  # other readings, so only the id can tell
-    assert (taken.people, taken.doubts.matches) == (tuple(later[1:]), {})
+    taken = chosen(ledger, study, renamed(group(seed=2), later))  # other readings, so only the id can tell
+    assert (taken.people, taken.id_warnings.matches) == (tuple(later[1:]), {})
     with pytest.raises(BudgetError):
         release(ledger, study, timeblind(0.75), taken)
     release(ledger, study, timeblind(0.5), taken)
@@ -87,7 +86,7 @@ def test_spending_adds_up_and_a_withdrawal_binds_under_either_spelling(ledger, f
 def test_a_ledger_that_charged_both_spellings_has_one_person(ledger):
     study = new_study(ledger, epsilon=2)
     for people in (DECIMAL[:1], DECIMAL[1:2]):
-        made = release(ledger, study, timeblind(), intake(ledger, study, renamed(group(), DECIMAL), people=people))
+        made = release(ledger, study, timeblind(), chosen(ledger, study, renamed(group(), DECIMAL), people=people))
     with ledger.writing() as db:
         db.execute("INSERT INTO charged VALUES (?, '101')", (made.id,))
     assert spent(ledger, study) == {"101.0": 2, "102.0": 1}
@@ -98,7 +97,7 @@ def test_a_dataset_with_both_spellings_is_not_released_and_a_withdrawal_erases_b
     study = new_study(ledger)
     both = Readings.concat([renamed(group(), WHOLE), renamed(group(seed=2), DECIMAL).only(DECIMAL[:1])])
     with pytest.raises(InputError, match=r"two ids: 101 and 101\.0"):
-        intake(ledger, study, both)
+        chosen(ledger, study, both)
     datasets = Datasets(ledger.workspace)
     withdraw(ledger, study, "101", also=[datasets.add(both, "both")])
     assert [each.people for each in datasets.all()] == [tuple(WHOLE[1:])]
@@ -106,11 +105,11 @@ def test_a_dataset_with_both_spellings_is_not_released_and_a_withdrawal_erases_b
 
 def test_an_answer_stays_free_under_the_other_spelling(ledger):
     study = new_study(ledger)
-    question = Question(name=MEAN_RATE, epsilon=1, unit=study.unit)
-    taken = [intake(ledger, study, renamed(group(), ids), people=tuple(ids[:3])) for ids in (DECIMAL, WHOLE)]
+    question = Query(name=MEAN_RATE, epsilon=1, unit=study.unit)
+    taken = [chosen(ledger, study, renamed(group(), ids), people=tuple(ids[:3])) for ids in (DECIMAL, WHOLE)]
     with pytest.MonkeyPatch.context() as patch:  # hashed as 0.1.0 did
         for name in ("_key", "_digest"):
             patch.setattr(f"core.studies.ask.asking.{name}.__defaults__", (str,))
-        first, _ = ask(ledger, Inquiry(study=study, intake=taken[0], question=question))
-    assert ask(ledger, Inquiry(study=study, intake=taken[1], question=question)) == (first, False)
+        first, _ = ask(ledger, Order(study, taken[0]), question)
+    assert ask(ledger, Order(study, taken[1]), question) == (first, False)
     assert is_about(first, taken[1].digests)

@@ -8,27 +8,28 @@ import pytest
 from core.data.curves import minute_means
 from core.data.readings import Readings
 from core.errors import BudgetError, InputError
+from core.evaluation.criteria import Criteria
 from core.generators.registry import GENERATORS
 from core.generators.setting import Setting
 from core.privacy.units import Unit
 from core.runs.service import Runs
 from core.studies.catalogue import create_study, find_study
 from core.studies.identity.fingerprints import fingerprint
+from core.studies.ledger.contents import Terms
 from core.studies.ledger.cost import Cost
 from core.studies.ledger.database import Ledger
 from core.studies.ledger.history import history_of
-from core.studies.ledger.records import Terms
 from core.studies.ledger.rules import check_budget
 from core.studies.release.fetching import fetch_as_zip
 from core.studies.summary import study_json
 from core.workspace import Workspace
-from tests.support.studies import IDS, cohort, group, intake, new_study, release, renamed, spent, timeblind
+from tests.support.studies import IDS, chosen, cohort, group, new_study, release, renamed, spent, timeblind
 
 
 @pytest.mark.parametrize(("step", "times", "budget"), [(0.1, 10, 1.0), (0.1, 3, 0.3)])
 def test_sums_are_exact(ledger, step, times, budget):
     study = new_study(ledger, epsilon=budget)
-    taken = intake(ledger, study, people=IDS[:1])
+    taken = chosen(ledger, study, people=IDS[:1])
     for _ in range(times):
         release(ledger, study, timeblind(step), taken)
     assert history_of(ledger, study).remaining(IDS[0]).epsilon == 0
@@ -38,8 +39,8 @@ def test_sums_are_exact(ledger, step, times, budget):
 
 def test_a_refusal_says_who_and_by_how_much_and_charges_nobody(ledger):
     study = new_study(ledger)
-    release(ledger, study, timeblind(0.7), intake(ledger, study, people=IDS[:2]))
-    release(ledger, study, timeblind(0.2), intake(ledger, study, people=IDS[1:3]))
+    release(ledger, study, timeblind(0.7), chosen(ledger, study, people=IDS[:2]))
+    release(ledger, study, timeblind(0.2), chosen(ledger, study, people=IDS[1:3]))
     with pytest.raises(BudgetError, match=r"zq-anna by ε = 0\.2 per minute; zq-bert by ε = 0\.4 per minute\.") as error:
         release(ledger, study, timeblind(0.5))
     assert "zq-cleo" not in str(error.value)
@@ -49,7 +50,7 @@ def test_a_refusal_says_who_and_by_how_much_and_charges_nobody(ledger):
 def test_delta_is_charged_as_asked_and_has_a_budget_of_its_own(ledger):
     study = new_study(ledger, epsilon=10, delta=1e-6)
     untrained = Setting.of("dpctgan", 1, unit="minute", options={"steps": 0})  # spends a tenth of ε, and no δ
-    made = release(ledger, study, untrained, intake(ledger, study, people=IDS[:1]))
+    made = release(ledger, study, untrained, chosen(ledger, study, people=IDS[:1]))
     assert made.cost == Cost(Fraction(1), Fraction(1, 10**6))
     assert (made.published["epsilon"], made.published["delta"]) == (1, 1e-6)
     with pytest.raises(BudgetError, match="δ = 1e-06"):
@@ -73,7 +74,7 @@ def test_the_budget_outlives_the_data_the_cache_and_the_studys_name(ledger):
     with pytest.raises(InputError, match="cannot be reset"):
         new_study(reopened, " TRIAL ", epsilon=5)
     with pytest.raises(BudgetError):
-        release(reopened, study, timeblind(), intake(reopened, study, group(days=3), study_day=3))
+        release(reopened, study, timeblind(), chosen(reopened, study, group(days=3), study_day=3))
     for statement in ("DELETE FROM charged", "UPDATE charges SET epsilon = '0'", "UPDATE studies SET epsilon = '9'"):
         with pytest.raises(sqlite3.IntegrityError, match="permanent"), reopened.writing() as db:
             db.execute(statement)
@@ -106,18 +107,18 @@ def test_the_same_readings_under_a_new_id_are_noticed_on_any_date_and_in_part(le
     release(ledger, study, timeblind())
     second_day = group().where(group().day > group().day.min())
     copies = renamed(second_day.shifted(400), [f"new-{number}" for number in range(6)])
-    doubts = intake(ledger, study, copies).doubts
-    assert doubts.matches == {f"new-{number}": [person] for number, person in enumerate(IDS)}
-    assert "new-0 matches zq-anna" in doubts.match_warning
-    assert not intake(ledger, study).doubts.matches
-    assert not intake(ledger, study, renamed(group(seed=2), "abcdef")).doubts.matches
+    id_warnings = chosen(ledger, study, copies).id_warnings
+    assert id_warnings.matches == {f"new-{number}": [person] for number, person in enumerate(IDS)}
+    assert "new-0 matches zq-anna" in id_warnings.match_warning
+    assert not chosen(ledger, study).id_warnings.matches
+    assert not chosen(ledger, study, renamed(group(seed=2), "abcdef")).id_warnings.matches
 
 
 def test_one_person_twice_in_one_input_is_noticed(ledger):
     twice = Readings.concat([group(), renamed(group().only(IDS[:1]), ["twin"])])
-    taken = intake(ledger, new_study(ledger, unit=Unit.PERSON), twice)
-    assert taken.doubts.matches == {"twin": ["zq-anna"], "zq-anna": ["twin"]}
-    assert taken.facts["matching_ids"] == 2
+    taken = chosen(ledger, new_study(ledger, unit=Unit.PERSON), twice)
+    assert taken.id_warnings.matches == {"twin": ["zq-anna"], "zq-anna": ["twin"]}
+    assert taken.facts.matching_ids == 2
 
 
 def test_fingerprints_ignore_the_format_depend_on_the_key_and_skip_what_could_be_guessed():
@@ -133,9 +134,9 @@ def test_fingerprints_ignore_the_format_depend_on_the_key_and_skip_what_could_be
 def test_ids_from_file_names_are_confirmed_once(ledger):
     study = new_study(ledger)
     with pytest.raises(InputError, match=r"names of files or folders: zq-anna\..*--confirm-ids"):
-        release(ledger, study, timeblind(0.5), intake(ledger, study, from_file_names=IDS[:1]))
-    release(ledger, study, timeblind(0.5), intake(ledger, study, from_file_names=IDS[:1]), ids_confirmed=True)
-    release(ledger, study, timeblind(0.5), intake(ledger, study, from_file_names=IDS[:1]))
+        release(ledger, study, timeblind(0.5), chosen(ledger, study, from_file_names=IDS[:1]))
+    release(ledger, study, timeblind(0.5), chosen(ledger, study, from_file_names=IDS[:1]), ids_confirmed=True)
+    release(ledger, study, timeblind(0.5), chosen(ledger, study, from_file_names=IDS[:1]))
     assert set(spent(ledger, study).values()) == {1}
 
 
@@ -185,9 +186,9 @@ def test_an_older_ledger_charges_nothing_until_its_loss_is_on_record(ledger, emp
 def test_names_and_ids_that_differ_only_in_spelling_are_noticed(ledger):
     study = new_study(ledger, "Ärzte")
     assert find_study(ledger, "äRZTE") == study
-    release(ledger, study, timeblind(), intake(ledger, study, renamed(group(), ["P007", "10", *"abcd"])))
+    release(ledger, study, timeblind(), chosen(ledger, study, renamed(group(), ["P007", "10", *"abcd"])))
     others = renamed(group(seed=2), ["p7", "1", *"efgh"])
-    assert intake(ledger, study, others).doubts.matches == {"p7": ["P007"]}
+    assert chosen(ledger, study, others).id_warnings.matches == {"p7": ["P007"]}
 
 
 def test_a_damaged_or_newer_ledger_is_refused_and_left_alone(ledger):
@@ -211,8 +212,7 @@ def test_a_damaged_or_newer_ledger_is_refused_and_left_alone(ledger):
         {"delta": -1e-6},
         {"delta": 0.5},
         {"terms": Terms(purpose="x" * 2001)},
-        {"terms": Terms(criteria={"min_tu": 80})},
-        {"terms": Terms(criteria={"min_worst_tu": 0.5})},
+        {"terms": Terms(criteria=Criteria(min_worst_tu=0.5))},
     ],
 )
 def test_a_bad_study_is_refused(ledger, wrong):

@@ -8,10 +8,11 @@ import pytest
 from core.data.selection import Request
 from core.errors import BudgetError
 from core.runs.service import Runs
-from core.studies.ask.asking import Inquiry, ask
-from core.studies.ask.questions import MINUTES, Question
+from core.studies.ask.asking import ask
+from core.studies.ask.queries import MINUTES, Query
 from core.studies.catalogue import all_studies
-from core.studies.chosen_data import Source, take_in
+from core.studies.chosen_data import LoadedData, choose_data
+from core.studies.ledger.charging import Order
 from core.studies.ledger.database import Ledger
 from core.studies.ledger.history import history_of
 from core.studies.release.fetching import fetch_to_folder
@@ -49,15 +50,15 @@ def test_an_old_workspace_opens_whole(fixture, home, tmp_path):
         assert report_pdf(history, subject_of(history, **which)).startswith(b"%PDF")
 
     # The stored hashes still mean what they meant, and the budget still binds.
-    taken = take_in(ledger, study, Source.of(dataset), Request(study_day=1))
+    taken = choose_data(ledger, study, LoadedData.of(dataset), Request(study_day=1))
     assert taken.digests == history.proposal().digests
-    assert taken.facts["earlier_trials"] >= 20
-    question = Question(name=MINUTES, epsilon=0.1, unit=study.unit)
-    assert ask(ledger, Inquiry(study=study, intake=taken, question=question)) == (history.answers[0], False)
+    assert taken.facts.earlier_trials >= 20
+    question = Query(name=MINUTES, epsilon=0.1, unit=study.unit)
+    assert ask(ledger, Order(study, taken), question) == (history.answers[0], False)
     with pytest.raises(BudgetError):
         release(ledger, study, timeblind(0.7), taken)
-    copy = Source(readings=renamed(dataset.readings(), "abcde"), name="copy")
-    assert take_in(ledger, other, copy, Request()).doubts.matches["a"] == [IDS[1]]
+    copy = LoadedData(readings=renamed(dataset.readings(), "abcde"), name="copy")
+    assert choose_data(ledger, other, copy, Request()).id_warnings.matches["a"] == [IDS[1]]
 
-    assert release(ledger, other, cohort(), take_in(ledger, other, Source.of(dataset), Request())).number == 2
+    assert release(ledger, other, cohort(), choose_data(ledger, other, LoadedData.of(dataset), Request())).number == 2
     assert len(withdraw(ledger, other, IDS[1]).rewritten) == 2

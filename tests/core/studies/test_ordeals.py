@@ -1,8 +1,9 @@
-"""Processes that race for a budget, or are killed at every step."""
+"""Processes that race for a budget, or stop at any line."""
 
 import hashlib
 import json
 import os
+import shutil
 import subprocess
 import sys
 from collections import Counter
@@ -10,14 +11,20 @@ from fractions import Fraction
 
 import pytest
 
+from core import workspace
+from core.data import datasets
 from core.data.datasets import Datasets
 from core.studies.catalogue import find_study
+from core.studies.ledger import charging, database
 from core.studies.ledger.database import Ledger
 from core.studies.ledger.history import history_of
+from core.studies.release import fetching, releasing
 from core.studies.release.fetching import fetch_to_folder
+from core.studies.withdrawal import withdrawing
 from core.studies.withdrawal.withdrawing import withdraw
 from core.workspace import Workspace
-from tests.support.studies import IDS, group, spent
+from tests.support.ordeals import prepared
+from tests.support.studies import IDS, group, release, spent, timeblind
 from ui.shell.navigation import ROOT
 
 pytestmark = pytest.mark.skipif(not hasattr(os, "fork"), reason="needs fork and SIGKILL")
@@ -30,6 +37,33 @@ def ordeal(name, folder):
     return json.loads(done.stdout)
 
 
+def stopped_at_every_line(folder, modules, work):
+    """What a kill would leave: a copy of `folder / "live"` in each state that it has at any line of `modules`."""
+    watched, live, copies, last = (
+        {module.__file__ for module in (*modules, workspace, database)},
+        folder / "live",
+        [],
+        None,
+    )
+
+    def trace(frame, event, _):
+        nonlocal last
+        if frame.f_code.co_filename not in watched:
+            return None
+        if (state := {path: path.is_file() and path.read_bytes() for path in live.rglob("*")}) != last:
+            last = state
+            copies.append(shutil.copytree(live, folder / str(len(copies))))
+        return trace
+
+    before = sys.gettrace()
+    sys.settrace(trace)
+    try:
+        work()
+    finally:
+        sys.settrace(before)
+    return [*copies, live]
+
+
 def opened(home):
     ledger = Ledger(Workspace.open(home))
     return ledger, find_study(ledger, "trial")
@@ -37,20 +71,23 @@ def opened(home):
 
 def test_processes_racing_for_the_last_of_a_budget_cannot_overdraw_it(tmp_path):
     assert Counter(ordeal("race", tmp_path)) == {0: 3, 3: 9}
-    history = history_of(*opened(tmp_path / "start"))
+    history = history_of(*opened(tmp_path / "home"))
     assert (history.attempts, len(history.charges)) == (8, 3)
     assert {cost.epsilon for cost in history.spent.values()} == {Fraction(9, 10)}
 
 
 def test_processes_racing_with_one_question_get_one_answer(tmp_path):
     assert ordeal("race_one_question", tmp_path) == [0] * 6
-    assert len(history_of(*opened(tmp_path / "start")).charges) == 1
+    assert len(history_of(*opened(tmp_path / "home")).charges) == 1
 
 
 def test_a_kill_at_any_step_leaves_no_file_without_its_charge_and_no_charge_without_its_files(tmp_path):
-    result, outcomes = ordeal("kill_release", tmp_path), set()
-    assert result["status"] == 0
-    for place in (tmp_path / str(step) for step in range(1, result["steps"] + 1)):
+    (first, study, taken), outcomes = prepared(tmp_path / "live"), set()
+
+    def work():
+        fetch_to_folder(first, release(first, study, timeblind(), taken), tmp_path / "live" / "out")
+
+    for place in stopped_at_every_line(tmp_path, [releasing, charging, fetching], work):
         ledger, study = opened(place / "home")
         releases, written = history_of(ledger, study).releases, list(place.glob("out/*"))
         outcomes.add((len(releases), bool(written)))
@@ -62,17 +99,18 @@ def test_a_kill_at_any_step_leaves_no_file_without_its_charge_and_no_charge_with
             assert all(path.read_bytes() == table for path in place.glob("out/synthetic.csv"))
         else:
             stored = {path.name for path in place.rglob("*") if path.is_file() and "ledger" not in path.name}
-            assert stored <= {path.name for path in (tmp_path / "start").rglob("*") if path.is_file()}
+            assert stored <= {path.name for path in (tmp_path / "0").rglob("*") if path.is_file()}
             with ledger.reading() as db:
                 assert db.execute("SELECT count(*) FROM files").fetchone()[0] == 0
     assert outcomes == {(0, False), (1, False), (1, True)}
 
 
 def test_a_withdrawal_that_was_killed_at_any_step_loses_nobody_else_and_can_be_finished(tmp_path):
-    result, rest = ordeal("kill_withdrawal", tmp_path), group(days=1).only(IDS[1:2]).content_hash
-    assert result["status"] == 0
-    assert result["steps"] > 40
-    for place in (tmp_path / str(step) for step in range(1, result["steps"] + 1)):
+    (first, study, taken), rest = prepared(tmp_path / "live"), group(days=1).only(IDS[1:2]).content_hash
+    release(first, study, timeblind(), taken)
+    places = stopped_at_every_line(tmp_path, [withdrawing, datasets], lambda: withdraw(first, study, IDS[0]))
+    assert len(places) > 10
+    for place in places:
         ledger, study = opened(place / "home")
         if not any(each.erased for each in history_of(ledger, study).withdrawals.values()):
             withdraw(ledger, study, IDS[0])

@@ -1,49 +1,36 @@
-import json
 from dataclasses import replace
 
 import pytest
 
 from core.errors import BudgetError, InputError
-from core.privacy.units import Unit
+from core.evaluation.criteria import Criteria
 from core.runs.service import Runs
 from core.runs.task import Task
 from core.studies.catalogue import edit_study
+from core.studies.ledger.database import as_json
 from core.studies.ledger.history import history_of
 from core.studies.ledger.rules import default_recipients
-from core.studies.proposal.criteria import draws_meeting_all, judge
-from core.studies.proposal.proposing import approve, propose, trials_meeting_all, verdicts
+from core.studies.proposal.proposing import approve, propose
 from core.studies.summary import standing
-from tests.support.studies import IDS, TERMS, approved, cohort, group, intake, new_study, release, spent, timeblind
-
-
-def test_criteria_are_judged_trial_by_trial_and_together():
-    draws = [{"tu": tu, "worst_tu": worst} for tu, worst in [(0.8, 0), (0.9, 0.5), (0.9, 0.6), (1, 1), (0.7, 0.9)]]
-    criteria = {"min_tu": 0.8, "min_worst_tu": 0.6, "max_attack": 0.3}
-    assert [(each.met, each.detail) for each in judge(criteria, Unit.MINUTE, draws, 0.241)] == [
-        (True, "in 4 of 5 trials"),
-        (False, "in 3 of 5 trials"),
-        (True, "up to 25%"),
-    ]
-    assert [draws_meeting_all(criteria, draws, attack) for attack in (0.25, 0.31, None)] == [2, 0, 0]
-    assert judge(criteria, Unit.MINUTE, draws, None)[2].word == "Not tested"
+from tests.support.studies import IDS, TERMS, approved, chosen, cohort, group, new_study, release, spent, timeblind
 
 
 def test_a_proposal_measures_its_trials_charges_nothing_and_names_nobody_in_its_evidence(ledger):
-    study = new_study(ledger, epsilon=100, terms=replace(TERMS, criteria={"min_worst_tu": 0.9}))
-    exact = propose(ledger, study, intake(ledger, study), timeblind(100))
+    study = new_study(ledger, epsilon=100, terms=replace(TERMS, criteria=Criteria(min_worst_tu=0.9)))
+    exact = propose(ledger, study, chosen(ledger, study), timeblind(100))
     Runs(ledger.workspace).trials.record(Task("synthesis", {"n": 1}, group().content_hash))
-    noisy = propose(ledger, study, intake(ledger, study), timeblind(0.001), trials=21)
-    assert (trials_meeting_all(exact), trials_meeting_all(noisy)) == ((20, 20), (0, 21))
-    assert [each.source["earlier_trials"] for each in (exact, noisy)] == [0, 1]
+    noisy = propose(ledger, study, chosen(ledger, study), timeblind(0.001), trials=21)
+    assert [(each.trials_meeting_all, len(each.evidence.trials)) for each in (exact, noisy)] == [(20, 20), (0, 21)]
+    assert [each.facts.earlier_trials for each in (exact, noisy)] == [0, 1]
     assert exact.hash != noisy.hash
-    assert exact.evidence["attacks"]["rounds"] == 20
-    assert "zq-" not in json.dumps([exact.evidence, exact.source])
+    assert exact.evidence.attacks.rounds == 20
+    assert "zq-" not in as_json([exact.evidence, exact.facts])
     assert spent(ledger, study) == {}
 
 
 def test_what_could_never_be_released_is_not_proposed(ledger):
     study = new_study(ledger)
-    taken = intake(ledger, study)
+    taken = chosen(ledger, study)
     for setting in (timeblind(2), cohort()):
         with pytest.raises(BudgetError):
             propose(ledger, study, taken, setting)
@@ -52,16 +39,16 @@ def test_what_could_never_be_released_is_not_proposed(ledger):
 
 
 def test_with_one_day_the_attacks_are_marked_as_not_tested(ledger):
-    study = new_study(ledger, terms=replace(TERMS, criteria={"max_attack": 1}))
-    proposal = propose(ledger, study, intake(ledger, study, group(days=1)), timeblind())
-    assert "second day" in proposal.evidence["attacks_untested"]
-    assert [each.met for each in verdicts(study, proposal)] == [None]
-    assert trials_meeting_all(proposal) == (0, 20)
+    study = new_study(ledger, terms=replace(TERMS, criteria=Criteria(max_attack=1)))
+    proposal = propose(ledger, study, chosen(ledger, study, group(days=1)), timeblind())
+    assert "second day" in proposal.evidence.attacks_untested
+    assert [each.met for each in proposal.verdicts] == [None]
+    assert proposal.trials_meeting_all == 0
 
 
 def test_exactly_what_was_approved_goes_out_once(ledger):
     study = new_study(ledger, epsilon=9, needs_approval=True)
-    propose(ledger, study, intake(ledger, study), timeblind())
+    propose(ledger, study, chosen(ledger, study), timeblind())
     with pytest.raises(InputError, match="no approved proposal"):
         release(ledger, study, timeblind())
     approve(ledger, study, board="The board", reference="7")
@@ -72,9 +59,9 @@ def test_exactly_what_was_approved_goes_out_once(ledger):
     for setting, taken, order, difference in [
         (timeblind(0.5), None, {}, "epsilon is 0.5, not 1.0"),
         (timeblind(own_rates=True), None, {}, "own_rates is True, not False"),
-        (timeblind(), intake(ledger, study, people=IDS[1:]), {}, "it lacks zq-anna"),
-        (timeblind(), intake(ledger, study, study_day=2), {}, "other days or readings"),
-        (timeblind(), intake(ledger, study, group(seed=2)), {}, "other days or readings"),
+        (timeblind(), chosen(ledger, study, people=IDS[1:]), {}, "it lacks zq-anna"),
+        (timeblind(), chosen(ledger, study, study_day=2), {}, "other days or readings"),
+        (timeblind(), chosen(ledger, study, group(seed=2)), {}, "other days or readings"),
         (timeblind(), None, {"recipients": "Someone else"}, "other recipients"),
     ]:
         with pytest.raises(InputError, match=f"differs from the approved proposal 1: .*{difference}"):

@@ -8,14 +8,15 @@ from pypdf import PdfReader
 
 from core.data.datasets import Datasets
 from core.errors import InputError
+from core.evaluation.criteria import Criteria
 from core.privacy.units import Unit
+from core.studies.ledger.contents import Terms
 from core.studies.ledger.history import history_of
-from core.studies.ledger.records import Terms
 from core.studies.proposal.evidence import add_missing_evidence
 from core.studies.proposal.proposing import approve, propose
 from core.studies.report import details, front_page, report_pdf, subject_of
 from core.studies.withdrawal.withdrawing import withdraw
-from tests.support.studies import IDS, TERMS, approved, cohort, group, intake, new_study, release, timeblind
+from tests.support.studies import IDS, TERMS, approved, chosen, cohort, group, new_study, release, timeblind
 from ui.shell.navigation import ROOT
 
 
@@ -27,7 +28,7 @@ def pages_of(ledger, study, **which):
 
 
 def test_a_proposal_and_then_a_record_say_all_that_a_board_needs(ledger):
-    study = new_study(ledger, epsilon=2, terms=replace(TERMS, criteria={"min_tu": 0.5, "max_attack": 0.01}))
+    study = new_study(ledger, epsilon=2, terms=replace(TERMS, criteria=Criteria(min_tu=0.5, max_attack=0.01)))
     with pytest.raises(InputError, match="no proposal yet"):
         pages_of(ledger, study)
     proposal = approved(ledger, study, timeblind())
@@ -84,7 +85,7 @@ def test_a_release_without_a_proposal_is_marked_untested_until_its_trials_have_r
     front = pages_of(ledger, study)[0]
     assert "Not tested. No trials were run" in front
     assert "no meaningful guarantee" not in front
-    assert f"for {made.scores['synthetic_minutes']:.0f} minutes a person a day" in front
+    assert f"for {made.scores.synthetic_minutes:.0f} minutes a person a day" in front
     add_missing_evidence(ledger, history_of(ledger, study), made, lambda share: None)
     front, *rest = pages_of(ledger, study)
     assert "tells whether they took part" in front
@@ -93,35 +94,28 @@ def test_a_release_without_a_proposal_is_marked_untested_until_its_trials_have_r
 
 def other_figures(scores):
     """The same verdicts from other raw data."""
-    day = [99.0] * len(scores.get("raw_day", ()))
-    shifted = {
-        name: scores[name] * 0.97 - 0.011 for name in ("tu", "worst_tu", "tp", "raw_minutes", "synthetic_minutes")
-    }
-    return (
-        scores
-        | shifted
-        | {"raw_day": day, "synthetic_day": day, "realism": "Its rates lie about 9 bpm from the raw ones."}
-    )
+    day, names = [99.0] * len(scores.raw_day or ()), ("tu", "worst_tu", "tp", "raw_minutes", "synthetic_minutes")
+    shifted = {name: getattr(scores, name) * 0.97 - 0.011 for name in names}
+    return replace(scores, **shifted, raw_day=day, synthetic_day=day, realism="Its rates lie 9 bpm from the raw ones.")
 
 
 @pytest.mark.parametrize("simulated", [False, True])
 @pytest.mark.parametrize("which", ["proposal", "release"])
 def test_no_average_or_score_of_real_people_reaches_a_report(ledger, which, simulated):
-    study = new_study(ledger, terms=replace(TERMS, criteria={"min_tu": 0.01}))
+    study = new_study(ledger, terms=replace(TERMS, criteria=Criteria(min_tu=0.01)))
     Datasets(ledger.workspace).add(group(), "six", simulated=simulated)
-    propose(ledger, study, intake(ledger, study), timeblind())
+    propose(ledger, study, chosen(ledger, study), timeblind())
     made = release(ledger, study, timeblind())
-    assert any(made.scores["raw_day"]) == simulated
+    assert any(made.scores.raw_day) == simulated
     history = history_of(ledger, study)
     subject = subject_of(history, **{which: 1})
-    evidence = subject.evidence | {
-        "draws": [other_figures(draw) for draw in subject.draws],
-        "analyses": [each | dict.fromkeys(("raw", "synthetic", "low", "high"), 7.0) for each in subject.analyses],
-    }
+    figures = dict.fromkeys(("raw", "synthetic", "low", "high"), 7.0)
+    analyses = [replace(each, **figures) for each in subject.evidence.analyses]
+    evidence = replace(subject.evidence, trials=list(map(other_figures, subject.trials)), analyses=analyses)
     changed = replace(
         subject,
         evidence=evidence,
-        facts=subject.facts | {"person_days": 99},
+        facts=replace(subject.facts, person_days=99),
         release=subject.release and replace(made, scores=other_figures(made.scores)),
     )
     before, after = ([front_page(history, each), details(history, each)] for each in (subject, changed))
@@ -144,10 +138,10 @@ def test_a_report_names_its_data_and_how_it_was_read_but_no_id(ledger):
 def test_typed_text_stays_text_and_page_one_stays_one_page(ledger):
     markup = '#panic("no") *bold* $x^2$ <a> @b // c ] \\ `d`'
     long = f"{markup} {'W' * 300} {'many words ' * 140}"
-    criteria = dict.fromkeys(("min_tu", "min_worst_tu", "max_routine_similarity", "max_attack"), 0.5)
+    criteria = Criteria(min_tu=0.5, min_worst_tu=0.5, max_routine_similarity=0.5, max_attack=0.5)
     terms = Terms(purpose=long, recipients=long, legal_basis=markup, analyses="a\x00\x1b[31m\nb", criteria=criteria)
     study = new_study(ledger, f"{markup} {'W' * 30}", epsilon=2, terms=terms)
-    propose(ledger, study, intake(ledger, study), timeblind())
+    propose(ledger, study, chosen(ledger, study), timeblind())
     approve(ledger, study, board=long[:200], reference=long[:200])
     release(ledger, study, timeblind())
     front, second, *_ = pages_of(ledger, study)

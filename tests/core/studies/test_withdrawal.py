@@ -1,19 +1,20 @@
-import json
 import shutil
+from dataclasses import replace
 
 import pytest
 
 from core.data.readings import Readings
 from core.errors import InputError
+from core.evaluation.outcomes import TrialScores
 from core.runs.service import Runs
 from core.runs.task import Task
-from core.studies.chosen_data import take_in_frozen
+from core.studies.chosen_data import frozen_data
 from core.studies.ledger.history import history_of
-from core.studies.proposal.proposing import approve, propose, verdicts
+from core.studies.proposal.proposing import approve, propose
 from core.studies.release import releasing
 from core.studies.study_data import study_dataset, use_dataset
 from core.studies.withdrawal.withdrawing import withdraw
-from tests.support.studies import IDS, approved, group, intake, new_study, release, renamed, spent, timeblind
+from tests.support.studies import IDS, approved, chosen, group, new_study, release, renamed, spent, timeblind
 
 ANNA, OTHERS = IDS[0], IDS[1:]
 
@@ -21,12 +22,12 @@ ANNA, OTHERS = IDS[0], IDS[1:]
 def test_a_withdrawal_erases_readings_and_runs_amends_the_proposal_and_keeps_its_approval(ledger):
     study, runs = new_study(ledger, needs_approval=True), Runs(ledger.workspace)
     runs.datasets.add(group(), f"{ANNA}.csv", notes=[f"Read {ANNA}"], ids_from_file_names=IDS)
-    propose(ledger, study, intake(ledger, study), timeblind())
+    propose(ledger, study, chosen(ledger, study), timeblind())
     before = approve(ledger, study, board="The board", reference="7")
     runs.trials.record(Task("synthesis", {"n": 1}, group().content_hash))
     assert runs.cache.usage()[0] > 20
 
-    outcome = withdraw(ledger, study, ANNA)
+    receipt = withdraw(ledger, study, ANNA)
 
     (stored,) = runs.datasets.all()
     assert stored.readings().content_hash == group().only(OTHERS).content_hash
@@ -36,14 +37,14 @@ def test_a_withdrawal_erases_readings_and_runs_amends_the_proposal_and_keeps_its
     assert before.digests[ANNA].encode() not in ledger.path.read_bytes()
 
     after = history_of(ledger, study).proposal()
-    assert (after.hash, after.approval, tuple(after.days), outcome.amended) == (
+    assert (after.hash, after.approval, tuple(after.days), receipt.amended) == (
         before.hash,
         before.approval,
         OTHERS,
         (1,),
     )
-    taken = take_in_frozen(ledger, study, after)
-    assert (taken.facts["withdrawn"], taken.facts["included"], taken.facts["earlier_trials"]) == (1, 5, 1)
+    taken = frozen_data(ledger, study, after)
+    assert (taken.facts.withdrawn, taken.facts.included, taken.facts.earlier_trials) == (1, 5, 1)
     assert release(ledger, study, timeblind(), taken, ids_confirmed=True).proposal == 1
     assert tuple(spent(ledger, study)) == OTHERS
 
@@ -53,37 +54,37 @@ def test_later_files_are_released_without_the_person_whether_they_hold_them_or_n
     study, runs = new_study(ledger, needs_approval=True), Runs(ledger.workspace)
     approved(ledger, study, timeblind())
     withdraw(ledger, study, ANNA)
-    assert release(ledger, study, timeblind(), intake(ledger, study, files)).people == OTHERS
+    assert release(ledger, study, timeblind(), chosen(ledger, study, files)).people == OTHERS
     assert [dataset.people for dataset in runs.datasets.all()] == [OTHERS]
 
 
 def test_charges_stay_and_the_releases_and_recipients_are_listed(ledger):
     study = new_study(ledger)
     release(ledger, study, timeblind(0.25), recipients="The first lab")
-    release(ledger, study, timeblind(0.25), intake(ledger, study, people=OTHERS), recipients="The second lab")
-    outcome = withdraw(ledger, study, ANNA)
-    assert [(each.number, each.recipients) for each in outcome.included_in] == [(1, "The first lab")]
-    assert "went to The first lab" in " ".join(outcome.sentences())
+    release(ledger, study, timeblind(0.25), chosen(ledger, study, people=OTHERS), recipients="The second lab")
+    receipt = withdraw(ledger, study, ANNA)
+    assert [(each.number, each.recipients) for each in receipt.included_in] == [(1, "The first lab")]
+    assert "went to The first lab" in " ".join(receipt.sentences())
     assert spent(ledger, study)[ANNA] == 0.25
     with pytest.raises(InputError, match="Everyone who was chosen has withdrawn"):
-        intake(ledger, study, people=(ANNA,))
+        chosen(ledger, study, people=(ANNA,))
 
 
 def test_copies_are_found_by_their_readings_and_a_namesake_is_left_alone(ledger):
     study, datasets = new_study(ledger), Runs(ledger.workspace).datasets
     week = group(days=3)
     first, second, third = (week.where(week.day == week.day.min() + number) for number in range(3))
-    release(ledger, study, timeblind(), intake(ledger, study, first))
+    release(ledger, study, timeblind(), chosen(ledger, study, first))
     datasets.add(Readings.concat([first, second]).only(IDS[:2]), "overlaps the study's")
     datasets.add(renamed(second, "abcdef"), "under other ids")
     datasets.add(Readings.concat([second, third]).only([ANNA]), "overlaps only that one")
     namesake = datasets.add(group(seed=2), "other people")
 
-    outcome = withdraw(ledger, study, ANNA)
+    receipt = withdraw(ledger, study, ANNA)
     assert {dataset.people for dataset in datasets.all()} == {OTHERS, IDS[1:2], tuple("bcdef"), IDS}
-    assert (outcome.aliases, list(history_of(ledger, study).withdrawals)) == (("a",), [ANNA])
-    assert [dataset.hash for dataset in outcome.namesakes] == [namesake.hash]
-    assert "Left alone" in " ".join(outcome.sentences())
+    assert (receipt.aliases, list(history_of(ledger, study).withdrawals)) == (("a",), [ANNA])
+    assert [dataset.hash for dataset in receipt.namesakes] == [namesake.hash]
+    assert "Left alone" in " ".join(receipt.sentences())
 
     assert not withdraw(ledger, study, ANNA, also=[namesake]).namesakes
     assert datasets.find(namesake.hash) is None
@@ -94,7 +95,7 @@ def test_another_study_of_the_same_data_has_its_proposal_amended_too(ledger):
     approved(ledger, other, timeblind())
     release(ledger, study, timeblind())
     withdraw(ledger, study, ANNA)
-    taken = take_in_frozen(ledger, other, history_of(ledger, other).proposal())
+    taken = frozen_data(ledger, other, history_of(ledger, other).proposal())
     assert release(ledger, other, timeblind(), taken).people == OTHERS
 
 
@@ -127,13 +128,12 @@ def test_no_stored_mean_can_be_subtracted_to_give_the_person_back(ledger):
     release(ledger, study, timeblind(0.5))
     withdraw(ledger, study, ANNA)
     history = history_of(ledger, study)
-    stored = json.dumps([history.proposal().evidence, history.release().evidence, history.release().scores])
-    assert not any(f'"{name}"' in stored for name in ("raw_minutes", "raw_day", "synthetic_minutes", "synthetic_day"))
-    assert {each["raw"] for each in history.proposal().evidence["analyses"]} == {None}
-    assert repr(before.evidence["draws"][0]["raw_minutes"]).encode() not in ledger.path.read_bytes()
+    kept = [*history.proposal().evidence.trials, *history.release().evidence.trials, history.release().scores]
+    assert all(replace(each, met=None) == TrialScores() for each in kept)
+    assert {(each.raw, each.synthetic) for each in history.proposal().evidence.analyses} == {(None, None)}
+    assert repr(before.evidence.trials[0].raw_minutes).encode() not in ledger.path.read_bytes()
     assert (history.proposal().amendments, history.proposal().included) == ((), 6)  # it had gone out with them in it
-    assert {draw["tu"] for draw in [*history.proposal().evidence["draws"], history.release().scores]} == {None}
-    assert verdicts(study, history.proposal()) == verdicts(study, before)
+    assert history.proposal().verdicts == before.verdicts
 
 
 def test_a_few_shared_hours_erase_nobody_else(ledger):
@@ -142,30 +142,30 @@ def test_a_few_shared_hours_erase_nobody_else(ledger):
     borrowed = renamed(anna.where((anna.unix_minute // 60 % 24 >= 10) & (anna.unix_minute // 60 % 24 < 17)), IDS[1:2])
     swapped = Readings.concat([readings.where((readings.person != 1) | (hour < 10) | (hour >= 17)), borrowed])
     swapped = Readings.concat([swapped, group().where(group().day > group().day.min())])
-    release(ledger, study, timeblind(0.5), intake(ledger, study, swapped))
-    outcome = withdraw(ledger, study, ANNA)
-    assert (outcome.aliases, outcome.suspects) == ((), (IDS[1],))
+    release(ledger, study, timeblind(0.5), chosen(ledger, study, swapped))
+    receipt = withdraw(ledger, study, ANNA)
+    assert (receipt.aliases, receipt.suspects) == ((), (IDS[1],))
     assert [dataset.people for dataset in Runs(ledger.workspace).datasets.all()] == [OTHERS]
-    assert release(ledger, study, timeblind(0.5), intake(ledger, study, swapped), ids_confirmed=True).people == OTHERS
+    assert release(ledger, study, timeblind(0.5), chosen(ledger, study, swapped), ids_confirmed=True).people == OTHERS
 
 
 def test_an_alias_that_was_charged_withdraws_too(ledger):
     study, week = new_study(ledger, epsilon=2), group(days=3)
     approved(ledger, study, timeblind(0.5))
-    release(ledger, study, timeblind(), intake(ledger, study, renamed(group(), ["P1", *OTHERS])))
-    outcome = withdraw(ledger, study, ANNA)
-    assert (outcome.aliases, len(outcome.included_in)) == (("P1",), 1)
+    release(ledger, study, timeblind(), chosen(ledger, study, renamed(group(), ["P1", *OTHERS])))
+    receipt = withdraw(ledger, study, ANNA)
+    assert (receipt.aliases, len(receipt.included_in)) == (("P1",), 1)
     unseen = week.where(week.day == week.day.max())
-    assert intake(ledger, study, renamed(unseen, ["P1", *OTHERS])).people == OTHERS
+    assert chosen(ledger, study, renamed(unseen, ["P1", *OTHERS])).people == OTHERS
     with pytest.raises(InputError, match="ZQ-Anna matches zq-anna"):
-        release(ledger, study, timeblind(), intake(ledger, study, renamed(unseen, ["ZQ-Anna", *OTHERS])))
+        release(ledger, study, timeblind(), chosen(ledger, study, renamed(unseen, ["ZQ-Anna", *OTHERS])))
 
 
 def test_data_that_was_only_tried_against_a_study_is_not_erased_by_id(ledger):
     study = new_study(ledger)
     release(ledger, study, timeblind())
     for _ in range(2):  # before the withdrawal, and after it
-        intake(ledger, study, group(seed=2))
+        chosen(ledger, study, group(seed=2))
         Runs(ledger.workspace).datasets.add(group(seed=2), "another study's")
         assert [each.hash for each in withdraw(ledger, study, ANNA).namesakes] == [group(seed=2).content_hash]
 
@@ -174,25 +174,25 @@ def test_one_copied_day_never_withdraws_someone_with_days_of_their_own(ledger):
     study, week, bert = new_study(ledger, epsilon=3), group(days=3), IDS[1]
     day = week.where(week.day == week.day.min())
     copied = Readings.concat([day.only([ANNA, *IDS[2:]]), renamed(day.only([ANNA]), [bert])])
-    release(ledger, study, timeblind(), intake(ledger, study, week))
-    release(ledger, study, timeblind(), intake(ledger, study, copied), ids_confirmed=True)
-    outcome = withdraw(ledger, study, ANNA)
-    assert (outcome.aliases, outcome.suspects) == ((), (bert,))
-    assert release(ledger, study, timeblind(), intake(ledger, study, copied), ids_confirmed=True).people == IDS[2:]
+    release(ledger, study, timeblind(), chosen(ledger, study, week))
+    release(ledger, study, timeblind(), chosen(ledger, study, copied), ids_confirmed=True)
+    receipt = withdraw(ledger, study, ANNA)
+    assert (receipt.aliases, receipt.suspects) == ((), (bert,))
+    assert release(ledger, study, timeblind(), chosen(ledger, study, copied), ids_confirmed=True).people == IDS[2:]
     assert list(history_of(ledger, study).withdrawals) == [ANNA]
 
 
 def test_a_withdrawal_holds_in_other_studies_of_the_same_data_and_not_for_a_namesake(ledger):
     first, second, unrelated = (new_study(ledger, name) for name in ("first", "second", "unrelated"))
     release(ledger, first, timeblind(), recipients="The first lab")
-    release(ledger, unrelated, timeblind(), intake(ledger, unrelated, group(seed=2)))
-    use_dataset(ledger, second, intake(ledger, second).dataset)
+    release(ledger, unrelated, timeblind(), chosen(ledger, unrelated, group(seed=2)))
+    use_dataset(ledger, second, chosen(ledger, second).dataset)
     said = " ".join(withdraw(ledger, second, ANNA).sentences())
     assert "in the study 'first', which went to The first lab" in said
     assert "in no release" not in said
     assert history_of(ledger, first).withdrawals[ANNA].erased
     assert not history_of(ledger, unrelated).withdrawals
-    assert intake(ledger, first).people == OTHERS
+    assert chosen(ledger, first).people == OTHERS
     assert [study_dataset(ledger, each).people for each in (first, second, unrelated)] == [OTHERS, OTHERS, IDS]
 
 

@@ -10,14 +10,14 @@ from pathlib import Path
 
 from core.charts.comparison import FIGURES
 from core.charts.comparison.view import View
-from core.comparisons.comparison import Sweep
+from core.comparisons.comparison import Comparison
 from core.comparisons.design import PRESETS, Design
 from core.comparisons.recommendation import recommend
 from core.comparisons.running import complete
 from core.comparisons.scoring import Scorer
 from core.data.sample import SAMPLE_NAME, sample_readings
 from core.data.selection import Request
-from core.evaluation.needs import Needs
+from core.evaluation.criteria import Criteria
 from core.evaluation.scores import Scoring
 from core.generators.setting import Setting
 from core.privacy.units import Unit
@@ -33,20 +33,20 @@ PAPER = PRESETS["paper"].design
 REPEATS = 7
 
 
-def on_sample(home: Path, design: Design) -> tuple[Runs, Sweep]:
+def on_sample(home: Path, design: Design) -> tuple[Runs, Comparison]:
     runs = Runs(Workspace.open(home))
     dataset = runs.datasets.add(sample_readings(), SAMPLE_NAME, simulated=True)
-    return runs, Sweep(dataset, design, Request(study_day=1), Request())
+    return runs, Comparison(dataset, design, Request(study_day=1), Request())
 
 
-def timed(runs: Runs, sweep: Sweep, workers: int) -> tuple[float, float]:
+def timed(runs: Runs, comparison: Comparison, workers: int) -> tuple[float, float]:
     """Seconds on the clock, with the workers' start, and the CPU seconds that the workers used."""
 
     def cpu() -> float:
         return sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
 
     began, used = time.perf_counter(), cpu()
-    if failures := sweep.failures(complete(sweep, runs, workers=workers)):
+    if failures := comparison.failures(complete(comparison, runs, workers=workers)):
         raise SystemExit(f"Runs failed: {failures}")
     return time.perf_counter() - began, cpu() - used
 
@@ -61,31 +61,31 @@ def workers(folder: Path) -> None:
 
 
 def quick(folder: Path) -> None:
-    runs, sweep = on_sample(folder / "home", PRESETS["quick"].design)
-    sweep = sweep.with_cheap_attacks()
-    expected = sweep.seconds_left(runs.jobs(sweep.tasks), 2)
-    row = [len(sweep.tasks), f"{expected:.0f}", *(f"{each:.0f}" for each in timed(runs, sweep, 2))]
+    runs, comparison = on_sample(folder / "home", PRESETS["quick"].design)
+    comparison = comparison.with_cheap_attacks()
+    expected = comparison.seconds_left(runs.jobs(comparison.tasks), 2)
+    row = [len(comparison.tasks), f"{expected:.0f}", *(f"{each:.0f}" for each in timed(runs, comparison, 2))]
     print_table(["Jobs of Quick, on 2 workers", "Expected seconds", "Seconds", "CPU seconds"], [row])
 
 
 def rescoring(folder: Path) -> None:
     """Each step scores every run, builds every figure's data and recommends. Both generators fill the whole day."""
     design = Design.of([Setting.of("timeblind", 1), Setting.of("laplace", 1)], PAPER.epsilons, runs=40)
-    runs, sweep = on_sample(folder / "home", design)
-    complete(sweep, runs)
-    scorer = Scorer(runs, sweep)
+    runs, comparison = on_sample(folder / "home", design)
+    complete(comparison, runs)
+    scorer = Scorer(runs, comparison)
     steps = {
         "First scoring": (scorer, Scoring()),
         "Another PIF": (scorer, Scoring(pif=5)),
         "Another weight": (scorer, Scoring(pif=5, weight=0.8)),
-        "Another PIF, after a restart": (Scorer(runs, sweep), Scoring(pif=2)),
+        "Another PIF, after a restart": (Scorer(runs, comparison), Scoring(pif=2)),
         "Another threshold": (scorer, Scoring(threshold=110)),
     }
     rows = []
     for name, (reader, scoring) in steps.items():
         began = time.perf_counter()
         results = reader.results(scoring)
-        view = View(results=results, recommendation=recommend(results.outcomes, Needs(unit=Unit.MINUTE)))
+        view = View(results=results, recommendation=recommend(results.outcomes, Unit.MINUTE, Criteria(min_tu=0.8)))
         assert sum(len(kind.panels(view)) for kind in FIGURES.values())
         rows.append([name, f"{time.perf_counter() - began:.2f}"])
     print_table([f"{sum(len(each.trials) for each in results.outcomes)} runs of 4 people", "Seconds"], rows)
@@ -93,7 +93,7 @@ def rescoring(folder: Path) -> None:
 
 def explore(folder: Path) -> None:
     """In Chromium, from the key press to the redrawn chart."""
-    runs, sweep = on_sample(folder / "home", PAPER)
+    runs, comparison = on_sample(folder / "home", PAPER)
     with running_app(folder / "home") as app, chromium() as browser, new_tab(browser) as tab:
 
         def measure(seed: int) -> list[str]:
@@ -109,10 +109,10 @@ def explore(folder: Path) -> None:
             return cells
 
         alone = measure(100)
-        sweep.start(runs)
+        comparison.start(runs)
         tab.page.wait_for_timeout(8000)
         during = measure(101)
-        running = sum(job.state is State.RUNNING for job in runs.jobs(sweep.tasks))
+        running = sum(job.state is State.RUNNING for job in runs.jobs(comparison.tasks))
     rows = [["Alone", *alone], [f"During a comparison, {running} runs at once", *during]]
     print_table(["Explore", "Another PIF, seconds", "A new ε, seconds"], rows)
 

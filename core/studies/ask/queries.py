@@ -10,9 +10,8 @@ Each question is one vector, summed over units, that gets noise once and all of 
 """
 
 from collections.abc import Callable, Iterator
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from itertools import pairwise
-from typing import Any
 
 import numpy as np
 
@@ -29,6 +28,7 @@ from ...privacy.domain import Domain, bin_of
 from ...privacy.randomness import Randomness
 from ...privacy.sums import STEPS, bounded_total, with_laplace
 from ...privacy.units import Unit
+from ..ledger.contents import NoisyValue, StoredQuery
 from .intervals import noise_margin, share_interval
 
 MINUTES_CAP = MEASURES["minutes"].bounds[1]  # a person's daily average counts as at most this
@@ -48,7 +48,7 @@ QUESTIONS = {  # each one's wording, and the unit of its answer
 
 
 @dataclass(frozen=True, kw_only=True)
-class Question:
+class Query:
     name: str
     epsilon: float
     unit: Unit
@@ -77,20 +77,9 @@ class Question:
         """What shares of 0 and 1 stand for."""
         return {MINUTES: (0.0, MINUTES_CAP), MEAN_RATE: (_DOMAIN.min_bpm, _DOMAIN.max_bpm)}.get(self.name, (0.0, 100.0))
 
-    def to_json(self) -> dict[str, Any]:
-        threshold = {"threshold": float(self.threshold)} if self.name == MINUTES else {}
-        return {"question": self.name, "epsilon": float(self.epsilon), "unit": self.unit.value, **threshold}
-
-
-@dataclass(frozen=True)
-class Estimate:
-    label: str
-    value: float
-    low: float  # with `high`, a 95% interval for the noise alone
-    high: float
-
-    def to_json(self) -> dict[str, Any]:
-        return asdict(self)
+    def to_json(self) -> StoredQuery:
+        stored: StoredQuery = {"question": self.name, "epsilon": float(self.epsilon), "unit": self.unit.value}
+        return {**stored, "threshold": float(self.threshold)} if self.name == MINUTES else stored
 
 
 def skips_minutes(readings: Readings) -> bool:
@@ -99,48 +88,49 @@ def skips_minutes(readings: Readings) -> bool:
     return len(filled(recorded)) > len(recorded)
 
 
-def totals(readings: Readings, question: Question) -> Ints:
+def totals(readings: Readings, query: Query) -> Ints:
     """The private vector. Under `minute` and `reading`, the readings cover one day a person."""
-    if question.is_count:
-        return np.array([np.count_nonzero(minute_means(readings).rate > question.threshold)], np.int64)
-    if question.name == HISTOGRAM:
-        return bounded_total(_unit_means(readings, question.unit, _in_bins), len(question.labels))
-    low, high = question.span
-    share = np.clip((_values(readings, question) - low) / (high - low), 0, 1)
+    if query.is_count:
+        return np.array([np.count_nonzero(minute_means(readings).rate > query.threshold)], np.int64)
+    if query.name == HISTOGRAM:
+        return bounded_total(_unit_means(readings, query.unit, _in_bins), len(query.labels))
+    low, high = query.span
+    share = np.clip((_values(readings, query) - low) / (high - low), 0, 1)
     return bounded_total([np.column_stack([share, 1 - share])], 2)
 
 
-def answer(private: Ints, question: Question, roster: int, randomness: Randomness) -> list[Estimate]:
+def answer(private: Ints, query: Query, roster: int, randomness: Randomness) -> list[NoisyValue]:
     # Sensitivity: the minutes that a unit can change for the count, else STEPS. Budget: all of ε.
-    steps = (question.is_count and question.unit.most_minutes) or STEPS
-    noisy = (with_laplace(private, question.epsilon, randomness, steps).total * steps).tolist()
-    margin = noise_margin(steps / question.epsilon)
-    if question.is_count:
-        bounds = (min(max((noisy[0] + step) / roster, 0.0), 1440.0) for step in (0, -margin, margin))
-        return [Estimate(question.labels[0], *bounds)]
-    low, high = question.span
+    steps = (query.is_count and query.unit.most_minutes) or STEPS
+    noisy = (with_laplace(private, query.epsilon, randomness, steps).total * steps).tolist()
+    margin = noise_margin(steps / query.epsilon)
+    if query.is_count:
+        rows = [[min(max((noisy[0] + step) / roster, 0.0), 1440.0) for step in (0, -margin, margin)]]
+    else:
+        (least, most), places = query.span, range(len(query.labels))
+        rows = [[least + (most - least) * share for share in share_interval(noisy, each, margin)] for each in places]
     return [
-        Estimate(label, *(low + (high - low) * share for share in share_interval(noisy, place, margin)))
-        for place, label in enumerate(question.labels)
+        NoisyValue(label=label, value=value, low=low, high=high)
+        for label, (value, low, high) in zip(query.labels, rows, strict=True)
     ]
 
 
-def exact_values(readings: Readings, question: Question, roster: int) -> Floats:
+def exact_values(readings: Readings, query: Query, roster: int) -> Floats:
     """What an answer estimates, with no noise and no cap on a person's minutes. For the steward alone."""
-    if question.is_count:
-        return totals(readings, question) / roster
-    if question.name == HISTOGRAM:
-        private = totals(readings, question)
+    if query.is_count:
+        return totals(readings, query) / roster
+    if query.name == HISTOGRAM:
+        private = totals(readings, query)
         return 100 * private / max(private.sum(), 1)
-    return np.nan_to_num([known_mean(_values(readings, question))])
+    return np.nan_to_num([known_mean(_values(readings, query))])
 
 
-def _values(readings: Readings, question: Question) -> Floats:
+def _values(readings: Readings, query: Query) -> Floats:
     """One value for each unit that has readings."""
-    if question.unit.covers_person:
-        name = "minutes" if question.name == MINUTES else "mean_rate"
-        return measure_people(day_curves(readings), question.threshold, [name])[name]
-    return np.concatenate([np.zeros(0), *_unit_means(readings, question.unit, _DOMAIN.clip)])
+    if query.unit.covers_person:
+        name = "minutes" if query.name == MINUTES else "mean_rate"
+        return measure_people(day_curves(readings), query.threshold, [name])[name]
+    return np.concatenate([np.zeros(0), *_unit_means(readings, query.unit, _DOMAIN.clip)])
 
 
 def _unit_means(readings: Readings, unit: Unit, of_rates: Callable[[Floats], Floats]) -> Iterator[Floats]:

@@ -35,7 +35,7 @@ def assessment(history: History, subject: Subject) -> list[Block]:
 
 def _four_parts(history: History, subject: Subject) -> list[tuple[str, str]]:
     terms, study = subject.terms, history.study
-    generator = GENERATORS.get(subject.setting["generator"])
+    generator = GENERATORS.get(subject.setting.generator)
     smaller_unit = "" if study.unit.covers_person else " ε does not bound this for a whole person."
     approval = "Only an approved proposal can be released, once. " * study.needs_approval
     return [
@@ -43,7 +43,7 @@ def _four_parts(history: History, subject: Subject) -> list[tuple[str, str]]:
             "(a) The processing and its purposes",
             "Wearable heart-rate readings are turned into synthetic data on the steward's own systems. "
             f"{f'The generator: {generator.summary}' if generator else ''}\nPurpose: {terms.purpose or NOT_STATED}\n"
-            f"Recipients: {subject.recipients or NOT_STATED}\nLegal basis: {terms.legal_basis or NOT_STATED}",
+            f"Recipients: {subject.terms.recipients or NOT_STATED}\nLegal basis: {terms.legal_basis or NOT_STATED}",
         ),
         (
             "(b) Necessity and proportionality",
@@ -59,7 +59,7 @@ def _four_parts(history: History, subject: Subject) -> list[tuple[str, str]]:
         ),
         (
             "(d) Measures",
-            f"Differential privacy at {subject.cost.text(study.unit)}, with cryptographic noise that is never stored. "
+            f"Differential privacy at {subject.setting.cost.text(study.unit)}, with secret noise that is never stored. "
             "New ids, and no real dates. A permanent budget for each id in this study, charged before any file can be "
             f"read. {approval}A note tells recipients what the data is not for. A withdrawal erases the person's "
             "readings from the study's stored data and keeps them out of later releases; it cannot recall earlier "
@@ -71,13 +71,13 @@ def _four_parts(history: History, subject: Subject) -> list[tuple[str, str]]:
 
 def _particulars(subject: Subject) -> list[tuple[str, str]]:
     setting, proposal, release = subject.setting, subject.proposal, subject.release
-    options = ", ".join(f"{name} = {value:g}" for name, value in setting["options"].items())
-    rows = [("Generator", f"{setting['generator']}, version {setting['version']}: {options}")]
+    options = ", ".join(f"{name} = {value}" for name, value in setting.options.items())
+    rows = [("Generator", f"{setting.generator}, version {setting.version}: {options}")]
     versions = [f"This report: Pulseveil {VERSION}."]
     if release:
         versions.append(f"The release: Pulseveil {release.published['pulseveil_version']}.")
     if subject.evidence:
-        versions.append(f"The trials: {', '.join(map(' '.join, subject.evidence['versions'].items()))}.")
+        versions.append(f"The trials: {', '.join(map(' '.join, subject.evidence.versions.items()))}.")
     rows.append(("Versions", " ".join(versions)))
     if proposal:
         rows += [("Proposal's hash", proposal.hash), ("Proposed", f"{proposal.created[:10]}, by {proposal.created_by}")]

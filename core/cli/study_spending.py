@@ -1,0 +1,119 @@
+"""What `release` and `ask` do, and the steps that they share with other commands of a study."""
+
+import argparse
+
+from ..errors import InputError
+from ..runs.service import Runs
+from ..studies.ask.asking import ask, check_query, compare_errors, is_about, standing_answer
+from ..studies.ask.queries import UNDERCOUNT, Query
+from ..studies.catalogue import find_study
+from ..studies.chosen_data import ChosenData, LoadedData, choose_data
+from ..studies.ledger.charging import Order
+from ..studies.ledger.cost import Cost
+from ..studies.ledger.database import Ledger
+from ..studies.ledger.history import History, history_of
+from ..studies.ledger.records import Study
+from ..studies.ledger.rules import check_setting, default_recipients
+from ..studies.release.bundle import DATA_FILE, GUARANTEE_FILE
+from ..studies.release.fetching import check_folder, fetch_to_folder
+from ..studies.release.releasing import check_release, release
+from ..studies.study_data import study_hashes
+from ..studies.summary import charge_json, cost_sentences, scores_sentence
+from ..workspace import Workspace
+from .arguments import request_from, setting_from
+from .inputs import read_inputs
+from .output import note, print_json, print_table, progress_bar
+
+STORED = "The readings stay in the workspace, for reports and withdrawals, until you delete them on the Data page."
+
+
+def open_study(name: str) -> tuple[Ledger, Study]:
+    ledger = Ledger(Workspace.open())
+    return ledger, find_study(ledger, name)
+
+
+def data_from(arguments: argparse.Namespace, ledger: Ledger, study: Study) -> ChosenData:
+    request, imported = request_from(arguments), read_inputs(arguments.files, arguments)
+    data = choose_data(ledger, study, LoadedData.imported(imported, arguments.files[0].name), request)
+    note(f"Data: {data.facts.label()}.", *data.notes, STORED)
+    if (own := study_hashes(ledger, study)) and data.dataset.hash not in own:
+        note("Warning: this is not the dataset that the study has used so far.")
+    if warning := data.id_warnings.match_warning:
+        note(f"Warning: {warning}")
+    return data
+
+
+def order_from(arguments: argparse.Namespace, ledger: Ledger, study: Study) -> tuple[Order, History]:
+    data, history = data_from(arguments, ledger, study), history_of(ledger, study)
+    return Order(
+        study, data, arguments.recipients.strip() or default_recipients(history), arguments.confirm_ids
+    ), history
+
+
+def note_cost(ledger: Ledger, history: History, people: tuple[str, ...], cost: Cost) -> None:
+    with ledger.reading() as db:
+        ledger.check_whole(db)  # or what is said to remain would be false
+    note(*cost_sentences(history, people, cost))
+
+
+def run_release(arguments: argparse.Namespace) -> None:
+    setting = setting_from(arguments)
+    ledger, study = open_study(arguments.study)
+    check_setting(study, setting)
+    check_folder(ledger, arguments.out)
+    (order, history), cost = order_from(arguments, ledger, study), Cost.of(setting.epsilon, setting.delta)
+    check_release(history, order, setting, arguments.not_for)
+    note(*filter(None, [setting.advice(len(order.data.people))]))
+    note_cost(ledger, history, order.data.people, cost)
+    if arguments.dry_run:
+        note("This was a dry run: the release would be allowed, and nothing was charged.")
+        if arguments.json:
+            print_json({"people": list(order.data.people), "unit": study.unit.value, **cost.to_json()})
+        return
+    with progress_bar(setting.generator.name) as advance:
+        charge = release(ledger, order, setting, not_for=arguments.not_for, device=arguments.device, progress=advance)
+    again = f"'pulseveil study fetch' gives release {charge.number} again, for free."
+    try:
+        fetch_to_folder(ledger, charge, arguments.out)
+    except (OSError, InputError) as error:
+        raise InputError(f"The release was charged, but its files could not be written ({error}). {again}") from error
+    note(f"For you only: {scores_sentence(charge.scores)} A poor release stays charged.", again)
+    if arguments.json:
+        print_json(charge_json(charge))
+        return
+    print(f"Release {charge.number}: wrote {arguments.out / DATA_FILE} and {arguments.out / GUARANTEE_FILE}.")
+    print(charge.published["note"])
+
+
+def run_ask(arguments: argparse.Namespace) -> None:
+    """Standard output holds what recipients may have, and nothing else."""
+    ledger, study = open_study(arguments.study)
+    query = Query(name=arguments.question, epsilon=arguments.epsilon, unit=study.unit, threshold=arguments.threshold)
+    order, history = order_from(arguments, ledger, study)
+    if not arguments.again and (earlier := standing_answer(history, order, query)):
+        note(f"This was asked before, as answer {earlier.number}. The answer is the same, and free.")
+        if not is_about(earlier, order.data.digests):
+            note("Warning: that answer came from other readings than these. --again pays for a new one.")
+    else:
+        check_query(history, order, query)
+        if query.is_count and order.data.skips_minutes:
+            note(f"Warning: {UNDERCOUNT}")
+        note_cost(ledger, history, order.data.people, Cost.of(query.epsilon))
+    if not arguments.no_comparison:
+        with progress_bar("Comparing with synthetic data") as advance:
+            errors = compare_errors(Runs(ledger.workspace), order.data, query, advance)
+        note(errors.sentence)
+    if arguments.dry_run:
+        note("This was a dry run: the question would be allowed, and nothing was charged.")
+        if arguments.json:
+            print_json({**query.to_json(), "answers": []})
+        return
+    published = ask(ledger, order, query, again=arguments.again)[0].published
+    if arguments.json:
+        print_json(published)
+        return
+    print_table(
+        ["", f"Answer ({published['measured_in']})", "Low", "High"],
+        ([each["label"], each["value"], each["low"], each["high"]] for each in published["answers"]),
+    )
+    print(f"\n{published['note']}")

@@ -15,6 +15,7 @@ from filelock import FileLock
 from platformdirs import user_data_path
 
 from .errors import InputError
+from .system import WINDOWS, keep_to_owner, patiently
 
 FORMAT_VERSION = 1
 HOME_VARIABLE = "PULSEVEIL_HOME"
@@ -36,9 +37,10 @@ class Workspace:
                 _refuse_newer(json.loads(marker.read_bytes())["format"], FORMAT_VERSION, root)
             else:
                 root.mkdir(mode=0o700, parents=True, exist_ok=True)
+                keep_to_owner(root)
                 write_json(marker, {"format": FORMAT_VERSION})
-            if root.stat().st_mode & 0o077:
-                root.chmod(0o700)
+            if not WINDOWS and root.stat().st_mode & 0o077:
+                keep_to_owner(root)
         except (OSError, ValueError, KeyError, TypeError) as error:
             cause = error.strerror if isinstance(error, OSError) else f"{marker.name} is damaged"
             raise InputError(
@@ -67,7 +69,7 @@ def replacing(path: Path) -> Iterator[Path]:
     temporary = path.with_name(f".{uuid.uuid4().hex}.tmp")
     try:
         yield temporary
-        temporary.replace(path)
+        patiently(lambda: temporary.replace(path))
     finally:
         temporary.unlink(missing_ok=True)
 
@@ -101,7 +103,7 @@ def erase(folder: Path) -> None:
     for _ in range(3):  # a worker may be adding or dropping a file at this moment
         try:
             with suppress(FileNotFoundError):
-                shutil.rmtree(folder)
+                patiently(lambda: shutil.rmtree(folder))
         except OSError as error:
             cause = error.strerror or str(error)
         if not os.path.lexists(folder):
@@ -146,6 +148,7 @@ class Database:
             connection.execute("PRAGMA foreign_keys = ON")
             connection.execute("PRAGMA secure_delete = ON")
             connection.execute(f"PRAGMA synchronous = {'EXTRA' if self._durable else 'NORMAL'}")
+            connection.execute(f"PRAGMA fullfsync = {int(self._durable)}")  # macOS' own fsync stops at the disk's cache
             yield connection
 
     @contextmanager

@@ -1,6 +1,7 @@
 """The command line. Each module in `commands` adds one command; heavy imports wait until it runs."""
 
 import argparse
+import io
 import os
 import pkgutil
 import sys
@@ -36,6 +37,9 @@ def build_parser() -> argparse.ArgumentParser:
 def main(argv: Sequence[str] | None = None) -> int:
     # Before numpy or torch load: on one thread a seed gives the same table here as in the app's workers.
     os.environ.setdefault("OMP_NUM_THREADS", "1")
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):  # redirected on Windows, it has a code page with no ε
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
     try:
         arguments = build_parser().parse_args(argv)
         arguments.run(arguments)

@@ -15,6 +15,7 @@ from ..errors import InputError
 from ..generators.synthesis import Synthesis
 from ..privacy.guarantee import Guarantee
 from ..questions.estimates import Estimate
+from ..system import patiently
 from ..workspace import Workspace, erase, write_json
 from .spec import RunSpec
 from .task import Task
@@ -78,7 +79,7 @@ class Cache:
             (draft / name).write_bytes(content)
         write_json(draft / RESULT_FILE, result)
         _discard(self.folder(task))
-        draft.rename(self.folder(task))
+        patiently(lambda: draft.rename(self.folder(task)))
 
     def remove_draft(self, task: Task, worker: str) -> None:
         _discard(self.draft(task, worker))

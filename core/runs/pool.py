@@ -15,6 +15,7 @@ from typing import Self
 from filelock import FileLock, Timeout
 
 from ..errors import InputError
+from ..system import own_process_group
 from ..workspace import Workspace
 from .cache import Cache
 from .jobs import OWN_LANE
@@ -128,7 +129,7 @@ class Pool:
         known = {path.stem for path in self._workspace.folder("workers").glob("*.lock")} | self._queue.busy_workers()
         for worker in known - {name for name, process in self._workers.items() if process.poll() is None}:
             lock = life_sign(self._workspace, worker)
-            with suppress(Timeout):
+            with suppress(Timeout, PermissionError):  # Windows: another pool has the lock's file open
                 with lock.acquire(blocking=False):
                     self._queue.fail(worker, DIED)
                     self._cache.remove_drafts(worker)
@@ -140,6 +141,7 @@ class Pool:
         command, environment = child_command("core.runs.worker")
         if self._gpus:
             environment["CUDA_VISIBLE_DEVICES"] = self._gpus[number % len(self._gpus)]
+        group, flags = own_process_group()
         # The worker ends when this pipe closes, which happens however the app ends. Its own process group keeps
         # Ctrl-C from reaching it before it has put its job back. Not a session: Linux shares the CPU among
         # sessions whatever their niceness, and background jobs would then not give way to the page.
@@ -149,7 +151,8 @@ class Pool:
             stdout=subprocess.DEVNULL,
             bufsize=0,
             env=environment,
-            process_group=0 if os.name == "posix" else None,
+            process_group=group,
+            creationflags=flags,
         )
 
 

@@ -11,6 +11,7 @@ from pathlib import Path
 
 from ..errors import PulseveilError
 from ..generators.registry import GENERATORS
+from ..system import parent_pipe
 from ..workspace import Workspace
 from .jobs import Priority
 from .pool import life_sign
@@ -88,8 +89,8 @@ def _see_through(job: _RunningJob) -> None:
             os._exit(0)  # it is deep in code that never reports; the pool starts a new worker
 
 
-def _follow_parent(runs: Runs, worker: str, woken: threading.Event, claiming: threading.Lock) -> None:
-    while os.read(sys.stdin.fileno(), 4096):
+def _follow_parent(pipe: int, runs: Runs, worker: str, woken: threading.Event, claiming: threading.Lock) -> None:
+    while os.read(pipe, 4096):
         woken.set()
     try:
         claiming.acquire(timeout=5)
@@ -116,7 +117,7 @@ def _warm_up() -> None:
 def main(root: str, worker: str, slots: str, owner: str) -> None:
     runs = Runs(Workspace.open(Path(root)))
     woken, claiming = threading.Event(), threading.Lock()
-    threading.Thread(target=_follow_parent, args=(runs, worker, woken, claiming), daemon=True).start()
+    threading.Thread(target=_follow_parent, args=(parent_pipe(), runs, worker, woken, claiming), daemon=True).start()
     # The app's workers load torch as soon as they have had a quiet moment, so that no job waits for it.
     cold = not owner and os.environ.get(WARM_UP_VARIABLE) != "0"
     warm_up_due, trim_due = time.monotonic() + FIRST_QUIET_SECONDS, 0.0

@@ -16,9 +16,8 @@ _SLOW_MODULES = ("core.charts.overlay", "core.charts.groups", "core.runs.attacks
 
 if __name__ == "__main__":
     workspace = Workspace.open()
-    Runs(workspace).queue.drop_owner(
-        TAB_OWNER
-    )  # no tab outlives the server, and what they showed must not hold up new ones
+    # No tab outlives the server, and what they showed must not hold up new ones.
+    Runs(workspace).queue.drop_owner(TAB_OWNER)
     POOLS[workspace] = Pool(workspace)
     for module in _SLOW_MODULES:
         import_module(module)

@@ -1,13 +1,12 @@
 """`pulseveil app`"""
 
 import argparse
-import os
 import socket
-import sys
 from pathlib import Path
 
 from ...errors import InputError
 from ...generators.synthesis import DEVICE_VARIABLE
+from ...system import hand_over
 from ...text import PAGES_VARIABLE
 from ...workspace import Workspace
 from ..arguments import Subparsers, add_command, add_device
@@ -35,7 +34,7 @@ def run(arguments: argparse.Namespace) -> None:
         command.append(f"--server.port={arguments.port}")
     if arguments.device:
         environment[DEVICE_VARIABLE] = arguments.device
-    os.execve(sys.executable, command, environment)
+    hand_over(command, environment)
 
 
 def _check_port(port: int) -> None:

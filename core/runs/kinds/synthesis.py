@@ -10,6 +10,7 @@ from ...data.readings import Readings
 from ...data.storage import write_parquet
 from ...generators.synthesis import synthesise
 from ...privacy.randomness import SeededRandomness
+from ...system import patiently
 from ..cache import PREVIEW_FILE, SYNTHETIC_FILE
 from ..spec import RunSpec
 from ..task import Context
@@ -36,7 +37,7 @@ def run_on(readings: Readings, spec: RunSpec, context: Context) -> dict[str, Any
 
     synthesis = synthesise(readings, spec.setting, SeededRandomness(spec.seed), observer=observe)
     write_parquet(synthesis.readings, context.folder / SYNTHETIC_FILE)
-    (context.folder / PREVIEW_FILE).unlink(missing_ok=True)
+    patiently(lambda: (context.folder / PREVIEW_FILE).unlink(missing_ok=True))
     return {
         "guarantee": synthesis.guarantee.to_json(),
         "device": synthesis.device,

@@ -6,7 +6,7 @@ from urllib.parse import urlencode
 import pytest
 from playwright.sync_api import expect
 
-from core.data.sample import write_fitabase
+from tests.fixtures.make_sample import write_fitabase
 from core.data.simulator import simulate
 from core.runs.service import Runs
 from core.workspace import Workspace

@@ -57,8 +57,8 @@ def _tables(folder: Path) -> tuple[Path, Path]:
     """About 1.8 million rows of 4 people, and the same people ten times over under other ids."""
     import gzip
 
-    from tests.fixtures.make_sample import write_fitabase
     from core.data.simulator import simulate
+    from tests.fixtures.make_sample import write_fitabase
 
     small, large = folder / "small.csv", folder / "large.csv"
     if not large.exists():

@@ -25,7 +25,7 @@ from .ledger.records import Proposal, Study
 if TYPE_CHECKING:
     from ..importing.importer import Imported
 
-_ABOUT = ("simulated", "notes", "ids_from_file_names", "reading_choices")
+_ABOUT = ("simulated", "notes", "ids_from_file_names", "reading_choices", "groups")
 _SUFFIX = " (after withdrawal)"
 _NOTE = "The readings of someone who withdrew were erased, together with the notes of the import."
 
@@ -40,6 +40,7 @@ class LoadedData:
     notes: tuple[str, ...] = ()
     ids_from_file_names: tuple[str, ...] = ()
     reading_choices: tuple[str, ...] = ()
+    groups: str = ""
 
     @classmethod
     def of(cls, dataset: Dataset) -> "LoadedData":

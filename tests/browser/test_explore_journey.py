@@ -6,10 +6,10 @@ from urllib.parse import urlencode
 import pytest
 from playwright.sync_api import expect
 
-from tests.fixtures.make_sample import write_fitabase
 from core.data.simulator import simulate
 from core.runs.service import Runs
 from core.workspace import Workspace
+from tests.fixtures.make_sample import write_fitabase
 from tests.support.browser import running_app, wait_until
 from tests.support.workers import LONG_RUN, worker_process
 

@@ -102,6 +102,10 @@ def test_a_command_stores_the_named_columns_and_their_groups_and_nothing_else(fi
     question = ["--study", "s", "--question", "mean-rate", "--epsilon", "1", "--min-minutes", "0", "--no-comparison"]
     assert main(["ask", files[0], "--about", files[1], "--group", "Sex=F,M", *question]) == 0
     (dataset,) = Datasets(workspace).all()
-    assert dataset.about == ABOUT
+    assert (dataset.about, dataset.groups) == (ABOUT, '["Sex=F,M"]')
     stored = b"".join(path.read_bytes() for path in workspace.root.rglob("*") if path.is_file())
     assert [word for word in (b"Secret", b"Hidden", b"Gone") if word in stored] == []
+
+    assert main(["study", "withdraw", "s", "001"]) == 0
+    (rest,) = Datasets(workspace).all()
+    assert (rest.about, rest.groups) == ({"002": ABOUT["002"]}, dataset.groups)

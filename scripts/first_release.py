@@ -38,6 +38,8 @@ def serves_its_page() -> None:
                 print("the app serves its page", flush=True)
                 return
             except OSError:
+                if app.poll() is not None:
+                    break
                 time.sleep(1)
         sys.exit("The app did not answer.")
     finally:
@@ -56,6 +58,8 @@ with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
     pulseveil("study", "propose", "s", SAMPLE, *setting)  # its attacks run in a background worker
     pulseveil("release", SAMPLE, *setting, "--study=s", f"--out={folder}/out")
     assert (Path(folder) / "out" / "data-card.pdf").read_bytes().startswith(b"%PDF")
+    # The sample is known by the hash of its readings, so this shows that they were read exactly.
+    assert "simulated" in (Path(folder) / "out" / "guarantee.json").read_text("utf-8")
     pulseveil("ask", SAMPLE, "--study=s", "--question=mean-rate", "--epsilon=0.5")
     pulseveil("report", "--study=s", f"--out={folder}/report.pdf")
     assert (Path(folder) / "report.pdf").read_bytes().startswith(b"%PDF")

@@ -6,8 +6,10 @@ from pathlib import Path
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 from pyarrow import csv
 
+from .clock import SECONDS_A_DAY
 from .datasets import Dataset, Datasets
 from .readings import Readings
 from .simulator import simulate
@@ -24,11 +26,14 @@ COHORT = {"people": 200, "days": 7, "seed": 2022}
 @cache
 def sample_readings() -> Readings:
     """Four people over a week, as shipped."""
-    columns = {"Id": pa.dictionary(pa.int32(), pa.string()), "Time": pa.timestamp("s"), "Value": pa.float64()}
-    options = csv.ConvertOptions(column_types=columns, timestamp_parsers=["%m/%d/%Y %I:%M:%S %p"])
+    columns = {"Id": pa.dictionary(pa.int32(), pa.string()), "Time": pa.string(), "Value": pa.float64()}
+    options = csv.ConvertOptions(column_types=columns)
     table = csv.read_csv(SAMPLE_FILE, convert_options=options)
     person = table["Id"].combine_chunks()
-    second = table["Time"].to_numpy().astype(np.int64)
+    # On Windows, Arrow cannot read AM and PM.
+    clock = pc.strptime(pc.utf8_slice_codeunits(table["Time"], 0, -3), "%m/%d/%Y %H:%M:%S", "s")
+    half_days = pc.ends_with(table["Time"], "PM").to_numpy().astype(np.int64) - (pc.hour(clock).to_numpy() == 12)
+    second = clock.to_numpy().astype(np.int64) + half_days * SECONDS_A_DAY // 2
     return Readings.of(person.dictionary.to_pylist(), person.indices.to_numpy(), second, table["Value"].to_numpy())
 
 

@@ -1,6 +1,6 @@
 """`patients` on the cohort and on simulated people: usefulness, the truth of its intervals, its files, and speed.
 
-python -m benchmarks.patients [usefulness] [coverage] [differences] [files] [speed]
+python -m benchmarks.patients [usefulness] [widths] [coverage] [differences] [files] [speed]
 """
 
 import resource
@@ -93,21 +93,17 @@ def usefulness() -> None:
     )
     print_table(["ε = 1, tachycardia minutes alone", "Median TU", "A day's highest rate", "Minutes below 50 bpm"], rows)
 
+
+def widths() -> None:
     rows = []
-    for name, readings, epsilon in (
-        ("cohort", cohort(), 3),
-        ("simulated", simulate(people=1000, days=3, seed=1, per_minute=True), 1),
-    ):
-        setting = patients(epsilon, THREE)
-        people = respondents_of(readings, setting)
-        runs, size = [estimated(setting, people, seed) for seed in QUICK_SEEDS], len(people.cell)
+    simulated = respondents_of(simulate(people=1000, days=3, seed=1, per_minute=True), patients(1, THREE))
+    real = respondents_of(cohort(), patients(1, THREE))
+    resampled = real.where(np.random.default_rng(0).integers(45, size=1000))
+    for name, people, epsilon in (("the cohort", real, 3), ("simulated", simulated, 1), ("resampled", resampled, 1)):
+        runs, size = [estimated(patients(epsilon, THREE), people, seed) for seed in QUICK_SEEDS], len(people.cell)
         raw = {key: student_margin(size) * np.std(values, ddof=1) / size**0.5 for key, values in people.values.items()}
-        rows.append(
-            [
-                f"{name}, {size:,} people, ε = {epsilon}",
-                *(f"{np.median([run[key, 'mean'].within for run in runs]) / raw[key]:.2f}" for key in raw),
-            ]
-        )
+        ratios = (np.median([run[key, "mean"].within for run in runs]) / raw[key] for key in raw)
+        rows.append([f"{name}, {size:,} people, ε = {epsilon}", *(f"{ratio:.2f}" for ratio in ratios)])
     print_table(["Median width over the raw data's own", *THREE.split(",")], rows)
 
 
@@ -224,7 +220,7 @@ def _cpu_seconds(work: Callable[..., object], *arguments: object) -> float:
 
 
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (speed, usefulness, coverage, differences, files)}
+    parts = {part.__name__: part for part in (speed, usefulness, widths, coverage, differences, files)}
     print(f"{machine()}; {len(SEEDS)} seeds for files, {len(QUICK_SEEDS):,} for estimates\n")
     for name in sys.argv[1:] or parts:
         parts[name]()

@@ -100,6 +100,7 @@ class Generator(ABC):
     units: tuple[Unit, ...]  # the first is the default
     options: tuple[Option, ...] = ()  # beside the bounds, which every generator has
     takes_questions = False  # it has the options of QUESTION_OPTIONS too, and gives estimates
+    needs: tuple[str, ...] = ()  # libraries that not every computer can install
     uses_delta = False
     replaces_values = False  # neighbours differ in one reading's value, not by one unit more or fewer
     reference = False  # another library's code, called as published; its ε is not vouched for

@@ -1,5 +1,7 @@
 """Every generator, in the order that lists show them."""
 
+from importlib.util import find_spec
+
 from ..errors import InputError
 from .base import Generator
 from .cohort import Cohort
@@ -23,10 +25,22 @@ _ALL: tuple[Generator, ...] = (
 )
 DEFAULT_GENERATOR = "timeblind"
 
-GENERATORS = {generator.name: generator for generator in _ALL}
+GENERATORS = {generator.name: generator for generator in _ALL if all(map(find_spec, generator.needs))}
+_MISSING = [generator.name for generator in _ALL if generator.name not in GENERATORS]
+
+
+def missing_generators() -> str | None:
+    """Which ones this computer lacks, and why."""
+    if not _MISSING:
+        return None
+    return (
+        f"Not on this computer: {', '.join(_MISSING)}. They need libraries such as PyTorch, which are not installed, "
+        "and are not made for Intel Macs or for Windows on ARM. All generators that protect a whole person are here."
+    )
 
 
 def find_generator(name: str) -> Generator:
     if name not in GENERATORS:
-        raise InputError(f"There is no generator '{name}'. Choose from: {', '.join(GENERATORS)}.")
+        cause = missing_generators() if name in _MISSING else f"There is no generator '{name}'."
+        raise InputError(f"{cause} Choose from: {', '.join(GENERATORS)}.")
     return GENERATORS[name]

@@ -29,7 +29,7 @@ class Column:
     @classmethod
     def parse(cls, text: str) -> "Column":
         """`Gender=F,M` or `Age=cut:40,60`."""
-        name, _, listed = (" ".join(part.split()) for part in text.rpartition("="))
+        name, _, listed = (" ".join(part.split()) for part in text.partition("="))
         is_cut = listed.casefold().startswith(_CUT)
         entries = [entry.strip() for entry in listed[len(_CUT) * is_cut :].split(",") if entry.strip()]
         if not name or not entries or len(text) > limits.GROUP_TEXT_LENGTH or not (name + listed).isprintable():

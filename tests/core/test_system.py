@@ -8,6 +8,7 @@ from packaging.requirements import Requirement
 
 from benchmarks.common import ROOT
 from core import system
+from core.data.sample import SAMPLE_FILE
 from core.workspace import Database, write_json
 
 
@@ -80,3 +81,14 @@ def test_the_lock_meets_the_requirements_on_every_system(platform, machine, has_
         if name not in locked or locked[name] not in allowed
     ] == []
     assert ("torch" in locked, "jax" in locked) == (has_torch, has_torch)
+
+
+def test_without_torch_the_whole_person_generators_run_and_the_others_say_why_not(tmp_path):
+    def synth(generator):
+        script = "import sys; sys.modules.update(dict.fromkeys(['torch', 'jax', 'snsynth', 'dp_accounting']))\nfrom core.cli import main; sys.exit(main())"
+        arguments = [str(SAMPLE_FILE), f"--generator={generator}", "--epsilon=1", f"--out={tmp_path / 'trial.csv'}"]
+        return subprocess.run([sys.executable, "-c", script, "synth", *arguments], capture_output=True, text=True)
+
+    assert synth("patients").returncode == 0
+    refused = synth("mwem")
+    assert (refused.returncode, "PyTorch" in refused.stderr) == (2, True)

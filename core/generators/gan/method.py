@@ -33,6 +33,7 @@ class Gan(Generator):
     """A subclass keeps what needs torch in a module `training` beside it."""
 
     units = (Unit.READING, Unit.MINUTE)
+    needs = ("torch", "dp_accounting")
     uses_delta = True
     options = (
         Option(

@@ -17,6 +17,7 @@ from .session import Session
 class Reference(Generator):
     version = 1
     units = (Unit.READING, Unit.MINUTE)
+    needs = ("torch", "snsynth")
     reference = True
     release_refusal = "It is SmartNoise's code, run as published for comparison, and its guarantee has known faults."
 

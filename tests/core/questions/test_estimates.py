@@ -158,3 +158,7 @@ def test_the_planner_advises_wider_bounds_only_where_clipping_outweighs_the_nois
     small, large = (forecast(Questions.of("minutes"), people, 1)[0] for people in (45, 50_000))
     assert (small.clipping, large.clipping > large.within) == (None, True)
     assert forecast(Questions.of("minutes", bounds="minutes:0:1000"), 50_000, 1)[0].clipping is None
+
+
+def test_a_category_may_hold_an_equals_sign():
+    assert Column.parse("Age band=<65,>=65").category({"age band": ">=65"}) == ">=65"

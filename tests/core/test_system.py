@@ -83,11 +83,24 @@ def test_the_lock_meets_the_requirements_on_every_system(platform, machine, has_
     assert ("torch" in locked, "jax" in locked) == (has_torch, has_torch)
 
 
+WITHOUT_TORCH = """
+import sys
+from importlib.machinery import PathFinder
+
+find, absent = PathFinder.find_spec, ("torch", "jax", "snsynth", "dp_accounting")
+PathFinder.find_spec = lambda name, *rest: None if name in absent else find(name, *rest)
+from core.cli import main
+
+sys.exit(main())
+"""
+
+
 def test_without_torch_the_whole_person_generators_run_and_the_others_say_why_not(tmp_path):
     def synth(generator):
-        script = "import sys; sys.modules.update(dict.fromkeys(['torch', 'jax', 'snsynth', 'dp_accounting']))\nfrom core.cli import main; sys.exit(main())"
         arguments = [str(SAMPLE_FILE), f"--generator={generator}", "--epsilon=1", f"--out={tmp_path / 'trial.csv'}"]
-        return subprocess.run([sys.executable, "-c", script, "synth", *arguments], capture_output=True, text=True)
+        return subprocess.run(
+            [sys.executable, "-c", WITHOUT_TORCH, "synth", *arguments], capture_output=True, text=True
+        )
 
     assert synth("patients").returncode == 0
     refused = synth("mwem")

@@ -58,6 +58,8 @@ STUDY_NAME_LENGTH = 80
 STUDY_TEXT_LENGTH = 2_000  # a purpose, a list of recipients, and the like
 MIN_PROPOSAL_TRIALS = 20
 MAX_PROPOSAL_TRIALS = 500
+MAX_PLANNED_EPSILON = 10.0  # the largest that a request picks by itself
+FRONT_PAGE_WORDS = 250
 
 # Questions and groups
 PLANNED_PEOPLE = 10_000_000

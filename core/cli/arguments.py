@@ -87,10 +87,10 @@ def request_from(arguments: argparse.Namespace) -> Request:
     )
 
 
-def add_setting(parser: argparse.ArgumentParser) -> None:
+def add_setting(parser: argparse.ArgumentParser, *, required: bool = True) -> None:
     group = parser.add_argument_group("setting")
-    group.add_argument("--generator", required=True, metavar="NAME", help=", ".join(GENERATORS))
-    group.add_argument("--epsilon", required=True, type=float, metavar="E", help="the privacy budget for one unit")
+    group.add_argument("--generator", required=required, metavar="NAME", help=", ".join(GENERATORS))
+    group.add_argument("--epsilon", required=required, type=float, metavar="E", help="the privacy budget for one unit")
     group.add_argument("--delta", type=float, metavar="D", help=f"where one is needed (default: {DEFAULT_DELTA:g})")
     group.add_argument("--unit", choices=UNITS, help="what ε protects (default: the generator's first)")
     group.add_argument("--option", action="append", default=[], metavar="KEY=VALUE", help="may be repeated")

@@ -6,7 +6,7 @@ from dataclasses import replace
 from ..comparisons.design import PRESETS, Design, generator_settings
 from ..errors import InputError
 from ..generators.registry import GENERATORS
-from .arguments import UNITS, comma_list
+from .arguments import UNITS, comma_list, groups_from
 
 DEFAULT_RUNS = 10
 
@@ -41,7 +41,7 @@ def design_from(arguments: argparse.Namespace) -> Design:
     sizes = {name: value for name in ("runs", "fine") if (value := getattr(arguments, name)) is not None}
     if arguments.preset:
         if given := [
-            name for name in ("generators", "epsilons", "unit", "delta", "option") if getattr(arguments, name)
+            name for name in ("generators", "epsilons", "unit", "delta", "option", "group") if getattr(arguments, name)
         ]:
             raise InputError(f"--preset fixes what --{given[0]} would change. Give one of the two.")
         return replace(PRESETS[arguments.preset].design, **sizes)
@@ -50,5 +50,6 @@ def design_from(arguments: argparse.Namespace) -> Design:
     if bare := [given for given in arguments.option if "=" not in given]:
         raise InputError(f"The option '{bare[0]}' has no value. Write it as KEY=VALUE.")
     options = {key.strip(): value for key, value in (given.split("=", 1) for given in arguments.option)}
+    options |= {"groups": groups_from(arguments)} if arguments.group else {}
     generators = generator_settings(arguments.generators, unit=arguments.unit, delta=arguments.delta, options=options)
     return Design.of(generators, arguments.epsilons, **{"runs": DEFAULT_RUNS} | sizes)

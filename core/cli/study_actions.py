@@ -1,55 +1,35 @@
 """What each subcommand of `pulseveil study` does, and `report`."""
 
 from argparse import Namespace
-from dataclasses import replace
 
 from ..data.datasets import Dataset, Datasets
 from ..errors import InputError
-from ..evaluation.criteria import Criteria
-from ..privacy.units import Unit
+from ..evaluation.request import answered_sentence
 from ..studies import catalogue, summary
-from ..studies.ledger.contents import HASH_SHOWN, TEXTS, DataFacts, Terms
+from ..studies.ledger.contents import HASH_SHOWN, DataFacts
 from ..studies.ledger.database import Ledger
 from ..studies.ledger.history import History, history_of
-from ..studies.ledger.records import Study
+from ..studies.ledger.records import Proposal, Ruling
 from ..studies.ledger.rules import check_setting
 from ..studies.proposal import proposing
+from ..studies.proposal.deciding import decide
 from ..studies.proposal.evidence import add_missing_evidence, check_trials
 from ..studies.release.fetching import fetch_to_folder
 from ..studies.withdrawal.withdrawing import withdraw
 from ..text import counted, listed
 from ..workspace import Workspace, replacing
-from .arguments import setting_from
-from .criteria_arguments import criteria_from
 from .output import note, print_json, print_rows, print_table, progress_bar
-from .study_spending import data_from, open_study
-
-
-def run_create(arguments: Namespace) -> None:
-    unit = Unit(arguments.unit)
-    study = catalogue.create_study(
-        Ledger(Workspace.open()),
-        arguments.name,
-        unit=unit,
-        epsilon=arguments.budget,
-        delta=catalogue.DEFAULT_DELTA_BUDGET if arguments.delta_budget is None else arguments.delta_budget,
-        needs_approval=arguments.needs_approval,
-        terms=_terms(arguments, Terms(criteria=Criteria.usual(unit))),
-    )
-    _print_study(study)
-    note(summary.BY_ID_ONLY)
-
-
-def run_edit(arguments: Namespace) -> None:
-    ledger, study = open_study(arguments.name)
-    _print_study(catalogue.edit_study(ledger, study, _terms(arguments, study.terms)))
+from .study_spending import data_from, keep_columns, open_study, stated_setting
+from .study_terms import print_study
 
 
 def run_list(arguments: Namespace) -> None:
-    found = catalogue.all_studies(Ledger(Workspace.open()))
+    ledger = Ledger(Workspace.open())
+    found, drafts = catalogue.all_studies(ledger), [each.name for each in catalogue.all_drafts(ledger)]
+    note(*[f"Requests that have no budget yet: {listed(drafts)}."] * bool(drafts))
     if arguments.json:
         rows = [{"name": each.name, "unit": each.unit.value, "budget": float(each.budget.epsilon)} for each in found]
-        print_json({"studies": rows})
+        print_json({"studies": rows, "requests": drafts})
     else:
         print_table(["Study", "Budget"], ([each.name, each.budget.text(each.unit)] for each in found))
 
@@ -60,7 +40,7 @@ def run_show(arguments: Namespace) -> None:
     if arguments.json:
         print_json(summary.study_json(history))
     else:
-        _print_study(history.study)
+        print_study(history.study)
         _print_history(history)
     note(summary.BY_ID_ONLY)
     with ledger.reading() as db:
@@ -71,35 +51,53 @@ def run_show(arguments: Namespace) -> None:
 
 
 def run_propose(arguments: Namespace) -> None:
-    setting = setting_from(arguments)
+    setting = stated_setting(arguments)
     ledger, study = open_study(arguments.name)
-    check_setting(study, setting)
+    if setting:
+        check_setting(study, setting)
     check_trials(arguments.trials)
+    asked = setting or study.terms.request
+    keep_columns(arguments, asked.questions if asked else None)
     data = data_from(arguments, ledger, study)
+    setting = setting or proposing.planned_setting(history_of(ledger, study), data.people)
     note(*filter(None, [setting.advice(len(data.people))]))
     with progress_bar("Trials and attacks") as advance:
         proposal = proposing.propose(ledger, study, data, setting, trials=arguments.trials, progress=advance)
+    _print_proposal(proposal, arguments)
+
+
+def run_renew(arguments: Namespace) -> None:
+    ledger, study = open_study(arguments.name)
+    with progress_bar("Trials and attacks") as advance:
+        proposal = proposing.renew(ledger, study, arguments.proposal, advance)
+    _print_proposal(proposal, arguments)
+
+
+def _print_proposal(proposal: Proposal, arguments: Namespace) -> None:
     if arguments.json:
         print_json(summary.proposal_json(proposal))
         return
-    print(f"Proposal {proposal.number}: {setting.title}, {counted(len(data.people), 'person', 'people')}.")
+    people = counted(proposal.included, "person", "people")
+    print(f"Proposal {proposal.number}: {proposal.setting.today().title}, {people}.")
     print(*(f"- {each.word}: {each.sentence} ({each.detail})." for each in proposal.verdicts), sep="\n")
+    if proposal.evidence.checks:
+        print(answered_sentence(proposal.evidence.checks))
     print(f"{summary.trials_sentence(proposal)} Hash: {proposal.hash}")
     note("Nothing was charged. 'pulseveil report' writes the proposal for the board.")
 
 
 def run_approve(arguments: Namespace) -> None:
-    ledger, study = open_study(arguments.name)
-    proposal = proposing.approve(
-        ledger,
-        study,
-        board=arguments.board,
-        reference=arguments.reference,
-        day=arguments.date,
-        number=arguments.proposal,
-        correct=arguments.correct,
-    )
-    print(f"Recorded the approval of proposal {proposal.number}, whose hash is {proposal.hash}.")
+    _decide(arguments, Ruling.QUESTIONS_ALONE if arguments.questions_alone else Ruling.APPROVED)
+
+
+def run_reject(arguments: Namespace) -> None:
+    _decide(arguments, Ruling.REJECTED)
+
+
+def _decide(arguments: Namespace, ruling: Ruling) -> None:
+    given = {name: getattr(arguments, name) for name in ("conditions", "board", "reference", "correct")}
+    proposal = decide(*open_study(arguments.name), ruling, day=arguments.date, number=arguments.proposal, **given)
+    print(f"Recorded that proposal {proposal.number} is {proposal.status}. Its hash is {proposal.hash}.")
 
 
 def run_withdraw(arguments: Namespace) -> None:
@@ -169,12 +167,6 @@ def run_accept_loss(arguments: Namespace) -> None:
         print("The ledger lacks nothing that this workspace has seen.")
 
 
-def _terms(arguments: Namespace, terms: Terms) -> Terms:
-    texts = {name: text for name in TEXTS if (text := getattr(arguments, name)) is not None}
-    criteria = criteria_from(arguments)
-    return replace(terms, **texts, criteria=terms.criteria if criteria == Criteria() else criteria)
-
-
 def _dataset(ledger: Ledger, name: str) -> Dataset:
     stored = Datasets(ledger.workspace).all()
     found = [each for each in stored if name == each.name or (len(name) >= 8 and each.hash.startswith(name))]
@@ -182,19 +174,6 @@ def _dataset(ledger: Ledger, name: str) -> Dataset:
         known = listed(f"{each.hash[:HASH_SHOWN]} ('{each.name}')" for each in stored) or "none is stored"
         raise InputError(f"'{name}' does not name exactly one stored dataset. Give one of these hashes: {known}.")
     return found[0]
-
-
-def _print_study(study: Study) -> None:
-    terms = study.terms
-    print(f"Study '{study.name}': each id may spend {study.budget.text(study.unit)}, once and for all.")
-    facts = {
-        "Caution": study.unit.warning,
-        "Approval": "needed for every release" if study.needs_approval else "not needed",
-        **{label: getattr(terms, name) for name, (label, _) in TEXTS.items()},
-    }
-    print(*(f"{label}: {text}" for label, text in facts.items() if text), sep="\n")
-    for sentence in terms.criteria.sentences(study.unit).values():
-        print(f"Criterion: {sentence}.")
 
 
 def _print_history(history: History) -> None:
@@ -206,3 +185,4 @@ def _print_history(history: History) -> None:
     print_rows(summary.charge_rows(history, DataFacts.label))
     print("" if history.charges else "Nothing has been charged.")
     print_rows(summary.people_rows(history))
+    print(summary.elsewhere_sentence(history, history.people))

@@ -3,8 +3,11 @@
 import argparse
 
 from ..errors import InputError
+from ..generators.setting import Setting
+from ..questions.questions import Questions
 from ..runs.service import Runs
-from ..studies.ask.asking import ask, check_query, compare_errors, is_about, standing_answer
+from ..studies.ask.asking import ask, check_query, is_about, standing_answer
+from ..studies.ask.mean_errors import compare_errors
 from ..studies.ask.queries import UNDERCOUNT, Query
 from ..studies.catalogue import find_study
 from ..studies.chosen_data import ChosenData, LoadedData, choose_data
@@ -14,13 +17,14 @@ from ..studies.ledger.database import Ledger
 from ..studies.ledger.history import History, history_of
 from ..studies.ledger.records import Study
 from ..studies.ledger.rules import check_setting, default_recipients
-from ..studies.release.bundle import DATA_FILE, GUARANTEE_FILE
+from ..studies.release.bundle import file_names
 from ..studies.release.fetching import check_folder, fetch_to_folder
 from ..studies.release.releasing import check_release, release
 from ..studies.study_data import study_hashes
-from ..studies.summary import charge_json, cost_sentences, scores_sentence
+from ..studies.summary import charge_json, cost_sentences, is_success, outcome_sentence
+from ..text import listed
 from ..workspace import Workspace
-from .arguments import request_from, setting_from
+from .arguments import groups_from, request_from, setting_from
 from .inputs import read_inputs
 from .output import note, print_json, print_table, progress_bar
 
@@ -29,7 +33,22 @@ STORED = "The readings stay in the workspace, for reports and withdrawals, until
 
 def open_study(name: str) -> tuple[Ledger, Study]:
     ledger = Ledger(Workspace.open())
-    return ledger, find_study(ledger, name)
+    study = find_study(ledger, name)
+    return Ledger(ledger.workspace, study.terms.officer), study
+
+
+def stated_setting(arguments: argparse.Namespace) -> Setting | None:
+    if arguments.generator and arguments.epsilon is not None:
+        return setting_from(arguments)
+    if arguments.generator or arguments.epsilon is not None or arguments.option:
+        raise InputError("A setting needs both --generator and --epsilon. Give both, or no setting at all.")
+    return None
+
+
+def keep_columns(arguments: argparse.Namespace, questions: Questions | None) -> None:
+    """Groups are declared once: a table of people is read by those of the request or the proposal."""
+    if arguments.about and questions and not arguments.group:
+        arguments.group = [column.text for column in questions.groups.columns]
 
 
 def data_from(arguments: argparse.Namespace, ledger: Ledger, study: Study) -> ChosenData:
@@ -57,12 +76,17 @@ def note_cost(ledger: Ledger, history: History, people: tuple[str, ...], cost: C
 
 
 def run_release(arguments: argparse.Namespace) -> None:
-    setting = setting_from(arguments)
+    setting = stated_setting(arguments)
     ledger, study = open_study(arguments.study)
+    if not setting:
+        proposal = history_of(ledger, study).proposal(arguments.proposal)
+        setting, arguments.proposal = proposal.setting.today(), proposal.number
+        arguments.recipients = arguments.recipients or proposal.terms.recipients
     check_setting(study, setting)
-    check_folder(ledger, arguments.out)
+    check_folder(ledger, arguments.out, names := file_names(setting))
+    keep_columns(arguments, setting.questions)
     (order, history), cost = order_from(arguments, ledger, study), Cost.of(setting.epsilon, setting.delta)
-    check_release(history, order, setting, arguments.not_for)
+    check_release(history, order, setting, arguments.not_for, arguments.proposal)
     note(*filter(None, [setting.advice(len(order.data.people))]))
     note_cost(ledger, history, order.data.people, cost)
     if arguments.dry_run:
@@ -71,35 +95,45 @@ def run_release(arguments: argparse.Namespace) -> None:
             print_json({"people": list(order.data.people), "unit": study.unit.value, **cost.to_json()})
         return
     with progress_bar(setting.generator.name) as advance:
-        charge = release(ledger, order, setting, not_for=arguments.not_for, device=arguments.device, progress=advance)
+        charge = release(
+            ledger,
+            order,
+            setting,
+            not_for=arguments.not_for,
+            proposal=arguments.proposal,
+            device=arguments.device,
+            progress=advance,
+        )
     again = f"'pulseveil study fetch' gives release {charge.number} again, for free."
     try:
         fetch_to_folder(ledger, charge, arguments.out)
     except (OSError, InputError) as error:
         raise InputError(f"The release was charged, but its files could not be written ({error}). {again}") from error
-    note(f"For you only: {scores_sentence(charge.scores)} A poor release stays charged.", again)
+    mark = "For you only" if is_success(charge) else "Warning"
+    note(f"{mark}: {outcome_sentence(charge)} A poor release stays charged.", again)
     if arguments.json:
         print_json(charge_json(charge))
         return
-    print(f"Release {charge.number}: wrote {arguments.out / DATA_FILE} and {arguments.out / GUARANTEE_FILE}.")
+    print(f"Release {charge.number}: wrote {listed(arguments.out / name for name in names)}.")
     print(charge.published["note"])
 
 
 def run_ask(arguments: argparse.Namespace) -> None:
     """Standard output holds what recipients may have, and nothing else."""
     ledger, study = open_study(arguments.study)
-    query = Query(name=arguments.question, epsilon=arguments.epsilon, unit=study.unit, threshold=arguments.threshold)
+    query = _query(arguments, history_of(ledger, study))
+    keep_columns(arguments, query.questions)
     order, history = order_from(arguments, ledger, study)
     if not arguments.again and (earlier := standing_answer(history, order, query)):
         note(f"This was asked before, as answer {earlier.number}. The answer is the same, and free.")
         if not is_about(earlier, order.data.digests):
             note("Warning: that answer came from other readings than these. --again pays for a new one.")
     else:
-        check_query(history, order, query)
+        check_query(history, order, query, arguments.proposal)
         if query.is_count and order.data.skips_minutes:
             note(f"Warning: {UNDERCOUNT}")
         note_cost(ledger, history, order.data.people, Cost.of(query.epsilon))
-    if not arguments.no_comparison:
+    if query.is_fixed and not arguments.no_comparison:
         with progress_bar("Comparing with synthetic data") as advance:
             errors = compare_errors(Runs(ledger.workspace), order.data, query, advance)
         note(errors.sentence)
@@ -108,7 +142,7 @@ def run_ask(arguments: argparse.Namespace) -> None:
         if arguments.json:
             print_json({**query.to_json(), "answers": []})
         return
-    published = ask(ledger, order, query, again=arguments.again)[0].published
+    published = ask(ledger, order, query, again=arguments.again, proposal=arguments.proposal)[0].published
     if arguments.json:
         print_json(published)
         return
@@ -117,3 +151,15 @@ def run_ask(arguments: argparse.Namespace) -> None:
         ([each["label"], each["value"], each["low"], each["high"]] for each in published["answers"]),
     )
     print(f"\n{published['note']}")
+
+
+def _query(arguments: argparse.Namespace, history: History) -> Query:
+    stated = [each is not None for each in (arguments.question, arguments.epsilon)]
+    if arguments.proposal is not None and not any(stated):
+        proposal = history.proposal(arguments.proposal)
+        arguments.recipients = arguments.recipients or proposal.terms.recipients
+        return Query.of(proposal.setting.today())
+    if arguments.proposal is not None or not all(stated):
+        raise InputError("Say what to ask: --question and --epsilon, or --proposal alone.")
+    more = {name: getattr(arguments, name) for name in ("epsilon", "threshold", "pairs", "bounds")}
+    return Query(name=arguments.question, unit=history.study.unit, groups=groups_from(arguments), **more)

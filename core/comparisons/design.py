@@ -107,7 +107,7 @@ def _paper(prefix: str) -> Design:
 
 def _quick() -> Design:
     by_minute = [Setting.of(name, 1, unit="minute") for name in ("timeblind", "mwem", "dpctgan", "patectgan")]
-    return Design.of([*by_minute, Setting.of("cohort", 1), Setting.of("laplace", 1)], (0.1, 0.3, 1, 3, 10), runs=5)
+    return Design.of([*by_minute, Setting.of("patients", 1), Setting.of("laplace", 1)], (0.1, 0.3, 1, 3, 10), runs=5)
 
 
 PRESETS = {

@@ -38,6 +38,12 @@ class Assessment:
         return self.outcome.setting.epsilon
 
     @property
+    def useful(self) -> str:
+        """In how many trials, by the criterion of usefulness that fares worst."""
+        own = [each for each in self.verdicts if CRITERIA[each.name].obstacle == "utility"]
+        return min(own, key=lambda each: bool(each.met)).detail if own else "–"
+
+    @property
     def name(self) -> str:
         return describe(self.outcome.setting)
 
@@ -69,8 +75,8 @@ class Recommendation:
         return [
             {
                 "Setting": each.name,
-                "Mean TU": f"{each.tu.mean():.2f}",
-                "Useful enough": next((one.detail for one in each.verdicts if one.name.endswith("_tu")), "–"),
+                "Mean TU": f"{each.tu.mean():.2f}" if each.outcome.keeps_minutes else "–",
+                "Useful enough": each.useful,
                 "Strongest attack": _attack(each.outcome) or "not measured",
                 "Criteria": "Recommended" if each is self.best else _worded(each.obstacles) or "Met",
             }
@@ -92,6 +98,9 @@ class Recommendation:
 def assess(outcome: Outcome, criteria: Criteria) -> Assessment:
     setting, scores = outcome.setting, outcome.scores(criteria.within_minutes)
     epsilon = setting.generator.full_range_epsilon(setting.plan(people=0))
+    if setting.questions:  # it is judged on the measures that it keeps
+        least = 1.0 if criteria.min_answered is None else criteria.min_answered
+        criteria = replace(criteria, min_answered=least, min_tu=criteria.min_tu if outcome.keeps_minutes else None)
     verdicts = criteria.judge(Tested(setting.unit, epsilon, scores, outcome.attack_ceiling))
     missed = {CRITERIA[each.name].obstacle: each.met for each in verdicts if not each.met}
     obstacles = [
@@ -99,7 +108,7 @@ def assess(outcome: Outcome, criteria: Criteria) -> Assessment:
         *("unmeasured" if name == "attack" and met is None else name for name, met in missed.items()),
         *["runs"] * (len(scores) < FEWEST_RUNS),
     ]
-    tu = np.array([each.tu if criteria.min_worst_tu is None else each.worst_tu for each in scores])
+    tu = np.array([(each.tu if criteria.min_worst_tu is None else each.worst_tu) or 0 for each in scores], float)
     return Assessment(outcome, tu, verdicts, tuple(obstacles))
 
 

@@ -4,7 +4,7 @@ import hashlib
 import time
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 from zipfile import BadZipFile
@@ -17,6 +17,7 @@ from ..evaluation.outcomes import Outcome, Trial, pifs_for
 from ..evaluation.scores import Scoring
 from ..measures.people import Measured, measure_people
 from ..measures.registry import MEASURES
+from ..questions.estimates import Estimate
 from ..runs.service import Runs
 from ..runs.spec import RunSpec
 from ..runs.task import Task
@@ -103,13 +104,16 @@ class Scorer:
         )
 
     def _trial(self, spec: RunSpec, scoring: Scoring) -> Trial | None:
-        if (seconds := self.runs.cache.result(spec.task, lambda result: float(result["seconds"]))) is None:
+        if (result := self.runs.cache.result(spec.task, _seconds_and_estimates)) is None:
             return None
+        seconds, estimates = result
         raw = None if spec.setting.generator.makes_new_people else self._raw
         path = self.runs.cache.folder(spec.task) / self._file
         with suppress(OSError, ValueError, EOFError, BadZipFile), path.open("rb") as stored, np.load(stored) as kept:
             measures = Measured(tuple(kept["ids"].tolist()), dict(zip(MEASURES, kept["values"], strict=True)))
-            return Trial(seed=spec.seed, seconds=seconds, measures=measures, curves=kept.get("curves"))
+            return Trial(
+                seed=spec.seed, seconds=seconds, measures=measures, curves=kept.get("curves"), estimates=estimates
+            )
         if (synthesis := self.runs.cache.synthesis(spec)) is None:  # it has just left the cache
             return None
         trial = Trial.of(raw, day_curves(synthesis.readings), scoring, spec.seed, seconds)
@@ -118,4 +122,8 @@ class Scorer:
         # The run may have left the cache meanwhile, or the disk be full: it is then scored again next time.
         with suppress(OSError), replacing(path) as temporary, temporary.open("wb") as file:
             np.savez(file, **tables)
-        return trial
+        return replace(trial, estimates=estimates)
+
+
+def _seconds_and_estimates(result: Any) -> tuple[float, list[Estimate]]:
+    return float(result["seconds"]), [Estimate(**each) for each in result.get("estimates", ())]

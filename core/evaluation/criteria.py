@@ -58,6 +58,13 @@ def _limit(*about: Any, **more: Any) -> Any:
 class Criteria:
     """A new criterion is one field, named `min_` or `max_`. Flags, forms, verdicts and reports pick it up."""
 
+    min_answered: float | None = _limit(
+        "Least share of questions answered",
+        "1 means that each question of the request is answered as precisely as it needs.",
+        "{limit:.0%} of the questions are answered as precisely as needed",
+        "answered",
+        "utility",
+    )
     min_tu: float | None = _limit(
         "Least usefulness (TU)",
         "0.8 means that tachycardia minutes are within 20% of the truth.",

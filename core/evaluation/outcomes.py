@@ -14,8 +14,11 @@ from ..data.curves import EMPTY_CURVE, TACHYCARDIA_BPM, Curve, People
 from ..generators.setting import Setting
 from ..measures.people import Measured, measure_people
 from ..privacy.guarantee import epsilon_text
+from ..questions.estimates import Estimate
 from . import metrics
+from .analyses import invented
 from .attacks.results import AttackReport
+from .request import Check, StudyRequest, request_for
 from .scores import Scoring
 
 PIF_STOPS = tuple(half / 2 for half in range(1, 21))  # those of the slider
@@ -33,6 +36,7 @@ def threshold_of(setting: Setting) -> float:
 class TrialScores:
     """A trial or a release, summed up so that it names nobody. A figure for one person is the median over people."""
 
+    answered: float | None = None  # the share of the request's questions
     tu: float | None = None
     worst_tu: float | None = None
     tp: float | None = None
@@ -52,6 +56,7 @@ class Trial:
     seconds: float
     measures: Measured  # in the order of the raw people, unless the generator makes new ones
     curves: Floats | None  # for each person, TP at each of `pifs_for` and then routine similarity; None for new people
+    estimates: Sequence[Estimate] = ()
 
     @classmethod
     def of(cls, raw: People | None, made: People, scoring: Scoring, seed: int = 0, seconds: float = 0) -> "Trial":
@@ -92,18 +97,32 @@ class Outcome:
     def attack_ceiling(self) -> float | None:
         return self.attack.ceiling if self.attack else None
 
-    def scores(self, within_minutes: float | None = None) -> list[TrialScores]:
+    def checks(self, request: StudyRequest | None = None) -> list[list[Check]]:
+        """For each run, the questions that the setting is held to."""
+        held_to = request_for(self.setting, request)
+        return [held_to.check(self.setting.questions, each.estimates) if held_to else [] for each in self.trials]
+
+    @property
+    def keeps_minutes(self) -> bool:
+        return "minutes" not in invented(self.setting)
+
+    def scores(self, within_minutes: float | None = None, request: StudyRequest | None = None) -> list[TrialScores]:
         forgiven = np.where(np.abs(self.minutes - self.raw_minutes) <= (within_minutes or 0), 1.0, self.tu)
+        kept, rows = (
+            self.keeps_minutes,
+            zip(self.trials, forgiven, self.tp, self.minutes, self.checks(request), strict=True),
+        )
         return [
             TrialScores(
-                tu=_median(tu),
+                answered=statistics.fmean(each["answered"] for each in checks) if checks else None,
+                tu=_median(tu) if kept else None,
                 worst_tu=None if self.as_group else float(tu.min()),
                 tp=_median(tp),
                 routine_similarity=None if trial.curves is None else _median(trial.curves[:, -1]),
-                raw_minutes=float(self.raw_minutes.mean()),
-                synthetic_minutes=float(minutes.mean()),
+                raw_minutes=float(self.raw_minutes.mean()) if kept else None,
+                synthetic_minutes=float(minutes.mean()) if kept else None,
             )
-            for trial, tu, tp, minutes in zip(self.trials, forgiven, self.tp, self.minutes, strict=True)
+            for trial, tu, tp, minutes, checks in rows
         ]
 
     @property
@@ -136,7 +155,7 @@ class Outcome:
         return np.array([[np.nan] if trial.curves is None else trial.curves[:, column] for trial in self.trials])
 
     def _minutes(self, measures: Measured) -> Floats:
-        minutes = measures["minutes"]
+        minutes = np.nan_to_num(measures["minutes"])  # trials on estimates alone may have none
         return np.array([minutes.mean() if len(minutes) else 0.0]) if self.as_group else minutes
 
 
@@ -160,8 +179,8 @@ def describe(setting: Setting) -> str:
     text = f"{setting.generator.label} at ε = {setting.epsilon:g} {epsilon_basis(setting)}"
     if not math.isclose(full, setting.epsilon):
         return f"{text} (ε = {epsilon_text(full)} for the whole reading)"
-    usual = dict(Setting.of(setting.generator, setting.epsilon).options)
-    changed = [f"{name} = {value}" for name, value in setting.options if value != usual[name]]
+    usual = Setting.of(setting.generator, setting.epsilon).all_options
+    changed = [f"{name} = {value}" for name, value in setting.all_options.items() if value != usual[name]]
     return f"{text} ({', '.join(changed)})" if changed else text
 
 

@@ -13,7 +13,7 @@ from ..text import listed, remedy
 from .ledger.contents import TEXTS, Terms
 from .ledger.cost import Cost
 from .ledger.database import Ledger, as_json, decoding, insert, parsed
-from .ledger.records import Study, checked_text
+from .ledger.records import Draft, Study, checked_text
 
 DEFAULT_DELTA_BUDGET = 1e-5
 
@@ -28,10 +28,13 @@ def create_study(
     needs_approval: bool = False,
     terms: Terms | None = None,
 ) -> Study:
+    """It takes over from a draft of the same name."""
     name = checked_text(name, "The study's name", most=limits.STUDY_NAME_LENGTH, required=True)
     if not (math.isfinite(delta) and 0 <= delta <= limits.MAX_DELTA):
         raise InputError(f"The budget for δ cannot be {delta:g}. Choose from 0 to {limits.MAX_DELTA:g}.")
-    budget, stored_terms = Cost.of(checked_epsilon(epsilon), delta), _checked(terms or Terms(), unit)
+    draft = find_draft(ledger, name)
+    terms = terms or (draft.terms if draft else Terms())
+    budget, stored_terms = Cost.of(checked_epsilon(epsilon), delta), _checked(terms, unit)
     with ledger.writing() as db:
         if db.execute("SELECT 1 FROM studies WHERE folded = ?", (name.casefold(),)).fetchone():
             raise InputError(
@@ -39,7 +42,17 @@ def create_study(
             )
         amounts = {"epsilon": str(budget.epsilon), "delta": str(budget.delta)}
         rules = {"unit": unit.value, "needs_approval": needs_approval, "terms": stored_terms}
-        insert(db, "studies", name=name, folded=name.casefold(), **amounts, **rules, **ledger.stamp())
+        insert(
+            db,
+            "studies",
+            name=name,
+            folded=name.casefold(),
+            **amounts,
+            **rules,
+            dataset=draft and draft.dataset,
+            **ledger.stamp(),
+        )
+        db.execute("DELETE FROM drafts WHERE folded = ?", (name.casefold(),))
     return find_study(ledger, name)
 
 
@@ -47,6 +60,33 @@ def edit_study(ledger: Ledger, study: Study, terms: Terms) -> Study:
     with ledger.writing() as db:
         db.execute("UPDATE studies SET terms = ? WHERE id = ?", (_checked(terms, study.unit), study.id))
     return find_study(ledger, study.name)
+
+
+def save_draft(ledger: Ledger, name: str, terms: Terms, dataset: str | None = None) -> Draft:
+    """Keep a request, to be changed at will until `create_study` fixes a budget for it."""
+    name = checked_text(name, "The study's name", most=limits.STUDY_NAME_LENGTH, required=True)
+    stored = _checked(terms, Unit.PERSON)
+    with ledger.writing() as db:
+        if db.execute("SELECT 1 FROM studies WHERE folded = ?", (name.casefold(),)).fetchone():
+            raise InputError(f"There is a study '{name}' already. Change its request, or choose another name.")
+        db.execute("REPLACE INTO drafts VALUES (?, ?, ?, ?)", (name.casefold(), name, stored, dataset))
+    return Draft(name=name, terms=parsed(Terms, json.loads(stored)), dataset=dataset)
+
+
+def all_drafts(ledger: Ledger) -> list[Draft]:
+    with ledger.reading() as db, decoding():
+        rows = db.execute("SELECT * FROM drafts ORDER BY rowid")
+        return [parsed(Draft, dict(row) | {"terms": json.loads(row["terms"])}) for row in rows]
+
+
+def find_draft(ledger: Ledger, name: str) -> Draft | None:
+    folded = checked_text(name, "The study's name").casefold()
+    return next((each for each in all_drafts(ledger) if each.name.casefold() == folded), None)
+
+
+def delete_draft(ledger: Ledger, draft: Draft) -> None:
+    with ledger.writing() as db:
+        db.execute("DELETE FROM drafts WHERE folded = ?", (draft.name.casefold(),))
 
 
 def all_studies(ledger: Ledger) -> list[Study]:
@@ -65,6 +105,8 @@ def find_study(ledger: Ledger, name: str) -> Study:
 
 
 def _checked(terms: Terms, unit: Unit) -> str:
+    if terms.request and not unit.covers_person:
+        raise InputError("A request's questions are answered with ε for one whole person. Choose the unit person.")
     for name in terms.criteria.sentences(unit):
         if unit.covers_person and not CRITERIA[name].for_new_people:
             raise InputError(

@@ -3,13 +3,19 @@
 import re
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, replace
+from itertools import pairwise
 from typing import TYPE_CHECKING
+
+import numpy as np
 
 from ..data.datasets import Dataset, Datasets
 from ..data.days import summarise_days
 from ..data.readings import Readings
 from ..data.selection import Request, Selection, select
 from ..errors import InputError
+from ..generators.setting import Setting
+from ..generators.synthesis import respondents_of
+from ..questions.moments import Respondents
 from ..runs.trial_log import TrialLog
 from ..text import counted, listed
 from .ask.queries import skips_minutes
@@ -26,6 +32,7 @@ if TYPE_CHECKING:
     from ..importing.importer import Imported
 
 _ABOUT = ("simulated", "notes", "ids_from_file_names", "reading_choices", "groups")
+_AT_ONCE = 100  # people
 _SUFFIX = " (after withdrawal)"
 _NOTE = "The readings of someone who withdrew were erased, together with the notes of the import."
 
@@ -86,6 +93,13 @@ class ChosenData(Preview):
     request: Request
     facts: DataFacts
     notes: tuple[str, ...]
+
+    def respondents(self, setting: Setting) -> Respondents:
+        """Measured some people at a time, to bound the memory."""
+        edges = np.searchsorted(self.readings.person, range(0, len(self.people) + _AT_ONCE, _AT_ONCE))
+        parts = [respondents_of(self.readings.where(slice(*span)), setting) for span in pairwise(edges)]
+        values = {name: np.concatenate([part.values[name] for part in parts]) for name in parts[0].values}
+        return Respondents(values, np.concatenate([part.cell for part in parts]))
 
 
 def choose_data(ledger: Ledger, study: Study, source: LoadedData, request: Request) -> ChosenData:

@@ -5,8 +5,8 @@ from collections.abc import Callable, Collection
 from dataclasses import asdict
 
 from ..evaluation.outcomes import TrialScores
+from ..evaluation.request import answered_sentence
 from ..privacy.guarantee import percent_up
-from ..privacy.units import Unit
 from ..text import counted
 from .ledger.contents import DataFacts
 from .ledger.cost import Cost, number
@@ -36,6 +36,7 @@ def study_json(history: History) -> dict[str, object]:
         "answers": [charge_json(charge) for charge in history.answers],
         "proposals": [proposal_json(proposal) for proposal in history.proposals],
         "withdrawals": [asdict(withdrawal) for withdrawal in history.withdrawals.values()],
+        "spent_in_all_studies": float(history.spent_everywhere(history.people)),
         "unfinished_releases": history.unfinished_attempts,
         "notes": [BY_ID_ONLY],
     }
@@ -48,7 +49,13 @@ def charge_json(charge: Release | Answer) -> dict[str, object]:
     else:
         own = {**charge.setting, "scores": None, "answers": charge.published["answers"]}
     named = ("number", "created", "created_by", "recipients", "proposal", "people")
-    return {name: getattr(charge, name) for name in named} | own | charge.cost.to_json() | _data_json(charge.facts)
+    return (
+        {name: getattr(charge, name) for name in named}
+        | own
+        | {"questions": charge.published.get("questions", [])}
+        | charge.cost.to_json()
+        | _data_json(charge.facts)
+    )
 
 
 def proposal_json(proposal: Proposal) -> dict[str, object]:
@@ -66,6 +73,11 @@ def proposal_json(proposal: Proposal) -> dict[str, object]:
         "criteria": criteria,
         "attack_ceiling": ceiling,
         "amendments": list(proposal.amendments),
+        "status": proposal.status,
+        "outdated": proposal.setting.outdated,
+        "questions": list(proposal.evidence.checks),
+        "answered_as": proposal.answered_as,
+        "decision": asdict(proposal.decision) if proposal.decision else None,
         "approval": asdict(proposal.approval) if proposal.approval else None,
         "corrected_approvals": [asdict(approval) for approval in proposal.corrected],
     }
@@ -109,6 +121,17 @@ def trials_sentence(proposal: Proposal) -> str:
     return f"Every criterion was met in {proposal.trials_meeting_all} of {len(proposal.evidence.trials)} trials."
 
 
+def is_success(charge: Release | Answer) -> bool:
+    """What cannot answer a question is never called one."""
+    return all(each["answered"] for each in charge.published.get("questions", ()))
+
+
+def outcome_sentence(release: Release) -> str:
+    """How a release turned out. Without questions to go by, it rests on raw data and is for the steward alone."""
+    checks = release.published.get("questions")
+    return answered_sentence(checks) if checks else scores_sentence(release.scores)
+
+
 def scores_sentence(scores: TrialScores | None) -> str:
     """How a released file turned out. For the steward alone: it holds a mean of the raw data."""
     if not scores:
@@ -137,36 +160,39 @@ def _person_json(history: History, person: str) -> dict[str, object]:
 
 def cost_sentences(history: History, people: Collection[str], cost: Cost) -> list[str]:
     """What a charge costs and leaves, before it is made."""
-    unit, least, left = history.study.unit, history.least_left(people) - cost, map(history.remaining, people)
+    unit, least, left = (
+        history.study.unit,
+        history.shown(history.least_left(people) - cost, cost),
+        map(history.remaining, people),
+    )
     price = (
         f"This costs each of {counted(len(people), 'person', 'people')} {cost.text(unit)}, for good. "
         f"Afterwards each has {'at least ' * (len(set(left)) > 1)}{least.text(unit)} left."
     )
-    return [price, *filter(None, [elsewhere_sentence(history, people)])]
+    return [price, elsewhere_sentence(history, people, cost)]
 
 
-def elsewhere_sentence(history: History, people: Collection[str]) -> str | None:
-    if not (others := [history.elsewhere[person] for person in people if person in history.elsewhere]):
-        return None
-    most = (
-        max((spent[unit] for spent in others if unit in spent), key=lambda spent: spent.epsilon).text(unit)
-        for unit in Unit
-        if any(unit in spent for spent in others)
-    )
-    return (
-        f"{counted(len(others), 'of these ids has', 'of these ids have')} also spent in other studies, up to "
-        f"{' and '.join(most)}. If they are the same people, that adds to their risk."
-    )
+def elsewhere_sentence(history: History, people: Collection[str], pending: Cost | None = None) -> str:
+    """What the same people have spent in all studies of the workspace, as one figure."""
+    unit, total = history.study.unit, history.spent_everywhere(people) + (pending or Cost()).epsilon
+    units = {other for person in people for other in history.elsewhere.get(person, {}) if other is not unit}
+    more = f", and more per {' and '.join(sorted(units))}, which cannot be added" if units else ""
+    return f"Across all studies, these people {'will ' * bool(pending)}have spent up to ε = {number(total)}{more}."
 
 
 def standing(proposal: Proposal) -> str:
     """Where a proposal stands, in a few words."""
-    approval = proposal.approval
-    parts = [f"approved by {approval.board} ({approval.reference}) on {approval.date}" if approval else "not approved"]
+    parts = [proposal.status]
+    if decision := proposal.decision:
+        parts[0] += f" by {decision.board} ({decision.reference}) on {decision.date}"
+    elif proposal.released_as or proposal.answered_as:
+        parts = ["no decision recorded"]
     if proposal.corrected:
         parts.append(f"a record that was corrected {counted(len(proposal.corrected), 'time')}")
     if proposal.amendments:
         parts.append(f"amended by {counted(len(proposal.amendments), 'withdrawal')}")
     if proposal.released_as:
         parts.append(f"went out as release {proposal.released_as}")
+    if proposal.answered_as:
+        parts.append(f"its questions went out as answer {proposal.answered_as}")
     return ", ".join(parts)

@@ -20,8 +20,9 @@ from core.studies.ledger.charging import Order
 from core.studies.ledger.contents import Terms
 from core.studies.ledger.database import Ledger
 from core.studies.ledger.history import history_of
+from core.studies.proposal.deciding import decide
 from core.studies.proposal.evidence import TRIALS, gather_evidence
-from core.studies.proposal.proposing import approve, propose
+from core.studies.proposal.proposing import propose
 from core.studies.release import releasing
 from core.workspace import Workspace
 
@@ -76,13 +77,13 @@ def evidence_of(setting):
     with tempfile.TemporaryDirectory() as folder:
         ledger = Ledger(Workspace.open(Path(folder)))
         data = chosen(ledger, new_study(ledger, unit=setting.unit))
-        return gather_evidence(Runs(ledger.workspace), data, setting, Criteria(), TRIALS, lambda _: None)
+        return gather_evidence(Runs(ledger.workspace), data, setting, Terms(), TRIALS, lambda _: None)
 
 
 def approved(ledger, study, setting):
     with patch("core.studies.proposal.proposing.gather_evidence", return_value=evidence_of(setting)):
         propose(ledger, study, chosen(ledger, study), setting)
-    return approve(ledger, study, board="The ethics board", reference="EB-7")
+    return decide(ledger, study, board="The ethics board", reference="EB-7")
 
 
 def spent(ledger, study):

@@ -55,7 +55,7 @@ def _chosen_list(name: str, options: list[str], default: list[str]) -> list[str]
 
 
 def _free_design() -> Design | None:
-    names = _chosen_list("generators", list(GENERATORS), ["timeblind", "cohort"])
+    names = _chosen_list("generators", list(GENERATORS), ["timeblind", "patients"])
     st.multiselect(
         "Generators",
         GENERATORS,

@@ -83,7 +83,7 @@ def _input(desk: Desk) -> tuple[Dataset, Selection, Details]:
     if not study.needs_approval:
         selection = desk.session.selection(all_days=study.unit.covers_person)
         return desk.session.dataset, selection, replace(desk.chosen_data(), recipients=study.terms.recipients)
-    if not (approved := [proposal for proposal in desk.history.proposals if proposal.approval]):
+    if not (approved := [proposal for proposal in desk.history.proposals if proposal.allows_questions]):
         raise InputError("This study needs approval, so questions are open once the board has approved a proposal.")
     proposal = approved[-1]
     st.caption(f"Questions use the data of the approved proposal {proposal.number}.")
@@ -97,7 +97,9 @@ def _show_answer(desk: Desk, answer: Answer) -> None:
         st.markdown(
             f":green-badge[Answer {answer.number}] At {answer.cost.text(desk.study.unit)}, on {answer.created[:10]}."
         )
-        if published["question"] == HISTOGRAM:
+        if "estimates" in published:
+            st.dataframe(published["answers"], hide_index=True)
+        elif published["question"] == HISTOGRAM:
             draw(answer_bars(published["answers"]), alt="A histogram of rates, with error bars")
         else:
             (only,) = published["answers"]

@@ -6,8 +6,8 @@ import streamlit as st
 
 from core.generators.registry import GENERATORS
 from core.studies.ledger.history import History
-from core.studies.ledger.records import Proposal
-from core.studies.proposal.proposing import approve, earliest_decision
+from core.studies.ledger.records import Proposal, Ruling
+from core.studies.proposal.deciding import decide, earliest_decision
 from core.studies.summary import standing, trials_sentence
 from core.text import counted
 
@@ -35,8 +35,8 @@ def show_board(desk: Desk) -> None:
     with decision:
         if proposal.approval or proposal.released_as or not desk.study.needs_approval:
             st.button("Go on to the release", type="primary", on_click=lambda: choices.put(stage="release"))
-        if proposal.approval:
-            with st.expander("Correct the approval"):
+        if proposal.decision:
+            with st.expander("Correct the decision"):
                 st.caption("For a record that was entered wrongly. The earlier one is kept, and the report shows both.")
                 _approval_form(desk, proposal)
         elif not proposal.released_as:
@@ -90,7 +90,7 @@ def _report(history: History, which: dict[str, int]) -> bytes:
 
 
 def _approval_form(desk: Desk, proposal: Proposal) -> None:
-    earlier = proposal.approval
+    earlier = proposal.decision
     with st.form(f"approval_{proposal.id}_{bool(earlier)}_{len(proposal.corrected)}", border=not earlier):
         if not earlier:
             st.markdown("**Record the board's approval**" + " (optional here)" * (not desk.study.needs_approval))
@@ -107,9 +107,11 @@ def _approval_form(desk: Desk, proposal: Proposal) -> None:
         submitted = st.form_submit_button("Record the correction" if earlier else "Record approval", type="primary")
     if submitted:
         with desk.refusals():
-            approve(
+            decide(
                 desk.ledger,
                 desk.study,
+                earlier.ruling if earlier else Ruling.APPROVED,
+                conditions=earlier.conditions if earlier else "",
                 board=board,
                 reference=reference,
                 day=str(day),

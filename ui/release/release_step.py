@@ -11,7 +11,7 @@ from core.studies.ledger import rules
 from core.studies.ledger.records import Proposal, Release
 from core.studies.release.bundle import never_kept
 from core.studies.release.fetching import fetch_as_zip
-from core.studies.summary import scores_sentence
+from core.studies.summary import is_success, outcome_sentence
 from core.text import counted
 
 from ..shell import choices
@@ -25,7 +25,12 @@ def show_release(desk: Desk) -> None:
     releases = desk.history.releases[::-1]
     waiting = any(not proposal.released_as for proposal in desk.history.proposals[-1:])
     if releases and not waiting:
-        st.success(f"Release {releases[0].number} is made and charged. Its files are ready.", icon=":material/check:")
+        if is_success(releases[0]):
+            st.success(
+                f"Release {releases[0].number} is made and charged. Its files are ready.", icon=":material/check:"
+            )
+        else:
+            st.warning(f"Release {releases[0].number} is made and charged, but falls short. Its files say so.")
         _show_made(desk, releases.pop(0))
     with desk.refusals():
         if desk.history.releases and all(proposal.released_as for proposal in desk.history.proposals):
@@ -43,7 +48,15 @@ def _offer(desk: Desk, proposal: Proposal) -> None:
     setting, cost = proposal.setting.today(), proposal.setting.cost
     if not desk.affords(proposal.days, cost, "Make a new proposal in step 1."):
         return
-    if desk.study.needs_approval and not proposal.approval:
+    if proposal.setting.outdated:
+        st.button(
+            "Propose anew", disabled=desk.busy, on_click=desk.start, args=("renew", Details(proposal=proposal.number))
+        )
+        rules.check_current(proposal)
+    if proposal.bars_file and proposal.allows_questions and not proposal.answered_as and not desk.busy:
+        _offer_answer(desk, proposal)
+        return
+    if desk.study.needs_approval and not proposal.decision:
         raise InputError("This study needs approval. Record the board's decision in step 2.")
     rules.matching_proposal(desk.history, setting, proposal.digests, proposal.terms.recipients, proposal.number)
     if desk.busy:
@@ -62,6 +75,13 @@ def _offer(desk: Desk, proposal: Proposal) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
         st.button("Release and charge", type="primary", disabled=not ready, on_click=start, key=desk.key("release"))
         st.caption("Made once, with secret noise. It stays charged, even if it turns out poorly.")
+
+
+def _offer_answer(desk: Desk, proposal: Proposal) -> None:
+    checked = checked_input(desk, stored_dataset(desk.ledger, proposal.facts, proposal.days), proposal.selection)
+    ready = confirmed(desk, checked, proposal.setting.cost, recipients=proposal.terms.recipients, scope="answer")
+    details = Details(proposal=proposal.number, charges_seen=len(desk.history.charges))
+    st.button("Answer the questions", type="primary", disabled=not ready, on_click=desk.start, args=("answer", details))
 
 
 def _marked_analyses(proposal: Proposal, setting: Setting) -> list[str]:
@@ -90,7 +110,7 @@ def _show_made(desk: Desk, release: Release) -> None:
             f"to {plain(release.recipients or 'recipients who were not recorded')}."
         )
         if not desk.concealing:
-            st.caption(f"For you only: {scores_sentence(release.scores)} A poor release stays charged.")
+            st.caption(f"For you only: {plain(outcome_sentence(release))} A poor release stays charged.")
         if any(person in desk.history.withdrawals for person in release.people):
             st.warning("Someone in this release has since withdrawn. Do not pass it on to anyone new.")
         with st.container(horizontal=True):
@@ -102,7 +122,7 @@ def _show_made(desk: Desk, release: Release) -> None:
                 type="primary",
                 icon=":material/download:",
                 on_click="ignore",
-                help="synthetic.csv and guarantee.json: the same bytes every time, for free.",
+                help="The same bytes every time, for free.",
                 key=f"fetch_{release.id}",
             )
             report_button(desk, "Download the record for the board (PDF)", release=release.number)

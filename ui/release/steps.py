@@ -31,6 +31,8 @@ _STEPS = {
 _ACTIONS = {
     "propose": ("propose", "Running trials and attacks", True),
     "release": ("release", "Making the release. You can leave this page, but keep Pulseveil running", False),
+    "renew": ("release", "Running trials and attacks", True),
+    "answer": ("release", "Answering the questions", False),
     "measure": ("release", "Running trials and attacks", True),
     "compare": ("ask", "Comparing an answer with synthetic data", True),
     "ask": ("ask", "Comparing with synthetic data, then answering", True),
@@ -41,7 +43,7 @@ _FOLLOWED = "action_followed"
 
 def show_steps(desk: Desk) -> None:
     if not desk.busy and st.session_state.pop(_FOLLOWED, None) == desk.study.id and desk.action:
-        if (desk.action.kind, desk.action.state) == ("propose", State.DONE):  # once, in the tab that followed it
+        if desk.action.kind in ("propose", "renew") and desk.action.state == State.DONE:
             choices.put(stage="board", proposal=None)
         st.rerun()
     step = choices.chosen("stage", list(_STEPS), _next_step(desk))

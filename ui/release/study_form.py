@@ -34,6 +34,7 @@ def choose_study(session: Session) -> Desk | None:
         return None
     actions = Actions(ledger.workspace, number)
     action = actions.current()  # before the ledger: an action that ends in between is then still followed
+    ledger = Ledger(ledger.workspace, session.user or studies[number].terms.officer)
     desk = Desk(session, ledger, history_of(ledger, studies[number]), actions, action)
     with st.container(horizontal=True, vertical_alignment="center"):
         st.selectbox(
@@ -118,8 +119,12 @@ def show_terms(desk: Desk) -> None:
 
 def _terms_inputs(terms: Terms, unit: Unit, scope: str) -> Terms:
     texts = {}
-    for (name, (label, hint)), column in zip(TEXTS.items(), [*st.columns(2), *st.columns(2)], strict=True):
+    for (name, (label, hint)), column in zip(TEXTS.items(), [*st.columns(4), *st.columns(4)], strict=True):
         key, most = f"terms_{name}_{scope}", limits.STUDY_TEXT_LENGTH
         texts[name] = column.text_input(label, getattr(terms, name), most, key, placeholder=hint.capitalize())
-    across = 4 if unit.covers_person else 3
-    return Terms(**texts, criteria=criteria_inputs(terms.criteria, unit, f"{scope}{terms.criteria}", across))
+    across = 5 if unit.covers_person else 4
+    return Terms(
+        **texts,
+        request=terms.request,
+        criteria=criteria_inputs(terms.criteria, unit, f"{scope}{terms.criteria}", across),
+    )

@@ -3,9 +3,11 @@
 import argparse
 from pathlib import Path
 
+from ...data.curves import TACHYCARDIA_BPM
 from ..arguments import UNITS, Subparsers, add_command, add_files, add_json, add_selection, add_setting
 from ..criteria_arguments import add_criteria
-from ..study_arguments import lazily
+from ..inputs import add_groups
+from ..study_arguments import add_pairs_and_bounds, lazily
 
 
 def register(subparsers: Subparsers) -> None:
@@ -15,10 +17,23 @@ def register(subparsers: Subparsers) -> None:
     )
 
     def add(action: str, summary: str, *, named: bool = True) -> argparse.ArgumentParser:
-        parser = add_command(actions, action, summary, lazily("study_actions", f"run_{action.replace('-', '_')}"))
+        parser = add_command(
+            actions,
+            action,
+            summary,
+            lazily(
+                "study_terms" if action in ("request", "create", "edit") else "study_actions",
+                f"run_{action.replace('-', '_')}",
+            ),
+        )
         if named:
             parser.add_argument("name", metavar="NAME", help="the study")
         return parser
+
+    request = add("request", "store what recipients need, and see what it takes; before a budget is fixed, or after")
+    request.add_argument("--count", required=True, type=int, metavar="N", help="the number of people, for the plan")
+    _add_terms(request)
+    add_json(request)
 
     create = add("create", "start a study, whose unit and budget are permanent")
     create.add_argument("--unit", required=True, choices=UNITS, help="what ε protects")
@@ -33,16 +48,27 @@ def register(subparsers: Subparsers) -> None:
     propose = add("propose", "freeze data, selection and setting for the board, and measure them in trials")
     add_files(propose)
     add_selection(propose)
-    add_setting(propose)
+    add_setting(propose, required=False)
     propose.add_argument("--trials", type=int, default=20, metavar="N", help="20 to 500 (default: 20)")
     add_json(propose)
 
+    renew = add("renew", "propose the same again, as is needed once its generator has changed")
+    renew.add_argument("--proposal", type=int, metavar="N", help="its number (default: the newest)")
+    add_json(renew)
+
     approve = add("approve", "record a board's approval of a proposal")
-    approve.add_argument("--board", required=True, metavar="TEXT", help="who approved it")
-    approve.add_argument("--reference", required=True, metavar="TEXT", help="the board's reference for its decision")
-    approve.add_argument("--date", metavar="YYYY-MM-DD", help="of the decision (default: today)")
-    approve.add_argument("--proposal", type=int, metavar="N", help="its number (default: the newest)")
-    approve.add_argument("--correct", action="store_true", help="replace a wrong record, which stays on file")
+    approve.add_argument("--conditions", default="", metavar="TEXT", help="that the board set")
+    approve.add_argument("--questions-alone", action="store_true", help="estimates may go out, but no file")
+    reject = add("reject", "record a board's rejection of a proposal")
+    reject.add_argument("--reasons", dest="conditions", default="", metavar="TEXT", help="that the board gave")
+    for decision in (approve, reject):
+        decision.add_argument("--board", required=True, metavar="TEXT", help="who decided")
+        decision.add_argument(
+            "--reference", required=True, metavar="TEXT", help="the board's reference for its decision"
+        )
+        decision.add_argument("--date", metavar="YYYY-MM-DD", help="of the decision (default: today)")
+        decision.add_argument("--proposal", type=int, metavar="N", help="its number (default: the newest)")
+        decision.add_argument("--correct", action="store_true", help="replace a wrong record, which stays on file")
 
     withdraw = add("withdraw", "erase a person's readings, and keep them out of later releases")
     withdraw.add_argument("id", metavar="ID", help="the person")
@@ -58,7 +84,7 @@ def register(subparsers: Subparsers) -> None:
 
     fetch = add("fetch", "write a charged release again: the same bytes, for free")
     fetch.add_argument("--release", type=int, metavar="N", help="its number (default: the newest)")
-    fetch.add_argument("--out", required=True, type=Path, metavar="DIR", help="the folder for recipients' two files")
+    fetch.add_argument("--out", required=True, type=Path, metavar="DIR", help="the folder for recipients' files")
 
     backup = add("backup", "copy the ledger of all studies, with their released files", named=False)
     backup.add_argument("--out", required=True, type=Path, metavar="F", help="a new file outside the workspace")
@@ -71,4 +97,15 @@ def _add_terms(parser: argparse.ArgumentParser) -> None:
     group.add_argument("--recipients", metavar="TEXT", help="with whom")
     group.add_argument("--legal-basis", metavar="TEXT", help="such as the participants' consent")
     group.add_argument("--analyses", metavar="TEXT", help="what recipients intend to do")
+    group.add_argument("--consent", metavar="TEXT", help="what the participants agreed to")
+    group.add_argument("--retention", metavar="TEXT", help="how long the recipients may keep it")
+    group.add_argument("--onward-sharing", metavar="TEXT", help="whether they may pass it on")
+    group.add_argument("--officer", metavar="NAME", help="who answers for the release")
+    group = parser.add_argument_group("the request, which picks the setting and the criteria (it is replaced whole)")
+    group.add_argument("--keep", metavar="A,B", help="the measures that recipients need")
+    add_pairs_and_bounds(group)
+    add_groups(group)
+    group.add_argument("--within", action="append", default=[], metavar="A=X", help="a wish for ±X (repeatable)")
+    group.add_argument("--threshold", type=float, default=TACHYCARDIA_BPM, metavar="BPM", help="of tachycardia (100)")
+    group.add_argument("--no-file", action="store_true", help="estimates alone")
     add_criteria(parser)

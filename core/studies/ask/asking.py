@@ -2,19 +2,20 @@
 
 import hashlib
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
 
 import numpy as np
 
 from ...data.selection import Request
 from ...errors import InputError
-from ...generators.registry import GENERATORS
-from ...generators.setting import Setting
+from ...evaluation.request import StudyRequest, answered_sentence
 from ...privacy.guarantee import odds_sentence
-from ...privacy.randomness import SecureRandomness, SeededRandomness
-from ...runs.service import Runs
+from ...privacy.randomness import SecureRandomness
+from ...questions import estimates
+from ...questions.groups import EVERYONE
+from ...questions.questions import Questions
+from ...questions.wording import estimate_label
 from ...text import remedy
-from ..chosen_data import ChosenData
+from ..identity.fingerprints import without_activity
 from ..identity.spelling import id_key
 from ..ledger import rules
 from ..ledger.charging import Order, write_charge
@@ -22,13 +23,11 @@ from ..ledger.contents import NoisyValue, PublishedAnswer, Terms
 from ..ledger.cost import Cost
 from ..ledger.database import Ledger, as_json, parsed
 from ..ledger.history import History, history_of, read_history
-from ..ledger.records import Answer
-from ..proposal.evidence import TRIALS, Progress, run_trials
+from ..ledger.records import Answer, Ruling
 from ..release.bundle import SIMULATED
-from .queries import MINUTES, MINUTES_CAP, QUESTIONS, Query, answer, exact_values, totals
+from .queries import MINUTES, MINUTES_CAP, QUESTIONS, Query, answer, totals
 
 FORMAT_VERSION = 1
-_REPEATS = 200  # of a seeded answer, to find its mean error
 
 
 def _key(query: Query, request: Request, spelled: Callable[[str], str] = id_key) -> str:
@@ -75,29 +74,47 @@ def standing_answer(history: History, order: Order, query: Query) -> Answer | No
 
 def is_about(answer: Answer, digests: Mapping[str, str]) -> bool:
     """Whether a stored answer came from these readings. For the steward alone."""
-    return any(answer.readings == _digest(digests, spelled) for spelled in _spellings(answer))
+    both = digests, without_activity(digests)
+    return any(answer.readings == _digest(each, spelled) for each in both for spelled in _spellings(answer))
 
 
-def check_query(history: History, order: Order, query: Query) -> Terms:
+def check_query(history: History, order: Order, query: Query, number: int | None = None) -> Terms:
     """Refuse a new question, or return the terms that it is asked under."""
     if query.unit is not order.study.unit:
         raise ValueError("a question takes its study's unit")
     rules.check_charge(history, order.data.people, Cost.of(query.epsilon), charges_seen=order.charges_seen)
-    proposal = rules.check_question_approved(history, order.data.digests, order.named_recipients)
+    proposal = rules.check_question_approved(history, order.data.digests, order.named_recipients, query.questions)
+    if query.questions:
+        query.setting.check_data(order.data.readings)
     rules.check_ids(order.data.id_warnings, confirmed=order.ids_confirmed)
+    if number is not None:
+        proposal = history.proposal(number)
+        if proposal.status == Ruling.REJECTED or (order.study.needs_approval and not proposal.allows_questions):
+            raise InputError(f"Proposal {number} is {proposal.status}, so its questions cannot be answered.")
+        rules.check_same(proposal, proposal.setting.today(), order.data.digests, order.named_recipients)
     return proposal.terms if proposal else order.study.terms
 
 
-def ask(ledger: Ledger, order: Order, query: Query, *, again: bool = False) -> tuple[Answer, bool]:
-    """The answer, and whether it is a new one. The noise is drawn inside the transaction that pays for it."""
-    data = order.data
-    private, randomness = totals(data.readings, query), SecureRandomness()
+def ask(
+    ledger: Ledger, order: Order, query: Query, *, again: bool = False, proposal: int | None = None
+) -> tuple[Answer, bool]:
+    """The answer, and whether it is a new one. The noise is drawn inside the transaction that pays for it.
+
+    `proposal` is the number of the one whose questions these are.
+    """
+    data, questions, randomness = order.data, query.questions, SecureRandomness()
+    private = data.respondents(query.setting) if questions else totals(data.readings, query)
     with ledger.writing() as db:
         history = read_history(db, order.study)
         if not again and (earlier := standing_answer(history, order, query)):
             return earlier, False
-        terms = check_query(history, order, query)
-        values = answer(private, query, len(data.people), randomness)
+        terms = check_query(history, order, query, proposal)
+        if isinstance(private, np.ndarray):
+            said = _fixed_answer(query, answer(private, query, len(data.people), randomness))
+        else:
+            assert questions
+            found = estimates.answer(questions, private, query.epsilon, randomness)
+            said = _estimates(questions, found, terms.request if proposal else None)
         charge = write_charge(
             db,
             ledger,
@@ -107,68 +124,52 @@ def ask(ledger: Ledger, order: Order, query: Query, *, again: bool = False) -> t
             noise=randomness,
             cost=Cost.of(query.epsilon),
             terms=terms,
-            source={"key": _key(query, data.request), "readings": _digest(data.digests)},
+            source={
+                "key": _key(query, data.request),
+                "readings": _digest(data.digests),
+                "answers_proposal": proposal and history.proposal(proposal).id,
+            },
             setting=query.to_json(),
-            published=_published(query, values, simulated=data.facts.simulated),
+            published=_published(query, said, simulated=data.facts.simulated),
         )
     return next(each for each in history_of(ledger, order.study).answers if each.id == charge), True
 
 
-@dataclass(frozen=True)
-class MeanErrors:
-    """Of an answer, and of the same figure read off synthetic data at equal ε and unit."""
-
-    query: Query
-    generator: str
-    asked: float
-    synthetic: float
-
-    @property
-    def sentence(self) -> str:
-        query = self.query
-        asked, made = (f"{error:.1f}" if error >= 1 else f"{error:.2g}" for error in (self.asked, self.synthetic))
-        return (
-            f"{QUESTIONS[query.name][0]}: at ε = {query.epsilon:g} per {query.unit}, an answer is "
-            f"off by {asked} {QUESTIONS[query.name][1].replace('%', 'points a bin')} on average. The same figure "
-            f"from synthetic data ({self.generator}, {TRIALS} trials) is off by {made}. An answer serves one "
-            "question, and synthetic data many. This comes from raw data: do not pass it on."
-        )
+def _estimates(
+    questions: Questions, found: list[estimates.Estimate], request: StudyRequest | None
+) -> dict[str, object]:
+    checks = (request or StudyRequest.of(questions)).check(questions, found)
+    labels = (estimate_label(each) + f" ({each.group})" * (each.group != EVERYONE) for each in found)
+    note = (
+        "Low and high hold the population's value 95 times in 100, allowing for the noise and for who took part. Each "
+        f"person's value was first cut to its bounds. {answered_sentence(checks)}"
+    )
+    answers = [vars(each) | {"label": label} for each, label in zip(found, labels, strict=True)]
+    units = ", ".join(dict.fromkeys(each.unit for each in questions.measures))
+    return {"note": note, "measured_in": units, "answers": answers, "estimates": answers, "questions": checks}
 
 
-def compare_errors(runs: Runs, data: ChosenData, query: Query, progress: Progress = lambda _: None) -> MeanErrors:
-    """From seeded trials and raw data: for the steward, and free because it stays inside."""
-    generator = GENERATORS[
-        "cohort" if query.unit.covers_person else "timeblind" if query.unit.row_is_minute else "mwem"
-    ]
-    options = {"threshold": query.threshold} if query.name == MINUTES else {}
-    setting = Setting.of(generator, query.epsilon, unit=query.unit, options=options)
-    roster, private, randomness = len(data.people), totals(data.readings, query), SeededRandomness(0)
-    truth = exact_values(data.readings, query, roster)
-    asked = [[each["value"] for each in answer(private, query, roster, randomness)] for _ in range(_REPEATS)]
-    made = [exact_values(each, query, roster) for each in run_trials(runs, data, setting, TRIALS, progress)]
-    return MeanErrors(query, generator.name, *(float(np.abs(each - truth).mean()) for each in (asked, made)))
-
-
-def _published(query: Query, values: list[NoisyValue], *, simulated: bool) -> PublishedAnswer:
-    """The allow-list for an answer: public settings alone."""
-    unit = query.unit
-    note = [
-        SIMULATED * simulated,
-        f"A noisy answer about the group, with differential privacy: ε = {query.epsilon:g} for {unit.phrase}.",
-        odds_sentence(query.epsilon, unit),
-        unit.warning,
-        "Low and high bound the noise 95 times in 100; they do not allow for sampling error.",
-    ]
+def _fixed_answer(query: Query, values: list[NoisyValue]) -> dict[str, object]:
+    note, unit = ["Low and high bound the noise 95 times in 100; they do not allow for sampling error."], query.unit
     if not unit.covers_person:
         note.append("Who has data on the day is not protected, nor which day was chosen or whether it is long enough.")
-        note += ["It counts readings, so times with more readings weigh more."] * (
-            not unit.row_is_minute and query.name != MINUTES
-        )
-        note += ["It counts minutes that have a reading, so it is too low for a device that records less often."] * (
-            query.is_count
-        )
+    if not unit.row_is_minute and query.name != MINUTES:
+        note.append("It counts readings, so times with more readings weigh more.")
+    if query.is_count:
+        note.append("It counts minutes that have a reading, so it is too low for a device that records less often.")
     elif query.name == MINUTES:
         note.append(f"A person's daily average above {MINUTES_CAP} minutes counts as {MINUTES_CAP}.")
-    said, measured_in = " ".join(filter(None, note)), QUESTIONS[query.name][1]
-    more = {"format": FORMAT_VERSION, "delta": 0.0, "measured_in": measured_in, "note": said, "answers": values}
-    return parsed(PublishedAnswer, {**query.to_json(), **more, **({"simulated": True} if simulated else {})})
+    return {"note": " ".join(note), "measured_in": QUESTIONS[query.name][1], "answers": values}
+
+
+def _published(query: Query, said: dict[str, object], *, simulated: bool) -> PublishedAnswer:
+    """The record is the allow-list: public settings, and what was drawn with noise."""
+    note = [
+        SIMULATED * simulated,
+        f"A noisy answer about the group, with differential privacy: ε = {query.epsilon:g} for {query.unit.phrase}.",
+        odds_sentence(query.epsilon, query.unit),
+        query.unit.warning,
+        str(said["note"]),
+    ]
+    more = {"format": FORMAT_VERSION, "delta": 0.0, "note": " ".join(filter(None, note))}
+    return parsed(PublishedAnswer, {**query.to_json(), **said, **more, **({"simulated": True} if simulated else {})})

@@ -20,14 +20,15 @@ from ...data.cadence import filled
 from ...data.curves import TACHYCARDIA_BPM, day_curves, minute_means
 from ...data.readings import Readings, run_starts
 from ...errors import InputError
-from ...generators.setting import checked_epsilon
+from ...generators.setting import Setting, checked_epsilon
 from ...measures.days import known_mean
 from ...measures.people import measure_people
-from ...measures.registry import MEASURES
+from ...measures.registry import DAY_SHAPE, MEASURES
 from ...privacy.domain import Domain, bin_of
 from ...privacy.randomness import Randomness
 from ...privacy.sums import STEPS, bounded_total, with_laplace
 from ...privacy.units import Unit
+from ...questions.questions import Questions
 from ..ledger.contents import NoisyValue, StoredQuery
 from .intervals import noise_margin, share_interval
 
@@ -49,17 +50,52 @@ QUESTIONS = {  # each one's wording, and the unit of its answer
 
 @dataclass(frozen=True, kw_only=True)
 class Query:
-    name: str
+    name: str  # one of QUESTIONS, or measures separated by commas
     epsilon: float
     unit: Unit
     threshold: float = TACHYCARDIA_BPM
+    pairs: str = ""  # these three as `Questions.of` takes them
+    bounds: str = ""
+    groups: str = ""
 
     def __post_init__(self) -> None:
-        if self.name not in QUESTIONS:
-            raise InputError(f"There is no question '{self.name}'. Choose from: {', '.join(QUESTIONS)}.")
         checked_epsilon(self.epsilon)
         if not _DOMAIN.min_bpm <= self.threshold <= _DOMAIN.max_bpm:
             raise InputError(f"The threshold cannot be {self.threshold:g}. Choose from 30 to 220 bpm.")
+        if self.is_fixed:
+            return
+        if self.name not in QUESTIONS and not {*self.name.replace(" ", "").split(",")} & {*MEASURES, DAY_SHAPE}:
+            raise InputError(f"There is no question '{self.name}'. Choose from: {', '.join([*QUESTIONS, *MEASURES])}.")
+        if not self.unit.covers_person or self.name == HISTOGRAM:
+            raise InputError(
+                "Measures and groups are of whole people, so they need a study whose unit is person. In any study, "
+                f"ask for one of these, without groups: {', '.join(QUESTIONS)}."
+            )
+        assert self.setting  # refuses what cannot be measured
+
+    @classmethod
+    def of(cls, setting: Setting) -> "Query":
+        """The estimates that a release with this setting would come with."""
+        if not setting.questions:
+            raise InputError(f"{setting.generator.name} takes no questions, so it has no estimates. Propose patients.")
+        keep, pairs, bounds, groups = setting.questions.to_options().values()
+        more = {"pairs": pairs, "bounds": bounds, "groups": groups}
+        return cls(name=keep, epsilon=setting.epsilon, unit=setting.unit, threshold=setting.questions.threshold, **more)
+
+    @property
+    def is_fixed(self) -> bool:
+        """Whether this module answers it. All others take the one noisy sum of `patients`."""
+        return self.name in QUESTIONS and not (self.pairs or self.bounds or self.groups)
+
+    @property
+    def setting(self) -> Setting:
+        keep = {MINUTES: "minutes", MEAN_RATE: "mean_rate"}.get(self.name, self.name)
+        more = {name: getattr(self, name) for name in ("threshold", "pairs", "bounds", "groups")}
+        return Setting.of("patients", self.epsilon, options={"keep": keep, **more})
+
+    @property
+    def questions(self) -> Questions | None:
+        return None if self.is_fixed else self.setting.questions
 
     @property
     def is_count(self) -> bool:
@@ -79,6 +115,10 @@ class Query:
 
     def to_json(self) -> StoredQuery:
         stored: StoredQuery = {"question": self.name, "epsilon": float(self.epsilon), "unit": self.unit.value}
+        if questions := self.questions:
+            keep, pairs, bounds, groups = questions.to_options().values()
+            stored["question"], stored["threshold"] = keep, float(self.threshold)
+            return {**stored, "pairs": pairs, "bounds": bounds, "groups": groups}
         return {**stored, "threshold": float(self.threshold)} if self.name == MINUTES else stored
 
 

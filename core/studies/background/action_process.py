@@ -14,7 +14,9 @@ from ...runs.jobs import State
 from ...runs.service import Runs
 from ...runs.worker import failure_message
 from ...workspace import Workspace
-from ..ask.asking import ask, compare_errors
+from ..ask.asking import ask
+from ..ask.mean_errors import compare_errors
+from ..ask.queries import Query
 from ..catalogue import find_study
 from ..chosen_data import ChosenData, LoadedData, choose_data, frozen_data
 from ..ledger.charging import Order
@@ -22,7 +24,7 @@ from ..ledger.database import Ledger, parsed
 from ..ledger.history import history_of
 from ..ledger.records import Study
 from ..proposal.evidence import Progress, add_missing_evidence
-from ..proposal.proposing import propose
+from ..proposal.proposing import planned_setting, propose, renew
 from ..release.releasing import release
 from ..study_data import study_dataset
 from ..withdrawal.withdrawing import withdraw
@@ -47,6 +49,9 @@ def perform(kind: str, ledger: Ledger, study: Study, details: Details, progress:
     if kind == "withdraw":
         also = [Datasets(ledger.workspace).get(dataset) for dataset in details.also]
         return withdraw(ledger, study, details.person, also=also).sentences()
+    if kind == "renew":
+        renew(ledger, study, details.proposal, progress)
+        return []
     if kind == "measure":
         add_missing_evidence(ledger, history, history.release(details.release), progress)
         return []
@@ -54,16 +59,20 @@ def perform(kind: str, ledger: Ledger, study: Study, details: Details, progress:
     recipients = proposal.terms.recipients if proposal else details.recipients
     confirmed = details.charges_seen is not None
     order = Order(study, data, recipients, confirmed, details.charges_seen)
-    if kind == "propose" and details.setting:
-        propose(ledger, study, data, details.setting.today(), progress=progress)
+    if kind == "propose":
+        setting = details.setting.today() if details.setting else planned_setting(history, data.people)
+        propose(ledger, study, data, setting, progress=progress)
+    elif kind == "answer" and proposal:
+        ask(ledger, order, Query.of(proposal.setting.today()), again=details.again, proposal=proposal.number)
     elif kind == "release" and proposal:
         setting = proposal.setting.today()
         release(ledger, order, setting, not_for=details.not_for, proposal=proposal.number, progress=progress)
     elif details.query:
-        errors = compare_errors(Runs(ledger.workspace), data, details.query, progress)
+        runs, query = Runs(ledger.workspace), details.query
+        notes = [compare_errors(runs, data, query, progress).sentence] if query.is_fixed else []
         if kind == "ask":
-            ask(ledger, order, details.query, again=details.again)
-        return [errors.sentence]
+            ask(ledger, order, query, again=details.again)
+        return notes
     return []
 
 

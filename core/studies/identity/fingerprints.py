@@ -6,6 +6,7 @@ trying all such stretches, and two people could share it.
 """
 
 import hashlib
+import json
 import re
 from collections.abc import Iterable, Mapping, Set
 from dataclasses import dataclass
@@ -14,6 +15,7 @@ from sqlite3 import Connection
 
 import numpy as np
 
+from ...data.activity import UNKNOWN
 from ...data.curves import Curve, recorded_curves
 from ...data.readings import Readings
 from .spelling import ById, id_key
@@ -40,14 +42,24 @@ def fingerprint(readings: Readings, key: bytes) -> Fingerprints:
 
 
 def digests(readings: Readings, key: bytes) -> dict[str, str]:
-    """A keyed hash of each person's exact readings, which tells whether a release's input is the approved one."""
+    """A keyed hash of all that is held of each person, which tells whether a release's input is the approved one."""
     edges = np.searchsorted(readings.person, np.arange(len(readings.ids) + 1))
     found = {}
     for person, start, end in zip(readings.ids, edges, edges[1:], strict=False):
         digest = hashlib.blake2b(readings.second[start:end].astype("<i8").tobytes(), key=key, digest_size=16)
         digest.update(readings.rate[start:end].astype("<f8").tobytes())
+        if about := readings.about.get(person):
+            digest.update(json.dumps(about, sort_keys=True).encode())
         found[person] = digest.hexdigest()
+        if readings.activity is not None and np.any((states := readings.activity[start:end]) != UNKNOWN):
+            digest.update(states.astype(np.int8).tobytes())
+            found[person] += f"+{digest.hexdigest()}"
     return found
+
+
+def without_activity(digests: Mapping[str, str]) -> dict[str, str]:
+    """As if no activity had been read. Version 0.1.0 read none from the very same files."""
+    return {person: digest.partition("+")[0] for person, digest in digests.items()}
 
 
 def matching_ids(marks: Marks, known: Marks) -> dict[str, list[str]]:

@@ -11,7 +11,9 @@ from ...evaluation.analyses import Finding
 from ...evaluation.attacks.results import AttackReport
 from ...evaluation.criteria import Criteria
 from ...evaluation.outcomes import TrialScores
-from ...generators.options import OptionValue
+from ...evaluation.request import Check, StudyRequest
+from ...generators.options import BOUNDS, QUESTION_OPTIONS, OptionValue
+from ...generators.registry import GENERATORS, find_generator
 from ...generators.setting import Setting
 from ...privacy.units import Unit
 from .cost import Cost
@@ -28,6 +30,11 @@ class Terms:
     recipients: str = ""
     legal_basis: str = ""
     analyses: str = ""
+    consent: str = ""
+    retention: str = ""
+    onward_sharing: str = ""
+    officer: str = ""
+    request: StudyRequest | None = None
     criteria: Criteria = field(default_factory=Criteria)
 
 
@@ -36,6 +43,10 @@ TEXTS = {  # each text of the terms: its label, and a hint
     "recipients": ("Recipients", "who gets it"),
     "legal_basis": ("Legal basis", "such as the participants' explicit consent"),
     "analyses": ("Intended analyses", "what the recipients will do with it"),
+    "consent": ("Consent", "what the participants agreed to"),
+    "retention": ("Retention", "how long the recipients may keep it"),
+    "onward_sharing": ("Onward sharing", "whether they may pass it on, and to whom"),
+    "officer": ("Responsible officer", "the name of the person who answers for the release"),
 }
 
 
@@ -55,8 +66,13 @@ class StoredSetting:
         return parsed(cls, setting.to_json())
 
     def today(self) -> Setting:
-        """With the generator as it is now."""
-        return Setting.from_json(vars(self))
+        """With the generator as it is now, which may have dropped an option."""
+        known = [*QUESTION_OPTIONS, *(each.name for each in (*find_generator(self.generator).options, *BOUNDS))]
+        return Setting.from_json(vars(self) | {"options": {k: v for k, v in self.options.items() if k in known}})
+
+    @property
+    def outdated(self) -> bool:
+        return self.generator in GENERATORS and GENERATORS[self.generator].version != self.version
 
     @property
     def cost(self) -> Cost:
@@ -102,6 +118,8 @@ class TrialEvidence:
     attacks: AttackReport | None
     attacks_untested: str  # why not
     versions: Mapping[str, str]
+    checks: Sequence[Check] = ()  # each question over all trials, with its typical margin, coarsely rounded
+    least_epsilon: float | None = None  # that the planner picks for the request
 
     def to_json(self) -> dict[str, object]:
         return {"draws" if name == "trials" else name: value for name, value in vars(self).items()}
@@ -123,6 +141,7 @@ class Description(TypedDict):
     unprotected: list[str]
     not_for: list[str]
     cautions: list[str]
+    questions: NotRequired[list[Check]]
     sha256: NotRequired[str]  # of the table, once there is one
 
 
@@ -133,11 +152,25 @@ class NoisyValue(TypedDict):
     high: float
 
 
+class EstimateRow(TypedDict):
+    """An `Estimate`, as it is published."""
+
+    measure: str
+    statistic: str
+    group: str
+    value: float
+    low: float
+    high: float
+
+
 class StoredQuery(TypedDict):
     question: str
     epsilon: float
     unit: str
     threshold: NotRequired[float]
+    pairs: NotRequired[str]
+    bounds: NotRequired[str]
+    groups: NotRequired[str]
 
 
 class PublishedAnswer(StoredQuery):
@@ -149,3 +182,5 @@ class PublishedAnswer(StoredQuery):
     simulated: NotRequired[bool]
     note: str
     answers: list[NoisyValue]
+    estimates: NotRequired[list[EstimateRow]]  # where measures were asked for
+    questions: NotRequired[list[Check]]

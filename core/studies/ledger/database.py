@@ -6,6 +6,7 @@ import sqlite3
 import zlib
 from collections.abc import Hashable, Iterator
 from contextlib import closing, contextmanager, suppress
+from dataclasses import fields
 from datetime import UTC, datetime
 from functools import cache
 from pathlib import Path
@@ -139,7 +140,11 @@ def as_json(value: Any) -> str:
 
 
 def _plain(record: Any) -> Any:
-    return record.to_json() if hasattr(record, "to_json") else vars(record)
+    return (
+        record.to_json()
+        if hasattr(record, "to_json")
+        else {each.name: getattr(record, each.name) for each in fields(record)}
+    )
 
 
 def parsed(kind: type[T], value: object) -> T:

@@ -3,6 +3,7 @@
 import json
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, replace
+from fractions import Fraction
 from functools import cached_property
 from sqlite3 import Connection, Row
 from typing import Any
@@ -43,6 +44,17 @@ class History:
     def least_left(self, people: Collection[str]) -> Cost:
         left = [*map(self.remaining, people), self.study.budget]
         return Cost(min(each.epsilon for each in left), min(each.delta for each in left))
+
+    def shown(self, amount: Cost, pending: Cost | None = None) -> Cost:
+        """A part of the budget, with its δ only where any is spent."""
+        costs = [pending or Cost(), *(each.cost for each in self.charges)]
+        return amount if any(each.delta for each in costs) else Cost(amount.epsilon)
+
+    def spent_everywhere(self, people: Collection[str]) -> Fraction:
+        """The most ε that any of these people has spent in all studies of this unit together."""
+        own, other = self.spent, self.elsewhere
+        totals = (own.get(each, Cost()) + other.get(each, {}).get(self.study.unit, Cost()) for each in people)
+        return max((each.epsilon for each in totals), default=Fraction(0))
 
     @cached_property
     def known(self) -> ById[None]:
@@ -138,9 +150,12 @@ def _proposal(db: Connection, row: Row) -> Proposal:
         "days": {person: json.loads(days) for person, days, _ in people},
         "digests": {person: digest for person, _, digest in people},
         "amendments": [created for (created,) in about("created FROM amendments")],
-        "approval": next(map(dict, about("* FROM approvals")), None),
+        "decision": next(map(dict, about("* FROM approvals")), None),
         "corrected": list(map(dict, about("* FROM corrected_approvals"))),
         "released_as": next((number for (number,) in about("number FROM charges")), None),
+        "answered_as": db.execute(
+            "SELECT min(number) FROM charges WHERE json_extract(source, '$.answers_proposal') = ?", (row["id"],)
+        ).fetchone()[0],
     }
     return parsed(Proposal, fields)
 

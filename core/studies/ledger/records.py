@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from enum import StrEnum
 from functools import cached_property
 
 from ... import limits
@@ -38,7 +39,25 @@ class Study:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Approval:
+class Draft:
+    """A request that has no study yet, and so no budget."""
+
+    name: str
+    terms: Terms
+    dataset: str | None
+
+
+class Ruling(StrEnum):
+    APPROVED = "approved"
+    WITH_CONDITIONS = "approved with conditions"
+    QUESTIONS_ALONE = "approved for questions alone"  # estimates, and no file
+    REJECTED = "rejected"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Decision:
+    ruling: Ruling
+    conditions: str  # or the reasons for a rejection
     board: str
     reference: str
     date: str
@@ -61,9 +80,27 @@ class Proposal:
     days: Mapping[str, list[int]]  # the people who are still in it, and their chosen days
     digests: Mapping[str, str]  # of each one's chosen readings
     amendments: tuple[str, ...]  # when each withdrawal took someone out
-    approval: Approval | None
-    corrected: tuple[Approval, ...]  # earlier records of the approval, which were wrong
+    decision: Decision | None
+    corrected: tuple[Decision, ...]  # earlier records of the decision, which were wrong
     released_as: int | None
+    answered_as: int | None  # the answer that gave its estimates, with no file
+
+    @property
+    def status(self) -> str:
+        return self.decision.ruling.value if self.decision else "waiting"
+
+    @property
+    def approval(self) -> Decision | None:
+        """The decision, if it lets a file go out."""
+        return self.decision if self.status in (Ruling.APPROVED, Ruling.WITH_CONDITIONS) else None
+
+    @property
+    def allows_questions(self) -> bool:
+        return self.decision is not None and self.decision.ruling is not Ruling.REJECTED
+
+    @property
+    def bars_file(self) -> bool:
+        return bool(self.decision and not self.approval) or bool(self.terms.request and self.terms.request.no_file)
 
     @property
     def included(self) -> int:

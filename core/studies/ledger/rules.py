@@ -6,13 +6,16 @@ from ...errors import BudgetError, InputError
 from ...generators.registry import GENERATORS
 from ...generators.setting import Setting
 from ...privacy.units import Unit
+from ...questions.groups import Groups
+from ...questions.questions import Questions
 from ...text import counted, listed, remedy
+from ..identity.fingerprints import without_activity
 from ..identity.id_warnings import IdWarnings
 from ..identity.spelling import ById, id_key
 from .contents import StoredSetting
 from .cost import Cost
 from .history import History
-from .records import Proposal, Study
+from .records import Proposal, Ruling, Study
 
 _NAMED = 50  # people in one message
 
@@ -87,7 +90,7 @@ def check_ids(warnings: IdWarnings, *, confirmed: bool) -> None:
 
 def default_recipients(history: History) -> str:
     """The study's. But where the last approved proposal named none, it keeps its own terms."""
-    approved = [each.terms.recipients for each in history.proposals if each.approval]
+    approved = [each.terms.recipients for each in history.proposals if each.allows_questions]
     return "" if history.study.needs_approval and approved[-1:] == [""] else history.study.terms.recipients
 
 
@@ -96,11 +99,18 @@ def matching_proposal(
 ) -> Proposal | None:
     """The proposal that a release carries out. Where approval is needed or a number is given, there must be one."""
     study = history.study
-    named = reversed(history.proposals) if number is None else [history.proposal(number)]
+    named = history.proposals[::-1] if number is None else [history.proposal(number)]
+    alike = [each for each in named if not _differences(each, setting, digests, recipients)]
+    allowed = [each for each in alike if not each.bars_file and (each.approval or not study.needs_approval)]
+    same = [each for each in allowed if not each.setting.outdated]
+    unused = max((each for each in same if not each.released_as), key=lambda each: bool(each.approval), default=None)
+    if (barred := next((each for each in alike if each.bars_file), None)) and not (unused and unused.approval):
+        raise InputError(_why_barred(barred))
+    if unused:
+        return unused
+    if old := next((each for each in allowed if not each.released_as), None):
+        check_current(old)
     candidates = [each for each in named if each.approval or not study.needs_approval]
-    same = [each for each in candidates if not _differences(each, setting, digests, recipients)]
-    if unused := [each for each in same if each.released_as is None]:
-        return max(unused, key=lambda each: each.approval is not None)
     if not study.needs_approval and number is None:
         return None
     if same:
@@ -115,28 +125,62 @@ def matching_proposal(
             page="Record the board's decision in step 2.",
         )
         raise InputError(f"The study '{study.name}' needs approval, and has no approved proposal. {way_on}")
-    raise InputError(
-        f"This release differs from {'the approved ' * study.needs_approval}proposal {candidates[0].number}: "
-        f"{'; '.join(_differences(candidates[0], setting, digests, recipients))}. "
-        "Release what was approved, or make a new proposal."
-    )
+    check_same(candidates[0], setting, digests, recipients)
+    raise InputError(_why_barred(candidates[0]))
 
 
-def check_question_approved(history: History, digests: Mapping[str, str], recipients: str) -> Proposal | None:
+def check_same(proposal: Proposal, setting: Setting, digests: Mapping[str, str], recipients: str) -> None:
+    if found := _differences(proposal, setting, digests, recipients):
+        raise InputError(
+            f"This differs from {'the approved ' * proposal.allows_questions}proposal {proposal.number}: "
+            f"{'; '.join(found)}. Release what was approved, or make a new proposal."
+        )
+
+
+def _why_barred(proposal: Proposal) -> str:
+    if proposal.status == Ruling.REJECTED:
+        return f"The board rejected proposal {proposal.number}, so it cannot go out. Change it, and propose again."
+    how = remedy(command=f"with 'pulseveil ask --proposal {proposal.number}'", page="with Answer the questions")
+    return f"Proposal {proposal.number} covers questions alone, and no file. Give the recipients its estimates {how}."
+
+
+def check_current(proposal: Proposal) -> None:
+    if proposal.setting.outdated:
+        how = remedy(
+            command=f"Run 'pulseveil study renew' with --proposal {proposal.number}", page="Click Propose anew"
+        )
+        raise InputError(
+            f"Proposal {proposal.number} is for version {proposal.setting.version} of {proposal.setting.generator}"
+            f", which has changed since, so the board's evidence no longer speaks for it. Nothing was charged. {how}: "
+            "that puts the same data, setting and terms before the board again."
+        )
+
+
+def check_question_approved(
+    history: History, digests: Mapping[str, str], recipients: str, questions: Questions | None
+) -> Proposal | None:
     """The board's report says that what is left of the budget may go on questions: to these people, on this data."""
     if not history.study.needs_approval:
         return None
     for proposal in reversed(history.proposals):
+        seen = Groups.parse(str(proposal.setting.options.get("groups", ""))).columns
         if (
-            proposal.approval
-            and _keyed(proposal.digests) == _keyed(digests)
+            proposal.allows_questions
+            and _keyed(proposal.digests) == _keyed(_as_proposed(proposal, digests, questions))
             and recipients == proposal.terms.recipients
+            and set(questions.groups.columns if questions else ()) <= set(seen)
         ):
             return proposal
     raise InputError(
-        f"The study '{history.study.name}' needs approval, so a question must use the data, people, days and "
+        f"The study '{history.study.name}' needs approval, so a question must use the data, people, days, groups and "
         "recipients of an approved proposal. Choose those, or have a proposal approved first."
     )
+
+
+def _as_proposed(proposal: Proposal, digests: Mapping[str, str], questions: Questions | None) -> Mapping[str, str]:
+    """Activity that the board never saw is no difference, as long as nothing is computed from it."""
+    unseen = without_activity(proposal.digests) == proposal.digests
+    return without_activity(digests) if unseen and not (questions and questions.needs_activity) else digests
 
 
 def _keyed(digests: Mapping[str, str]) -> list[tuple[str, str]]:
@@ -145,18 +189,23 @@ def _keyed(digests: Mapping[str, str]) -> list[tuple[str, str]]:
 
 def _differences(proposal: Proposal, setting: Setting, digests: Mapping[str, str], recipients: str) -> list[str]:
     was, now = (
-        {name: value for name, value in vars(each).items() if name != "options"} | dict(each.options)
-        for each in (proposal.setting, StoredSetting.of(setting))
+        {name: value for name, value in vars(each).items() if name not in ("options", "version")} | dict(each.options)
+        for each in (_as_today(proposal.setting), StoredSetting.of(setting))
     )
     changed = ["generator"] if was["generator"] != now["generator"] else [*(was | now)]
     found = [f"{name} is {now.get(name)}, not {was.get(name)}" for name in changed if now.get(name) != was.get(name)]
-    given, proposed = ById(digests.items()), ById(proposal.digests.items())
+    given, proposed = ById(_as_proposed(proposal, digests, setting.questions).items()), ById(proposal.digests.items())
     if added := [person for person in given if person not in proposed]:
         found.append(f"it adds {listed(added)}")
     if missing := [person for person in proposed if person not in given]:
         found.append(f"it lacks {listed(missing)}")
     if other := [person for person, digest in proposal.digests.items() if given.get(person, digest) != digest]:
-        found.append(f"it has other days or readings of {listed(other)}")
+        found.append(f"it has other days or readings, or other facts, of {listed(other)}")
     if recipients != proposal.terms.recipients:
         found.append("it goes to other recipients")
     return found
+
+
+def _as_today(setting: StoredSetting) -> StoredSetting:
+    """A new version of a generator may have other options, which are no difference of the steward's making."""
+    return StoredSetting.of(setting.today()) if setting.outdated else setting

@@ -72,4 +72,12 @@ MIGRATIONS = [
         proposal INTEGER NOT NULL REFERENCES proposals, board TEXT NOT NULL, reference TEXT NOT NULL,
         date TEXT NOT NULL, recorded TEXT NOT NULL, recorded_by TEXT NOT NULL)
     """,
+    # A board can decide otherwise than to approve. A request can wait for its study's budget.
+    """
+    ALTER TABLE approvals ADD COLUMN ruling TEXT NOT NULL DEFAULT 'approved';
+    ALTER TABLE approvals ADD COLUMN conditions TEXT NOT NULL DEFAULT '';
+    ALTER TABLE corrected_approvals ADD COLUMN ruling TEXT NOT NULL DEFAULT 'approved';
+    ALTER TABLE corrected_approvals ADD COLUMN conditions TEXT NOT NULL DEFAULT '';
+    CREATE TABLE drafts (folded TEXT PRIMARY KEY, name TEXT NOT NULL, terms TEXT NOT NULL, dataset TEXT)
+    """,
 ]

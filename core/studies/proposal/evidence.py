@@ -1,5 +1,6 @@
 """Running the trials and attacks that a board is shown."""
 
+import math
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from importlib.metadata import version
@@ -13,10 +14,18 @@ from ...data.readings import Readings
 from ...errors import InputError, SynthesisError
 from ...evaluation.analyses import judge
 from ...evaluation.attacks.results import AttackReport
-from ...evaluation.criteria import Criteria
+from ...evaluation.criteria import SHARE_OF_TRIALS
 from ...evaluation.groups import score_groups
-from ...evaluation.outcomes import Outcome, TrialScores, threshold_of
+from ...evaluation.outcomes import Outcome, Trial, TrialScores, threshold_of
+from ...evaluation.request import Check
+from ...evaluation.scores import Scoring
 from ...generators.setting import Setting
+from ...measures.people import Measured
+from ...measures.registry import MEASURES
+from ...privacy.randomness import SeededRandomness
+from ...questions.estimates import Estimate, answer
+from ...questions.groups import EVERYONE
+from ...questions.questions import Questions
 from ...runs.attacks import AttackSpec
 from ...runs.jobs import share_ended
 from ...runs.service import Runs
@@ -24,10 +33,11 @@ from ...runs.spec import RunSpec
 from ...runs.task import Task
 from ...version import VERSION
 from ..chosen_data import ChosenData, LoadedData, choose_data, stored_dataset
-from ..ledger.contents import StoredSetting, TrialEvidence
+from ..ledger.contents import StoredSetting, Terms, TrialEvidence
 from ..ledger.database import Ledger, as_json
 from ..ledger.history import History
 from ..ledger.records import Release
+from ..request.planning import most_epsilon, plan_release
 
 TRIALS = limits.MIN_PROPOSAL_TRIALS  # unless more are asked for
 _RUNNING_SHARE = 0.8  # of the progress bar; scoring takes the rest
@@ -42,7 +52,7 @@ def check_trials(trials: int) -> None:
 
 
 def gather_evidence(
-    runs: Runs, data: ChosenData, setting: Setting, criteria: Criteria, trials: int, progress: Progress
+    runs: Runs, data: ChosenData, setting: Setting, terms: Terms, trials: int, progress: Progress
 ) -> TrialEvidence:
     check_trials(trials)
     threshold, least = threshold_of(setting), data.facts.min_minutes
@@ -51,8 +61,14 @@ def gather_evidence(
         untested = ""
     except InputError as error:  # too few people or days, or too many people
         attack, untested = None, str(error).partition(". ")[0].removesuffix(".") + "."
-    made = map(day_curves, run_trials(runs, data, setting, trials, progress, also=[attack.task] if attack else []))
-    outcome, scores = scored(data, made, setting, criteria)
+    attacks = [attack.task] if attack else []
+    if setting.questions:
+        outcome = _on_estimates(data, setting, setting.questions, trials)
+        scores = outcome.scores(terms.criteria.within_minutes, terms.request)
+        _complete(runs, attacks, progress)
+    else:
+        made = map(day_curves, run_trials(runs, data, setting, trials, progress, also=attacks))
+        outcome, scores = scored(data, made, setting, terms)
     report = attack.report(runs) if attack else None
     if attack and report is None:
         raise SynthesisError("The attacks' result has left the cache. Try again; finished trials are kept.")
@@ -63,17 +79,48 @@ def gather_evidence(
         analyses=judge(outcome.raw, [trial.measures for trial in outcome.trials], setting),
         attacks=_without_ids(report) if report else None,
         attacks_untested=untested,
+        checks=[_over_trials(own) for own in zip(*outcome.checks(terms.request), strict=True)],
+        least_epsilon=plan_release(terms.request, len(data.people), most_epsilon(terms)).epsilon
+        if terms.request
+        else None,
         versions={"Pulseveil": VERSION, **{name: version(name) for name in ("opendp", "dp-accounting", "torch")}},
     )
 
 
+def _on_estimates(data: ChosenData, setting: Setting, questions: Questions, count: int) -> Outcome:
+    """People are measured once, and a trial is the generator's estimates for that seed. No file is made."""
+    people, trials = data.respondents(setting), []
+    for seed in range(count):
+        estimates = answer(questions, people, setting.epsilon, SeededRandomness(seed))
+        means = {each.measure: each.value for each in estimates if (each.statistic, each.group) == ("mean", EVERYONE)}
+        measures = Measured((EVERYONE,), {name: np.array([means.get(name, np.nan)]) for name in MEASURES})
+        trials.append(Trial(seed=seed, seconds=0, measures=measures, curves=None, estimates=estimates))
+    raw = Measured(data.people, dict.fromkeys(MEASURES, np.full(len(people.cell), np.nan)) | dict(people.values))
+    return Outcome(setting=setting, raw=raw, trials=tuple(trials), scoring=Scoring(threshold=questions.threshold))
+
+
+def _over_trials(checks: Sequence[Check]) -> Check:
+    """With the margin that as many trials keep as a criterion takes, rounded up to hide the raw spread behind it."""
+    ranked = sorted(checks, key=lambda each: each["within"] or math.inf)
+    deciding = ranked[math.ceil(SHARE_OF_TRIALS * len(ranked) - 1e-9) - 1]
+    if not (within := deciding["within"]):
+        return deciding
+    step = 10.0 ** math.floor(math.log10(within)) / 2
+    rounded = math.ceil(within / step) * step
+    return {**deciding, "within": min(rounded, deciding["needed"]) if deciding["answered"] else rounded}
+
+
 def scored(
-    data: ChosenData, made: Iterator[People], setting: Setting, criteria: Criteria
+    data: ChosenData, made: Iterator[People], setting: Setting, terms: Terms, estimates: Sequence[Estimate] = ()
 ) -> tuple[Outcome, list[TrialScores]]:
     """The first table, which a report shows, with realism and average days. That of real people is not kept."""
     raw, first = day_curves(data.readings), next(made)
     outcome = Outcome.of(raw, chain([first], made), setting)
-    scores, both = outcome.scores(criteria.within_minutes), score_groups(raw, first, outcome.scoring)
+    outcome = replace(outcome, trials=tuple(replace(each, estimates=estimates) for each in outcome.trials))
+    scores, both = (
+        outcome.scores(terms.criteria.within_minutes, terms.request),
+        score_groups(raw, first, outcome.scoring),
+    )
     real, synthetic = (
         [None if np.isnan(rate) else round(rate, 1) for rate in each.average_day.tolist()]
         for each in (both.raw, both.synthetic)
@@ -92,7 +139,7 @@ def add_missing_evidence(ledger: Ledger, history: History, release: Release, pro
         raise InputError("Everyone in the release has withdrawn, so no trials can be run.")
     source = LoadedData.of(stored_dataset(ledger, release.facts, people))
     data = choose_data(ledger, history.study, source, release.facts.request(people))
-    evidence = gather_evidence(Runs(ledger.workspace), data, setting, release.terms.criteria, TRIALS, progress)
+    evidence = gather_evidence(Runs(ledger.workspace), data, setting, release.terms, TRIALS, progress)
     with ledger.writing() as db:
         db.execute("UPDATE charges SET evidence = ? WHERE id = ?", (as_json(evidence), release.id))
 
@@ -102,15 +149,18 @@ def run_trials(
 ) -> Iterator[Readings]:
     """The same cached jobs as every page's."""
     specs = [RunSpec(data.dataset.hash, data.selection, setting, seed) for seed in range(trials)]
-    tasks = [*(spec.task for spec in specs), *also]
-    jobs = runs.complete(tasks, progress=lambda jobs: progress(_RUNNING_SHARE * share_ended(jobs)))
-    if failure := next((job.message for job in jobs if job.message), None):
-        raise SynthesisError(failure)
+    _complete(runs, [*(spec.task for spec in specs), *also], progress)
     for done, spec in enumerate(specs):
         progress(_RUNNING_SHARE + (1 - _RUNNING_SHARE) * done / trials)
         if (synthesis := runs.cache.synthesis(spec)) is None:
             raise SynthesisError("A trial was cancelled, or its data was erased. Try again; finished trials are kept.")
         yield synthesis.readings
+
+
+def _complete(runs: Runs, tasks: Sequence[Task], progress: Progress) -> None:
+    jobs = runs.complete(tasks, progress=lambda jobs: progress(_RUNNING_SHARE * share_ended(jobs))) if tasks else []
+    if failure := next((job.message for job in jobs if job.message), None):
+        raise SynthesisError(failure)
 
 
 def _without_ids(report: AttackReport) -> AttackReport:

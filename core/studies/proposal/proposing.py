@@ -1,20 +1,23 @@
-"""A proposal freezes data, selection, setting and terms. An approval records what the board decided."""
+"""A proposal freezes data, selection, setting and terms."""
 
 import hashlib
-from datetime import date, datetime
+from collections.abc import Collection
+from dataclasses import replace
 
-from ...data.clock import day_text, parse_day
 from ...errors import InputError
+from ...evaluation.request import shortfalls
 from ...generators.setting import Setting
 from ...runs.service import Runs
 from ...text import remedy
-from ..chosen_data import ChosenData
+from ..chosen_data import ChosenData, frozen_data
 from ..ledger import rules
 from ..ledger.cost import Cost
 from ..ledger.database import Ledger, as_json, insert
-from ..ledger.history import history_of, read_history
-from ..ledger.records import Proposal, Study, checked_text
+from ..ledger.history import History, history_of, read_history
+from ..ledger.records import Proposal, Study
 from ..release.bundle import describe
+from ..request.offers import offers
+from ..request.planning import most_epsilon, plan_release
 from ..study_data import remember_dataset
 from .evidence import TRIALS, Progress, gather_evidence
 
@@ -31,8 +34,9 @@ def propose(
     """Charges nothing, but refuses what could never be released."""
     cost = Cost.of(setting.epsilon, setting.delta)
     rules.check_setting(study, setting)
+    setting.check_data(data.readings)
     rules.check_charge(history_of(ledger, study), data.people, cost)
-    evidence = gather_evidence(Runs(ledger.workspace), data, setting, study.terms.criteria, trials, progress)
+    evidence = gather_evidence(Runs(ledger.workspace), data, setting, study.terms, trials, progress)
     days: dict[str, list[int]] = {}
     for person, day in data.selection.person_days:
         days.setdefault(person, []).append(day)
@@ -55,54 +59,25 @@ def propose(
     return history_of(ledger, study).proposal(number)
 
 
-def earliest_decision(proposal: Proposal) -> date:
-    """The day on which the proposal was made, here or in UTC."""
-    made = datetime.fromisoformat(proposal.created)
-    return min(made.date(), made.astimezone().date())
+def planned_setting(history: History, people: Collection[str]) -> Setting:
+    """The one that the study's request picks, within what these people have left."""
+    terms = history.study.terms
+    if not terms.request:
+        how = remedy(
+            command="Give --generator and --epsilon, or store one with 'pulseveil study request'", page="Enter one"
+        )
+        raise InputError(f"The study '{history.study.name}' has no request to pick a setting by. {how}.")
+    plan = plan_release(terms.request, len(people), most_epsilon(terms, float(history.least_left(people).epsilon)))
+    if not plan.setting:
+        ways = " ".join(offer.text for offer in offers(plan))
+        raise InputError(
+            f"No ε up to {plan.most_epsilon:g} can serve this request. {' '.join(shortfalls(plan.checks))} {ways}"
+        )
+    return plan.setting
 
 
-def approve(
-    ledger: Ledger,
-    study: Study,
-    *,
-    board: str,
-    reference: str,
-    day: str | None = None,
-    number: int | None = None,
-    correct: bool = False,
-) -> Proposal:
-    """`day` is that of the board's decision, today by default; `number` is the newest proposal by default.
-
-    `correct` replaces a wrong record, which is kept and shown beside the new one.
-    """
-    decided = date.today().isoformat() if day is None else day_text(parse_day(day))
-    if decided > date.today().isoformat():
-        raise InputError(f"The date {decided} lies in the future. Give the date of the board's decision.")
-    decision = {
-        "board": checked_text(board, "The board's name", most=200, required=True),
-        "reference": checked_text(reference, "The board's reference", most=200, required=True),
-        "date": decided,
-    }
-    with ledger.writing() as db:
-        proposal = read_history(db, study).proposal(number)
-        if decided < (made := earliest_decision(proposal).isoformat()):
-            raise InputError(
-                f"The date {decided} lies before proposal {proposal.number} was made, on {made}. "
-                "Give the date of the board's decision on this proposal."
-            )
-        if (earlier := proposal.approval) and not correct:
-            how = remedy(command="add --correct", page="open Correct the approval in step 2")
-            raise InputError(
-                f"Proposal {proposal.number} was approved by {earlier.board} on {earlier.date}, and that record "
-                f"stands. If it was entered wrongly, {how}. For another decision, make a new proposal."
-            )
-        if earlier:
-            insert(db, "corrected_approvals", proposal=proposal.id, **vars(earlier))
-            db.execute("DELETE FROM approvals WHERE proposal = ?", (proposal.id,))
-        elif correct:
-            raise InputError(f"Proposal {proposal.number} has no approval to correct. Record one first.")
-        elif proposal.released_as:
-            raise InputError(f"Proposal {proposal.number} has gone out already, so it is too late to approve it.")
-        recorded, recorded_by = ledger.stamp().values()
-        insert(db, "approvals", proposal=proposal.id, recorded=recorded, recorded_by=recorded_by, **decision)
-    return history_of(ledger, study).proposal(proposal.number)
+def renew(ledger: Ledger, study: Study, number: int | None = None, progress: Progress = lambda share: None) -> Proposal:
+    """Propose the same data, setting and terms again, with the generator as it is now."""
+    old = history_of(ledger, study).proposal(number)
+    data, trials = frozen_data(ledger, study, old), len(old.evidence.trials)
+    return propose(ledger, replace(study, terms=old.terms), data, old.setting.today(), trials=trials, progress=progress)

@@ -4,28 +4,34 @@ import gzip
 import hashlib
 import io
 import json
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 
 from ...data.readings import Readings
 from ...data.storage import write_csv
 from ...errors import InputError
 from ...evaluation.analyses import ANALYSES, RANKING, invented
+from ...evaluation.request import Check, answered_sentence, shortfalls
 from ...generators.setting import Setting
-from ...generators.synthesis import NEW_ID_PREFIX
+from ...generators.synthesis import NEW_ID_PREFIX, respondents_of
 from ...privacy.guarantee import odds_sentence
 from ...privacy.randomness import Randomness
+from ...questions.estimates import Estimate
 from ...text import listed
 from ...version import VERSION
-from ..ledger.contents import Description
+from ..ledger.contents import Description, EstimateRow
+from ..ledger.database import parsed
+from .tables import estimates_csv, people_csv
 
 FORMAT_VERSION = 1
 DATA_FILE, GUARANTEE_FILE = "synthetic.csv", "guarantee.json"
+ESTIMATES_FILE, PEOPLE_FILE, CARD_FILE = "estimates.csv", "people.csv", "data-card.pdf"
+ALL_FILES = (DATA_FILE, ESTIMATES_FILE, PEOPLE_FILE, CARD_FILE, GUARANTEE_FILE)
 SIMULATED = "The source data is simulated: it comes from no real person, and says nothing about any."
 NEVER_FOR = (
     "Diagnosis, or any decision about a person.",
     "Joining to other tables: the ids are new, and equal ids in two releases are unrelated.",
-    "Telling exercise from tachycardia at rest: the data holds no activity.",
 )
+NO_ACTIVITY = "Telling exercise from tachycardia at rest: the data holds no activity."
 
 
 def with_fresh_ids(readings: Readings, randomness: Randomness) -> tuple[Readings, dict[str, str]]:
@@ -34,7 +40,8 @@ def with_fresh_ids(readings: Readings, randomness: Randomness) -> tuple[Readings
     `Readings` sorts by id, time and rate. So the order of the rows follows from their content, and tells nothing more.
     """
     fresh = [f"{NEW_ID_PREFIX}{number + 1}" for number in randomness.permutation(len(readings.ids)).tolist()]
-    renamed = Readings.of(fresh, readings.person, readings.second, readings.rate)
+    about = {new: readings.about.get(old, {}) for new, old in zip(fresh, readings.ids, strict=True)}
+    renamed = Readings.of(fresh, readings.person, readings.second, readings.rate, readings.activity, about)
     return renamed, dict(zip(fresh, readings.ids, strict=True))
 
 
@@ -75,18 +82,47 @@ def describe(setting: Setting, people: int, not_for: Collection[str] = (), *, si
         "unit": guarantee.unit.value,
         "neighbours": guarantee.neighbours,
         "unprotected": list(guarantee.unprotected),
-        "not_for": [*NEVER_FOR, *(f"{label}: not kept." for name, label in ANALYSES.items() if name in marked)],
+        "not_for": [
+            *NEVER_FOR,
+            *[NO_ACTIVITY] * (not (setting.questions and setting.questions.needs_activity)),
+            *(f"{label}: not kept." for name, label in ANALYSES.items() if name in marked),
+        ],
         "cautions": list(guarantee.cautions),
     }
     return {**description, "simulated": True} if simulated else description
 
 
-def pack(readings: Readings, description: Description) -> tuple[Description, dict[str, bytes]]:
+def file_names(setting: Setting) -> list[str]:
+    if not setting.questions:
+        return [DATA_FILE, GUARANTEE_FILE]
+    return [name for name in ALL_FILES if name != PEOPLE_FILE or setting.questions.groups.columns]
+
+
+def with_checks(description: Description, checks: list[Check]) -> Description:
+    """Recipients are told first of all what the release fails to answer."""
+    failed = f"{answered_sentence(checks)} " if shortfalls(checks) else ""
+    return {
+        **description,
+        "note": description["note"].replace("This heart-rate", f"{failed}This heart-rate"),
+        "questions": checks,
+    }
+
+
+def pack(
+    readings: Readings, description: Description, setting: Setting, estimates: Sequence[Estimate]
+) -> tuple[Description, dict[str, bytes]]:
     """Each file is gzipped for the ledger, in memory alone: nothing may touch the disk before its charge."""
     table = io.BytesIO()
     with gzip.open(table, "wt", compresslevel=3, encoding="utf-8", newline="") as file:
         write_csv(readings, file)
     with gzip.GzipFile(fileobj=io.BytesIO(table.getvalue())) as unpacked:
         guarantee: Description = {**description, "sha256": hashlib.file_digest(unpacked, "sha256").hexdigest()}
-    text = json.dumps(guarantee, indent=2, ensure_ascii=False) + "\n"
-    return guarantee, {DATA_FILE: table.getvalue(), GUARANTEE_FILE: gzip.compress(text.encode())}
+    files = {GUARANTEE_FILE: (json.dumps(guarantee, indent=2, ensure_ascii=False) + "\n").encode()}
+    if setting.questions:
+        from .card import data_card  # Typst loads only where there is a card
+
+        files[ESTIMATES_FILE] = estimates_csv(parsed(list[EstimateRow], list(map(vars, estimates))))
+        files[PEOPLE_FILE] = people_csv(readings, setting.questions.groups)
+        files[CARD_FILE] = data_card(setting, guarantee, estimates, respondents_of(readings, setting))
+    names = file_names(setting)
+    return guarantee, {name: table.getvalue() if name == DATA_FILE else gzip.compress(files[name]) for name in names}

@@ -8,6 +8,7 @@ from collections.abc import Collection
 from contextlib import suppress
 
 from ...data.curves import day_curves
+from ...evaluation.request import request_for
 from ...generators.setting import Setting
 from ...generators.synthesis import synthesise
 from ...privacy.randomness import SecureRandomness
@@ -18,7 +19,7 @@ from ..ledger.database import Ledger, insert
 from ..ledger.history import History, history_of, read_history
 from ..ledger.records import Proposal, Release
 from ..proposal.evidence import Progress, scored
-from .bundle import check_analyses, describe, pack, with_fresh_ids
+from .bundle import check_analyses, describe, pack, with_checks, with_fresh_ids
 
 
 def check_release(
@@ -27,6 +28,7 @@ def check_release(
     """Refuse, or return the proposal that it carries out: that of this number, or whichever one matches."""
     rules.check_setting(order.study, setting)
     check_analyses(not_for)
+    setting.check_data(order.data.readings)
     rules.check_charge(history, order.data.people, StoredSetting.of(setting).cost, charges_seen=order.charges_seen)
     proposal = rules.matching_proposal(history, setting, order.data.digests, order.named_recipients, number)
     rules.check_ids(order.data.id_warnings, confirmed=order.ids_confirmed)
@@ -53,11 +55,14 @@ def release(
     randomness = SecureRandomness()
     made = synthesise(data.readings, setting, randomness, observer=lambda share, _: progress(share), device=device)
     readings, stands_for = with_fresh_ids(made.readings, randomness)
-    published, files = pack(readings, description)
+    terms = (carried or study).terms
+    if request := request_for(setting, terms.request):
+        description = with_checks(description, request.check(setting.questions, made.estimates))
+    published, files = pack(readings, description, setting, made.estimates)
     scores = None
     with suppress(Exception):  # scoring looks at raw data, so it must have no say in whether the release counts
         people = {stands_for[fresh]: days for fresh, days in day_curves(readings).items()}
-        (scores,) = scored(data, iter([people]), setting, (carried or study).terms.criteria)[1]
+        (scores,) = scored(data, iter([people]), setting, terms, made.estimates)[1]
 
     with ledger.writing() as db:
         history = read_history(db, study)

@@ -1,32 +1,18 @@
 """The board report: a proposal before a release, a record after. It names no one and shows no one's curve."""
 
-import json
-from importlib.resources import files
-
-import typst
-
 from ..ledger.history import History
+from ..pdf import pdf_of
 from .details import details
 from .front import front_page
 from .impact import assessment
 from .subject import Subject, subject_of
 
-BANNER = "Computed from raw data. For the board only: do not pass it to recipients."
+BANNER = "For the board only, never for recipients"
 
 
 def report_pdf(history: History, subject: Subject) -> bytes:
-    """Everything reaches the template as strings in JSON, which Typst prints and never interprets."""
-    content = {
-        "title": subject.title,
-        "study": history.study.name,
-        "banner": BANNER + " The data is simulated." * subject.facts.simulated,
-        "front": front_page(history, subject),
-        "rest": [*details(history, subject), *assessment(history, subject)],
-    }
-    template = files(__package__).joinpath("report.typ").read_bytes()
-    pdf = typst.compile(template, sys_inputs={"content": json.dumps(content)})
-    assert isinstance(pdf, bytes)
-    return pdf
+    rest = [*details(history, subject), *assessment(history, subject)]
+    return pdf_of(subject.title, front_page(history, subject), rest, banner=BANNER)
 
 
 __all__ = ["Subject", "report_pdf", "subject_of"]

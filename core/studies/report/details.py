@@ -5,25 +5,31 @@ from collections.abc import Iterator
 from ...charts.attack_results import attack_bars
 from ...charts.report import average_days, trial_usefulness
 from ...evaluation.attacks.results import AttackReport
-from ...evaluation.attacks.wording import ATTACKERS, finding, interval_text
-from ...privacy.guarantee import odds_sentence
+from ...evaluation.attacks.wording import ATTACKERS, CAVEAT, finding, headline, interval_text, summary
+from ...privacy.guarantee import odds_sentence, value_sentence
 from ...privacy.units import Unit
 from ...text import counted
 from ..ledger.history import History
-from ..summary import BY_ID_ONLY, charge_rows, cost_sentences, elsewhere_sentence, scores_sentence
-from .blocks import Block, bullets, chart, facts, heading, key_point, notice, paragraph, table
+from ..pdf.blocks import Block, bullets, chart, facts, heading, key_point, notice, paragraph, table
+from ..summary import BY_ID_ONLY, charge_rows, cost_sentences, elsewhere_sentence, outcome_sentence
 from .subject import Subject
+from .terms import terms_in_full
 
 # The three risks of the Article 29 Working Party, each with the attacks that bear on it.
 _RISKS = (
-    ("Singling out", "Can one person's record be picked out by a distinctive figure?", ("count", "level", "wear")),
+    (
+        "Singling out",
+        "Can one person's record be picked out by a distinctive figure?",
+        ("count", "level", "wear", "singling_out"),
+    ),
     ("Linkability", "Can it be tied to other data on the person?", ("routine", "habits", "combined", "membership")),
-    ("Inference", "Can something new about a person be read off it?", ("inference",)),
+    ("Inference", "Can something new about a person be read off it?", ("inference", "attribute")),
 )
 
 
 def details(history: History, subject: Subject) -> list[Block]:
     return [
+        *terms_in_full(subject),
         *_people(history, subject),
         *_usefulness(subject),
         *_risks(history.study.unit, subject),
@@ -91,15 +97,15 @@ def _usefulness(subject: Subject) -> Iterator[Block]:
 def _figures(subject: Subject) -> Iterator[Block]:
     if subject.release:
         yield paragraph(
-            scores_sentence(subject.scores), "A poor release stays charged, and another would cost as much."
+            outcome_sentence(subject.release), "A poor release stays charged, and another would cost as much."
         )
-    if not (shown := subject.scores or next(iter(subject.trials), None)):
+    if not (shown := subject.scores or next(iter(subject.trials), None)) or not shown.synthetic_day:
         return
     trials, released = [each.tu or 0 for each in subject.trials], subject.scores.tu if subject.scores else None
     figure = trial_usefulness(trials, released, subject.terms.criteria.min_tu)
     yield chart(figure, "Each dot is one synthetic file.")
     yield chart(
-        average_days(shown.raw_day, shown.synthetic_day or ()),
+        average_days(shown.raw_day, shown.synthetic_day),
         f"The simulated group's average day, and that of {'the released file' if subject.scores else 'the first trial'}"
         f". Verdict on its realism: {shown.realism}",
     )
@@ -107,8 +113,17 @@ def _figures(subject: Subject) -> Iterator[Block]:
 
 def _risks(unit: Unit, subject: Subject) -> Iterator[Block]:
     report = subject.attacks
+    epsilon, delta = subject.setting.epsilon, subject.setting.delta
+    yield heading("What the guarantee allows")
+    yield paragraph(
+        f"Differential privacy at {subject.setting.cost.text(unit)}. From even odds, knowing all the other data:",
+        odds_sentence(epsilon, unit, delta),
+        value_sentence(epsilon, unit, delta),
+        unit.warning,
+    )
     yield heading("Singling out, linkability and inference")
     if report:
+        yield paragraph(summary(report), CAVEAT)
         yield chart(
             attack_bars(report),
             f"{report.rounds} rounds on {report.people} people, with the same setting. "
@@ -135,6 +150,8 @@ def _evidence(report: AttackReport | None, names: tuple[str, ...]) -> list[str]:
         f"{ATTACKERS[each.name].label}: right {each.success:.0%} of the time "
         f"({interval_text(each.low, each.high)}); guessing {each.chance:.0%}, on raw data {each.raw:.0%}. "
         f"{finding(each)}."
+        if not each.as_guess
+        else f"{headline(each)} {finding(each)}."
         for each in (report.attacks if report else ())
         if each.name in names
     ]
@@ -142,23 +159,23 @@ def _evidence(report: AttackReport | None, names: tuple[str, ...]) -> list[str]:
 
 def _budget(history: History, subject: Subject) -> Iterator[Block]:
     study, unit = history.study, history.study.unit
+    budget = history.shown(study.budget, subject.setting.cost)
     yield heading("The budget")
     yield paragraph(
-        f"Each person may be charged {study.budget.text(unit)} in all, which never refreshes. If it is all spent:",
-        odds_sentence(float(study.budget.epsilon), unit, float(study.budget.delta)),
-        "Releases draw on it, and so do noisy answers to three fixed questions about the group: tachycardia minutes, "
-        "mean rate, and a histogram of rates.",
+        f"Each person may be charged {budget.text(unit)} in all, which never refreshes. If it is all spent:",
+        odds_sentence(float(study.budget.epsilon), unit, float(budget.delta)),
+        "Releases draw on it, and so do noisy answers to questions about the group.",
     )
     if rows := charge_rows(history, lambda facts: facts.label(named=not facts.name_may_identify)):
         header = ["Charge", "Date", "Cost", "People", "Data", "To"]
         yield table(header, ([row[name] for name in header] for row in rows), wide={4: 1, 5: 1})
-    waiting = subject.proposal and not subject.proposal.released_as and subject.people
+    waiting = subject.is_pending and subject.people
     if waiting and subject.setting.cost.beyond(history.least_left(subject.people)):
         yield notice("Too little of the budget is left: this proposal cannot be released.")
     elif waiting:
         yield paragraph(*cost_sentences(history, subject.people, subject.setting.cost), BY_ID_ONLY)
     else:
-        left = f"Everyone included has at least {history.least_left(subject.people).text(unit)} left."
+        left = f"Everyone included has at least {history.shown(history.least_left(subject.people)).text(unit)} left."
         yield paragraph(left, elsewhere_sentence(history, subject.people), BY_ID_ONLY)
 
 

@@ -1,157 +1,173 @@
-"""Page one, for a lay member of the board."""
+"""Page one, on which a lay member of the board can decide."""
 
+import json
+import math
 from collections.abc import Iterator
 
-from ...evaluation.attacks.results import AttackReport
-from ...evaluation.attacks.wording import CAVEAT, headline, interval_text, stronger_attack, times_in
-from ...evaluation.criteria import SHARE_OF_TRIALS, Tested
-from ...evaluation.outcomes import TrialScores
-from ...privacy.guarantee import odds_sentence, strength, value_sentence
-from ...privacy.units import Unit
+from ... import limits
+from ...evaluation.request import Check, margin, measure_label
+from ...privacy.guarantee import best_guess_rate
 from ...text import counted
-from ..ledger.cost import number
+from ..ledger.cost import Cost, number
 from ..ledger.history import History
-from ..summary import standing
-from .blocks import Block, bullets, facts, heading, key_point, notice, paragraph, table
+from ..pdf.blocks import Block, ballot, bullets, facts, heading, notice, paragraph, scale, shortened, table
+from ..request.planning import expected
+from ..summary import elsewhere_sentence
 from .subject import NOT_STATED, Subject
 
-MOST_ON_FRONT = 200  # characters of a typed text; the impact assessment has it in full
+_AROUND = 22  # words of the banner, the title and the footer
+_SIZES = ((200, 8), (120, 6), (70, 4), (40, 3), (24, 2), (12, 1))  # characters of a typed text, and rows of questions
 
 
 def front_page(history: History, subject: Subject) -> list[Block]:
-    return [
-        *_what(history, subject),
-        *_protection(history, subject),
-        *_attacks(subject),
-        *_usefulness(subject),
-        *_criteria(history.study.unit, subject),
-    ]
-
-
-def _short(text: str) -> str:
-    return text or NOT_STATED if len(text) <= MOST_ON_FRONT else f"{text[:MOST_ON_FRONT]}… (in full further on)"
-
-
-def _what(history: History, subject: Subject) -> Iterator[Block]:
-    people = counted(subject.facts.included, "person", "people")
-    shared = (
-        f"Heart rates of invented people, made from noisy statistics of a group of {people}."
-        if history.study.unit.covers_person
-        else f"One computer-made day of heart rates for each of {people}, made from noisy statistics of their own day."
-    )
-    status = [f"Released on {subject.release.created[:10]} by {subject.release.created_by}."] if subject.release else []
-    if subject.proposal:
-        status.append(
-            f"Proposal {subject.proposal.number}, of {subject.proposal.created[:10]}: {standing(subject.proposal)}."
-        )
-    else:
-        status.append("It had no proposal, and no approval is recorded.")
-    if subject.facts.simulated:
-        yield notice("The source data is simulated. This report says nothing about any real person.")
-    yield facts(
-        [
-            ("What is shared", f"{shared} The file holds no real id and no real date."),
-            ("Made from", subject.facts.label(named=not subject.facts.name_may_identify)),
-            ("With whom", _short(subject.terms.recipients)),
-            ("Why", _short(subject.terms.purpose)),
-            ("Status", _short(" ".join(status))),
+    """Typed texts and the list of questions give way until it is short enough. Later pages have them in full."""
+    for most, rows in _SIZES:
+        blocks = [
+            *_request(history, subject, most),
+            *_questions(subject, most, rows),
+            *_risk(subject),
+            *_epsilon(history, subject),
+            *_limits(history, subject),
+            *_decision(subject, most),
         ]
-    )
+        if sum(_words(block) for block in json.loads(json.dumps(blocks))) + _AROUND <= limits.FRONT_PAGE_WORDS:
+            break
+    return blocks
 
 
-def _protection(history: History, subject: Subject) -> Iterator[Block]:
-    study, unit = history.study, history.study.unit
-    epsilon, delta = subject.setting.epsilon, subject.setting.delta
-    yield heading("How people are protected")
-    yield paragraph(
-        f"Random noise limits what the file can reveal about {unit.phrase}. This is differential privacy, at "
-        f"{subject.setting.cost.text(unit)}, which counts as {strength(epsilon)} for that unit "
-        "(by custom: up to 1 is very good, up to 10 okay, and more is weak).",
-        "What is true of the group as a whole is not hidden." if unit.covers_person else None,
-        "From this file alone, someone who knows all the other data can do no better than this, from even odds:",
-    )
-    yield key_point(odds_sentence(epsilon, unit, delta))
-    yield paragraph(
-        value_sentence(epsilon, unit, delta),
-        "These odds do not cover who has data on the day, or which day is used: both are chosen without noise, and "
-        f"one {unit} can tip that choice." * (not unit.covers_person),
-    )
-    if _charged_elsewhere(history, subject):
-        yield notice("These people are also in other releases or answers. Together those reveal more; see the budget.")
-    if study.budget.epsilon > subject.setting.cost.epsilon:
-        more = "noisy answers about the group" if study.needs_approval else "further releases and noisy answers"
-        yield paragraph(
-            f"With no further approval, the study may add {more}, up to ε = {number(study.budget.epsilon)} per {unit} "
-            "in all. That would weaken these odds; the section on the budget says by how much."
-        )
-    if warning := unit.warning:
-        yield notice(f"{warning} Each synthetic day stands for one real person, and can say something about them.")
-    if history.lost_entries:
-        yield notice(
-            "The ledger was restored from an older backup. People may have spent more than it shows, and someone who "
-            "withdrew may be included."
-        )
-    if count := subject.facts.matching_ids:
-        yield notice(
-            f"{counted(count, 'id has', 'ids have')} the same readings as another id, or nearly the same spelling. "
-            "Anyone who is in the study under two ids is protected less than stated."
-        )
+def _words(part: object) -> int:
+    if isinstance(part, dict):
+        return _words([value for key, value in part.items() if key != "kind"])
+    return sum(map(_words, part)) if isinstance(part, list) else len(part.split()) if isinstance(part, str) else 0
 
 
-def _charged_elsewhere(history: History, subject: Subject) -> bool:
-    went_out_as = subject.release.number if subject.release else subject.proposal and subject.proposal.released_as
-    others = [*history.answers, *(each for each in history.releases if each.number != went_out_as)]
-    return any(person in each.charged for each in others for person in subject.people)
+def _request(history: History, subject: Subject, most: int) -> Iterator[Block]:
+    terms, people = subject.terms, counted(subject.facts.included, "person", "people")
+    shared = f"An artificial day of heart rates for each of {people}."
+    if subject.setting.unit.covers_person:
+        shared = f"Blurred figures on {people}, and invented people who match."
+    if terms.request and terms.request.no_file:
+        shared = f"Blurred figures on {people}. No file."
+    if subject.facts.simulated:
+        yield notice("The source data is simulated.")
+    typed = {
+        "Study": history.study.name,
+        "Recipients": terms.recipients,
+        "Purpose": terms.purpose,
+        "Officer": terms.officer,
+    }
+    yield facts([*((name, shortened(text, most) or NOT_STATED) for name, text in typed.items()), ("They get", shared)])
 
 
-def worst_off(report: AttackReport) -> str:
-    identifying = [each for each in report.attacks if each.name != "inference" and each.people]
-    worst = max((each.people[0] for each in identifying), key=lambda person: person.success)
-    return (
-        f"For the worst-off person, an attack was right {times_in(worst.success)} "
-        f"(95% interval {interval_text(worst.low, worst.high)}). Luck alone raises the highest of "
-        f"{report.people} such figures."
-    )
-
-
-def _attacks(subject: Subject) -> Iterator[Block]:
-    yield heading("What our attacks achieved")
-    if report := subject.attacks:
-        average = " ".join(filter(None, ["On average:", headline(report.lead), stronger_attack(report)]))
-        yield bullets([average, worst_off(report), CAVEAT])
-    else:
-        yield notice(f"Not tested. {subject.why_no_attacks}")
-
-
-def _usefulness(subject: Subject) -> Iterator[Block]:
-    yield heading("What stays useful")
-    said, scores = [], subject.scores
-    if subject.shows_file and scores and scores.synthetic_minutes is not None:
-        said.append(
-            f"In the released file, the heart is above {subject.setting.options.get('threshold', 100):g} beats a "
-            f"minute (tachycardia) for {scores.synthetic_minutes:.0f} minutes a person a day."
-        )
-    if evidence := subject.evidence:
-        for word, kept in ((f"Kept, judged on {len(evidence.trials)} trials", True), ("Not kept", False)):
-            labels = [each.label.lower() for each in evidence.analyses if each.kept is kept]
-            said.append(f"{word}: {'; '.join(labels) or 'none of the analyses that we checked'}.")
-    yield bullets(said or ["Not tested."])
-
-
-def _criteria(unit: Unit, subject: Subject) -> Iterator[Block]:
-    criteria, epsilon = subject.terms.criteria, subject.setting.epsilon
-    tested, columns = Tested(unit, epsilon, subject.trials, subject.attacks.ceiling if subject.attacks else None), {}
-    if subject.trials:
-        columns["Trials"] = [each.word + f"\n{each.detail}" * (each.met is not None) for each in criteria.judge(tested)]
+def checks_of(subject: Subject) -> list[Check]:
+    """A release's own, else those of the trials. Where a withdrawal erased their margins, the planner's stand in."""
     if subject.release:
-        verdicts = criteria.judge(Tested(unit, epsilon, [subject.scores or TrialScores()]))
-        columns["Released file"] = [each.word for each in verdicts]
-    yield heading("Acceptance criteria")
-    rows = list(zip(criteria.sentences(unit).values(), *columns.values(), strict=True))
-    yield table(["Criterion", *columns], rows, wide={0: 1}) if rows else paragraph("The study sets none.")
-    if rows and subject.trials:
+        return subject.release.published.get("questions", [])
+    checks, request = list(subject.evidence.checks if subject.evidence else ()), subject.terms.request
+    if request and any(each["answered"] and each["within"] is None for each in checks):
+        planned = expected(request, max(subject.facts.included, 1), subject.setting.epsilon)
+        pairs = zip(checks, planned, strict=True)
+        return [{**each, "within": plan["within"] if each["answered"] else None} for each, plan in pairs]
+    return checks
+
+
+def questions_table(checks: list[Check], most: int = 300, rows: int | None = None) -> Iterator[Block]:
+    """What is not answered comes first, so that it is never cut."""
+    columns, by_measure = list(dict.fromkeys(each["column"] for each in checks)), dict[str, dict[str, str]]()
+    for each in sorted(checks, key=lambda each: each["answered"]):
+        within = f"\n{margin(each, each['within'])}" if each["within"] else ""
+        by_measure.setdefault(measure_label(each), {})[each["column"]] = ("Yes" if each["answered"] else "No") + within
+    header = ["Question", *(f"By {shortened(each, min(most, 30))}" if each else "Everyone" for each in columns)]
+    shown = [[label, *(cells.get(each, "") for each in columns)] for label, cells in by_measure.items()][:rows]
+    yield table(header, shown, wide={0: 3, **dict.fromkeys(range(1, len(header)), 2)})
+    if len(shown) < len(by_measure):
+        yield paragraph(f"Page 2 has {len(by_measure) - len(shown)} more.")
+
+
+def _questions(subject: Subject, most: int, rows: int) -> Iterator[Block]:
+    if checks := checks_of(subject):
+        answered = sum(each["answered"] for each in checks)
+        count = "Every question is" if answered == len(checks) else f"Only {answered} of {len(checks)} questions are"
+        yield heading(f"{count} answered" + " in trials" * (not subject.release))
+        yield from questions_table(checks, most, rows)
+    else:
+        kept = [each.label.lower() for each in (subject.evidence.analyses if subject.evidence else ()) if each.kept]
+        yield heading("What it answers")
+        found = f"Kept in trials, without error bars: {'; '.join(kept[:rows]) or 'nothing that we checked'}."
+        yield paragraph(found if subject.evidence else "Not tested.")
+    if _missed(subject) - {"min_answered", "max_attack"}:
+        yield notice("The trials miss the study's own criteria: see page 2.")
+
+
+def _missed(subject: Subject) -> set[str]:
+    return {each.name for each in (subject.proposal.verdicts if subject.proposal else ()) if each.met is False}
+
+
+def _risk(subject: Subject) -> Iterator[Block]:
+    """One statement, on one scale."""
+    setting, report = subject.setting, subject.attacks
+    best = round(100 * max(found[0] for each in report.attacks if (found := each.identifying))) if report else None
+    guess = round(100 * report.lead.chance) if report else None
+    tried = [] if best is None else [(best, f"Our best attack: {best}")]
+    yield heading("The risk")
+    if setting.unit.covers_person:
+        limit = math.ceil(100 * best_guess_rate(setting.epsilon, setting.delta) - 1e-9)
+        bound = f"at most {limit}" if limit < 100 else "more than 99"
         yield paragraph(
-            f"Every criterion was met in {criteria.trials_meeting_all(tested)} of {len(subject.trials)} trials. One "
-            f"counts as met if it held in {SHARE_OF_TRIALS:.0%} of them. A release is one more trial, with new noise; "
-            "attacks need many, so they are measured on trials alone."
+            f"Someone who knows everyone else's data could tell whether a person took part {bound} times in 100."
         )
+        yield scale(50, [(50, "A coin: 50"), *tried, (limit, f"Worst case: {bound}")])
+    else:
+        yield paragraph(
+            f"This protects {setting.unit.phrase}, not a whole person: "
+            "nothing limits how often in 100 tries a participant can be picked out."
+        )
+        yield scale(
+            0, [(guess or 0, f"Guessing: {guess}" if guess else "Never"), *tried, (100, "Worst case: up to 100")]
+        )
+    if "max_attack" in _missed(subject):
+        yield notice(
+            f"Attacks may exceed the study's own limit of {100 * (subject.terms.criteria.max_attack or 0):.0f}."
+        )
+
+
+def _epsilon(history: History, subject: Subject) -> Iterator[Block]:
+    unit, cost, least = history.study.unit, subject.setting.cost, subject.evidence and subject.evidence.least_epsilon
+    why = "the steward's choice" + (f"; the request takes {least:g}" if least else "")
+    if least == subject.setting.epsilon:
+        why = "the least expected to answer every question"
+    pending = cost if subject.is_pending else None
+    left = (history.least_left(subject.people) - (pending or Cost())).epsilon
+    more = "further figures" if history.study.needs_approval else "further releases"
+    budget = f"{number(left)} of {number(history.study.budget.epsilon)} {'will be' if pending else 'is'} left"
+    yield heading("The cost")
+    yield paragraph(
+        f"The privacy cost (lower protects more) is {cost.text(unit)}: {why}.",
+        f"Of each person's lasting budget, {budget}{f', for {more} with no new approval' * (left > 0)}."
+        if left >= 0
+        else "Too little of the budget is left to pay it.",
+        elsewhere_sentence(history, subject.people, pending),
+    )
+
+
+def _limits(history: History, subject: Subject) -> Iterator[Block]:
+    hidden = "facts about the group" if subject.setting.unit.covers_person else "who took part, and their level"
+    untested = "attacks other than ours" if subject.attacks else "any attack"
+    yield heading("Limits")
+    yield bullets([f"Not protected: {hidden}; how ε was chosen.", f"Not tested: {untested}."])
+    if history.lost_entries:
+        yield notice("The ledger lost entries: people may have spent more, or withdrawn.")
+    if subject.facts.matching_ids:
+        yield notice("Some ids may be one person, who is then protected less.")
+
+
+def _decision(subject: Subject, most: int) -> Iterator[Block]:
+    proposal = subject.proposal
+    if proposal and not proposal.decision and subject.is_pending:
+        yield heading("Decision: waiting")
+        choices = ["Approve", "Approve with conditions", "Questions alone, no file", "Reject"]
+        yield ballot(choices, ["Conditions", "Name, date, signature"])
+        return
+    yield heading(f"Decision: {proposal.status if proposal and proposal.decision else 'none recorded'}")
+    if proposal and (decision := proposal.decision):
+        yield paragraph(f"{shortened(decision.board, most)}, {decision.date}.", shortened(decision.conditions, most))

@@ -3,7 +3,7 @@
 from ...generators.registry import GENERATORS
 from ...version import VERSION
 from ..ledger.history import History
-from .blocks import Block, facts, heading, paragraph, signatures, together
+from ..pdf.blocks import Block, facts, heading, paragraph, signatures, together
 from .subject import NOT_STATED, Subject
 
 
@@ -28,7 +28,7 @@ def assessment(history: History, subject: Subject) -> list[Block]:
         together(  # so that what is signed stands above the signatures
             heading("Particulars"),
             facts(_particulars(subject)),
-            signatures(["Data steward", "Data protection officer", "Chair of the board"]),
+            signatures(["Responsible officer", "Data protection officer", "Chair of the board"]),
         ),
     ]
 
@@ -47,8 +47,8 @@ def _four_parts(history: History, subject: Subject) -> list[tuple[str, str]]:
         ),
         (
             "(b) Necessity and proportionality",
-            f"Intended analyses: {terms.analyses or NOT_STATED}\nRecipients get no raw readings: only a new id, a rate "
-            "and a minute. The table of analyses shows whether the file can serve the purpose. Where one figure about "
+            f"Intended analyses: {terms.analyses or NOT_STATED}\nRecipients get no raw readings, ids or dates. "
+            "The table of analyses shows whether the file can serve the purpose. Where one figure about "
             "the group would do, a noisy answer shares less. Whether the purpose warrants the risk is for the board.",
         ),
         (
@@ -71,7 +71,7 @@ def _four_parts(history: History, subject: Subject) -> list[tuple[str, str]]:
 
 def _particulars(subject: Subject) -> list[tuple[str, str]]:
     setting, proposal, release = subject.setting, subject.proposal, subject.release
-    options = ", ".join(f"{name} = {value}" for name, value in setting.options.items())
+    options = ", ".join(f"{name} = {value}" for name, value in setting.options.items() if value != "")
     rows = [("Generator", f"{setting.generator}, version {setting.version}: {options}")]
     versions = [f"This report: Pulseveil {VERSION}."]
     if release:
@@ -81,11 +81,12 @@ def _particulars(subject: Subject) -> list[tuple[str, str]]:
     rows.append(("Versions", " ".join(versions)))
     if proposal:
         rows += [("Proposal's hash", proposal.hash), ("Proposed", f"{proposal.created[:10]}, by {proposal.created_by}")]
-        if approval := proposal.approval:
+        if approval := proposal.decision:
             decision = f"{approval.board}, reference {approval.reference}, on {approval.date}"
-            rows.append(("Approved", f"{decision}; recorded on {approval.recorded[:10]} by {approval.recorded_by}"))
+            recorded = f"recorded on {approval.recorded[:10]} by {approval.recorded_by}"
+            rows.append(("Decision", f"{approval.ruling.capitalize()} by {decision}; {recorded}"))
         for wrong in proposal.corrected:
-            entry = f"{wrong.board}, reference {wrong.reference}, on {wrong.date}"
+            entry = f"{wrong.ruling} by {wrong.board}, reference {wrong.reference}, on {wrong.date}"
             rows.append(("Corrected", f"On {wrong.recorded[:10]}, {wrong.recorded_by} had recorded: {entry}"))
         if proposal.amendments:
             rows.append(("Amended", f"By withdrawal, on {', '.join(sorted({at[:10] for at in proposal.amendments}))}"))

@@ -6,7 +6,7 @@ from ...evaluation.attacks.results import AttackReport
 from ...evaluation.outcomes import TrialScores
 from ..ledger.contents import DataFacts, Description, StoredSetting, Terms, TrialEvidence
 from ..ledger.history import History
-from ..ledger.records import Proposal, Release
+from ..ledger.records import Proposal, Release, Ruling
 
 NOT_STATED = "Not stated."
 
@@ -32,6 +32,14 @@ class Subject:
         """
         scored = filter(None, [self.scores, *self.trials])
         return self.facts.simulated and all(each.raw_minutes is not None for each in scored)
+
+    @property
+    def is_pending(self) -> bool:
+        """Its cost is still to be paid."""
+        proposal = self.proposal
+        return bool(
+            proposal and not (proposal.released_as or proposal.answered_as or proposal.status == Ruling.REJECTED)
+        )
 
     @property
     def shows_file(self) -> bool:
@@ -69,5 +77,5 @@ def subject_of(history: History, *, proposal: int | None = None, release: int | 
     frozen = history.proposal(proposal)
     facts = replace(frozen.facts, withdrawn=frozen.facts.withdrawn + len(frozen.amendments), included=frozen.included)
     people = history.release(frozen.released_as).people if frozen.released_as else tuple(frozen.days)
-    title = f"Proposal {frozen.number}: sharing synthetic heart-rate data"
+    title = f"Proposal {frozen.number}: sharing heart-rate data"
     return Subject(title, frozen.terms, frozen.setting, frozen.description, facts, people, frozen.evidence, frozen)

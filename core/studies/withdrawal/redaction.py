@@ -16,6 +16,8 @@ from ..ledger.database import Ledger, as_json, insert
 from ..ledger.history import History
 from ..ledger.records import Proposal, Release
 
+_KEPT = ("people", "threshold", "attacks", "attacks_untested", "versions", "least_epsilon")
+
 
 def forget(
     db: Connection, ledger: Ledger, history: History, people: Collection[str], datasets: Collection[str] | None = None
@@ -43,9 +45,8 @@ def _evidence(of: Proposal | Release) -> TrialEvidence | None:
             Finding(name=each.name, label=each.label, unit=each.unit, kept=each.kept, reason=each.reason)
             for each in evidence.analyses
         ],
-        **{
-            name: getattr(evidence, name) for name in ("people", "threshold", "attacks", "attacks_untested", "versions")
-        },
+        checks=[{**each, "within": None} for each in evidence.checks],
+        **{name: getattr(evidence, name) for name in _KEPT},
     )
 
 

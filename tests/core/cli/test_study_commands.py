@@ -3,6 +3,7 @@ import json
 import pytest
 
 from core.cli import main
+from core.data.simulator import simulate
 from tests.support.studies import IDS, as_csv, group, renamed
 
 SETTING = ("--generator", "timeblind", "--epsilon", "0.6")
@@ -107,3 +108,29 @@ def test_an_id_from_a_files_name_must_be_confirmed(run, tmp_path):
     assert run("release", "P07.csv", *SETTING, "--study", "s", "--out", "o", "--confirm-ids", "--json")["people"] == [
         "P07"
     ]
+
+
+def test_a_request_leads_from_the_plan_to_its_estimates_and_files(run, tmp_path):
+    as_csv(simulate(people=30, days=1, seed=1, per_minute=True), tmp_path / "thirty.csv")
+    (tmp_path / "who.csv").write_text("id,Sex\n" + "".join(f"sim-{n + 1},{'FM'[n % 2]}\n" for n in range(30)))
+    wanted, data = ("--keep", "resting_rate", "--group", "Sex=F,M"), ("thirty.csv", "--about", "who.csv")
+    assert run("study", "request", "s", "--count", 30, *wanted, "--within", "resting_rate=1", "--json")["offers"]
+    plan = run("study", "request", "s", "--count", 30, *wanted, "--officer", "The officer", "--json")
+    assert run("study", "list", "--json") == {"studies": [], "requests": ["s"]}
+    run("study", "create", "s", "--unit", "person", "--budget", plan["suggested_budget"], "--needs-approval")
+    proposal = run("study", "propose", "s", *data, "--json")
+    assert (proposal["epsilon"], proposal["status"], proposal["created_by"]) == (
+        plan["epsilon"],
+        "waiting",
+        "The officer",
+    )
+    decision = ("s", "--board", "B", "--reference", "7")
+    run("study", "approve", *decision, "--questions-alone")
+    run("release", *data, "--study", "s", "--out", "out", status=2)
+    assert len(run("ask", *data, "--study", "s", "--proposal", 1, "--json")["questions"]) == 2
+    run("study", "approve", *decision, "--correct")
+    assert run("release", *data, "--study", "s", "--out", "out", "--json")["proposal"] == 1
+    assert len(list((tmp_path / "out").iterdir())) == 5
+    run("study", "reject", *decision, "--correct", "--reasons", "Entered wrongly")
+    shown = run("study", "show", "s", "--json")
+    assert (shown["spent_in_all_studies"], shown["proposals"][0]["status"]) == (plan["suggested_budget"], "rejected")

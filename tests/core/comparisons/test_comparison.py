@@ -4,13 +4,19 @@ from dataclasses import replace
 import pytest
 
 from core.comparisons import store
+from core.comparisons.comparison import Comparison
 from core.comparisons.design import PRESETS, Design, generator_settings
+from core.comparisons.recommendation import recommend
 from core.comparisons.scoring import Scorer
 from core.data.curves import day_curves, single_day_curves
+from core.data.selection import Request
+from core.data.simulator import simulate
 from core.errors import InputError
+from core.evaluation.criteria import Criteria
 from core.evaluation.groups import score_groups
 from core.evaluation.scores import Scoring, score_people
 from core.generators.setting import Setting
+from core.privacy.units import Unit
 from core.runs.jobs import Priority, State
 from core.runs.service import Runs
 from core.runs.spec import RunSpec
@@ -177,3 +183,13 @@ def test_an_option_goes_to_the_generators_that_have_it():
     assert [dict(each.options).get("threshold") for each in settings] == [110, 120, None]
     with pytest.raises(InputError, match="treshold"):
         generator_settings(["timeblind"], options={"treshold": "110"})
+
+
+def test_patients_is_judged_on_the_measures_that_it_keeps(runs):
+    dataset = runs.datasets.add(simulate(people=30, days=1, seed=1, per_minute=True), "Thirty")
+    settings = generator_settings(["patients"], options={"keep": "resting_rate", "days": 1})
+    comparison = Comparison(dataset, Design.of(settings, (0.01, 20), 5), Request(), Request())
+    comparison.start(runs)
+    work(runs)
+    advice = recommend(Scorer(runs, comparison).results(Scoring()).outcomes, Unit.PERSON, Criteria(min_tu=0.99))
+    assert [each.obstacles for each in advice.assessments] == [("utility",), ()]

@@ -11,7 +11,8 @@ from core.errors import BudgetError, InputError
 from core.privacy.randomness import SecureRandomness, SeededRandomness
 from core.privacy.units import Unit
 from core.runs.service import Runs
-from core.studies.ask.asking import ask, compare_errors, is_about
+from core.studies.ask.asking import ask, is_about
+from core.studies.ask.mean_errors import compare_errors
 from core.studies.ask.queries import (
     HISTOGRAM,
     MEAN_RATE,

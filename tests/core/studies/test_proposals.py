@@ -10,7 +10,8 @@ from core.studies.catalogue import edit_study
 from core.studies.ledger.database import as_json
 from core.studies.ledger.history import history_of
 from core.studies.ledger.rules import default_recipients
-from core.studies.proposal.proposing import approve, propose
+from core.studies.proposal.deciding import decide
+from core.studies.proposal.proposing import propose
 from core.studies.summary import standing
 from tests.support.studies import IDS, TERMS, approved, chosen, cohort, group, new_study, release, spent, timeblind
 
@@ -51,7 +52,7 @@ def test_exactly_what_was_approved_goes_out_once(ledger):
     propose(ledger, study, chosen(ledger, study), timeblind())
     with pytest.raises(InputError, match="no approved proposal"):
         release(ledger, study, timeblind())
-    approve(ledger, study, board="The board", reference="7")
+    decide(ledger, study, board="The board", reference="7")
     with pytest.raises(InputError, match="other recipients"):
         release(ledger, edit_study(ledger, study, replace(TERMS, recipients="Someone else")), timeblind())
     study = edit_study(ledger, study, TERMS)
@@ -77,7 +78,7 @@ def test_exactly_what_was_approved_goes_out_once(ledger):
 def test_an_approval_is_checked_and_never_silently_rewritten(ledger):
     study = new_study(ledger)
     with pytest.raises(InputError, match="no proposal yet"):
-        approve(ledger, study, board="b", reference="r")
+        decide(ledger, study, board="b", reference="r")
     approved(ledger, study, timeblind())
     for wrong, message in [
         ({"board": " "}, "missing"),
@@ -88,7 +89,7 @@ def test_an_approval_is_checked_and_never_silently_rewritten(ledger):
         ({}, "that record stands"),
     ]:
         with pytest.raises(InputError, match=message):
-            approve(ledger, study, **{"board": "Another board", "reference": "r"} | wrong)
+            decide(ledger, study, **{"board": "Another board", "reference": "r"} | wrong)
     approval = history_of(ledger, study).proposal().approval
     assert (approval.board, approval.reference) == ("The ethics board", "EB-7")
 
@@ -96,7 +97,7 @@ def test_an_approval_is_checked_and_never_silently_rewritten(ledger):
 def test_a_wrong_approval_is_corrected_with_a_trace(ledger):
     study = new_study(ledger)
     wrong = approved(ledger, study, timeblind()).approval
-    proposal = approve(ledger, study, board="The ethics board", reference="EB-8", correct=True)
+    proposal = decide(ledger, study, board="The ethics board", reference="EB-8", correct=True)
     assert (proposal.approval.reference, proposal.corrected) == ("EB-8", (wrong,))
     assert "corrected 1 time" in standing(proposal)
 

@@ -6,14 +6,16 @@ from dataclasses import replace
 import pytest
 from pypdf import PdfReader
 
+from core import limits
 from core.data.datasets import Datasets
 from core.errors import InputError
 from core.evaluation.criteria import Criteria
 from core.privacy.units import Unit
 from core.studies.ledger.contents import Terms
 from core.studies.ledger.history import history_of
+from core.studies.proposal.deciding import decide
 from core.studies.proposal.evidence import add_missing_evidence
-from core.studies.proposal.proposing import approve, propose
+from core.studies.proposal.proposing import propose
 from core.studies.report import details, front_page, report_pdf, subject_of
 from core.studies.withdrawal.withdrawing import withdraw
 from tests.support.studies import IDS, TERMS, approved, chosen, cohort, group, new_study, release, timeblind
@@ -38,19 +40,18 @@ def test_a_proposal_and_then_a_record_say_all_that_a_board_needs(ledger):
         "Proposal 1",
         "The cardiology group",
         "Count tachycardia",
-        "At most 73.2 right guesses in 100",
-        "counts twice, which allows at most 88.1",
-        "which day is used: both are chosen without noise",
-        "'readings.csv' (dataset",
-        "no meaningful guarantee for a whole person",
-        "On average",
-        "worst-off person",
-        "Not kept",
-        "Met in 20 of 20 trials",
-        "Not met",
+        "not a whole person",
+        "Our best attack",
+        "own limit of 1",
+        "Decision: approved",
     ):
         assert words in front
     for words in (
+        "At most 73.2 right guesses in 100",
+        "counts twice, which allows at most 88.1",
+        "'readings.csv' (dataset",
+        "Met in 20 of 20 trials",
+        "Retention",
         "Enrolled 6 Withdrawn 1 Left out 0 Included 5",
         "measured on 6 people",
         "Singling out",
@@ -72,24 +73,22 @@ def test_a_proposal_and_then_a_record_say_all_that_a_board_needs(ledger):
     made = release(ledger, study, timeblind())
     record = pages_of(ledger, study)
     assert "Record of release 1" in record[0]
-    assert "EB-7" in record[0]
+    assert "EB-7" in record[1]
     assert made.published["sha256"] in record[-1]
     for page in (front, *rest, *record):
         assert "For the board only" in page
-        assert not re.search(r"zq-|2024-03|anonymous|\bsafe\b|compliant", page)
+        assert not re.search(r"zq-|2024-03|anonymous|\bsafe\b|compliant|okay|δ", page)
 
 
 def test_a_release_without_a_proposal_is_marked_untested_until_its_trials_have_run(ledger):
     study = new_study(ledger, unit=Unit.PERSON)
     made = release(ledger, study, cohort())
     front = pages_of(ledger, study)[0]
-    assert "Not tested. No trials were run" in front
-    assert "no meaningful guarantee" not in front
-    assert f"for {made.scores.synthetic_minutes:.0f} minutes a person a day" in front
+    assert "Not tested: any attack" in front
     add_missing_evidence(ledger, history_of(ledger, study), made, lambda share: None)
     front, *rest = pages_of(ledger, study)
-    assert "tells whether they took part" in front
-    assert " ".join(rest).count("Not tested. No synthetic person stands for a real one") == 2
+    assert "Our best attack" in front
+    assert " ".join(rest).count("Not tested. No synthetic person stands for a real one") == 1
 
 
 def other_figures(scores):
@@ -142,17 +141,9 @@ def test_typed_text_stays_text_and_page_one_stays_one_page(ledger):
     terms = Terms(purpose=long, recipients=long, legal_basis=markup, analyses="a\x00\x1b[31m\nb", criteria=criteria)
     study = new_study(ledger, f"{markup} {'W' * 30}", epsilon=2, terms=terms)
     propose(ledger, study, chosen(ledger, study), timeblind())
-    approve(ledger, study, board=long[:200], reference=long[:200])
+    decide(ledger, study, board=long[:200], reference=long[:200])
     release(ledger, study, timeblind())
     front, second, *_ = pages_of(ledger, study)
-    assert front.count(markup) >= 3
-    assert "Every criterion was met in" in front
-    assert "People Enrolled 6" in second
-
-
-def test_page_one_says_when_its_odds_are_not_the_whole_story(ledger):
-    study, warning = new_study(ledger, epsilon=2), "also in other releases or answers"
-    release(ledger, study, timeblind())
-    assert warning not in pages_of(ledger, study)[0]
-    release(ledger, study, timeblind())
-    assert warning in pages_of(ledger, study)[0]
+    assert markup in second
+    assert "Decision: approved" in front
+    assert len(front.split()) <= limits.FRONT_PAGE_WORDS

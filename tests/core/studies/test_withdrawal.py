@@ -10,7 +10,8 @@ from core.runs.service import Runs
 from core.runs.task import Task
 from core.studies.chosen_data import frozen_data
 from core.studies.ledger.history import history_of
-from core.studies.proposal.proposing import approve, propose
+from core.studies.proposal.deciding import decide
+from core.studies.proposal.proposing import propose
 from core.studies.release import releasing
 from core.studies.study_data import study_dataset, use_dataset
 from core.studies.withdrawal.withdrawing import withdraw
@@ -23,7 +24,7 @@ def test_a_withdrawal_erases_readings_and_runs_amends_the_proposal_and_keeps_its
     study, runs = new_study(ledger, needs_approval=True), Runs(ledger.workspace)
     runs.datasets.add(group(), f"{ANNA}.csv", notes=[f"Read {ANNA}"], ids_from_file_names=IDS)
     propose(ledger, study, chosen(ledger, study), timeblind())
-    before = approve(ledger, study, board="The board", reference="7")
+    before = decide(ledger, study, board="The board", reference="7")
     runs.trials.record(Task("synthesis", {"n": 1}, group().content_hash))
     assert runs.cache.usage()[0] > 20
 

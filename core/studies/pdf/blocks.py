@@ -1,9 +1,10 @@
-"""The kinds of content that report.typ can set."""
+"""The kinds of content that layout.typ can set."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from typing import TYPE_CHECKING
 
-from ...charts.figure import Figure
-from ...charts.still import datasets, svg_of
+if TYPE_CHECKING:
+    from ...charts.figure import Figure
 
 Block = dict[str, object]  # as JSON for the template, which alone reads it
 
@@ -43,10 +44,25 @@ def table(header: Sequence[str], rows: Iterable[Sequence[object]], *, wide: Mapp
     return {"kind": "table", "header": list(header), "rows": [list(map(str, row)) for row in rows], "widths": widths}
 
 
-def chart(figure: Figure, caption: str, **size: int) -> Block:
+def chart(figure: "Figure", caption: str, **size: int) -> Block:
+    from ...charts.still import datasets, svg_of  # a JavaScript engine, which a data card does not need
+
     spec = figure.layout | {"width": 560, **size, "datasets": datasets(figure)}
     return {"kind": "chart", "svg": svg_of(spec, font="Libertinus Serif"), "caption": caption}
 
 
 def signatures(roles: Iterable[str]) -> Block:
     return {"kind": "signatures", "roles": list(roles)}
+
+
+def scale(least: float, marks: Sequence[tuple[float, str]]) -> Block:
+    """A bar from `least` to 100, with three marks: guessing, what was found if anything, and the limit."""
+    return {"kind": "scale", "least": least, "marks": marks}
+
+
+def ballot(choices: Sequence[str], blanks: Sequence[str]) -> Block:
+    return {"kind": "ballot", "choices": choices, "blanks": blanks}
+
+
+def shortened(text: str, most: int) -> str:
+    return text if len(text) <= most else f"{text[: most - 1].rstrip()}…"

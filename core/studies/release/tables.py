@@ -1,0 +1,27 @@
+"""The CSV files beside the synthetic readings."""
+
+import csv
+import io
+from collections.abc import Iterable, Sequence
+
+from ...data.readings import Readings
+from ...data.storage import spreadsheet_text
+from ...questions.groups import Groups
+from ..ledger.contents import EstimateRow
+
+
+def estimates_csv(estimates: Iterable[EstimateRow]) -> bytes:
+    columns = list(EstimateRow.__annotations__)
+    return _csv([columns, *([dict(each)[name] for name in columns] for each in estimates)])
+
+
+def people_csv(readings: Readings, groups: Groups) -> bytes:
+    rows = ([name, *(each.category(readings.about.get(name, {})) for each in groups.columns)] for name in readings.ids)
+    return _csv([["Id", *(each.name for each in groups.columns)], *rows])
+
+
+def _csv(rows: Iterable[Sequence[object]]) -> bytes:
+    text = io.StringIO()
+    cells = ([spreadsheet_text(cell) if isinstance(cell, str) else cell for cell in row] for row in rows)
+    csv.writer(text, lineterminator="\n").writerows(cells)
+    return text.getvalue().encode()

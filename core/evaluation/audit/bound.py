@@ -9,6 +9,7 @@ from ...arrays import Flags, Floats, Ints
 from ...privacy.accounting import gaussian_epsilon
 
 TAIL = 0.025  # for each of two rates, so that both limits hold together with 95% confidence
+_PLAIN_SHIFT = 50.0  # standard deviations; far beyond what any number of trials can show
 _CHOOSING_TAIL = 0.001  # sterner, so that a lucky extreme among hundreds of thresholds is not preferred
 
 
@@ -41,9 +42,10 @@ def gaussian_bound(without: Floats, with_canary: Floats, delta: float) -> float:
     standard deviations, fixes those tails too, provided that they are Gaussian.
     """
     spread = max(without.std(ddof=1), with_canary.std(ddof=1))
-    if not spread or not delta:
+    if not delta:
         return 0.0
-    shift = (with_canary.mean() - without.mean()) / spread
+    # Discrete noise that is far too small is always 0, and leaves no spread: the worst case, not a pass.
+    shift = min((with_canary.mean() - without.mean()) / max(spread, 1e-9), _PLAIN_SHIFT)
     least = shift + ndtri(2 * TAIL) * np.sqrt((2 + shift**2 / 2) / len(without))
     return gaussian_epsilon(1 / least, delta) if least > 0 else 0.0
 

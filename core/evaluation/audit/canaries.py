@@ -44,9 +44,14 @@ def neighbours(setting: Setting) -> list[Neighbours]:
         before = high - hidden if hidden < plan.domain.width else low - _BEYOND_BOUND_BPM
         one, other = ([*calm, (_CANARY, 0, _CANARY_MINUTE, rate)] for rate in (before, high + _BEYOND_BOUND_BPM))
         return [pair(f"one reading's value raised by {hidden:g} bpm, to the upper bound", one, other)]
-    canary = _outlier(setting.unit, high + _BEYOND_BOUND_BPM)
+    beyond = _outlier(setting.unit, high + _BEYOND_BOUND_BPM)
     words = f"{setting.unit.phrase}, far above the upper bound, added to"
-    return [pair(f"{words} two resting people", calm, calm + canary), pair(f"{words} an empty table", [], canary)]
+    among_others = pair(f"{words} two resting people", calm, calm + beyond)
+    if setting.unit.covers_person:
+        return [among_others, pair(f"{words} an empty table", [], beyond)]
+    # At the bound itself, a row would fall now to one of PATE's bands and now to the next, which hides part of it.
+    within = _outlier(setting.unit, high - 0.1 * plan.domain.width)
+    return [among_others, pair(f"{setting.unit.phrase}, near the upper bound, added to an empty table", [], within)]
 
 
 def _outlier(unit: Unit, rate: float) -> list[Row]:

@@ -95,6 +95,10 @@ def test_a_gaussian_sum_is_bounded_by_its_shift(sigma, least, most):
     assert "Gaussian in the tails" in verdict(result, Setting.of("dpctgan", 1))
 
 
+def test_a_gaussian_sum_with_no_noise_at_all_is_flagged():
+    assert audit(lambda table, _: {"sum": len(table)}, ONE_MORE, epsilon=1, delta=1e-6, gaussian="sum").violated
+
+
 def test_a_transcript_holds_the_noisy_answers_and_no_other_draw():
     transcript = Transcript(AuditRandomness(0))
     transcript.poisson_batch(9, 0.5), transcript.assign(9, 3), transcript.gaussian(1, 9)

@@ -1,5 +1,4 @@
 import math
-from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -14,7 +13,7 @@ from core.evaluation.audit.game import Audit, Neighbours, audit
 from core.evaluation.audit.generators import AuditRandomness, audit_generator, shortened
 from core.evaluation.audit.transcript import Transcript
 from core.evaluation.audit.wording import details, verdict
-from core.generators.base import Output
+from core.generators.base import Output, Rows
 from core.generators.laplace import Laplace
 from core.generators.registry import GENERATORS
 from core.generators.setting import Setting
@@ -189,7 +188,7 @@ def test_failing_on_some_data_is_a_leak():
         def generate(self, rows, plan, randomness, progress):
             if not len(rows):
                 raise SynthesisError("No rows.")
-            return Output(rows=replace(rows, **{name: column[:0] for name, column in vars(rows).items()}), epsilon=0)
+            return Output(rows=Rows.one_day(rows.person[:0], rows.minute[:0], rows.rate[:0]), epsilon=0)
 
     result = audit_generator(Setting.of(Fussy(), 1), trials=100)
     assert result.violated

@@ -5,8 +5,9 @@ from dataclasses import replace
 
 from ..comparisons.design import PRESETS, Design, generator_settings
 from ..errors import InputError
-from ..generators.registry import GENERATORS
+from ..generators.registry import GENERATORS, missing_generators
 from .arguments import UNITS, comma_list, groups_from
+from .output import note
 
 DEFAULT_RUNS = 10
 
@@ -44,6 +45,7 @@ def design_from(arguments: argparse.Namespace) -> Design:
             name for name in ("generators", "epsilons", "unit", "delta", "option", "group") if getattr(arguments, name)
         ]:
             raise InputError(f"--preset fixes what --{given[0]} would change. Give one of the two.")
+        note(*filter(None, [missing_generators()]))
         return replace(PRESETS[arguments.preset].design, **sizes)
     if not (arguments.generators and arguments.epsilons):
         raise InputError("Say what to compare: --generators and --epsilons, or --preset quick.")

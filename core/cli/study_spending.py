@@ -7,7 +7,7 @@ from ..generators.setting import Setting
 from ..questions.questions import Questions
 from ..runs.service import Runs
 from ..studies.ask.asking import ask, check_query, is_about, standing_answer
-from ..studies.ask.mean_errors import compare_errors
+from ..studies.ask.mean_errors import can_compare, compare_errors
 from ..studies.ask.queries import UNDERCOUNT, Query
 from ..studies.catalogue import find_study
 from ..studies.chosen_data import ChosenData, LoadedData, choose_data
@@ -133,7 +133,7 @@ def run_ask(arguments: argparse.Namespace) -> None:
         if query.is_count and order.data.skips_minutes:
             note(f"Warning: {UNDERCOUNT}")
         note_cost(ledger, history, order.data.people, Cost.of(query.epsilon))
-    if query.is_fixed and not arguments.no_comparison:
+    if can_compare(query) and not arguments.no_comparison:
         with progress_bar("Comparing with synthetic data") as advance:
             errors = compare_errors(Runs(ledger.workspace), order.data, query, advance)
         note(errors.sentence)

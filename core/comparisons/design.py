@@ -7,7 +7,7 @@ from typing import Any
 from .. import limits
 from ..errors import InputError
 from ..generators.options import BOUNDS, QUESTION_OPTIONS
-from ..generators.registry import find_generator
+from ..generators.registry import GENERATORS, find_generator
 from ..generators.setting import Setting, checked_epsilon
 from ..text import counted, listed
 
@@ -99,14 +99,18 @@ class Preset:
     design: Design
 
 
+def _installed(unit: str, *names: str) -> list[Setting]:
+    return [Setting.of(name, 1, unit=unit) for name in names if name in GENERATORS]
+
+
 def _paper(prefix: str) -> Design:
-    generators = [Setting.of(prefix + name, 1, unit="reading") for name in ("mwem", "dpctgan", "patectgan")]
+    generators = _installed("reading", *(prefix + name for name in ("mwem", "dpctgan", "patectgan")))
     plain = Setting.of("laplace", 1, options={"sensitivity": 1})
     return Design.of([*generators, plain], (0.5, 1, 2, 5, 10), runs=20, fine=48)
 
 
 def _quick() -> Design:
-    by_minute = [Setting.of(name, 1, unit="minute") for name in ("timeblind", "mwem", "dpctgan", "patectgan")]
+    by_minute = _installed("minute", "timeblind", "mwem", "dpctgan", "patectgan")
     return Design.of([*by_minute, Setting.of("patients", 1), Setting.of("laplace", 1)], (0.1, 0.3, 1, 3, 10), runs=5)
 
 

@@ -70,7 +70,7 @@ def from_study_to_second_refusal(steward, workspace):
     steward.click("Make proposal")
     steward.sees("Every criterion was met in")
     report = PdfReader(io.BytesIO(steward.download("Download the proposal")))
-    assert f"group of {len(raw.people)} people" in " ".join(report.pages[0].extract_text().split())
+    assert f"figures on {len(raw.people)} people" in " ".join(report.pages[0].extract_text().split())
 
     steward.fill("Name of the board", "The ethics board")
     steward.fill("Its reference", "EB-7")

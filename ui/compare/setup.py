@@ -8,7 +8,7 @@ from core.comparisons.cluster import configured_scheduler
 from core.comparisons.comparison import Comparison
 from core.comparisons.design import PRESETS, Design
 from core.evaluation.outcomes import epsilon_basis
-from core.generators.registry import GENERATORS
+from core.generators.registry import GENERATORS, missing_generators
 from core.generators.setting import Setting
 from core.runs.jobs import State
 from core.runs.pool import default_slots
@@ -31,6 +31,8 @@ def setup_form(session: Session) -> None:
         "One run tells little: the same setting can score well and then badly. A comparison runs each setting "
         "several times, and recommends one."
     )
+    if missing := missing_generators():
+        st.caption(missing)
     left, right = st.columns([2, 3], gap="large")
     preset = choices.chosen("preset", list(_LABELS), "quick")
     left.radio(

@@ -4,9 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ...generators.registry import GENERATORS
+from ...generators.registry import GENERATORS, find_generator
 from ...generators.setting import Setting
 from ...privacy.randomness import SeededRandomness
+from ...privacy.units import Unit
 from ...runs.service import Runs
 from ..chosen_data import ChosenData
 from ..proposal.evidence import TRIALS, Progress, run_trials
@@ -38,9 +39,7 @@ class MeanErrors:
 
 def compare_errors(runs: Runs, data: ChosenData, query: Query, progress: Progress = lambda _: None) -> MeanErrors:
     """From seeded trials and raw data: for the steward, and free because it stays inside."""
-    generator = GENERATORS[
-        "cohort" if query.unit.covers_person else "timeblind" if query.unit.row_is_minute else "mwem"
-    ]
+    generator = find_generator(_rival(query.unit))
     options = {"threshold": query.threshold} if query.name == MINUTES else {}
     setting = Setting.of(generator, query.epsilon, unit=query.unit, options=options)
     roster, private, randomness = len(data.people), totals(data.readings, query), SeededRandomness(0)
@@ -48,3 +47,12 @@ def compare_errors(runs: Runs, data: ChosenData, query: Query, progress: Progres
     asked = [[each["value"] for each in answer(private, query, roster, randomness)] for _ in range(_REPEATS)]
     made = [exact_values(each, query, roster) for each in run_trials(runs, data, setting, TRIALS, progress)]
     return MeanErrors(query, generator.name, *(float(np.abs(each - truth).mean()) for each in (asked, made)))
+
+
+def _rival(unit: Unit) -> str:
+    return "cohort" if unit.covers_person else "timeblind" if unit.row_is_minute else "mwem"
+
+
+def can_compare(query: Query) -> bool:
+    """Measures need no comparison: a release has the very same estimates."""
+    return query.is_fixed and _rival(query.unit) in GENERATORS

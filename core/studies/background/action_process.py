@@ -13,9 +13,10 @@ from ...errors import InputError
 from ...runs.jobs import State
 from ...runs.service import Runs
 from ...runs.worker import failure_message
+from ...system import parent_pipe
 from ...workspace import Workspace
 from ..ask.asking import ask
-from ..ask.mean_errors import compare_errors
+from ..ask.mean_errors import can_compare, compare_errors
 from ..ask.queries import Query
 from ..catalogue import find_study
 from ..chosen_data import ChosenData, LoadedData, choose_data, frozen_data
@@ -69,15 +70,15 @@ def perform(kind: str, ledger: Ledger, study: Study, details: Details, progress:
         release(ledger, order, setting, not_for=details.not_for, proposal=proposal.number, progress=progress)
     elif details.query:
         runs, query = Runs(ledger.workspace), details.query
-        notes = [compare_errors(runs, data, query, progress).sentence] if query.is_fixed else []
+        notes = [compare_errors(runs, data, query, progress).sentence] if can_compare(query) else []
         if kind == "ask":
             ask(ledger, order, query, again=details.again)
         return notes
     return []
 
 
-def _follow_parent() -> None:
-    while os.read(sys.stdin.fileno(), 4096):
+def _follow_parent(pipe: int) -> None:
+    while os.read(pipe, 4096):
         pass
     _thread.interrupt_main()
     time.sleep(GRACE_SECONDS)
@@ -86,7 +87,7 @@ def _follow_parent() -> None:
 
 def main(root: str) -> None:
     request = json.loads(sys.stdin.readline())
-    threading.Thread(target=_follow_parent, daemon=True).start()
+    threading.Thread(target=_follow_parent, args=(parent_pipe(),), daemon=True).start()
     ledger, kind = Ledger(Workspace.open(Path(root)), request["user"]), request["kind"]
     study = find_study(ledger, request["study"])
     actions, due = Actions(ledger.workspace, study.id), 0.0

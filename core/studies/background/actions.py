@@ -15,6 +15,7 @@ from filelock import FileLock, Timeout
 from ...data.selection import Request
 from ...runs.jobs import State
 from ...runs.pool import child_command
+from ...system import patiently
 from ...workspace import Workspace, write_json
 from ..ask.queries import Query
 from ..ledger.contents import StoredSetting
@@ -96,7 +97,7 @@ class Actions:
 
     def dismiss(self) -> None:
         if (action := self.current()) and not action.running:
-            self._file.unlink(missing_ok=True)
+            patiently(lambda: self._file.unlink(missing_ok=True))
 
     def record(self, action: Action) -> None:
         write_json(self._file, asdict(action))

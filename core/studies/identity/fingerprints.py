@@ -7,7 +7,6 @@ trying all such stretches, and two people could share it.
 
 import hashlib
 import json
-import re
 from collections.abc import Iterable, Mapping, Set
 from dataclasses import dataclass
 from itertools import pairwise
@@ -18,6 +17,7 @@ import numpy as np
 from ...data.activity import UNKNOWN
 from ...data.curves import Curve, recorded_curves
 from ...data.readings import Readings
+from ...importing.matching import loose_id
 from .spelling import ById, id_key
 
 FEWEST_CHANGES = 30
@@ -84,7 +84,7 @@ def lookalike_ids(people: Iterable[str], known: Iterable[str]) -> dict[str, list
     """For each id, the known ones that differ from it only in case or in leading zeros."""
 
     def plain(person: str) -> str:
-        return re.sub(r"(?<![0-9])0+(?=[0-9])", "", id_key(person).casefold())
+        return loose_id(id_key(person))
 
     spellings: dict[str, set[str]] = {}
     for person in known:

@@ -15,6 +15,7 @@ from typing import Any, TypeVar, cast
 from filelock import FileLock
 
 from ...errors import BudgetError, InputError
+from ...system import keep_to_owner
 from ...text import counted, remedy
 from ...workspace import Database, Workspace, replacing
 from ..identity.spelling import id_key
@@ -97,6 +98,7 @@ class Ledger:
             raise InputError(f"The folder '{path.parent}' does not exist. Create it, or choose another place.")
         with replacing(path) as temporary:
             temporary.touch(mode=0o600)
+            keep_to_owner(temporary)
             with self.reading() as db, closing(sqlite3.connect(temporary)) as copy:
                 db.backup(copy)
 

@@ -83,7 +83,7 @@ def gather_evidence(
         least_epsilon=plan_release(terms.request, len(data.people), most_epsilon(terms)).epsilon
         if terms.request
         else None,
-        versions={"Pulseveil": VERSION, **{name: version(name) for name in ("opendp", "dp-accounting", "torch")}},
+        versions={"Pulseveil": VERSION, **{name: version(name) for name in ("opendp", *setting.generator.needs)}},
     )
 
 

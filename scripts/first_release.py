@@ -65,5 +65,5 @@ with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
     assert (Path(folder) / "report.pdf").read_bytes().startswith(b"%PDF")
     pulseveil("study", "withdraw", "s", "sim-1")
     assert "ε" in pulseveil("study", "show", "s")
-    pulseveil("attack", SAMPLE, "--generator=mwem", "--epsilon=1", "--rounds=2")  # loads torch in a worker
+    pulseveil("attack", SAMPLE, "--generator=dpctgan", "--epsilon=1", "--rounds=2")  # loads torch in a worker
     serves_its_page()

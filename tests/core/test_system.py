@@ -103,5 +103,5 @@ def test_without_torch_the_whole_person_generators_run_and_the_others_say_why_no
         )
 
     assert synth("patients").returncode == 0
-    refused = synth("mwem")
+    refused = synth("dpctgan")
     assert (refused.returncode, "PyTorch" in refused.stderr) == (2, True)

@@ -25,7 +25,6 @@ class Mwem(Generator):
     summary = "Rebuilds each person's day from noisy counts of readings in ranges of time and rate."
     version = 3
     units = (Unit.READING, Unit.MINUTE)
-    needs = ("torch",)
     options = (
         Option("rounds", "Rounds", 3, "Each counts one grid of ranges. More rounds mean more noise in each.", 1, 30),
         THRESHOLD,

@@ -8,7 +8,7 @@ from core.privacy.units import Unit
 
 from ..shell import choices
 
-_LABELS = {name: each.label for name, each in CRITERIA.items()} | {"within_minutes": "Or within (minutes)"}
+_LABELS = {name: each.label for name, each in CRITERIA.items()} | {"within_minutes": "Minutes that TU forgives"}
 
 
 def carried_criteria() -> Criteria | None:
@@ -42,9 +42,8 @@ def linked_criteria() -> Criteria:
 
 
 def criteria_inputs(criteria: Criteria, unit: Unit, scope: str, across: int) -> Criteria:
-    names = [
-        name for name in _LABELS if name not in CRITERIA or CRITERIA[name].for_new_people or not unit.covers_person
-    ]
+    apart = [name for name, each in CRITERIA.items() if not each.for_new_people]
+    names = [name for name in _LABELS if name not in (apart if unit.covers_person else ["min_answered"])]
     columns, limits = st.columns(across), criteria.for_unit(unit).to_json()
     for place, name in enumerate(names):
         share = name in CRITERIA and CRITERIA[name].most == 1

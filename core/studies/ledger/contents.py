@@ -46,7 +46,7 @@ TEXTS = {  # each text of the terms: its label, and a hint
     "consent": ("Consent", "what the participants agreed to"),
     "retention": ("Retention", "how long the recipients may keep it"),
     "onward_sharing": ("Onward sharing", "whether they may pass it on, and to whom"),
-    "officer": ("Responsible officer", "the name of the person who answers for the release"),
+    "officer": ("Responsible officer", "who answers for the release"),
 }
 
 

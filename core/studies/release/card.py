@@ -88,11 +88,12 @@ def _figures(questions: Questions, estimates: Sequence[Estimate], made: Responde
     cuts = listed((f"{each.label.lower()} {each.bounds[0]:g} to {each.bounds[1]:g}" for each in questions.measures), 18)
     said = [
         "An interval allows for the noise and for the luck of who took part. A difference whose interval holds 0 has "
-        f"not been shown. Each person's value was first cut to its bounds: {cuts}."
+        "not been shown, and about one in 20 is shown by chance. “Differs” means that the invented people do not give "
+        f"that figure: use the estimate. Each person's value was first cut to its bounds: {cuts}."
     ]
 
     def named(figures: Iterable[Estimate]) -> list[str]:
-        return [f"{estimate_label(each).lower()} ({_group(each.group, questions)})" for each in figures]
+        return [f"{estimate_label(each)} in {_group(each.group, questions)}" for each in figures]
 
     empty = [group_name(cell) for place, cell in enumerate(questions.groups.cells) if place not in filled]
     lists = {

@@ -114,7 +114,8 @@ def _risk(subject: Subject) -> Iterator[Block]:
         limit = math.ceil(100 * best_guess_rate(setting.epsilon, setting.delta) - 1e-9)
         bound = f"at most {limit}" if limit < 100 else "more than 99"
         yield paragraph(
-            f"Someone who knows everyone else's data could tell whether a person took part {bound} times in 100."
+            f"Someone who knows everyone else's data could guess whether a person took part, "
+            f"and be right {bound} times in 100."
         )
         yield scale(50, [(50, "A coin: 50"), *tried, (limit, f"Worst case: {bound}")])
     else:

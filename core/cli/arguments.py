@@ -50,7 +50,7 @@ def add_json(parser: argparse.ArgumentParser) -> None:
 
 def add_device(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
-        "--device", choices=["auto", "cpu", "cuda"], help="where to train (default: a GPU if there is one)"
+        "--device", choices=["auto", "cpu", "cuda"], help="where to train (default: a GPU for a large run)"
     )
 
 

@@ -8,7 +8,7 @@ from ui.shell.guard import page
 from ui.widgets.guarantee_view import guarantee_line
 
 with page("Attack") as session:
-    setting = attack_controls()
+    setting = attack_controls(session)
     spec = report = None
     try:
         spec = chosen_attack(session, setting)

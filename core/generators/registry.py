@@ -23,10 +23,21 @@ _ALL: tuple[Generator, ...] = (
     Laplace(),
     *SMARTNOISE,
 )
-DEFAULT_GENERATOR = "timeblind"
+_SUPERSEDED = {"cohort"}  # it works as ever when it is named, but patients does its job better
+ENOUGH_PEOPLE = 30  # with fewer, noise for a whole person drowns the usual questions at any customary ε
 
 GENERATORS = {generator.name: generator for generator in _ALL if all(map(find_spec, generator.needs))}
 _MISSING = [generator.name for generator in _ALL if generator.name not in GENERATORS]
+
+
+def default_generator(people: int) -> Generator:
+    return GENERATORS["patients" if people >= ENOUGH_PEOPLE else "timeblind"]
+
+
+def offered_generators(*, reference: bool = False) -> list[Generator]:
+    """What pages list. `reference` adds those that cannot be released."""
+    current = (each for each in GENERATORS.values() if each.name not in _SUPERSEDED)
+    return [each for each in current if reference or not each.release_refusal]
 
 
 def missing_generators() -> str | None:

@@ -20,7 +20,7 @@ from .requests import ROUND_STOPS, chosen_rounds
 _TABS = {"evidence": "One person's evidence", "lineup": "Line-up", "tp": "TP against attack", "audit": "Audit of ε"}
 
 
-def attack_controls() -> Setting:
+def attack_controls(session: Session) -> Setting:
     left, right = st.columns([9, 1.2], vertical_alignment="center", gap="medium")
     with right:
         st.selectbox(
@@ -31,7 +31,7 @@ def attack_controls() -> Setting:
             **choices.bound("rounds", chosen_rounds()),
         )
     with left:
-        return setting_controls()
+        return setting_controls(session=session)
 
 
 def show_what_is_missing(session: Session, message: str) -> None:

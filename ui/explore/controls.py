@@ -30,7 +30,7 @@ class View:
 def explore_controls(session: Session) -> View:
     who, how, budget, pif, more = st.columns([3.2, 4.6, 4.2, 3.9, 2.2], vertical_alignment="center")
     with how:
-        generator = setting_controls.generator_control()
+        generator = setting_controls.generator_control(session)
     with budget:
         epsilon = setting_controls.epsilon_control(generator)
     with pif:
@@ -39,7 +39,8 @@ def explore_controls(session: Session) -> View:
         synthesis, scoring = st.container(width=620).columns(2, gap="medium")
         with synthesis:
             st.markdown("**Synthesis**")
-            delta, unit, options = setting_controls.setting_details(generator)
+            setting_controls.reference_switch()
+            delta, unit = setting_controls.setting_details(generator)
         with scoring:
             st.markdown("**Scoring**")
             setting_controls.scoring_details()
@@ -53,6 +54,7 @@ def explore_controls(session: Session) -> View:
     if person and wanted not in (None, person) and wanted in session.days:
         absent, shown = (plain(session.label(name)) for name in (wanted, person))
         st.info(f"{absent} does not have the chosen day, so {shown} is shown.", icon=":material/event_busy:")
+    options = setting_controls.chosen_options(generator, session.dataset)
     setting = Setting.of(generator, epsilon, delta=delta, unit=unit, options=options)
     return View(RunSpec(session.dataset.hash, selection, setting, seed), person, setting_controls.chosen_scoring())
 

@@ -6,15 +6,20 @@ from typing import Any
 import streamlit as st
 
 from core import limits
+from core.data.datasets import Dataset
 from core.evaluation.scores import MINUTE_MODES, Scoring
 from core.generators.base import Generator
 from core.generators.options import BOUNDS, Option, OptionValue
-from core.generators.registry import DEFAULT_GENERATOR, GENERATORS
+from core.generators.registry import GENERATORS, default_generator, missing_generators, offered_generators
 from core.generators.setting import Setting
 from core.privacy.guarantee import DEFAULT_DELTA
 from core.privacy.units import Unit
+from core.text import counted
 
 from ..shell import choices
+from ..shell.session import Session
+from .planner_view import planner_panel
+from .question_controls import choose_questions, chosen_questions, question_controls
 
 # Evenly spaced on a log scale, give or take, with the paper's 0.5, 1, 2, 5 and 10 among them.
 EPSILON_STOPS = (0.1, 0.15, 0.2, 0.3, 0.5, 0.7, 1.0, 1.5, 2.0, 3.0, 5.0, 7.0, 10.0, 15.0, 20.0)
@@ -23,14 +28,30 @@ _RANGES = {"pif": (0.5, 10.0), "weight": (0.0, 1.0), "threshold": (40.0, 220.0)}
 _MODE_LABELS = {"worn": "Minutes worn", "all": "All 1,440, as in the paper"}
 
 
-def generator_control(generators: Sequence[Generator] | None = None) -> Generator:
-    offered = {generator.name: generator for generator in generators or GENERATORS.values()}
-    name = choices.chosen(
-        "generator", list(offered), DEFAULT_GENERATOR if DEFAULT_GENERATOR in offered else next(iter(offered))
+def chosen_generator(session: Session | None, generators: Sequence[Generator] | None = None) -> Generator:
+    """By default one that protects a person, wherever there are enough people."""
+    known = {generator.name: generator for generator in generators or GENERATORS.values()}
+    usual = default_generator(len(session.days) if session else 0).name
+    return known[choices.chosen("generator", list(known), usual if usual in known else next(iter(known)))]
+
+
+def generator_control(session: Session | None, generators: Sequence[Generator] | None = None) -> Generator:
+    """A link may name one that the list does not offer."""
+    chosen, reference = chosen_generator(session, generators), choices.chosen_flag("reference")
+    offered = offered_generators(reference=reference)
+    labels = {each.name: each.label for each in generators or GENERATORS.values() if each in offered or each is chosen}
+    choices.pick("Generator", "generator", labels, chosen.name, help=chosen.summary)
+    return chosen
+
+
+def reference_switch() -> None:
+    st.toggle(
+        "Show the paper's reference",
+        help="Lists the generators that cannot be released: plain noise, and SmartNoise as the paper ran it.",
+        **choices.bound("reference", choices.chosen_flag("reference"), encode=lambda on: on or None),
     )
-    labels = {each: generator.label for each, generator in offered.items()}
-    choices.pick("Generator", "generator", labels, name, help=offered[name].summary)
-    return offered[name]
+    if missing := missing_generators():
+        st.caption(missing)
 
 
 def chosen_unit(generator: Generator) -> Unit:
@@ -43,14 +64,14 @@ def epsilon_control(generator: Generator) -> float:
         f"Privacy budget ε, per {chosen_unit(generator)}",
         sorted({*EPSILON_STOPS, epsilon}),  # a link may bring an ε between the stops
         format_func="{:g}".format,
-        help="Smaller means more noise and stronger protection. Up to 1 counts as very good, up to 10 as okay.",
+        help="Smaller means more noise and stronger protection.",
         **choices.bound("epsilon", epsilon),
     )
     return epsilon
 
 
-def setting_details(generator: Generator) -> tuple[float | None, Unit, dict[str, OptionValue]]:
-    """Controls for δ, the unit and the generator's options. `Setting.of` takes what they return."""
+def setting_details(generator: Generator) -> tuple[float | None, Unit]:
+    """Controls for δ and the unit, which it returns, and for the numbers among `chosen_options`."""
     units = {unit: unit.phrase.capitalize() for unit in generator.units}
     unit = choices.pick("Unit: what ε protects", "unit", units, disabled=len(units) == 1)
     delta = None
@@ -58,24 +79,48 @@ def setting_details(generator: Generator) -> tuple[float | None, Unit, dict[str,
         delta = choices.chosen_number("delta", DEFAULT_DELTA, limits.MIN_DELTA, limits.MAX_DELTA)
         deltas = {each: f"1 in {1 / each:,.0f}" for each in sorted({*_DELTAS, delta})}
         choices.pick("Chance that the guarantee fails (δ)", "delta", deltas, delta)
-    return delta, unit, {option.name: _option_control(generator, option) for option in (*generator.options, *BOUNDS)}
+    for option in (*generator.options, *BOUNDS):
+        _option_control(generator, option)
+    return delta, unit
 
 
-def setting_controls(generators: Sequence[Generator] | None = None) -> Setting:
-    """Generator, ε and a menu with the rest, in one row."""
-    left, middle, right = st.columns([3, 4, 2], vertical_alignment="center", gap="medium")
+def questions_menu(session: Session | None, epsilon: float) -> None:
+    """The questions beside the planner, behind one button."""
+    dataset = session.dataset if session else None
+    label = counted(len(chosen_questions(dataset).measures), "question")
+    with st.popover(label, icon=":material/checklist:", width="stretch", key="questions"):
+        asked, planned = st.container(width=860).columns(2, gap="medium")
+        with asked:
+            st.markdown("**What must the recipients learn?**")
+            questions = question_controls(dataset)
+        if session:
+            with planned:
+                planner_panel(questions, len(session.selection(all_days=True).people), epsilon)
+
+
+def setting_controls(generators: Sequence[Generator] | None = None, *, session: Session | None = None) -> Setting:
+    """Generator, ε, the questions with the planner, and a menu with the rest, in one row."""
+    left, middle, asked, right = st.columns([4, 4, 2.4, 2], vertical_alignment="center")
     with left:
-        generator = generator_control(generators)
+        generator = generator_control(session, generators)
     with middle:
         epsilon = epsilon_control(generator)
+    if generator.takes_questions:
+        with asked:
+            questions_menu(session, epsilon)
     with right.popover("More", icon=":material/tune:", width="stretch"):
-        delta, unit, options = setting_details(generator)
+        if generators is None:
+            reference_switch()
+        delta, unit = setting_details(generator)
+    options = chosen_options(generator, session.dataset if session else None)
     return Setting.of(generator, epsilon, delta=delta, unit=unit, options=options)
 
 
 def choose_setting(setting: Setting, *, seed: int | None = None) -> None:
     """Make this the setting of every page; follow it with `st.switch_page` to open it in Explore."""
     generator, given = setting.generator, dict(setting.options)
+    if setting.questions:
+        choose_questions(setting.questions)
     choices.put(
         generator=generator.name,
         epsilon=setting.epsilon,
@@ -93,8 +138,10 @@ def _option_key(generator: Generator, option: Option) -> str:
     return option.name if option in BOUNDS else f"{generator.name}.{option.name}"
 
 
-def chosen_options(generator: Generator) -> dict[str, OptionValue]:
-    return {option.name: _chosen_option(generator, option) for option in (*generator.options, *BOUNDS)}
+def chosen_options(generator: Generator, dataset: Dataset | None = None) -> dict[str, OptionValue | str]:
+    """With the questions, where it takes any, and those of the dataset's groups that were chosen."""
+    asked = chosen_questions(dataset).to_options() if generator.takes_questions else {}
+    return {**{option.name: _chosen_option(generator, option) for option in (*generator.options, *BOUNDS)}, **asked}
 
 
 def _chosen_option(generator: Generator, option: Option) -> OptionValue:
@@ -104,11 +151,11 @@ def _chosen_option(generator: Generator, option: Option) -> OptionValue:
     return choices.chosen_number(key, option.default, option.least, option.most)
 
 
-def _option_control(generator: Generator, option: Option) -> OptionValue:
+def _option_control(generator: Generator, option: Option) -> None:
     key, value = _option_key(generator, option), _chosen_option(generator, option)
     if isinstance(option.default, bool):
         st.toggle(option.label, help=option.help, **choices.bound(key, value))
-        return value
+        return
     number = type(option.default)
     st.number_input(
         option.label,
@@ -119,7 +166,6 @@ def _option_control(generator: Generator, option: Option) -> OptionValue:
         help=option.help,
         **choices.bound(key, value),
     )
-    return value
 
 
 def chosen_scoring() -> Scoring:

@@ -1,7 +1,9 @@
 """Keeping users' text as text."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+
+import streamlit as st
 
 
 def plain(text: object) -> str:
@@ -13,3 +15,8 @@ def plain(text: object) -> str:
 
 def bullets(lines: Iterable[str]) -> str:
     return "\n".join(f"- {line}" for line in lines)
+
+
+def text_table(heads: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
+    """A table that screen readers can read. Its cells are Markdown."""
+    st.markdown("\n".join(f"| {' | '.join(row)} |" for row in (heads, ["---"] * len(heads), *rows)))

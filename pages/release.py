@@ -1,11 +1,7 @@
-"""Release: a lasting budget, a proposal for the board, and exactly that going out, once."""
+"""Release: exactly what was approved goes out, once."""
 
-from ui.release.data_choice import follow_study_data
-from ui.release.steps import show_steps
-from ui.release.study_form import choose_study
-from ui.shell.guard import page
+from ui.study.frame import study_page
+from ui.study.release import show_release
 
-with page("Release") as session:
-    if desk := choose_study(session):
-        follow_study_data(desk)
-        show_steps(desk)
+with study_page("release") as place:
+    show_release(place)

@@ -134,6 +134,11 @@ class Comparison:
         starting = 0 if any(job.state is State.RUNNING for job in jobs) else _START_SECONDS
         return starting + max(sum(left) / workers, max(left, default=0.0))
 
+    def promised(self, jobs: Sequence[Job]) -> list[Job]:
+        """Of the jobs of `tasks`, the `design.size` runs. The rest are the attacks' rounds."""
+        by_key = {task.key: job for task, job in zip(self.tasks, jobs, strict=True)}
+        return [by_key[spec.task.key] for specs in (*self.repeats.values(), self.fine_runs) for spec in specs]
+
     def failures(self, jobs: Sequence[Job]) -> list[tuple[str, str]]:
         """What failed, and why."""
         failed = ((s.title, job.message) for s, job in zip(self.steps, jobs, strict=True) if job.state is State.FAILED)

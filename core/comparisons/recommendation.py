@@ -8,6 +8,7 @@ import numpy as np
 from ..arrays import Floats
 from ..evaluation.criteria import CRITERIA, SHARE_OF_TRIALS, Criteria, Tested, Verdict
 from ..evaluation.outcomes import Outcome, describe, distinguishable
+from ..evaluation.request import StudyRequest
 from ..privacy.guarantee import percent_up
 from ..privacy.units import Unit
 
@@ -95,8 +96,8 @@ class Recommendation:
         }
 
 
-def assess(outcome: Outcome, criteria: Criteria) -> Assessment:
-    setting, scores = outcome.setting, outcome.scores(criteria.within_minutes)
+def assess(outcome: Outcome, criteria: Criteria, request: StudyRequest | None = None) -> Assessment:
+    setting, scores = outcome.setting, outcome.scores(criteria.within_minutes, request)
     epsilon = setting.generator.full_range_epsilon(setting.plan(people=0))
     if setting.questions:  # it is judged on the measures that it keeps
         least = 1.0 if criteria.min_answered is None else criteria.min_answered
@@ -112,18 +113,24 @@ def assess(outcome: Outcome, criteria: Criteria) -> Assessment:
     return Assessment(outcome, tu, verdicts, tuple(obstacles))
 
 
-def recommend(outcomes: Sequence[Outcome], unit: Unit, criteria: Criteria) -> Recommendation:
-    advice = _within_unit(outcomes, unit, criteria)
+def recommend(
+    outcomes: Sequence[Outcome], unit: Unit, criteria: Criteria, request: StudyRequest | None = None
+) -> Recommendation:
+    advice = _within_unit(outcomes, unit, criteria, request)
     if not advice.best:  # a hint, not a ranking: the largest ε was stated for this unit alone
         for other in (other for other in reversed(Unit) if other is not unit):
-            if best := _within_unit(outcomes, other, replace(criteria, max_epsilon=None)).best:
+            if best := _within_unit(outcomes, other, replace(criteria, max_epsilon=None), request).best:
                 return replace(advice, notes=(f"With another unit, {best.name} would do. {other.warning or ''}",))
     return advice
 
 
-def _within_unit(outcomes: Sequence[Outcome], unit: Unit, criteria: Criteria) -> Recommendation:
+def _within_unit(
+    outcomes: Sequence[Outcome], unit: Unit, criteria: Criteria, request: StudyRequest | None
+) -> Recommendation:
     criteria = criteria.for_unit(unit)
-    own = tuple(assess(outcome, criteria) for outcome in outcomes if outcome.setting.unit is unit and not outcome.fine)
+    own = tuple(
+        assess(outcome, criteria, request) for outcome in outcomes if outcome.setting.unit is unit and not outcome.fine
+    )
     advice = Recommendation(unit=unit, criteria=criteria, assessments=own)
     ranked = sorted(own, key=lambda each: (each.epsilon, -each.tu.mean()))
     candidates = [each for each in ranked if "release" not in each.obstacles]
@@ -132,7 +139,11 @@ def _within_unit(outcomes: Sequence[Outcome], unit: Unit, criteria: Criteria) ->
         verb = "is yet shown to meet" if set(obstacles) <= _PENDING else "meets"
         headline = f"No setting per {unit} {verb} these criteria."
         return replace(advice, obstacles=obstacles, headline=headline, why=f"In the way: {_worded(obstacles)}. {why}")
+    smallest = meeting[0]
+    meeting = [each for each in meeting if each.outcome.setting.questions] or meeting  # these come with error bars
     best, second, notes, tied = meeting[0], next(iter(meeting[1:]), None), [], False
+    if smallest.epsilon < best.epsilon:
+        notes.append(f"{smallest.name} meets the criteria too, but gives recipients no error bars.")
     if second:
         alike = not distinguishable(best.tu, second.tu)
         tied, luck = alike and best.epsilon == second.epsilon, ", which may be luck" * alike
@@ -145,7 +156,8 @@ def _within_unit(outcomes: Sequence[Outcome], unit: Unit, criteria: Criteria) ->
         notes.append("No smaller ε was tried, so one may do as well.")
     attack = _attack(best.outcome)
     attack = f"The strongest attack succeeded {attack}." if attack else "No attack on it has been measured."
-    why = " ".join(["It has the smallest ε that meets the criteria.", *_told(best.verdicts), attack])
+    among = "Of those with error bars, it" if smallest.epsilon < best.epsilon else "It"
+    why = " ".join([f"{among} has the smallest ε that meets the criteria.", *_told(best.verdicts), attack])
     headline = f"Use {best.name}."
     return replace(advice, best=best, runner_up=second, tied=tied, headline=headline, why=why, notes=tuple(notes))
 

@@ -25,10 +25,12 @@ def test_upload_answer_present_rename_and_delete(browser, tab, workspace):
         tab.settle()
         page.get_by_role("button", name="Continue").click()
         expect(page.get_by_text("Read 1,440 readings of 2 people")).to_be_visible()
+        page.get_by_text("Choose people and days").click()
         expect(page.get_by_test_id("stVegaLiteChart")).to_contain_text("wearer-y")
 
         with new_tab(browser) as audience:
             audience.open(f"{page.url}&present=1")
+            audience.page.get_by_text("Choose people and days").click()
             expect(audience.page.get_by_test_id("stVegaLiteChart")).to_contain_text("Person ")
             sent = b"".join(map(as_bytes, audience.received))
             audience.page.get_by_text("Presenter", exact=True).click()  # or the steward's other tab would follow

@@ -12,7 +12,7 @@ from playwright.sync_api import expect
 
 from core.data.sample import SAMPLE_FILE
 from tests.support.browser import ROOT, running_app
-from ui.shell.navigation import PAGES
+from ui.shell.navigation import PAGES, SECTIONS, page_title
 
 
 @pytest.fixture(scope="module")
@@ -66,7 +66,7 @@ def test_each_page_opens_cold(installed, tab, home, tmp_path, name):
     with running_app(home, command=command, cwd=tmp_path, env=environment) as app:
         tab.open(f"{app.url}/{name}")
         expect(tab.page.get_by_role("heading", level=1)).to_have_text(name.capitalize())
-        expect(tab.page.get_by_test_id("stTopNavLink")).to_have_text([page.capitalize() for page in PAGES])
+        expect(tab.page.get_by_test_id("stTopNavLink")).to_have_text(list(map(page_title, SECTIONS[""])))
         if name == "explore":
             expect(tab.page.get_by_text("Trial made on")).to_be_visible()
         tab.settle()

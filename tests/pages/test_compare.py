@@ -1,8 +1,16 @@
+from dataclasses import replace
+
 import pytest
 
 from core.charts.comparison import FIGURES
 from core.comparisons import store
+from core.data.simulator import simulate
+from core.evaluation.criteria import Criteria
+from core.evaluation.request import StudyRequest
 from core.runs.service import Runs
+from core.studies.catalogue import save_draft
+from core.studies.ledger.contents import Terms
+from core.studies.request.planning import expected
 from tests.support.comparisons import IDS, small_comparison, work
 from tests.support.pages import run_until, text_of
 
@@ -28,7 +36,7 @@ def finished(runs, **sizes):
 
 def test_start_cancel_resume_and_recommend(open_page, runs):
     data = small_comparison(runs).dataset.hash[:12]
-    app = open_page("compare", data=data)
+    app = open_page("compare", data=data, preset="quick")
     assert "150 runs on 4 people" in text_of(app)
     assert "Expected time" in text_of(app)
 
@@ -41,7 +49,7 @@ def test_start_cancel_resume_and_recommend(open_page, runs):
     assert work(runs) == []
 
     app = open_page("compare", data=data)  # another tab
-    assert "Stopped" in text_of(app)
+    assert "Stopped] 2 of 5 runs are done" in text_of(app)
     click(app, "Resume")
     work(runs)
     run_until(app, "Use Time-blind at ε = 5 per minute.")
@@ -49,11 +57,11 @@ def test_start_cancel_resume_and_recommend(open_page, runs):
     assert "Provisional" not in text_of(app)
 
     click(app, "New")
-    click(app, "Start")  # Quick, as a second comparison
+    click(app, "Start")  # as a second comparison
     click(app, "Remove")
     assert work(runs) == []
-    click(app, "Take it to Release")
-    assert (app.title[0].value, app.session_state["choices"]["epsilon"]) == ("Release", "5")
+    click(app, "Propose it")
+    assert (app.title[0].value, app.session_state["choices"]["epsilon"]) == ("Setting", "5")
 
 
 def test_an_attack_need_is_unmet_until_measured(open_page, runs):
@@ -94,3 +102,22 @@ def test_presenter_mode_sends_no_id_and_no_raw_curve(open_page, runs):
         assert not app.exception, app.exception
         assert bool(app.get("vega_lite_chart")) == (name not in ("raw-day", "frontier-attack")), name
         assert not any(person.encode() in sent(app) for person in IDS)
+
+
+def test_a_comparison_starts_from_the_request_and_runs_only_what_could_answer_it(open_page, runs, ledger):
+    dataset = runs.datasets.add(simulate(people=40, days=1, seed=3, per_minute=True), "forty")
+    request = StudyRequest(keep="resting_rate", within={"resting_rate": 8})
+    save_draft(ledger, "Resting", Terms(request=request, criteria=Criteria(min_answered=1)), dataset.hash)
+    app = open_page("compare", data=dataset.hash[:12])
+    assert "The needs of Resting" in text_of(app)
+    click(app, "Start")
+    (stored,) = store.stored(dataset)
+    for setting in stored.comparison.design.settings:
+        assert setting == request.setting(setting.epsilon)
+        assert all(each["answered"] for each in expected(request, 40, setting.epsilon))
+    assert "0 of 40 done" in app.get("progress")[0].proto.text
+
+    save_draft(ledger, "Resting", Terms(request=replace(request, within={"resting_rate": 0.1})), dataset.hash)
+    app = open_page("compare", data=dataset.hash[:12], comparison="new")
+    assert "nothing is run" in text_of(app)
+    assert not [button for button in app.button if button.label.startswith("Start")]

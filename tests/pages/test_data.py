@@ -18,6 +18,7 @@ TABLE = "participant,time,hr\n" + "".join(
     f"{name},2024-01-{day} 10:00:05,{rate}\n"
     for name, day, rate in [("wearer-x", 30, 70), ("wearer-x", 31, 71), ("wearer-y", 31, 72), ("wearer-y", 31, 300)]
 )
+KEEP = "Keep these groups and go on"
 
 
 def press(app, label):
@@ -171,18 +172,18 @@ def test_someone_who_withdrew_is_pointed_out_and_left_out(open_page, ledger, tmp
 
 def test_a_table_of_people_is_matched_declared_stored_changed_and_hidden(open_page, workspace):
     people = "Patient;Sex;Age;Name\nWEARER-X;Fem;39;Secret\nwearer-z;Mal;50;Gone\n"
-    app = press(run_until(upload(open_page("data"), {"a.csv": TABLE}), "Read 3 readings"), "Add a table of people")
-    app.file_uploader[0].set_value(("people.csv", people.encode(), "text/csv")).run()
+    app = run_until(upload(open_page("data"), {"a.csv": TABLE}), "Read 3 readings")
+    app.file_uploader[1].set_value(("people.csv", people.encode(), "text/csv")).run()
     assert "1 of 2 people have a row" in text_of(app)
-    control(app.multiselect, "Columns to keep").set_value(["Sex", "Age"]).run()
-    control(app.multiselect, "Categories of Sex").set_value(["Fem"]).run()
-    assert control(app.button, "Keep these groups").disabled
-    app.segmented_control(key="kind_Age").set_value("Cut points").run()
-    app.text_input[0].set_value("40").run()
+    assert [box.value for box in app.text_input] == [""] * 3  # no category is ever read off the table
+    assert "No groups are declared" in text_of(press(app, KEEP))
+    app.text_input[0].set_value("Fem")
+    app.text_input[1].set_value("cut: 40").run()
     assert "under 40 (1) · 40 or more (0) · other (1)" in text_of(app)
     assert len(real(workspace)) == 1
 
-    press(app, "Keep these groups")
+    assert press(app, KEEP).title[0].value == "Request"
+    app.switch_page("pages/data.py").run()
     plain, dataset = real(workspace)
     assert (plain.about, dataset.about) == ({}, {"wearer-x": {"Sex": "Fem", "Age": "39"}})
     assert dataset.groups == '["Sex=Fem", "Age=cut:40"]'
@@ -190,8 +191,8 @@ def test_a_table_of_people_is_matched_declared_stored_changed_and_hidden(open_pa
     stored = b"".join(path.read_bytes() for path in workspace.root.rglob("*") if path.is_file())
     assert [word for word in (b"Secret", b"wearer-z") if word in stored] == []
 
-    press(app, "Change the groups").text_input[0].set_value("30, 60").run()
-    press(app, "Keep these groups")
+    press(app, "Change the groups").text_input[1].set_value("30, 60").run()
+    press(app, KEEP).switch_page("pages/data.py").run()
     assert [each.groups for each in real(workspace)] == ["", '["Sex=Fem", "Age=cut:30,60"]']
 
     press(app, "Change the groups").toggle[0].set_value(True).run()

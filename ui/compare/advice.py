@@ -22,7 +22,7 @@ from .figures import draw_panels
 from .links import open_page
 from .progress import start
 
-_NEXT = {"release": "Take it to Release", "attack": "Attack it", "explore": "See it in Explore"}
+_NEXT = {"setting": "Propose it", "attack": "Attack it", "explore": "See it in Explore"}
 
 
 def show_advice(
@@ -32,21 +32,22 @@ def show_advice(
         mark = ":green[:material/check_circle:]" if advice.best else ":orange[:material/block:]"
         provisional = " :orange-badge[Provisional: runs are still coming in]" if running else ""
         st.markdown(f"#### {mark} {plain(advice.headline)}{provisional}", anchors=False)
-        st.markdown(plain(advice.why))
-        if advice.notes:
-            st.markdown(plain(" ".join(advice.notes)))
+        lead, _, reasons = advice.why.partition(". ")
+        st.markdown(plain(f"{lead}."))
         if warning := advice.unit.warning:
-            st.markdown(f":orange[:material/warning:] {warning} For outside recipients, start from one whole person.")
+            st.markdown(f":orange[:material/warning:] {warning}")
         with st.container(horizontal=True):
             for page, label in _NEXT.items():
-                if advice.best and st.button(label, type="primary" if page == "release" else "secondary"):
+                if advice.best and st.button(label, type="primary" if page == "setting" else "secondary"):
                     carry(advice.criteria)
                     open_page(page, session, comparison, advice.best.outcome.setting)
             attack_button(session, comparison, [outcome.setting for outcome in advice.worth_attacking])
-    _chart(session, comparison, results, advice)
+    with st.expander("Why"):
+        st.markdown(plain(" ".join([reasons, *advice.notes])))
     if rows := advice.standings():
-        st.subheader(f"All settings with ε per {advice.unit}", anchor=False)
-        st.table(pd.DataFrame(rows).map(plain), border="horizontal", hide_index=True)
+        with st.expander(f"All settings with ε per {advice.unit}"):
+            st.table(pd.DataFrame(rows).map(plain), border="horizontal", hide_index=True)
+    _chart(session, comparison, results, advice)
 
 
 def _chart(session: Session, comparison: Comparison, results: Results, advice: Recommendation) -> None:

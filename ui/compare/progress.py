@@ -1,6 +1,7 @@
 """Starting, following, cancelling and resuming a comparison."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import streamlit as st
 
@@ -8,7 +9,7 @@ from core.comparisons import store
 from core.comparisons.cluster import configured_scheduler
 from core.comparisons.comparison import Comparison
 from core.comparisons.running import ClusterFeed
-from core.runs.jobs import Job, State
+from core.runs.jobs import Job, State, share_ended
 from core.runs.pool import default_slots
 from core.text import counted
 
@@ -38,18 +39,24 @@ def start(session: Session, comparison: Comparison) -> None:
 
 def show_progress(session: Session, comparison: Comparison, jobs: Sequence[Job]) -> None:
     """Draws nothing once all is done."""
-    failures = comparison.failures(jobs)
+    failures, promised = comparison.failures(jobs), comparison.promised(jobs)
     if any(job.active for job in jobs):
         on_cluster = _feed_cluster(session, comparison)
         seconds = None if on_cluster else comparison.seconds_left(jobs, default_slots())
-        label = "Comparing on the cluster" if on_cluster else "Comparing"
-        progress_row(jobs, label, seconds, lambda: comparison.cancel(session.runs), key="comparison")
+        label, shown = "Comparing on the cluster" if on_cluster else "Comparing", promised
+        if not any(job.active for job in promised):
+            label, shown = "The runs are done. Attacking", [Job(State.RUNNING, share_ended(jobs))]
+        elif any(job.state is State.RUNNING for job in jobs):  # an attack in between is no wait for a core
+            shown = [replace(job, state=State.RUNNING) if job.active else job for job in promised]
+        progress_row(shown, label, seconds, lambda: comparison.cancel(session.runs), key="comparison")
     elif left := sum(job.state is not State.DONE for job in jobs):
         only_failed = left == sum(job.state is State.FAILED for job in jobs)
         with st.container(horizontal=True, vertical_alignment="center"):
             state = ":red-badge[Incomplete]" if only_failed else ":orange-badge[Stopped]"
+            done = sum(job.state is State.DONE for job in promised)
+            attacks = " Attacks are left." * (done == len(promised))
             st.markdown(
-                f"{state} {len(jobs) - left:,} of {counted(len(jobs), 'job')} are done, and are kept.", width="content"
+                f"{state} {done:,} of {counted(len(promised), 'run')} are done and kept.{attacks}", width="content"
             )
             if st.button("Retry" if only_failed else "Resume", icon=":material/play_arrow:"):
                 start(session, comparison)

@@ -1,4 +1,6 @@
-"""Setting up a comparison: a preset or a free choice, and the time that it will take."""
+"""Setting up a comparison: from the needs, a preset or a free choice, and the time that it will take."""
+
+from dataclasses import replace
 
 import streamlit as st
 
@@ -7,48 +9,91 @@ from core.comparisons import store
 from core.comparisons.cluster import configured_scheduler
 from core.comparisons.comparison import Comparison
 from core.comparisons.design import PRESETS, Design
+from core.comparisons.needs import design_for_request, design_for_unit
 from core.evaluation.outcomes import epsilon_basis
+from core.evaluation.request import StudyRequest
 from core.generators.registry import GENERATORS, missing_generators
 from core.generators.setting import Setting
+from core.privacy.units import Unit
 from core.runs.jobs import State
 from core.runs.pool import default_slots
-from core.text import counted, duration
+from core.studies.ledger.contents import Terms
+from core.studies.request.planning import least_epsilon, plan_release, with_request
+from core.text import counted, duration, listed
 
 from ..shell import choices
 from ..shell.session import Session
 from ..widgets.setting_controls import EPSILON_STOPS, chosen_options
 from ..widgets.text import plain
 from .chooser import covers
+from .criteria import carried_criteria, carry
+from .needs import Needs, needs_inputs, stated_needs
 from .progress import start
 
-FREE = "free"
-_LABELS = {name: preset.label for name, preset in PRESETS.items()} | {FREE: "Choose freely"}
-_SUMMARIES = [*(preset.summary for preset in PRESETS.values()), "Your own generators, budgets and number of runs."]
+NEEDS, FREE = "needs", "free"
+_LABELS = (
+    {NEEDS: "What could meet the needs"}
+    | {name: each.label for name, each in PRESETS.items()}
+    | {FREE: "Choose freely"}
+)
 
 
 def setup_form(session: Session) -> None:
-    st.markdown(
-        "One run tells little: the same setting can score well and then badly. A comparison runs each setting "
-        "several times, and recommends one."
-    )
-    if missing := missing_generators():
-        st.caption(missing)
+    st.markdown("One run tells little. A comparison runs each setting several times, and recommends one.")
     left, right = st.columns([2, 3], gap="large")
-    preset = choices.chosen("preset", list(_LABELS), "quick")
-    left.radio(
-        "What to run", _LABELS, format_func=_LABELS.__getitem__, captions=_SUMMARIES, **choices.bound("preset", preset)
-    )
+    preset = choices.chosen("preset", list(_LABELS), NEEDS)
+    left.radio("What to run", _LABELS, format_func=_LABELS.__getitem__, **choices.bound("preset", preset))
     if store.stored(session.dataset):
         left.button("Back to the results", icon=":material/arrow_back:", on_click=lambda: choices.put(comparison=None))
     with right.container(border=True):
+        if preset == NEEDS:
+            _from_needs(session)
+            return
+        if missing := missing_generators():
+            st.caption(missing)
         design = _free_design() if preset == FREE else PRESETS[preset].design
         if design is None:
             st.info("Choose at least one generator and one ε.")
             return
         if preset != FREE:
+            st.markdown(PRESETS[preset].summary)
             _describe(design)
-        comparison = Comparison(session.dataset, design, session.request(), session.request(all_days=True))
-        _offer(session, comparison.with_cheap_attacks())
+        _offer(session, _on_the_data(session, design))
+
+
+def _on_the_data(session: Session, design: Design) -> Comparison:
+    return Comparison(session.dataset, design, session.request(), session.request(all_days=True)).with_cheap_attacks()
+
+
+def _from_needs(session: Session) -> None:
+    people = len(session.selection(all_days=True).people)
+    usual = StudyRequest(keep="minutes")
+    needs = stated_needs(session, Unit.PERSON if plan_release(usual, people).epsilon else Unit.MINUTE)
+    if needs.unit.covers_person and not (needs.study or carried_criteria()):
+        needs = replace(needs, criteria=with_request(Terms(), usual).criteria)
+    if needs.study:
+        st.markdown(f"**The needs of {plain(needs.study)}**")
+    needs_inputs(needs, 2)
+    if not needs.unit.covers_person:
+        st.markdown(f":orange[{needs.unit.warning}]")
+        design: Design | None = design_for_unit(needs.unit, needs.criteria)
+    else:
+        request = needs.request or usual
+        least = least_epsilon(request, people, limits.MAX_EPSILON, 1)
+        if design := design_for_request(request, needs.criteria, least):
+            asked = listed(each.label.lower() for each in request.questions.measures)
+            st.markdown(f"For {asked}, the planner rules out ε below {least:g}.")
+    if design is None:
+        st.info(
+            f"With {counted(people, 'person', 'people')}, the planner expects no allowed ε to answer the questions, so "
+            "nothing is run. Load more people, or see the offers on the Setting page."
+        )
+        return
+    _describe(design)
+    comparison = _on_the_data(session, design)
+    if needs.unit.covers_person and needs.criteria.max_attack is not None:
+        comparison = comparison.attacking(design.settings)
+    _offer(session, comparison, needs)
 
 
 def _chosen_list(name: str, options: list[str], default: list[str]) -> list[str]:
@@ -103,17 +148,18 @@ def _describe(design: Design) -> None:
     st.markdown("\n".join(f"- ε {unit}: {', '.join(labels)}" for unit, labels in by_unit.items()))
 
 
-def _offer(session: Session, comparison: Comparison) -> None:
+def _offer(session: Session, comparison: Comparison, needs: Needs | None = None) -> None:
     jobs, workers = session.runs.jobs(comparison.tasks), default_slots()
     done = sum(job.state is State.DONE for job in jobs)
     parts = [f"{counted(comparison.design.size, 'run')} on {covers(comparison)}"]
     if comparison.attacked:
-        parts.append(f"attacks on the {counted(len(comparison.attacked), 'setting')} where they take only seconds")
+        parts.append(f"attacks on {counted(len(comparison.attacked), 'setting')}")
     st.markdown(", and ".join(parts) + ".")
     if done == len(jobs):
         st.markdown("**Everything is in the cache**, so the results appear at once.")
     else:
-        cached = f" {counted(done, 'finished job')} will be reused." if done else ""
+        reused = sum(job.state is State.DONE for job in comparison.promised(jobs))
+        cached = f" {counted(reused, 'finished run')} will be reused." if reused else ""
         wait = duration(comparison.seconds_left(jobs, workers))
         st.markdown(f"Expected time: **about {wait}** on {counted(workers, 'core')}.{cached}")
     if scheduler := configured_scheduler():
@@ -121,9 +167,15 @@ def _offer(session: Session, comparison: Comparison) -> None:
             f"The cluster at {plain(scheduler)} will shorten that. Its workers are sent the raw data.",
             icon=":material/lan:",
         )
-    st.button(
-        "Start the comparison", type="primary", icon=":material/play_arrow:", on_click=start, args=(session, comparison)
-    )
+
+    def begin() -> None:
+        if needs:
+            carry(needs.criteria)
+            choices.put(needed_unit=needs.unit)
+        start(session, comparison)
+
+    st.button("Start the comparison", type="primary", icon=":material/play_arrow:", on_click=begin)
     st.caption("It goes on if you close this tab, and after a restart. Trials spend no budget, and stay inside.")
-    for note in dict.fromkeys(note for selection in comparison.selections.values() for note in selection.notes):
-        st.caption(plain(session.screened(note)))
+    if notes := dict.fromkeys(note for selection in comparison.selections.values() for note in selection.notes):
+        with st.expander("Days that are left out"):
+            st.caption(" ".join(plain(session.screened(note)) for note in notes))

@@ -6,7 +6,7 @@ import streamlit as st
 
 from core.charts.comparison.view import View
 from core.comparisons.comparison import Comparison
-from core.comparisons.recommendation import recommend
+from core.comparisons.recommendation import Recommendation, recommend
 from core.comparisons.scoring import Results, Scorer
 from core.privacy.units import Unit
 from core.runs.jobs import Job
@@ -18,9 +18,9 @@ from ..widgets.jobs import live
 from ..widgets.setting_controls import chosen_scoring
 from .advice import attack_button, show_advice
 from .chooser import comparison_menu, covers
-from .criteria import carry, criteria_inputs, linked_criteria
 from .figures import draw_panels, figure_controls
 from .misled import setting_control, show_analyses
+from .needs import needs_inputs, stated_needs
 from .progress import show_progress
 
 POLL_SECONDS = 2.0
@@ -42,35 +42,27 @@ def show_comparison(session: Session, comparison: Comparison) -> None:
         )
         st.caption(covers(comparison), text_alignment="right")
         comparison_menu(session, comparison)
-    units = list(reversed(Unit))
-    largest = min((each.unit for each in comparison.design.settings), key=units.index)
-    unit, criteria = choices.chosen("needed_unit", units, largest), linked_criteria()
+    largest = max((each.unit for each in comparison.design.settings), key=list(Unit).index)
+    needs = stated_needs(session, largest)
+
+    def advice(results: Results) -> Recommendation:
+        return recommend(results.outcomes, needs.unit, needs.criteria, needs.request)
+
     if view == "advice":
-        left, right = st.columns([31, 69], gap="medium")
+        left, right = st.columns([27, 73], gap="medium")
         with left:
-            st.selectbox(
-                "What ε must protect",
-                units,
-                format_func=lambda unit: unit.phrase.capitalize(),
-                help="For outside recipients, start from one whole person. ε of different units is never ranked.",
-                **choices.bound("needed_unit", unit),
-            )
-            if (typed := criteria_inputs(criteria, unit, "compare", 1)) != criteria.for_unit(unit):
-                carry(criteria := typed)
-                choices.write_url()
+            needs_inputs(needs, 1)
         with right:
             _follow(
                 session,
                 comparison,
-                lambda results, running: show_advice(
-                    session, comparison, results, recommend(results.outcomes, unit, criteria), running=running
-                ),
+                lambda results, running: show_advice(session, comparison, results, advice(results), running=running),
             )
     elif view == "figures":
         name, individuals = figure_controls(session, comparison)
         _follow(session, comparison, lambda results, _: _figure(session, comparison, name, results, individuals))
     else:
-        best = recommend(_results(session, comparison).outcomes, unit, criteria).best
+        best = advice(_results(session, comparison)).best
         setting = setting_control(comparison, best.outcome.setting if best else None)
         _follow(session, comparison, lambda results, _: show_analyses(results, setting))
 

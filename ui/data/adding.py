@@ -3,6 +3,7 @@
 import os
 from collections.abc import Callable, Sequence
 from functools import partial
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -57,7 +58,7 @@ def import_form(session: Session) -> None:
         inputs = uploader(
             "A folder of exports, with a folder or a file for each person"
             if way == _FOLDER
-            else "Tables, device exports or a zip of them",
+            else "Heart-rate tables, device exports or a zip",
             way,
             accept_multiple_files="directory" if way == _FOLDER else True,
             help="CSV, TSV, xlsx and Parquet tables; exports of Fitbit, Fitabase, Apple Health, Garmin, Google Fit, "
@@ -112,7 +113,7 @@ def uploader(label: str, name: str, **options: Any) -> list[Upload]:
     key, most = f"upload_{name}_{st.session_state.get(_UPLOADER, 0)}", limits.UPLOAD_BYTES // limits.MEGABYTE
     chosen = st.file_uploader(label, max_upload_size=most, key=key, **options) or []
     files = chosen if isinstance(chosen, list) else [chosen]
-    st.session_state[_UPLOADS] = [file.file_id for file in files]
+    st.session_state.setdefault(_UPLOADS, {})[name] = [file.file_id for file in files]
     return [Upload(file.name, file.getvalue()) for file in files]
 
 
@@ -120,7 +121,7 @@ def drop_uploads() -> None:
     """From memory too: Streamlit would keep them until the tab closes."""
     st.session_state[_UPLOADER] = st.session_state.get(_UPLOADER, 0) + 1
     context = get_script_run_ctx()
-    for file_id in st.session_state.pop(_UPLOADS, ()):
+    for file_id in chain.from_iterable(st.session_state.pop(_UPLOADS, {}).values()):
         if context and isinstance(context.uploaded_file_mgr, MemoryUploadedFileManager):
             context.uploaded_file_mgr.remove_file(context.session_id, file_id)
 

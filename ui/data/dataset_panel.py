@@ -34,24 +34,28 @@ def dataset_panel(session: Session) -> None:
     st.caption(" · ".join(("Simulated" if dataset.simulated else "Real data", *sizes, *extras)))
 
 
-def import_report(session: Session) -> None:
-    """In full straight after the import, and one click away from then on. It names files and people."""
-    notes, already_there = just_imported(session) or (session.dataset.notes, False)
+def import_outcome(session: Session) -> None:
+    """Straight after an import. It can name files and people."""
+    notes, already_there = just_imported(session) or ((), False)
     if session.presenting or not notes:
         return
-    fresh = just_imported(session) is not None
-    if fresh:
-        known = " The workspace already had these readings, so that dataset is now in use." if already_there else ""
-        if any(note.startswith(NOT_READ) for note in notes):
-            st.warning(f"{plain(notes[0])} Not every file could be read.{known}", icon=":material/warning:")
-        else:
-            st.success(plain(notes[0]) + known, icon=":material/check:")
-    with st.expander("What was read and dropped", expanded=fresh):
-        lines = (
-            (":orange[:material/warning:] " if needs_attention(note) else "") + plain(note)
-            for note in (sorted(notes[1:], key=needs_attention, reverse=True) if fresh else notes)
-        )
-        st.markdown(bullets(lines))
+    known = " The workspace already had these readings, so that dataset is now in use." if already_there else ""
+    if any(note.startswith(NOT_READ) for note in notes):
+        st.warning(f"{plain(notes[0])} Not every file could be read.{known}", icon=":material/warning:")
+    else:
+        st.success(plain(notes[0]) + known, icon=":material/check:")
+
+
+def import_report(session: Session) -> None:
+    fresh = just_imported(session)
+    notes = fresh[0][1:] if fresh else session.dataset.notes
+    if session.presenting or not notes:
+        return
+    doubts = sum(map(needs_attention, notes))
+    unread = bool(fresh) and any(note.startswith(NOT_READ) for note in notes)
+    with st.expander("What was read and dropped" + f" :orange-badge[{doubts} to check]" * (doubts > 0), unread):
+        ranked = sorted(notes, key=needs_attention, reverse=True)
+        st.markdown(bullets(":orange[:material/warning:] " * needs_attention(note) + plain(note) for note in ranked))
         if choices := session.dataset.reading_choices:
             st.caption(f"Stored with the dataset, and part of any proposal: {plain(' '.join(choices))}")
 

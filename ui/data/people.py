@@ -18,14 +18,16 @@ from core.questions.groups import OTHER, Column, Groups
 from core.text import listed
 
 from ..shell.guard import messages
+from ..shell.navigation import page_file
 from ..shell.session import Session, choose_dataset
 from ..widgets.text import bullets, plain
 from .adding import drop_uploads, uploader
 
 _EDITING = "groups_being_edited"  # the hash of their dataset
 _SUFFIX = ", with groups"
-_CATEGORIES, _CUTS = "Categories", "Cut points"
-_MOST_OFFERED = 50
+_TABLE = "To compare groups, add a table with one row a person"
+_COLUMNS_AT_ONCE = 6
+_VALUES_SHOWN = 4
 
 
 def groups_panel(session: Session) -> None:
@@ -34,6 +36,9 @@ def groups_panel(session: Session) -> None:
     if session.concealing:
         if dataset.about:
             st.caption("The table of people is hidden in presenter mode.")
+        return
+    if not (dataset.about or dataset.is_sample or session.presenting):
+        uploader(_TABLE, "people", on_change=lambda: st.session_state.update({_EDITING: dataset.hash}))
         return
     with st.container(horizontal=True, vertical_alignment="center", wrap=False):
         label = "Change the groups" if dataset.about else "Add a table of people"
@@ -56,23 +61,27 @@ def edit_groups(session: Session) -> bool:
         if st.session_state.get(_EDITING):
             _close()
         return False
-    st.subheader(f"Who are the people of {plain(session.dataset.name)}?", anchor=False)
+    st.subheader("Which groups should be compared?", anchor=False)
     left, right = st.columns([2, 3], gap="large")
     chosen = None
     with left, messages(session):
         if found := _matched_table(session.dataset):
             with right, messages(session):
                 chosen = _declare(session.dataset, *found)
-    with left, messages(session), st.container(horizontal=True):
-        if st.button("Keep these groups", type="primary", disabled=chosen is None) and chosen:
-            _store(session, *chosen)
+    with right, messages(session), st.container(horizontal=True):
+        keep = st.button("Keep these groups and go on", type="primary", icon=":material/arrow_forward:")
         st.button("Cancel", icon=":material/close:", on_click=_close, key="cancel_groups")
+    if keep:
+        with right, messages(session):
+            if not chosen:
+                raise InputError("No groups are declared. Type the categories or cut points of a column, or cancel.")
+            _store(session, *chosen)
     return True
 
 
 def _matched_table(dataset: Dataset) -> tuple[PeopleTable, str] | None:
     """The table and its column of ids, after showing how they fit the readings."""
-    files = uploader("A table with one row a person, as CSV or Excel", "people")
+    files = uploader(_TABLE, "people")
     if not files and not dataset.about:
         st.caption("It needs a column with the ids of the readings. The file itself is not stored.")
         return None
@@ -88,62 +97,45 @@ def _matched_table(dataset: Dataset) -> tuple[PeopleTable, str] | None:
         return None
     match = match_people(table, dataset.people, ids, [])
     (st.warning if match.without_row else st.success)(plain(match.summary))
-    st.markdown(bullets(map(plain, match.findings())))
-    if match.unused_ids:
-        st.caption(f"Without readings: {plain(listed(match.unused_ids))}.")
+    if findings := list(match.findings()):
+        with st.expander("How the ids matched", bool(match.without_row)):
+            st.markdown(bullets(map(plain, findings)))
+            if match.unused_ids:
+                st.caption(f"Without readings: {plain(listed(match.unused_ids))}.")
     return table, ids
 
 
 def _declare(dataset: Dataset, table: PeopleTable, ids: str) -> tuple[Match, Groups] | None:
-    earlier = {column.name: column for column in Groups.parse(dataset.groups).columns}
+    """A column is kept by declaring its groups. Nothing is filled in from the table: that would publish its cells."""
+    earlier = Groups.parse(dataset.groups).columns
     offered = [name for name in table.columns if name != ids]
-    kept = st.multiselect(
-        "Columns to keep",
-        offered,
-        [name for name in offered if any(column.is_named(name) for column in earlier.values())],
-        placeholder="Such as diagnosis, sex or age",
-    )
-    st.caption(
-        "Other columns are never stored. The categories are published with a release, so take them from the study's "
-        f"plan and not from who took part. Whoever fits none goes to '{OTHER}'."
-    )
-    match, declared = match_people(table, dataset.people, ids, kept), []
-    for name in kept:
-        with st.container(border=True):
-            before = next((column for column in earlier.values() if column.is_named(name)), None)
-            declared.append(_column_control(name, match, before))
-    if not declared or None in declared:
+    before = {name: column for name in offered for column in earlier if column.is_named(name)}
+    st.markdown("Declare them as the study's plan names them: they are published. Columns left empty are never stored.")
+    if len(offered) > _COLUMNS_AT_ONCE:
+        offered = st.multiselect("Columns", offered, list(before), placeholder="Such as diagnosis, sex or age")
+    declared = {name: _column_control(dataset, table, ids, name, before.get(name)) for name in offered}
+    if not (kept := {name: column for name, column in declared.items() if column}):
         return None
-    return match, Groups.of(column.text for column in declared if column)
+    return match_people(table, dataset.people, ids, list(kept)), Groups.of(column.text for column in kept.values())
 
 
-def _column_control(name: str, match: Match, before: Column | None) -> Column | None:
-    held = Counter(own[name] for own in match.about.values() if name in own)
+def _column_control(dataset: Dataset, table: PeopleTable, ids: str, name: str, before: Column | None) -> Column | None:
+    held = Counter(filter(None, (row[table.columns.index(name)].strip() for row in table.rows)))
     figures = [value for value in map(number, held) if math.isfinite(value)]
-    is_figure = bool(before.cuts) if before else len(figures) > max(5, len(held) / 2)
-    with st.container(horizontal=True, vertical_alignment="center"):
-        st.markdown(f"**{plain(name)}**", width="stretch")
-        kinds, default = (_CATEGORIES, _CUTS), _CUTS if is_figure else _CATEGORIES
-        kind = st.segmented_control(
-            "Kind", kinds, default=default, required=True, label_visibility="collapsed", key=f"kind_{name}"
-        )
-    if kind == _CUTS:
-        span = f" (the table runs from {min(figures):g} to {max(figures):g})" if figures else ""
-        typed = before.text.rpartition(":")[2].replace(",", ", ") if before and before.cuts else ""
-        typed = st.text_input(f"Cut points of {plain(name)}{span}", typed, placeholder="Such as 40, 60 or 5.7, 6.5")
-        column = Column.parse(f"{name}=cut:{typed}") if typed.strip() else None
-    else:
-        values = list(before.values) if before else []
-        options = list(dict.fromkeys([*values, *sorted(value for value, _ in held.most_common(_MOST_OFFERED))]))
-        label, hint = f"Categories of {plain(name)}", "Choose or type each one"
-        values = st.multiselect(label, options, values, accept_new_options=True, placeholder=hint)
-        if any(mark in value for value in values for mark in ",="):
-            raise InputError("A category cannot hold a comma or an equals sign. Rename it in the table.")
-        column = Column.parse(f"{name}={','.join(values)}") if values else None
-    if column:
-        st.markdown(_sizes("People", column, match.about, match.people))
-        for warning in match.warnings(column):
-            st.warning(plain(warning), icon=":material/group:")
+    cuts = bool(before.cuts) if before else len(figures) > max(5, len(held) / 2)
+    hint = f"Runs from {min(figures):g} to {max(figures):g}" if cuts and figures else None
+    typed = st.text_input(
+        f"{plain(name)}: {'cut points' if cuts else 'categories'}, with commas",
+        before.text.partition("=")[2].removeprefix("cut:").replace(",", ", ") if before else "",
+        placeholder=hint or f"Holds {listed((value[:20] for value, _ in held.most_common()), _VALUES_SHOWN)}",
+    ).strip()
+    if not typed:
+        return None
+    column = Column.parse(f"{name}={'cut:' * cuts}{typed.removeprefix('cut:') if cuts else typed}")
+    match = match_people(table, dataset.people, ids, [name])
+    st.caption(_sizes("People", column, match.about, match.people))
+    for warning in match.warnings(column):
+        st.warning(plain(warning), icon=":material/group:")
     return column
 
 
@@ -159,7 +151,7 @@ def _store(session: Session, match: Match, groups: Groups) -> None:
     name = dataset.name.removesuffix(_SUFFIX)[:60] + _SUFFIX
     choose_dataset(earlier.with_people(match, groups).store(session.runs.datasets, name, simulated=dataset.simulated))
     _close()
-    st.rerun()
+    st.switch_page(page_file("request"))
 
 
 def _close() -> None:

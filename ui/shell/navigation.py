@@ -8,7 +8,14 @@ from streamlit.navigation.page import StreamlitPage
 ROOT = Path(__file__).resolve().parents[2]
 LANDING = "explore"
 # No icons: Streamlit would fetch the current page's icon from another host, to use as the favicon.
-PAGES = ("data", "explore", "compare", "attack", "release", "tour", "learn")
+STEPS = ("data", "request", "setting", "board", "release")
+SECTIONS = {
+    "": (LANDING, *STEPS),
+    "Evidence": ("compare", "attack"),
+    "Understand": ("tour", "learn"),
+    "Manage": ("studies",),
+}
+PAGES = tuple(name for names in SECTIONS.values() for name in names)
 _LISTED = "pages_listed"
 
 
@@ -17,24 +24,26 @@ def page_file(name: str) -> Path:
     return ROOT / "pages" / f"{name}.py"
 
 
+def page_title(name: str) -> str:
+    return f"{STEPS.index(name) + 1} {name.capitalize()}" if name in STEPS else name.capitalize()
+
+
 def current_page() -> StreamlitPage:
     st.session_state[_LISTED] = True
-    pages = [
-        st.Page(
-            page_file(name),
-            title=name.capitalize(),
-            default=name == LANDING,
-            url_path="home" if name == LANDING else name,
-        )
-        for name in PAGES
-    ]
+    pages = {section: list(map(_page, names)) for section, names in SECTIONS.items()}
     # The default page's own path is empty, so a link to /explore needs a page of its own.
     alias = st.Page(
         lambda: st.switch_page(page_file(LANDING), query_params=st.query_params.to_dict()),
         url_path=LANDING,
         visibility="hidden",
     )
-    return st.navigation([*pages, alias], position="top")
+    pages[""].append(alias)
+    return st.navigation(pages, position="top")
+
+
+def _page(name: str) -> StreamlitPage:
+    landing = name == LANDING
+    return st.Page(page_file(name), title=page_title(name), default=landing, url_path="home" if landing else name)
 
 
 def ensure_navigation() -> None:

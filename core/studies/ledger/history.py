@@ -94,7 +94,7 @@ class History:
 
     def _place(self, what: str, number: int | None, count: int, command: str) -> int:
         if not count:
-            how = remedy(command=f"with 'pulseveil {command}'", page="from step 1, Propose")
+            how = remedy(command=f"with 'pulseveil {command}'", page="on the Setting page")
             raise InputError(f"The study '{self.study.name}' has no {what} yet. Make one {how}.")
         if number is not None and not 1 <= number <= count:
             raise InputError(f"The study '{self.study.name}' has no {what} {number}. Choose from 1 to {count}.")

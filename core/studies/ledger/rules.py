@@ -122,7 +122,7 @@ def matching_proposal(
         way_on = remedy(
             command="Make one with 'pulseveil study propose', and record the board's approval with "
             "'pulseveil study approve'.",
-            page="Record the board's decision in step 2.",
+            page="Record the board's decision on the Board page.",
         )
         raise InputError(f"The study '{study.name}' needs approval, and has no approved proposal. {way_on}")
     check_same(candidates[0], setting, digests, recipients)

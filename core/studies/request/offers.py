@@ -1,4 +1,4 @@
-"""What would serve, where a request cannot be served as it stands."""
+"""What would serve, where a request cannot be served as it stands or risks too much."""
 
 import math
 from bisect import bisect_left
@@ -11,6 +11,8 @@ from ...privacy.guarantee import guesses_text
 from ...questions.groups import Groups
 from ...text import counted, listed
 from .planning import ReleasePlan, expected, least_epsilon, plan_release
+
+_COARSER = 1.5
 
 
 @dataclass(frozen=True)
@@ -41,6 +43,23 @@ def offers(plan: ReleasePlan) -> list[Offer]:
         text = f"Give estimates with no file (ε = {most:g}). They are no more precise, but each shows its own margin."
         found.append(Offer("no_file", text, ReleasePlan(replace(request, no_file=True), people, most, most)))
     return found
+
+
+def lower_risk(plan: ReleasePlan) -> list[Offer]:
+    """Changes that answer what remains at a smaller ε, the smallest first. Attacks must say if that is enough."""
+    request, people, most = plan.request, plan.people, plan.most_epsilon
+    coarser = replace(
+        request, within={each.name: _COARSER * request.needed(each) for each in request.questions.measures}
+    )
+    changed = [*_fewer(request), ("coarser", f"Accept margins up to {_COARSER:g} times as wide", coarser)]
+    tried = [Offer(kind, text, plan_release(each, people, most)) for kind, text, each in changed]
+    tried.sort(key=lambda each: each.plan.epsilon or math.inf)
+    tried.append(Offer("people", f"Wait for {2 * people:,} people", plan_release(request, 2 * people, most)))
+    return [
+        replace(each, text=f"{each.text} (cost {epsilon:g}).")
+        for each in tried
+        if (epsilon := each.plan.epsilon) and epsilon < (plan.epsilon or math.inf)
+    ]
 
 
 def _fewer(request: StudyRequest) -> Iterator[tuple[str, str, StudyRequest]]:

@@ -2,9 +2,11 @@ import pytest
 import streamlit as st
 from streamlit.testing.v1 import AppTest
 
-from core.studies.catalogue import find_study
+from core.studies.ledger.contents import Terms
 from core.studies.ledger.database import Ledger
+from core.studies.ledger.history import history_of
 from tests.support.pages import text_of
+from tests.support.studies import approved, new_study, timeblind
 from ui.shell.access_rules import SIGN_IN_VARIABLE, admitted_as, setup_fault, why_sign_in
 from ui.shell.navigation import ROOT
 
@@ -147,10 +149,12 @@ def test_someone_listed_enters_and_can_sign_out(visit):
 
 
 def test_the_ledger_records_who_signed_in(visit, workspace):
-    app = visit("release", secrets=SECRETS, user=LISTED | {"email": "DESK@example.org"})
-    app.text_input[0].set_value("Study")
-    next(button for button in app.button if button.label == "Create study").click().run()
-    assert find_study(Ledger(workspace), "Study").created_by == "desk@example.org"
+    ledger = Ledger(workspace)
+    study = new_study(ledger, terms=Terms(officer="Someone else"))
+    approved(ledger, study, timeblind())
+    app = visit("board", secrets=SECRETS, user=LISTED | {"email": "DESK@example.org"})
+    next(button for button in app.button if button.label == "Record the correction").click().run()
+    assert history_of(ledger, study).proposal().decision.recorded_by == "desk@example.org"
 
 
 def test_an_unverified_address_is_told_what_to_do(visit):

@@ -1,85 +1,111 @@
-"""Step 3: the release itself, and every release so far."""
+"""Step 5: the release itself, and every release so far."""
 
 import streamlit as st
 
-from core.errors import InputError
 from core.evaluation.analyses import ANALYSES
 from core.generators.setting import Setting
 from core.studies.background.actions import Details
 from core.studies.chosen_data import stored_dataset
 from core.studies.ledger import rules
-from core.studies.ledger.records import Proposal, Release
+from core.studies.ledger.records import Proposal, Release, Ruling
 from core.studies.release.bundle import never_kept
 from core.studies.release.fetching import fetch_as_zip
 from core.studies.summary import is_success, outcome_sentence
 from core.text import counted
 
-from ..shell import choices
 from ..widgets.text import plain
-from .board_step import chosen_proposal, report_button
+from .answers import show_answer
+from .board import chosen_proposal, report_button, require_current
 from .confirming import checked_input, confirmed
 from .desk import Desk
+from .findings import show_checks
+from .frame import go_on, send_back
+from .place import Place
 
 
-def show_release(desk: Desk) -> None:
-    releases = desk.history.releases[::-1]
-    waiting = any(not proposal.released_as for proposal in desk.history.proposals[-1:])
-    if releases and not waiting:
-        if is_success(releases[0]):
-            st.success(
-                f"Release {releases[0].number} is made and charged. Its files are ready.", icon=":material/check:"
-            )
+def show_release(place: Place) -> None:
+    if not (desk := place.desk) or not (desk.history.proposals or desk.history.releases):
+        send_back(place)
+        return
+    history, releases = desk.history, desk.history.releases[::-1]
+    if place.done["release"]:
+        newest = history.proposal() if history.proposals else None
+        if newest and newest.answered_as and not newest.released_as:
+            show_answer(desk, history.answers[newest.answered_as - 1])
         else:
-            st.warning(f"Release {releases[0].number} is made and charged, but falls short. Its files say so.")
-        _show_made(desk, releases.pop(0))
-    with desk.refusals():
-        if desk.history.releases and all(proposal.released_as for proposal in desk.history.proposals):
-            st.caption("For another release, make a new proposal in step 1.")
-        elif proposal := chosen_proposal(desk):
-            _offer(desk, proposal)
-    for release in releases:
-        _show_made(desk, release)
+            _conclude(releases[0])
+            _show_made(desk, releases.pop(0))
+    if not all(each.released_as or (each.answered_as and each.bars_file) for each in history.proposals):
+        with st.expander("Other proposals") if place.done["release"] else st.container(), desk.refusals():
+            _offer(desk, chosen_proposal(desk))
+    if releases:
+        with st.expander("Earlier releases"):
+            for release in releases:
+                _show_made(desk, release)
+
+
+def _conclude(release: Release) -> None:
+    if is_success(release):
+        st.success(f"Release {release.number} is made and charged. Its files are ready.", icon=":material/check:")
+    else:
+        st.warning(f"Release {release.number} is made and charged, but falls short. Its files say so.")
 
 
 def _offer(desk: Desk, proposal: Proposal) -> None:
-    if proposal.released_as:
-        st.caption("A proposal covers one release. Choose another proposal, or make a new one in step 1.")
+    if proposal.released_as or (proposal.answered_as and proposal.bars_file):
+        st.caption("A proposal goes out once. Choose another, or make a new one on the Setting page.")
+        return
+    if proposal.status == Ruling.REJECTED:
+        st.markdown("Nothing can go out. Change the request or the setting, and propose again.")
+        go_on("request", "Change the request")
         return
     setting, cost = proposal.setting.today(), proposal.setting.cost
-    if not desk.affords(proposal.days, cost, "Make a new proposal in step 1."):
+    if not desk.affords(proposal.days, cost, "Make a new proposal on the Setting page."):
         return
-    if proposal.setting.outdated:
-        st.button(
-            "Propose anew", disabled=desk.busy, on_click=desk.start, args=("renew", Details(proposal=proposal.number))
-        )
-        rules.check_current(proposal)
-    if proposal.bars_file and proposal.allows_questions and not proposal.answered_as and not desk.busy:
-        _offer_answer(desk, proposal)
-        return
+    require_current(desk, proposal)
     if desk.study.needs_approval and not proposal.decision:
-        raise InputError("This study needs approval. Record the board's decision in step 2.")
+        st.markdown("Nothing goes out before the board has decided.")
+        go_on("board", "Record the board's decision")
+        return
+    if proposal.bars_file:
+        if not setting.questions:
+            st.markdown("No file may go out. Ask the recipients' questions on the Studies page.")
+        elif not desk.busy:
+            _offer_answer(desk, proposal)
+        return
     rules.matching_proposal(desk.history, setting, proposal.digests, proposal.terms.recipients, proposal.number)
     if desk.busy:
         return
     checked = checked_input(desk, stored_dataset(desk.ledger, proposal.facts, proposal.days), proposal.selection)
-    if not all(verdict.met for verdict in proposal.verdicts):
-        st.markdown(":red-badge[Not met] The trials did not meet every acceptance criterion. Step 2 says which.")
-    not_for = _marked_analyses(proposal, setting)
+    _say_what_is_missed(proposal)
     ready = confirmed(desk, checked, cost, recipients=proposal.terms.recipients, scope=f"release_{proposal.number}")
+    button = st.container(horizontal=True, vertical_alignment="center")
+    with st.expander("Add warnings for recipients"):
+        not_for = _marked_analyses(proposal, setting)
+    details = Details(proposal=proposal.number, not_for=not_for, charges_seen=len(desk.history.charges))
+    button.button(
+        "Release and charge",
+        desk.key("release"),
+        type="primary",
+        disabled=not ready,
+        on_click=desk.start,
+        args=("release", details),
+    )
+    button.caption("Made once, with secret noise. It stays charged, even if it turns out poorly.")
 
-    def start() -> None:
-        choices.put(stage="release")
-        seen = len(desk.history.charges)
-        desk.start("release", Details(proposal=proposal.number, not_for=not_for, charges_seen=seen))
 
-    with st.container(horizontal=True, vertical_alignment="center"):
-        st.button("Release and charge", type="primary", disabled=not ready, on_click=start, key=desk.key("release"))
-        st.caption("Made once, with secret noise. It stays charged, even if it turns out poorly.")
+def _say_what_is_missed(proposal: Proposal) -> None:
+    for verdict in proposal.verdicts:
+        if not verdict.met:
+            st.markdown(f":red-badge[{verdict.word}] {plain(verdict.sentence)}: {verdict.detail}.")
 
 
 def _offer_answer(desk: Desk, proposal: Proposal) -> None:
     checked = checked_input(desk, stored_dataset(desk.ledger, proposal.facts, proposal.days), proposal.selection)
-    ready = confirmed(desk, checked, proposal.setting.cost, recipients=proposal.terms.recipients, scope="answer")
+    st.markdown("The recipients get the estimates, and no synthetic file.")
+    _say_what_is_missed(proposal)
+    scope = f"answer_{proposal.number}"
+    ready = confirmed(desk, checked, proposal.setting.cost, recipients=proposal.terms.recipients, scope=scope)
     details = Details(proposal=proposal.number, charges_seen=len(desk.history.charges))
     st.button("Answer the questions", type="primary", disabled=not ready, on_click=desk.start, args=("answer", details))
 
@@ -103,13 +129,16 @@ def _marked_analyses(proposal: Proposal, setting: Setting) -> list[str]:
 def _show_made(desk: Desk, release: Release) -> None:
     with st.container(border=True):
         st.markdown(
-            f":green-badge[Release {release.number}] {plain(release.setting.generator)} at "
+            f":{'green' if is_success(release) else 'orange'}-badge[Release {release.number}] "
+            f"{plain(release.setting.generator)} at "
             f"{release.cost.text(desk.study.unit)}, from {counted(len(release.people), 'person', 'people')} "
             f"in {plain(desk.data_of(release.facts))}. "
             f"Released on {release.created[:10]} by {plain(release.created_by)} "
             f"to {plain(release.recipients or 'recipients who were not recorded')}."
         )
-        if not desk.concealing:
+        if checks := release.published.get("questions"):
+            show_checks(checks)
+        elif not desk.concealing:
             st.caption(f"For you only: {plain(outcome_sentence(release))} A poor release stays charged.")
         if any(person in desk.history.withdrawals for person in release.people):
             st.warning("Someone in this release has since withdrawn. Do not pass it on to anyone new.")

@@ -1,4 +1,4 @@
-"""What every part of the Release page works with: the study, its ledger, and its action."""
+"""What every page of a study works with: the study, its ledger, and its action."""
 
 import re
 from collections.abc import Collection, Iterator
@@ -65,7 +65,7 @@ class Desk:
     def affords(self, people: Collection[str], cost: Cost, way_on: str) -> bool:
         """Where the budget would refuse, the page says so calmly: nothing has been asked for yet."""
         if reason := shortfall(self.history, people, cost):
-            st.info(f"{plain(reason)} {way_on} Ledger shows what each person has left.", icon=":material/payments:")
+            st.info(f"{plain(reason)} {way_on}", icon=":material/payments:")
         return not reason
 
     def said(self, message: str) -> str:

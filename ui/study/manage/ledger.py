@@ -7,8 +7,8 @@ import streamlit as st
 from core.studies.summary import BY_ID_ONLY, charge_rows, people_rows
 from core.text import counted
 
-from ..shell.session import HIDDEN
-from .desk import Desk
+from ...shell.session import HIDDEN
+from ..desk import Desk
 
 
 def show_ledger(desk: Desk) -> None:

@@ -1,38 +1,41 @@
 """Asking in place of releasing."""
 
-import json
 from dataclasses import replace
 
 import streamlit as st
 
 from core import limits
-from core.charts.answers import answer_bars
 from core.data.datasets import Dataset
 from core.data.selection import Selection
 from core.errors import InputError
+from core.measures.registry import MEASURES
+from core.questions.groups import Groups
 from core.studies.ask.asking import earlier_answer, is_about
-from core.studies.ask.queries import HISTOGRAM, MINUTES, QUESTIONS, UNDERCOUNT, Query
+from core.studies.ask.queries import MINUTES, QUESTIONS, UNDERCOUNT, Query
 from core.studies.background.actions import Details
 from core.studies.chosen_data import stored_dataset
 from core.studies.ledger.cost import Cost
-from core.studies.ledger.records import Answer
 
-from ..widgets.charts import draw
-from ..widgets.text import plain
-from .confirming import checked_input, confirmed
-from .data_choice import on_study_data
-from .desk import Desk
+from ...widgets.text import plain
+from ..answers import show_answer
+from ..confirming import checked_input, confirmed
+from ..data_choice import on_study_data
+from ..desk import Desk
+from ..place import Place
+from ..request.questions import groups_input
+
+_MEASURES = "measures"
 
 
-def show_ask(desk: Desk) -> None:
+def show_ask(place: Place, desk: Desk) -> None:
     asking, answers = st.columns(2, gap="large")
     with asking, desk.refusals():
-        _offer(desk)
+        _offer(place, desk)
     with answers:
         if desk.action and desk.action.kind in ("ask", "compare") and desk.action.notes:
             st.info(plain(desk.action.notes[0]), icon=":material/balance:")
         for answer in reversed(desk.history.answers):
-            _show_answer(desk, answer)
+            show_answer(desk, answer)
         if not desk.history.answers:
             st.markdown(
                 "Where recipients need one figure about the group and not a table, a noisy answer puts all of ε into "
@@ -40,21 +43,17 @@ def show_ask(desk: Desk) -> None:
             )
 
 
-def _offer(desk: Desk) -> None:
-    if not (desk.study.needs_approval or on_study_data(desk)):
+def _offer(place: Place, desk: Desk) -> None:
+    if not (desk.study.needs_approval or on_study_data(place)):
         return
     dataset, selection, details = _input(desk)
-    unit, recipients = desk.study.unit, details.recipients or ""
-    name = st.selectbox("Question", QUESTIONS, format_func=lambda name: QUESTIONS[name][0], key="question")
-    left, right = st.columns(2)
-    epsilon = left.number_input(
-        f"Cost ε, per {unit}", limits.MIN_EPSILON, limits.MAX_EPSILON, 0.5, 0.1, "%g", key="question_epsilon"
+    groups = (
+        desk.history.proposal(details.proposal).setting.options.get("groups", "")
+        if details.proposal
+        else dataset.groups
     )
-    threshold = right.number_input(
-        "Tachycardia is above (bpm)", 30.0, 220.0, 100.0, 5.0, "%g", key="question_threshold", disabled=name != MINUTES
-    )
-    question, again = Query(name=name, epsilon=float(f"{epsilon:.6g}"), threshold=threshold, unit=unit), False
-    if desk.busy:
+    question, again, recipients = _question(desk, Groups.parse(str(groups))), False, details.recipients or ""
+    if desk.busy or not question:
         return
     checked, ready = checked_input(desk, dataset, selection), False
     with desk.refusals():
@@ -91,34 +90,23 @@ def _input(desk: Desk) -> tuple[Dataset, Selection, Details]:
     return stored_dataset(desk.ledger, proposal.facts, proposal.days), proposal.selection, details
 
 
-def _show_answer(desk: Desk, answer: Answer) -> None:
-    published = answer.published
-    with st.container(border=True):
-        st.markdown(
-            f":green-badge[Answer {answer.number}] At {answer.cost.text(desk.study.unit)}, on {answer.created[:10]}."
-        )
-        if "estimates" in published:
-            st.dataframe(published["answers"], hide_index=True)
-        elif published["question"] == HISTOGRAM:
-            draw(answer_bars(published["answers"]), alt="A histogram of rates, with error bars")
-        else:
-            (only,) = published["answers"]
-            st.markdown(
-                f"{only['label']}: **{only['value']:.1f} {published['measured_in']}**, "
-                f"with a 95% error bar from {only['low']:.1f} to {only['high']:.1f}."
-            )
-        st.caption(
-            desk.said(f"Only for: {answer.recipients or 'recipients who were not recorded'}.")
-            + f" From {plain(desk.data_of(answer.facts))}."
-        )
-        if any(person in desk.history.withdrawals for person in answer.people):
-            st.warning("Someone in this answer has since withdrawn. Do not pass it on to anyone new.")
-        st.download_button(
-            "Download for recipients",
-            lambda: json.dumps(published, indent=2, ensure_ascii=False),
-            file_name=f"{'simulated-' * answer.facts.simulated}answer.json",
-            mime="application/json",
-            icon=":material/download:",
-            on_click="ignore",
-            key=f"answer_{answer.id}",
-        )
+def _question(desk: Desk, groups: Groups) -> Query | None:
+    unit = desk.study.unit
+    labels = {name: about[0] for name, about in QUESTIONS.items()} | (
+        {_MEASURES: "Other measures, or by group"} if unit.covers_person else {}
+    )
+    name, asked_groups = st.selectbox("Question", labels, format_func=labels.__getitem__, key="question"), ""
+    if name == _MEASURES:
+        name = ",".join(st.multiselect("Measures", MEASURES, format_func=lambda each: MEASURES[each].label))
+        asked_groups = groups_input(groups.columns, (), "ask")
+    left, right = st.columns(2)
+    epsilon = left.number_input(
+        f"Cost ε, per {unit}", limits.MIN_EPSILON, limits.MAX_EPSILON, 0.5, 0.1, "%g", key="question_epsilon"
+    )
+    fixed = name in QUESTIONS and name != MINUTES
+    threshold = right.number_input(
+        "Tachycardia is above (bpm)", 30.0, 220.0, 100.0, 5.0, "%g", key="question_threshold", disabled=fixed
+    )
+    if not name:
+        return None
+    return Query(name=name, epsilon=float(f"{epsilon:.6g}"), threshold=threshold, unit=unit, groups=asked_groups)

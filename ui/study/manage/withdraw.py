@@ -6,10 +6,9 @@ from core.data.readings import id_order
 from core.studies.background.actions import Details
 from core.studies.withdrawal.tracing import known_people, used_hashes
 
-from ..shell import choices
-from ..shell.session import HIDDEN
-from ..widgets.text import plain
-from .desk import Desk
+from ...shell.session import HIDDEN
+from ...widgets.text import plain
+from ..desk import Desk
 
 
 def show_withdraw(desk: Desk) -> None:
@@ -68,10 +67,10 @@ def _offer(desk: Desk) -> None:
     )
     sure = st.checkbox(f"Erase the readings of {plain(person)} for good", key=desk.key(f"erase_{scope}_{place}"))
 
-    def start() -> None:
-        choices.put(stage="withdraw")
-        desk.start("withdraw", Details(person=person, also=[dataset.hash] if also else []))
-
     st.button(
-        "Withdraw and erase", type="primary", disabled=desk.busy or not (sure and (known or also)), on_click=start
+        "Withdraw and erase",
+        type="primary",
+        disabled=desk.busy or not (sure and (known or also)),
+        on_click=desk.start,
+        args=("withdraw", Details(person=person, also=[dataset.hash] if also else [])),
     )

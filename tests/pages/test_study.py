@@ -1,0 +1,334 @@
+"""The pages of a study under AppTest. The whole path, with its actions, is in the browser's journey."""
+
+from dataclasses import replace
+
+import psutil
+import pytest
+
+from core.data.selection import Request
+from core.data.simulator import simulate
+from core.data.simulator.people import DIAGNOSES
+from core.evaluation.criteria import Criteria
+from core.evaluation.request import StudyRequest
+from core.privacy.units import Unit
+from core.runs.jobs import State
+from core.runs.service import Runs
+from core.studies.ask.asking import ask
+from core.studies.ask.queries import MINUTES, Query
+from core.studies.background.actions import DIED, Action, Actions, Details
+from core.studies.catalogue import all_studies, edit_study, find_draft, find_study, save_draft
+from core.studies.ledger.charging import Order
+from core.studies.ledger.contents import StoredSetting, Terms
+from core.studies.ledger.history import history_of
+from core.studies.ledger.records import Ruling
+from core.studies.request.planning import plan_release, with_request
+from core.studies.study_data import study_dataset, use_dataset
+from core.studies.withdrawal.withdrawing import withdraw
+from tests.pages.test_compare import finished
+from tests.support.browser import wait_until
+from tests.support.pages import run_until, text_of
+from tests.support.studies import IDS, approved, chosen, group, new_study, release, renamed, spent, timeblind
+
+
+def named(widgets, label):
+    return next(widget for widget in widgets if widget.label.replace("\\", "").startswith(label))
+
+
+def ended(actions):
+    return wait_until(lambda: (action := actions.current()) and not action.running and action)
+
+
+def ward(ledger, people=60):
+    made = simulate(people=people, days=1, seed=3, per_minute=True, groups=True)
+    return Runs(ledger.workspace).datasets.add(made, "ward", groups=f'["Diagnosis={",".join(DIAGNOSES)}"]')
+
+
+def drafted(ledger, dataset, **asked):
+    request = StudyRequest(keep="minutes,resting_rate", groups=dataset.groups, **asked)
+    return save_draft(
+        ledger, "Asked", with_request(Terms(recipients="The lab", officer="The officer"), request), dataset.hash
+    )
+
+
+def test_a_request_is_kept_without_a_budget_and_opens_again_in_another_tab(open_page, ledger):
+    dataset = ward(ledger)
+    assert "There is no request yet" in text_of(open_page("release", data=dataset.hash[:12]))
+    app = open_page("request")
+    named(app.button, "Save").click().run()
+    assert "Fill in: Recipients, Purpose, Responsible officer" in text_of(app)
+    for label, text in {
+        "Recipients": "The lab",
+        "Purpose": "![x](y)",
+        "Responsible": "Me",
+        "Retention": "A year",
+    }.items():
+        named(app.text_input, label).input(text)
+    named(app.checkbox, "Resting rate").check().run()
+    named(app.number_input, "Resting rate: needed").set_value(9)
+    assert named(app.button, "Save").click().run().title[0].value == "Setting"
+    draft = find_draft(ledger, "![x](y)")
+    assert (draft.dataset, draft.terms.retention, all_studies(ledger)) == (dataset.hash, "A year", [])
+    assert draft.terms.request == StudyRequest(
+        keep="minutes,resting_rate", groups=dataset.groups, within={"resting_rate": 9}
+    )
+    assert draft.terms.criteria == Criteria(min_answered=1, max_attack=0.65)
+
+    app = open_page("request")
+    named(app.checkbox, "By Diagnosis").uncheck()
+    named(app.button, "Save").click().run()
+    assert find_draft(ledger, draft.name).terms == replace(draft.terms, request=replace(draft.terms.request, groups=""))
+    named(open_page("studies").button, "Discard").click().run()
+    assert find_draft(ledger, draft.name) is None
+
+
+def test_where_nothing_can_serve_no_budget_is_offered_and_an_offer_can_be_taken(open_page, ledger):
+    drafted(ledger, ward(ledger), within={"resting_rate": 1})
+    app = open_page("setting")
+    assert "cannot be answered with 60 people" in text_of(app)
+    assert not [each for each in app.button if each.label.startswith("Fix")]
+    named(app.button, "Do without resting rate").click().run()
+    assert find_draft(ledger, "Asked").terms.request.keep == "minutes"
+    assert "should answer every question" in text_of(app)
+
+
+def test_the_risk_and_other_studies_show_before_the_budget_and_estimates_go_out_alone(open_page, ledger):
+    dataset = ward(ledger)
+    earlier = new_study(ledger, unit=Unit.PERSON)
+    ask(
+        ledger,
+        Order(earlier, chosen(ledger, earlier, dataset.readings())),
+        Query(name=MINUTES, epsilon=1, unit=Unit.PERSON),
+    )
+    terms = drafted(ledger, dataset).terms
+    save_draft(ledger, "Asked", replace(terms, criteria=replace(terms.criteria, max_attack=0.4)), dataset.hash)
+    plan = plan_release(terms.request, 60)
+    app = open_page("setting")
+    assert named(app.button, "Fix the budget").disabled
+    run_until(app, "Above the limit of 40 in 100")
+    assert f"will have spent up to ε = {1 + plan.epsilon:g}." in text_of(app)
+    assert named(app.button, "Do without the groups by Diagnosis")
+    named(app.button, "Fix the budget and propose anyway").click().run()
+    study = find_study(ledger, "Asked")
+    assert (float(study.budget.epsilon), study.needs_approval, study.created_by) == (
+        2 * plan.epsilon,
+        True,
+        "The officer",
+    )
+
+    app = run_until(open_page("board"), "Proposal 1: waiting")
+    assert "Nothing goes out before the board has decided" in text_of(open_page("release"))
+    app.radio[0].set_value(Ruling.QUESTIONS_ALONE).run()
+    named(app.text_input, "Name of the board").input("The board")
+    named(app.text_input, "Its reference").input("EB-1")
+    named(app.button, "Record approval of questions").click().run()
+    app = open_page("release")
+    assert "Release and charge" not in [button.label for button in app.button]
+    named(app.checkbox, "I confirm").check().run()
+    named(app.button, "Answer the questions").click().run()
+    run_until(app, "Answer 1")
+    history = history_of(ledger, study)
+    assert (history.proposal().answered_as, history.releases) == (1, [])
+
+
+def test_a_release_that_misses_a_question_is_no_success(open_page, ledger):
+    request = StudyRequest(keep="resting_rate", within={"resting_rate": 0.1})
+    study = new_study(ledger, unit=Unit.PERSON, terms=with_request(Terms(), request))
+    release(ledger, study, request.setting(1))
+    app = open_page("release")
+    assert "falls short" in app.warning[0].value
+    assert not app.success
+
+
+def test_a_setting_of_another_unit_makes_a_study_of_that_unit(open_page, ledger):
+    drafted(ledger, ward(ledger, 6))
+    app = open_page("setting", own_setting=1, generator="timeblind", epsilon=2)
+    assert "questions are set aside" in text_of(app)
+    wait_until(lambda: not named(app.run().button, "Fix the budget").disabled)
+    named(app.button, "Fix the budget").click().run()
+    study = find_study(ledger, "Asked")
+    ended(Actions(ledger.workspace, study.id))
+    assert (study.unit, study.terms.request, study.terms.recipients) == (Unit.MINUTE, None, "The lab")
+    assert history_of(ledger, study).proposal().setting.today() == timeblind(2)
+
+
+def test_an_outdated_proposal_is_renewed_in_one_click(open_page, ledger):
+    study = new_study(ledger)
+    approved(ledger, study, timeblind())
+    with ledger.writing() as db:
+        db.execute("UPDATE proposals SET setting = json_set(setting, '$.version', 0)")
+    named(open_page("release").button, "Propose anew").click().run()
+    assert "Proposal 2: waiting" in text_of(run_until(open_page("board"), "Proposal 2"))
+
+
+@pytest.mark.parametrize(
+    ("stage", "title"), [("terms", "Request"), ("propose", "Setting"), ("board", "Board"), ("ledger", "Studies")]
+)
+def test_a_link_of_the_first_version_opens_its_step(open_page, ledger, stage, title):
+    new_study(ledger)
+    assert open_page("release", stage=stage).title[0].value == title
+
+
+def test_the_propose_step_keeps_to_the_studys_unit_and_budget(open_page, ledger):
+    use_dataset(ledger, new_study(ledger), Runs(ledger.workspace).datasets.add(group(), "six"))
+    assert "cannot be released here" in text_of(open_page("setting", generator="laplace"))
+    app = open_page("setting", generator="mwem", epsilon=2)
+    assert "The most that all can pay is ε = 1 per minute" in text_of(app)
+    assert "Propose" not in [button.label for button in app.button]
+
+
+def test_a_release_needs_every_confirmation_and_presenter_mode_names_nobody(open_page, ledger):
+    study = new_study(ledger, epsilon=2)
+    release(ledger, study, timeblind(), chosen(ledger, study, renamed(group(), [f"zq-{n}" for n in range(6)])))
+    Runs(ledger.workspace).datasets.add(group(), "zq-files", ids_from_file_names=IDS)
+    approved(ledger, study, timeblind())
+
+    app = open_page("release")
+    assert "zq-anna matches zq-0" in text_of(app)
+    assert "Afterwards each has ε = 1 per minute" in text_of(app)
+    assert len(app.checkbox) == 3
+    for place in range(3):
+        assert named(app.button, "Release and charge").disabled
+        app.checkbox[place].check().run()
+    assert not named(app.button, "Release and charge").disabled
+
+    for _ in range(2):
+        release(ledger, study, timeblind(0.75), ids_confirmed=True)
+        for stage in ("terms", "propose", "board", "release", "ask", "withdraw", "ledger"):
+            app = open_page("release", stage=stage, present=1)
+            assert not app.error
+            assert "zq" not in repr([each.proto for each in app.main if hasattr(each, "proto")])
+    assert "too little budget left" in text_of(open_page("release", present=1))
+    app = open_page("studies", manage="ledger").toggle[0].set_value(False).run()
+    assert list(app.dataframe[1].value["Id"])[-6:] == list(IDS)
+
+
+def test_a_question_is_confirmed_answered_and_compared(open_page, ledger):
+    study = new_study(ledger)
+    dataset = Runs(ledger.workspace).datasets.add(group(), "six")
+    use_dataset(ledger, study, dataset)
+    app = open_page("studies", manage="ask", data=dataset.hash[:12])
+    named(app.checkbox, "I confirm").check().run()
+    named(app.button, "Ask and charge").click().run()
+    run_until(app, "from synthetic data (timeblind, 20 trials)")
+    assert "with a 95% error bar" in text_of(app)
+    assert named(app.button, "Ask and charge").disabled
+    assert spent(ledger, study) == dict.fromkeys(IDS, 0.5)
+
+
+def test_an_action_runs_alone_cannot_charge_twice_and_shows_when_it_died(ledger):
+    study = new_study(ledger, epsilon=5)
+    approved(ledger, study, timeblind())
+    actions = Actions(ledger.workspace, study.id)
+    click = Details(proposal=1, charges_seen=0)
+
+    before = set(psutil.Process().children())
+    assert actions.start("release", study.name, "someone@example.org", click)
+    (child,) = set(psutil.Process().children()) - before
+    child.suspend()
+    assert not actions.start("release", study.name, "someone@example.org", click)
+    child.kill()
+    assert ended(actions) == Action("release", State.FAILED, message=DIED)
+
+    for expected in (State.DONE, State.FAILED):
+        assert actions.start("release", study.name, "someone@example.org", click)
+        assert ended(actions).state == expected
+    assert [each.created_by for each in history_of(ledger, study).charges] == ["someone@example.org"]
+    actions.dismiss()
+    assert actions.current() is None
+
+
+def test_a_cancelled_action_leaves_nothing(ledger):
+    study = new_study(ledger)
+    dataset = Runs(ledger.workspace).datasets.add(group(), "six")
+    use_dataset(ledger, study, dataset)
+    actions = Actions(ledger.workspace, study.id)
+    details = Details(dataset=dataset.hash, request=Request(study_day=1), setting=StoredSetting.of(timeblind()))
+    actions.start("propose", study.name, "steward", details)
+    actions.stop()
+    assert ended(actions).state == State.CANCELLED
+    assert not history_of(ledger, study).proposals
+
+
+def test_a_ledger_that_is_behind_says_so_until_the_loss_is_accepted(open_page, ledger):
+    study = new_study(ledger)
+    older = ledger.backup_bytes()
+    release(ledger, study, timeblind())
+    ledger.path.write_bytes(older)
+    app = open_page("release")
+    assert "older than this workspace" in text_of(app)
+    named(app.button, "Accept the loss").click().run()
+    assert not app.error
+    assert history_of(ledger, study).lost_entries == 1
+
+
+def test_a_study_opens_on_its_own_data_through_withdrawals_and_changes_it_only_when_told(open_page, ledger):
+    study, datasets = new_study(ledger), Runs(ledger.workspace).datasets
+    app = open_page("setting")
+    assert "This study has no data" in text_of(app)
+    assert "Propose" not in [button.label for button in app.button]
+
+    use_dataset(ledger, study, datasets.add(group(), "six"))
+    app = open_page("setting")
+    assert "6 people from six." in text_of(app)
+    withdraw(ledger, study, IDS[0])
+    assert "5 people from six (after withdrawal). Left out, because they withdrew: 1 person" in text_of(app.run())
+    datasets.add(group(), "six")
+    assert "5 people from six (after" in text_of(open_page("setting", data=group().content_hash[:12]))
+
+    other = datasets.add(group(seed=2), "others")
+    for page in ("studies", "request", "setting"):
+        app = open_page(page, data=other.hash[:12], manage="ask")
+        assert "This study uses **six (after withdrawal)**" in text_of(app)
+        assert not {"Propose", "Ask and charge"} & {button.label for button in app.button}
+    named(app.button, "Use others").click().run()
+    assert study_dataset(ledger, study).hash == other.hash
+    assert "Left out, because they withdrew: 1 person" in text_of(app)
+
+
+def test_a_proposal_keeps_its_recipients_and_its_release_is_shown_as_a_success(open_page, ledger):
+    study = new_study(ledger, epsilon=3, needs_approval=True, terms=Terms())
+    approved(ledger, study, timeblind(2))
+    edit_study(ledger, study, Terms(recipients="Filled in later"))
+    app = open_page("release")
+    named(app.checkbox, "I confirm").check().run()
+    named(app.button, "Release and charge").click().run()
+    run_until(app, "Release 1 is made")
+    assert not app.warning
+    assert "zq-" not in text_of(app)
+    assert "'readings.csv' (dataset " in text_of(app)
+
+
+def test_an_answer_for_other_recipients_is_not_offered_as_free(open_page, ledger):
+    study = new_study(ledger)
+    question = Query(name=MINUTES, epsilon=0.5, unit=study.unit)
+    ask(ledger, Order(study, chosen(ledger, study)), question)
+    assert "is free to fetch again" in text_of(open_page("studies", manage="ask"))
+    edit_study(ledger, study, Terms(recipients="Another lab"))
+    said = text_of(open_page("studies", manage="ask"))
+    assert "for other recipients. Answer 1 is for them alone" in said
+    assert "free to fetch" not in said
+
+
+def test_an_approval_is_corrected_on_the_page(open_page, ledger):
+    study = new_study(ledger)
+    approved(ledger, study, timeblind())
+    app = open_page("board")
+    app.radio[0].set_value(Ruling.REJECTED).run()
+    named(app.text_input, "Reasons").input("Too few people")
+    named(app.text_input, "Its reference").input("EB-8")
+    named(app.button, "Record the correction").click().run()
+    assert "rejected by The ethics board (EB-8)" in text_of(app)
+    assert "Too few people" in text_of(app)
+    assert [button.label for button in open_page("release").button] == ["New study", "Change the request"]
+    assert history_of(ledger, study).proposal().corrected[0].reference == "EB-7"
+
+
+def test_a_setting_from_compare_opens_the_setting_in_a_study_that_has_released(open_page, ledger):
+    release(ledger, new_study(ledger, epsilon=9), timeblind())
+    data = finished(Runs(ledger.workspace), generators=["timeblind"], epsilons=[5], repeats=5)
+    app = run_until(open_page("compare", data=data), "Use Time-blind at ε = 5")
+    named(app.number_input, "Least usefulness").set_value(0.7).run()
+    named(run_until(app, "Use Time-blind at ε = 5").button, "Propose it").click().run()
+    assert [app.session_state["choices"][name] for name in ("own_setting", "epsilon")] == ["1", "5"]
+    named(open_page("setting", criteria=app.session_state["choices"]["criteria"]).button, "Make them").click().run()
+    assert find_study(ledger, "trial").terms.criteria == Criteria(min_tu=0.7, max_epsilon=10)

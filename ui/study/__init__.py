@@ -1,0 +1,1 @@
+"""The pages of a study: Request, Setting, Board, Release and Studies."""

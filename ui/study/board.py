@@ -1,0 +1,122 @@
+"""Step 4: what the trials showed, the report, and the board's decision."""
+
+import streamlit as st
+
+from core.generators.registry import GENERATORS
+from core.studies.background.actions import Details
+from core.studies.ledger import rules
+from core.studies.ledger.history import History
+from core.studies.ledger.records import Proposal, Ruling
+from core.studies.summary import standing
+from core.text import counted
+
+from ..shell import choices
+from ..shell.navigation import page_file
+from ..widgets.text import plain
+from .decision import decision_form
+from .desk import Desk
+from .findings import show_risk
+from .frame import go_on, send_back
+from .place import Place
+
+_COLOURS = {True: "green", False: "red", None: "gray"}
+
+
+def show_board(place: Place) -> None:
+    desk = place.desk
+    if desk and desk.busy and desk.action and desk.action.kind in ("propose", "renew"):
+        return
+    if not (desk and desk.history.proposals):
+        send_back(place)
+        return
+    proposal = chosen_proposal(desk)
+    out = proposal.released_as or proposal.answered_as
+    evidence, decision = st.columns([6, 5], gap="large")
+    with evidence:
+        _evidence(desk, proposal)
+    with decision:
+        if proposal.decision or out:
+            if proposal.status == Ruling.REJECTED:
+                go_on("request", "Change the request")
+            else:
+                go_on("release")
+        if proposal.decision:
+            with st.expander("Correct the decision"):
+                st.caption("For a record that was entered wrongly. The earlier one is kept, and the report shows both.")
+                decision_form(desk, proposal)
+        elif not out:
+            require_current(desk, proposal)
+            decision_form(desk, proposal)
+
+
+def _evidence(desk: Desk, proposal: Proposal) -> None:
+    if missed := sum(not verdict.met for verdict in proposal.verdicts):
+        st.markdown(f"**Not met: {missed} of {counted(len(proposal.verdicts), 'criterion', 'criteria')}.**")
+    else:
+        st.markdown("**Every criterion is met.**" if proposal.verdicts else "This proposal has no criteria.")
+    for verdict in proposal.verdicts:
+        if verdict.name != "max_attack" or verdict.met is None:  # the sentence on risk says that one
+            st.markdown(f":{_COLOURS[verdict.met]}-badge[{verdict.word}] {plain(verdict.sentence)}: {verdict.detail}.")
+    if attacks := proposal.evidence.attacks:
+        show_risk(attacks, proposal.terms.criteria)
+    else:
+        st.warning(f"No attack was tried. {desk.said(proposal.evidence.attacks_untested)}")
+    if proposal.facts.matching_ids:
+        st.warning("Some ids have the same readings as others, and may be one person. The Release page says which.")
+    report_button(desk, "Download the board's report (PDF)", proposal=proposal.number)
+    st.caption("For the board only: it comes from raw data.")
+
+
+def chosen_proposal(desk: Desk) -> Proposal:
+    """Shows which proposal is meant and where it stands."""
+    proposals = {proposal.number: proposal for proposal in reversed(desk.history.proposals)}
+    proposal = proposals[choices.chosen("proposal", list(proposals), len(proposals))]
+    generator = GENERATORS.get(proposal.setting.generator)
+    with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+        st.subheader(f"Proposal {proposal.number}: {plain(standing(proposal))}", anchor=False)
+        if len(proposals) > 1:
+            st.selectbox(
+                "Proposal",
+                proposals,
+                format_func="Proposal {}".format,
+                label_visibility="collapsed",
+                width=160,
+                **choices.bound("proposal", proposal.number, scope=desk.key("")),
+            )
+    st.caption(
+        f"{plain(generator.label if generator else proposal.setting.generator)} "
+        f"at {proposal.setting.cost.text(desk.study.unit)}, on {counted(proposal.included, 'person', 'people')} "
+        f"in {plain(desk.data_of(proposal.facts))}."
+    )
+    if proposal.decision and proposal.decision.conditions:
+        label = "Reasons" if proposal.status == Ruling.REJECTED else "Conditions"
+        st.markdown(f"**{label}:** {desk.said(proposal.decision.conditions)}")
+    return proposal
+
+
+def require_current(desk: Desk, proposal: Proposal) -> None:
+    """Ends the step at an outdated proposal, with the one click that renews it."""
+    if proposal.setting.outdated and st.button("Propose anew", type="primary", disabled=desk.busy):
+        desk.start("renew", Details(proposal=proposal.number))
+        choices.put(proposal=None)
+        st.switch_page(page_file("board"))
+    rules.check_current(proposal)
+
+
+def report_button(desk: Desk, label: str, **which: int) -> None:
+    ((kind, number),) = which.items()
+    st.download_button(
+        label,
+        lambda: _report(desk.history, which),
+        file_name=f"board-report-{kind}-{number}.pdf",
+        mime="application/pdf",
+        icon=":material/description:",
+        on_click="ignore",
+        key=f"report_{kind}_{number}",
+    )
+
+
+def _report(history: History, which: dict[str, int]) -> bytes:
+    from core.studies.report import report_pdf, subject_of  # Typst loads only when a report is asked for
+
+    return report_pdf(history, subject_of(history, **which))

@@ -1,0 +1,36 @@
+"""What a setting buys and what it risks, worded alike before and after it is proposed."""
+
+from collections.abc import Sequence
+
+import pandas as pd
+import streamlit as st
+
+from core.evaluation.attacks.results import AttackReport
+from core.evaluation.attacks.wording import summary
+from core.evaluation.criteria import Criteria
+from core.evaluation.request import Check, margin, measure_label
+
+from ..widgets.text import plain
+
+
+def show_checks(checks: Sequence[Check]) -> None:
+    rows: dict[str, dict[str, str]] = {}
+    for each in checks:
+        found = margin(each, each["within"]) if each["within"] else "no figure"
+        cell = f":green[✓] {found}" if each["answered"] else f":red[✗ {found}], needs {margin(each, each['needed'])}"
+        row = rows.setdefault(measure_label(each), {"Mean of": measure_label(each)})
+        row[f"By {plain(each['column'])}" if each["column"] else "Everyone"] = cell
+    st.table(pd.DataFrame(list(rows.values())).fillna(""), border="horizontal", hide_index=True)
+
+
+def too_risky(report: AttackReport | None, criteria: Criteria) -> bool:
+    return bool(report and criteria.max_attack is not None and round(report.ceiling, 9) > criteria.max_attack)
+
+
+def show_risk(report: AttackReport, criteria: Criteria) -> None:
+    if criteria.max_attack is None:
+        st.info(f"{summary(report)} No limit is set.")
+    elif too_risky(report, criteria):
+        st.warning(f"**Above the limit of {criteria.max_attack * 100:g} in 100.** {summary(report)}")
+    else:
+        st.info(f"**Within the limit of {criteria.max_attack * 100:g} in 100.** {summary(report)}")

@@ -1,0 +1,58 @@
+"""Following a study's slow work, on whichever of its pages is open."""
+
+import streamlit as st
+
+from core.errors import BudgetError
+from core.runs.jobs import State
+
+from ..shell.session import HIDDEN
+from ..widgets.jobs import POLL_SECONDS
+from ..widgets.text import plain
+from .desk import Desk
+
+# Each action's pages, its wording, and whether it can be cancelled.
+_ACTIONS = {
+    "propose": (("setting", "board"), "Running trials and attacks", True),
+    "release": (("release",), "Making the release. You can leave this page, but keep Pulseveil running", False),
+    "renew": (("board", "release"), "Running trials and attacks", True),
+    "answer": (("release",), "Answering the questions", False),
+    "measure": (("release",), "Running trials and attacks", True),
+    "compare": (("studies",), "Comparing an answer with synthetic data", True),
+    "ask": (("studies",), "Comparing with synthetic data, then answering", True),
+    "withdraw": (("studies",), "Erasing the readings", False),
+}
+
+
+def show_action(desk: Desk, page: str) -> None:
+    if desk.busy:
+        _follow(desk)
+    elif desk.action and desk.action.state == State.FAILED and page in _ACTIONS[desk.action.kind][0]:
+        with st.container(horizontal=True, vertical_alignment="center"):
+            st.error(HIDDEN if desk.concealing else desk.said(desk.action.message), icon=":material/error:")
+            st.button("Dismiss", on_click=desk.actions.dismiss)
+    if not desk.busy and any(not each.erased for each in desk.history.withdrawals.values()):
+        st.error("An erasure is not finished. Withdraw that person again to finish it.", icon=":material/error:")
+    _check_whole(desk)
+
+
+def _check_whole(desk: Desk) -> None:
+    try:
+        with desk.ledger.reading() as db:
+            desk.ledger.check_whole(db)
+    except BudgetError as error:
+        st.error(plain(error), icon=":material/error:")
+        if st.button("Accept the loss and go on; reports will say so"):
+            desk.ledger.accept_loss()
+            st.rerun()
+
+
+@st.fragment(run_every=POLL_SECONDS)
+def _follow(desk: Desk) -> None:
+    action = desk.actions.current()
+    if not (action and action.running):
+        st.rerun()
+    _, label, can_cancel = _ACTIONS[action.kind]
+    with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+        st.progress(action.progress, text=f"{label}…")
+        if can_cancel:
+            st.button("Cancel", icon=":material/close:", on_click=desk.actions.stop)

@@ -1,0 +1,1 @@
+"""The Studies page: budgets, the ledger, questions and withdrawals."""

@@ -1,0 +1,103 @@
+"""Where the steward is: in a study, in a request that has no budget yet, or at the start of a new one."""
+
+import hashlib
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from core.data.datasets import Dataset
+from core.privacy.units import Unit
+from core.studies.background.actions import Actions
+from core.studies.catalogue import all_drafts, all_studies, edit_study, save_draft
+from core.studies.identity.successors import successor
+from core.studies.ledger.contents import Terms
+from core.studies.ledger.database import Ledger
+from core.studies.ledger.history import history_of
+from core.studies.ledger.records import Draft
+from core.studies.study_data import study_dataset, study_hashes, use_dataset
+
+from ..shell import choices
+from ..shell.session import Session
+from .desk import Desk
+
+NEW = "0"
+
+
+@dataclass(frozen=True, eq=False)
+class Place:
+    session: Session
+    ledger: Ledger
+    key: str  # as links name it
+    names: Mapping[str, str]  # of every study and draft, by key
+    desk: Desk | None = None
+    draft: Draft | None = None
+
+    @property
+    def name(self) -> str:
+        return self.names.get(self.key, "")
+
+    @property
+    def terms(self) -> Terms:
+        return self.desk.study.terms if self.desk else self.draft.terms if self.draft else Terms()
+
+    @property
+    def unit(self) -> Unit:
+        return self.desk.study.unit if self.desk else Unit.PERSON
+
+    def dataset(self) -> Dataset | None:
+        """As withdrawals have left it."""
+        if self.desk:
+            return study_dataset(self.ledger, self.desk.study)
+        if not (self.draft and self.draft.dataset):
+            return None
+        runs = self.session.runs
+        return runs.datasets.find(self.draft.dataset) or successor(runs.workspace, self.draft.dataset)
+
+    def had(self, dataset: Dataset) -> bool:
+        return bool(self.desk and dataset.hash in study_hashes(self.ledger, self.desk.study))
+
+    def use(self, dataset: Dataset) -> None:
+        if self.desk:
+            use_dataset(self.ledger, self.desk.study, dataset)
+        else:
+            save_draft(self.ledger, self.name, self.terms, dataset.hash)
+
+    def save(self, terms: Terms) -> None:
+        if self.desk:
+            edit_study(self.ledger, self.desk.study, terms)
+        elif self.draft:
+            save_draft(self.ledger, self.name, terms, self.draft.dataset)
+
+    @property
+    def done(self) -> dict[str, bool]:
+        """Each step, by the name of its page. The last three follow the newest proposal."""
+        history = self.desk and self.desk.history
+        newest = history.proposals[-1] if history and history.proposals else None
+        out = bool(newest.released_as or newest.answered_as) if newest else bool(history and history.releases)
+        return {
+            "data": self.key != NEW or not self.session.dataset.is_sample,
+            "request": self.key != NEW,
+            "setting": out or newest is not None,
+            "board": bool(newest and newest.decision),
+            "release": out,
+        }
+
+
+def draft_key(draft: Draft) -> str:
+    return f"draft-{hashlib.sha256(draft.name.casefold().encode()).hexdigest()[:8]}"
+
+
+def current_place(session: Session) -> Place:
+    """The one that the link names; else the newest draft; else the newest study."""
+    ledger = Ledger(session.runs.workspace, session.user)
+    studies = {str(study.id): study for study in all_studies(ledger)}
+    drafts = {draft_key(draft): draft for draft in all_drafts(ledger)}
+    names = {key: each.name for key, each in studies.items()} | {key: each.name for key, each in drafts.items()}
+    key = choices.chosen("study", [NEW, *names], next(reversed(names), NEW))
+    if (own := studies.get(key) or drafts.get(key)) is None:
+        return Place(session, ledger, key, names)
+    ledger = Ledger(ledger.workspace, session.user or own.terms.officer)
+    if isinstance(own, Draft):
+        return Place(session, ledger, key, names, draft=own)
+    actions = Actions(ledger.workspace, own.id)
+    action = actions.current()  # before the ledger: an action that ends in between is then still followed
+    return Place(session, ledger, key, names, Desk(session, ledger, history_of(ledger, own), actions, action))

@@ -1,0 +1,1 @@
+"""Step 2: who gets the data, to learn what."""

@@ -1,0 +1,1 @@
+"""Step 3: what a setting buys and risks, before the budget is fixed."""

@@ -1,0 +1,47 @@
+"""A setting that the steward chooses by hand, or brings from Explore or Compare."""
+
+from dataclasses import replace
+
+import streamlit as st
+
+from core.evaluation.criteria import Criteria
+from core.generators.registry import GENERATORS
+from core.generators.setting import Setting
+from core.privacy.units import Unit
+from core.studies.ledger.contents import Terms
+from core.studies.ledger.rules import releasable_generators
+
+from ...compare.criteria import carried_criteria
+from ...shell import choices
+from ...widgets.setting_controls import chosen_unit, setting_controls
+from ...widgets.text import plain
+from ..place import Place
+
+
+def own_setting(place: Place) -> Setting:
+    """The setting of the other pages, as far as it can be released. Only a study has a fixed unit."""
+    units = [place.unit] if place.desk else list(reversed(Unit))
+    offered = {name: GENERATORS[name] for unit in units for name in releasable_generators(unit)}
+    if place.desk and any(chosen_unit(generator) is not place.unit for generator in offered.values()):
+        choices.put(unit=place.unit)
+    setting = setting_controls(list(offered.values()))
+    if (wanted := GENERATORS.get(choices.get("generator") or "")) and wanted.name not in offered:
+        reason = wanted.release_refusal or f"It cannot protect {place.unit.phrase}, which is this study's unit."
+        st.caption(f"{plain(wanted.label)}, which you chose on another page, cannot be released here. {plain(reason)}")
+    return setting
+
+
+def terms_for(place: Place, setting: Setting) -> Terms:
+    """The study's own, unless a draft takes a unit under which no request can be answered."""
+    terms, unit, carried = place.terms, setting.unit, carried_criteria()
+    if unit is not place.unit:
+        if terms.request:
+            st.warning("This setting does not protect a whole person, so the request's questions are set aside.")
+        return replace(terms, request=None, criteria=replace(carried or Criteria.usual(unit), min_answered=None))
+    if carried and terms.request and carried.min_answered is None:
+        carried = replace(carried, min_answered=terms.criteria.min_answered)
+    if carried and (carried := carried.for_unit(unit)) != terms.criteria:
+        with st.expander("Your criteria on Compare differ from the study's"):
+            st.markdown(f"{'. '.join(carried.sentences(unit).values())}.")
+            st.button("Make them the study's", on_click=place.save, args=(replace(terms, criteria=carried),))
+    return terms

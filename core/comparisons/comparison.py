@@ -111,9 +111,15 @@ class Comparison:
         for spec in self.fine_runs:
             placed.append(((_spread_out(spec.seed - FINE_SEEDS_FROM), float("inf")), self._step(spec)))
         for attack in self.possible_attacks(each for each in self.design.settings if each in self.attacked).values():
-            title, a_round = f"Attack on {describe(attack.setting)}", attack.expected_seconds / len(attack.trials)
+            title, a_round = (
+                f"Attack on {describe(attack.setting)}",
+                attack.expected_seconds / max(len(attack.trials), 1),
+            )
             steps = [Step(task, title, a_round + _JOB_SECONDS) for task in attack.task.needs]
-            placed += [((_ATTACKS_AT, a_round), step) for step in (*steps, Step(attack.task, title, _JOB_SECONDS))]
+            placed += [
+                ((_ATTACKS_AT, a_round), step)
+                for step in (*steps, Step(attack.task, title, _JOB_SECONDS if steps else a_round))
+            ]
         return list({step.task.key: step for _, step in sorted(placed, key=lambda pair: pair[0])}.values())
 
     def _step(self, spec: RunSpec, seconds: float | None = None) -> Step:

@@ -60,7 +60,7 @@ def show_request(place: Place) -> None:
         if place.done["setting"]:
             st.caption("Changes hold for new proposals. Those that exist keep their own terms.")
         if st.button("Save and see what it takes", type="primary", icon=":material/arrow_forward:"):
-            _save(place, name, Terms(**texts, criteria=criteria), request() if request else None)
+            _save(place, name, Terms(**texts, request=None, criteria=criteria), request() if request else None)
 
 
 def _text(cell: DeltaGenerator, name: str, before: Terms, scope: str) -> str:

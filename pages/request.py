@@ -1,7 +1,7 @@
 """Request: who gets the data, and what they need to learn."""
 
 from ui.study.frame import study_page
-from ui.study.request.form import show_request
+from ui.study.request import show_request
 
 with study_page("request") as place:
     show_request(place)

@@ -23,7 +23,7 @@ NEAR_COPY = {"generator": "laplace", "epsilon": 20}
 COMPARISON = {"present": 1, "preset": "free", "generators": "timeblind,laplace,cohort", "epsilons": "10", "runs": 2}
 # Each page's states, with words that show that its result is on screen.
 STATES = {
-    "Data": [({}, "Who wore the device when")],
+    "Data": [({}, "Choose people and days")],
     "Explore": [
         ({}, "Routine similarity"),
         (NEAR_COPY, "presenter mode hides it too"),
@@ -40,16 +40,19 @@ STATES = {
         ({"rounds": 6, **NEAR_COPY}, "Worst off"),
         ({"rounds": 6, "generator": "cohort"}, "Worst off"),
     ],
-    "Release": [
-        ({"stage": "propose", "unit": "minute", "epsilon": 0.5}, "If it is released"),
-        ({"stage": "propose", "unit": "minute", "epsilon": 5}, "too little budget left"),
-        ({"stage": "board"}, "Every criterion"),
-        ({"stage": "release"}, "Download the files"),
-        ({"stage": "ask"}, "Ask and charge"),
-        ({"stage": "withdraw"}, "hidden in presenter mode"),
-        ({"stage": "ledger"}, "hidden in presenter mode"),
-        ({"stage": "ledger", "data": "sample"}, "hidden in presenter mode"),
-        ({"stage": "terms"}, "Save changes"),
+    "Request": [({}, "Recipients")],
+    "Setting": [
+        ({"unit": "minute", "epsilon": 0.5}, "If it is released"),
+        ({"unit": "minute", "epsilon": 5}, "too little budget left"),
+    ],
+    "Board": [({}, "Proposal 1")],
+    "Release": [({}, "Download the files")],
+    "Studies": [
+        ({"manage": "studies"}, "Across all studies"),
+        ({"manage": "ask"}, "Ask and charge"),
+        ({"manage": "withdraw"}, "hidden in presenter mode"),
+        ({"manage": "ledger"}, "hidden in presenter mode"),
+        ({"manage": "ledger", "data": "sample"}, "hidden in presenter mode"),
     ],
     "Tour": [({}, "A raw day gives away")],
     "Learn": [({}, "Removing names is not enough")],

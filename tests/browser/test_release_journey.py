@@ -99,7 +99,7 @@ class Steward:
         self.fill(
             {"Recipients": "The cardiology group", "Purpose": "Tachycardia", "Responsible officer": "The officer"}
         )
-        self.tick(re.compile("^Resting rate$"))
+        self.tick(re.compile("^Mean rate:"))
         self.reads("What do they need to learn?")
         self.click("Save and see")
         self.reads("guessing manages")
@@ -129,7 +129,7 @@ class Steward:
         assert sum(words for _, words in self.views) <= 1200, self.views
 
 
-def simulated_files(folder, people=120):
+def simulated_files(folder, people=60):
     made = simulate(people=people, days=2, seed=5, per_minute=True, groups=True)
     ids = [f"zq-{number:03}" for number in range(people)]
     table = pd.DataFrame([{"Id": new, **made.about[old]} for new, old in zip(ids, made.ids, strict=True)])
@@ -143,7 +143,7 @@ def test_two_files_become_an_approved_release_by_diagnosis_with_a_withdrawal(tab
         steward.to_the_setting(app.url, *simulated_files(tmp_path), {"Diagnosis": ", ".join(DIAGNOSES)})
         raw = Runs(workspace).datasets.all()[-1]
         assert not all_studies(Ledger(workspace))
-        assert "120 people" in steward.to_the_approval()
+        assert "60 people" in steward.to_the_approval()
 
         aside = Steward(tab)  # a withdrawal is no part of the path that is counted
         tab.open(f"{app.url}/release?stage=withdraw")
@@ -153,7 +153,7 @@ def test_two_files_become_an_approved_release_by_diagnosis_with_a_withdrawal(tab
         aside.sees("Amended, with any approval standing")
         aside.sees("(after withdrawal)")  # the page went on to what remains of the data
         tab.go("Release")
-        steward.sees("This costs each of 119 people")
+        steward.sees("This costs each of 59 people")
         files = steward.to_the_zip()
         expect(tab.page.get_by_role("button", name="Release and charge")).to_have_count(0)
     steward.check_effort()

@@ -61,7 +61,7 @@ def test_start_cancel_resume_and_recommend(open_page, runs):
     click(app, "Remove")
     assert work(runs) == []
     click(app, "Propose it")
-    assert (app.title[0].value, app.session_state["choices"]["epsilon"]) == ("Setting", "5")
+    assert (app.title[0].value, app.session_state["choices"]["epsilon"]) == ("Request", "5")
 
 
 def test_an_attack_need_is_unmet_until_measured(open_page, runs):
@@ -115,7 +115,7 @@ def test_a_comparison_starts_from_the_request_and_runs_only_what_could_answer_it
     for setting in stored.comparison.design.settings:
         assert setting == request.setting(setting.epsilon)
         assert all(each["answered"] for each in expected(request, 40, setting.epsilon))
-    assert "0 of 40 done" in app.get("progress")[0].proto.text
+    assert "0 of 40 done" in app.get("progress")[-1].proto.text
 
     save_draft(ledger, "Resting", Terms(request=replace(request, within={"resting_rate": 0.1})), dataset.hash)
     app = open_page("compare", data=dataset.hash[:12], comparison="new")

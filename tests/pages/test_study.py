@@ -63,8 +63,8 @@ def test_a_request_is_kept_without_a_budget_and_opens_again_in_another_tab(open_
         "Retention": "A year",
     }.items():
         named(app.text_input, label).input(text)
-    named(app.checkbox, "Resting rate").check().run()
-    named(app.number_input, "Resting rate: needed").set_value(9)
+    named(app.checkbox, "**Mean rate").uncheck().run()
+    named(app.number_input, "Resting rate (±").set_value(9).run()
     assert named(app.button, "Save").click().run().title[0].value == "Setting"
     draft = find_draft(ledger, "![x](y)")
     assert (draft.dataset, draft.terms.retention, all_studies(ledger)) == (dataset.hash, "A year", [])
@@ -74,7 +74,7 @@ def test_a_request_is_kept_without_a_budget_and_opens_again_in_another_tab(open_
     assert draft.terms.criteria == Criteria(min_answered=1, max_attack=0.65)
 
     app = open_page("request")
-    named(app.checkbox, "By Diagnosis").uncheck()
+    named(app.checkbox, "By **Diagnosis").uncheck().run()
     named(app.button, "Save").click().run()
     assert find_draft(ledger, draft.name).terms == replace(draft.terms, request=replace(draft.terms.request, groups=""))
     named(open_page("studies").button, "Discard").click().run()
@@ -128,6 +128,14 @@ def test_the_risk_and_other_studies_show_before_the_budget_and_estimates_go_out_
     run_until(app, "Answer 1")
     history = history_of(ledger, study)
     assert (history.proposal().answered_as, history.releases) == (1, [])
+
+
+def test_no_budget_is_offered_for_groups_that_the_data_lacks(open_page, ledger):
+    terms = drafted(ledger, ward(ledger, 6)).terms
+    save_draft(ledger, "Asked", terms, Runs(ledger.workspace).datasets.add(group(), "six").hash)
+    app = open_page("setting")
+    assert "this data lacks: Diagnosis" in text_of(app)
+    assert [button.label for button in app.button] == ["New study", "Change the request"]
 
 
 def test_a_release_that_misses_a_question_is_no_success(open_page, ledger):

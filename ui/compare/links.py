@@ -5,14 +5,12 @@ import streamlit as st
 from core.comparisons.comparison import Comparison
 from core.data.clock import day_text
 from core.data.days import VALID_DAY_MINUTES
-from core.evaluation.request import StudyRequest
 from core.generators.setting import Setting
 
 from ..shell import choices
 from ..shell.navigation import page_file
 from ..shell.session import Session
-from ..study.place import NEW, current_place
-from ..study.setting.planned import choose_epsilon
+from ..study.entry import take_to_study
 from ..widgets.setting_controls import choose_setting
 
 
@@ -37,16 +35,5 @@ def open_page(
     if person is not None:
         choices.put(person=session.codes[person])
     if page == "setting":
-        _bring_to_study(session, setting)
+        take_to_study(session, setting, keep_epsilon=True)
     st.switch_page(page_file(page))
-
-
-def _bring_to_study(session: Session, setting: Setting) -> None:
-    """As the ε of a request where it is that request's own setting, and else as a setting chosen by hand."""
-    place, questions = current_place(session), setting.questions
-    request = StudyRequest.of(questions) if questions and place.key == NEW else place.terms.request
-    if request and request.setting(setting.epsilon) == setting:
-        choose_epsilon(request, setting.epsilon)
-        choices.put(**{"patients.keep": request.keep})
-    else:
-        choices.put(own_setting=True)

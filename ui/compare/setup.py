@@ -12,7 +12,7 @@ from core.comparisons.design import PRESETS, Design
 from core.comparisons.needs import design_for_request, design_for_unit
 from core.evaluation.outcomes import epsilon_basis
 from core.evaluation.request import StudyRequest
-from core.generators.registry import GENERATORS, missing_generators
+from core.generators.registry import GENERATORS, missing_generators, offered_generators
 from core.generators.setting import Setting
 from core.privacy.units import Unit
 from core.runs.jobs import State
@@ -23,6 +23,7 @@ from core.text import counted, duration, listed
 
 from ..shell import choices
 from ..shell.session import Session
+from ..widgets.question_controls import chosen_questions
 from ..widgets.setting_controls import EPSILON_STOPS, chosen_options
 from ..widgets.text import plain
 from .chooser import covers
@@ -51,7 +52,7 @@ def setup_form(session: Session) -> None:
             return
         if missing := missing_generators():
             st.caption(missing)
-        design = _free_design() if preset == FREE else PRESETS[preset].design
+        design = _free_design(session) if preset == FREE else PRESETS[preset].design
         if design is None:
             st.info("Choose at least one generator and one ε.")
             return
@@ -67,7 +68,7 @@ def _on_the_data(session: Session, design: Design) -> Comparison:
 
 def _from_needs(session: Session) -> None:
     people = len(session.selection(all_days=True).people)
-    usual = StudyRequest(keep="minutes")
+    usual = StudyRequest.of(chosen_questions(session.dataset))
     needs = stated_needs(session, Unit.PERSON if plan_release(usual, people).epsilon else Unit.MINUTE)
     if needs.unit.covers_person and not (needs.study or carried_criteria()):
         needs = replace(needs, criteria=with_request(Terms(), usual).criteria)
@@ -101,11 +102,11 @@ def _chosen_list(name: str, options: list[str], default: list[str]) -> list[str]
     return default if given is None else [item for item in dict.fromkeys(given.split(",")) if item in options]
 
 
-def _free_design() -> Design | None:
+def _free_design(session: Session) -> Design | None:
     names = _chosen_list("generators", list(GENERATORS), ["timeblind", "patients"])
     st.multiselect(
         "Generators",
-        GENERATORS,
+        [name for name, each in GENERATORS.items() if name in names or each in offered_generators(reference=True)],
         format_func=lambda name: GENERATORS[name].label,
         help="Each runs with the options that it has in Explore, under More.",
         **choices.bound("generators", names, encode=",".join),
@@ -131,7 +132,7 @@ def _free_design() -> Design | None:
         **choices.bound("compared_unit", unit),
     )
     generators = [
-        Setting.of(each, 1, unit=unit if unit in each.units else None, options=chosen_options(each))
+        Setting.of(each, 1, unit=unit if unit in each.units else None, options=chosen_options(each, session.dataset))
         for each in map(GENERATORS.__getitem__, names)
     ]
     return Design.of(generators, map(float, epsilons), runs, fine) if names and epsilons else None

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 
-import pandas as pd
 import streamlit as st
 
 from core.evaluation.attacks.results import AttackReport
@@ -10,7 +9,7 @@ from core.evaluation.attacks.wording import summary
 from core.evaluation.criteria import Criteria
 from core.evaluation.request import Check, margin, measure_label
 
-from ..widgets.text import plain
+from ..widgets.text import plain, text_table
 
 
 def show_checks(checks: Sequence[Check]) -> None:
@@ -18,9 +17,10 @@ def show_checks(checks: Sequence[Check]) -> None:
     for each in checks:
         found = margin(each, each["within"]) if each["within"] else "no figure"
         cell = f":green[✓] {found}" if each["answered"] else f":red[✗ {found}], needs {margin(each, each['needed'])}"
-        row = rows.setdefault(measure_label(each), {"Mean of": measure_label(each)})
+        row = rows.setdefault(measure_label(each), {"Question": measure_label(each)})
         row[f"By {plain(each['column'])}" if each["column"] else "Everyone"] = cell
-    st.table(pd.DataFrame(list(rows.values())).fillna(""), border="horizontal", hide_index=True)
+    heads = list(dict.fromkeys(head for row in rows.values() for head in row))
+    text_table(heads, ([row.get(head, "") for head in heads] for row in rows.values()))
 
 
 def too_risky(report: AttackReport | None, criteria: Criteria) -> bool:

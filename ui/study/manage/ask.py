@@ -8,21 +8,20 @@ from core import limits
 from core.data.datasets import Dataset
 from core.data.selection import Selection
 from core.errors import InputError
-from core.measures.registry import MEASURES
-from core.questions.groups import Groups
 from core.studies.ask.asking import earlier_answer, is_about
 from core.studies.ask.queries import MINUTES, QUESTIONS, UNDERCOUNT, Query
 from core.studies.background.actions import Details
 from core.studies.chosen_data import stored_dataset
 from core.studies.ledger.cost import Cost
+from core.studies.ledger.rules import check_question_approved
 
+from ...widgets.question_controls import question_controls
 from ...widgets.text import plain
 from ..answers import show_answer
 from ..confirming import checked_input, confirmed
 from ..data_choice import on_study_data
 from ..desk import Desk
 from ..place import Place
-from ..request.questions import groups_input
 
 _MEASURES = "measures"
 
@@ -47,16 +46,12 @@ def _offer(place: Place, desk: Desk) -> None:
     if not (desk.study.needs_approval or on_study_data(place)):
         return
     dataset, selection, details = _input(desk)
-    groups = (
-        desk.history.proposal(details.proposal).setting.options.get("groups", "")
-        if details.proposal
-        else dataset.groups
-    )
-    question, again, recipients = _question(desk, Groups.parse(str(groups))), False, details.recipients or ""
-    if desk.busy or not question:
+    question, again, recipients = _question(desk, dataset), False, details.recipients or ""
+    if desk.busy:
         return
     checked, ready = checked_input(desk, dataset, selection), False
     with desk.refusals():
+        check_question_approved(desk.history, checked.digests, recipients, question.questions)
         if earlier := earlier_answer(desk.history, question, details.request, recipients):
             stale = "" if is_about(earlier, checked.digests) else " It came from other readings than these."
             if earlier.recipients == recipients:
@@ -90,15 +85,13 @@ def _input(desk: Desk) -> tuple[Dataset, Selection, Details]:
     return stored_dataset(desk.ledger, proposal.facts, proposal.days), proposal.selection, details
 
 
-def _question(desk: Desk, groups: Groups) -> Query | None:
-    unit = desk.study.unit
-    labels = {name: about[0] for name, about in QUESTIONS.items()} | (
-        {_MEASURES: "Other measures, or by group"} if unit.covers_person else {}
-    )
-    name, asked_groups = st.selectbox("Question", labels, format_func=labels.__getitem__, key="question"), ""
+def _question(desk: Desk, dataset: Dataset) -> Query:
+    unit, labels = desk.study.unit, {name: about[0] for name, about in QUESTIONS.items()}
+    labels |= {_MEASURES: "Any measures, or by group"} if unit.covers_person else {}
+    name = st.selectbox("Question", labels, format_func=labels.__getitem__, key="question")
+    pairs = bounds = groups = ""
     if name == _MEASURES:
-        name = ",".join(st.multiselect("Measures", MEASURES, format_func=lambda each: MEASURES[each].label))
-        asked_groups = groups_input(groups.columns, (), "ask")
+        name, pairs, bounds, groups = question_controls(dataset).to_options().values()
     left, right = st.columns(2)
     epsilon = left.number_input(
         f"Cost ε, per {unit}", limits.MIN_EPSILON, limits.MAX_EPSILON, 0.5, 0.1, "%g", key="question_epsilon"
@@ -107,6 +100,5 @@ def _question(desk: Desk, groups: Groups) -> Query | None:
     threshold = right.number_input(
         "Tachycardia is above (bpm)", 30.0, 220.0, 100.0, 5.0, "%g", key="question_threshold", disabled=fixed
     )
-    if not name:
-        return None
-    return Query(name=name, epsilon=float(f"{epsilon:.6g}"), threshold=threshold, unit=unit, groups=asked_groups)
+    cost = float(f"{epsilon:.6g}")
+    return Query(name=name, epsilon=cost, threshold=threshold, unit=unit, pairs=pairs, bounds=bounds, groups=groups)

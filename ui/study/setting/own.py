@@ -24,7 +24,7 @@ def own_setting(place: Place) -> Setting:
     offered = {name: GENERATORS[name] for unit in units for name in releasable_generators(unit)}
     if place.desk and any(chosen_unit(generator) is not place.unit for generator in offered.values()):
         choices.put(unit=place.unit)
-    setting = setting_controls(list(offered.values()))
+    setting = setting_controls(list(offered.values()), session=place.session)
     if (wanted := GENERATORS.get(choices.get("generator") or "")) and wanted.name not in offered:
         reason = wanted.release_refusal or f"It cannot protect {place.unit.phrase}, which is this study's unit."
         st.caption(f"{plain(wanted.label)}, which you chose on another page, cannot be released here. {plain(reason)}")

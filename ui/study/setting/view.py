@@ -2,12 +2,14 @@
 
 import streamlit as st
 
+from core.data.datasets import Dataset
 from core.evaluation.request import request_for
 from core.generators.setting import Setting
 from core.privacy.units import Unit
+from core.questions.questions import Questions
 from core.studies.request.offers import lower_risk, offers
 from core.studies.request.planning import ReleasePlan, expected, most_epsilon
-from core.text import counted
+from core.text import counted, listed
 
 from ...shell import choices
 from ...shell.navigation import page_file
@@ -45,6 +47,10 @@ def show_setting(place: Place) -> None:
         st.info("Everyone who is chosen has withdrawn from this study. Choose other people.")
         return
     if request and not setting:
+        if lacking := _lacking(request.questions, place.session.dataset):
+            st.warning(f"The request needs what this data lacks: {plain(listed(lacking))}. Add it on the Data page.")
+            go_on("request", "Change the request")
+            return
         plan = current_plan(place, request, people)
         setting = plan.setting
     if setting:
@@ -63,6 +69,12 @@ def show_setting(place: Place) -> None:
     _other_choices(place, setting, plan)
 
 
+def _lacking(questions: Questions, dataset: Dataset) -> list[str]:
+    held = {name for row in dataset.about.values() for name in row}
+    columns = [each.name for each in questions.groups.columns if not any(map(each.is_named, held))]
+    return columns + ["activity"] * (questions.needs_activity and not dataset.has_activity)
+
+
 def _people(place: Place, unit: Unit) -> tuple[str, ...]:
     gone = place.desk.history.withdrawals if place.desk else {}
     return tuple(each for each in place.session.selection(all_days=unit.covers_person).people if each not in gone)
@@ -77,7 +89,7 @@ def _weigh(place: Place, setting: Setting, plan: ReleasePlan | None, people: tup
     heading = st.container()
     if not plan:
         guarantee_line(setting, setting.guarantee(len(people)))
-    left, right = st.columns(2, gap="large")
+    left, right = st.columns([4, 3], gap="medium")
     with left:
         if checks:
             st.markdown("**Expected precision**")
@@ -104,7 +116,8 @@ def _weigh(place: Place, setting: Setting, plan: ReleasePlan | None, people: tup
         verdict = "should answer every question" if answered else "leaves questions unanswered"
         too_much = f", {'but' if answered else 'and'} the risk is too high" * risky
         heading.subheader(f"A privacy cost of {setting.epsilon:g} per person {verdict}{too_much}", anchor=False)
-    offer_proposal(place, terms, setting, people, ready=not risk.awaited, doubtful=risky or not answered)
+    doubtful = risky or not answered or not (risk.report or risk.awaited)
+    offer_proposal(place, terms, setting, people, ready=not risk.awaited, doubtful=doubtful)
 
 
 def _other_choices(place: Place, setting: Setting | None, plan: ReleasePlan | None) -> None:

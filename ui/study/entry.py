@@ -1,0 +1,25 @@
+"""Bringing a setting from another page to the path."""
+
+import streamlit as st
+
+from core.evaluation.request import StudyRequest
+from core.generators.setting import Setting
+
+from ..shell import choices
+from ..shell.navigation import page_file
+from ..shell.session import Session
+from ..widgets.setting_controls import choose_setting
+from .place import NEW, current_place
+from .setting.planned import choose_epsilon
+
+
+def take_to_study(session: Session, setting: Setting, *, keep_epsilon: bool = False) -> None:
+    """A request's own setting is left to the planner, unless its ε is to be kept. Any other is taken as it is."""
+    place, questions = current_place(session), setting.questions
+    request = StudyRequest.of(questions) if questions and place.key == NEW else place.terms.request
+    choose_setting(setting)
+    if request and request.setting(setting.epsilon) == setting:
+        choose_epsilon(request, setting.epsilon if keep_epsilon else None)
+    else:
+        choices.put(own_setting=True)
+    st.switch_page(page_file("request" if place.key == NEW else "setting"))

@@ -1,1 +1,0 @@
-"""Step 2: who gets the data, to learn what."""

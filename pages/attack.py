@@ -3,7 +3,7 @@
 from core.evaluation.attacks.rounds import TooLittleDataError
 from ui.attack.requests import chosen_attack, follow_attack, request_attack
 from ui.attack.results import show_results
-from ui.attack.sections import attack_controls, show_tabs, show_what_is_missing
+from ui.attack.sections import attack_controls, show_closer_look, show_what_is_missing
 from ui.shell.guard import page
 from ui.widgets.guarantee_view import guarantee_line
 
@@ -23,4 +23,4 @@ with page("Attack") as session:
         else:
             follow_attack(session, spec)
         guarantee_line(setting, setting.guarantee(len(spec.rounds.people)))
-    show_tabs(session, setting, spec, report)
+    show_closer_look(session, setting, spec, report)

@@ -11,8 +11,7 @@ from ..evaluation.attacks.wording import ATTACKERS, finding
 from .figure import Figure, layout, table
 from .theme import INK, MUTED, RAW, SYNTHETIC, TRACK, coloured, generator_colour, tooltips
 
-_MARKS = {"Synthetic data, with 95% interval": SYNTHETIC, "Guessing": MUTED, "Raw data": RAW}
-_ROW_HEIGHT = 36
+_ROW_HEIGHT = 34
 
 
 def attack_bars(report: AttackReport) -> Figure:
@@ -26,7 +25,9 @@ def attack_bars(report: AttackReport) -> Figure:
         }
         for attack in report.attacks
     ]
-    return Figure(_bars_layout(len(rows)), {"attacks": pd.DataFrame(rows)})
+    return Figure(
+        _bars_layout(len(rows), any(attack.as_guess for attack in report.attacks)), {"attacks": pd.DataFrame(rows)}
+    )
 
 
 def _share(field: str) -> alt.X:
@@ -35,13 +36,15 @@ def _share(field: str) -> alt.X:
 
 
 @layout
-def _bars_layout(attacks: int) -> alt.TopLevelMixin:
+def _bars_layout(attacks: int, controlled: bool) -> alt.TopLevelMixin:
+    floor = "Guessing, or people who took no part" if controlled else "Guessing"
+    marks = {"Synthetic data, with 95% interval": SYNTHETIC, floor: MUTED, "Raw data": RAW}
     shares = {
         "success": "Synthetic data",
         "low": "At least",
         "high": "At most",
         "raw": "Raw data",
-        "chance": "Guessing",
+        "chance": floor,
     }
     base = table("attacks").encode(
         alt.Y("attack:N", title=None, sort=None, axis=alt.Axis(ticks=False, domain=False, labelLimit=220)),
@@ -50,9 +53,9 @@ def _bars_layout(attacks: int) -> alt.TopLevelMixin:
             *(alt.Tooltip(f"{name}:Q", title=title, format=".0%") for name, title in shares.items()),
         ],
     )
-    scale = alt.Scale(domain=list(_MARKS), range=list(_MARKS.values()))
+    scale = alt.Scale(domain=list(marks), range=list(marks.values()))
     legend = alt.Legend(orient="top", title=None, symbolType="square", labelLimit=320, offset=6)
-    synthetic, guessing, raw = (alt.ColorDatum(name, scale=scale, legend=legend) for name in _MARKS)
+    synthetic, guessing, raw = (alt.ColorDatum(name, scale=scale, legend=legend) for name in marks)
     return alt.layer(
         base.mark_bar(size=26, color=TRACK).encode(_share("chance"), x2="raw:Q"),
         base.mark_bar(size=14).encode(_share("success"), color=synthetic),

@@ -1,5 +1,6 @@
 """A raw and a synthetic group side by side: their days, and their tachycardia minutes."""
 
+from collections.abc import Mapping
 from itertools import pairwise
 
 import altair as alt
@@ -18,7 +19,7 @@ _BINS = 8
 _AXIS_WIDTH = 32  # the same in both charts, so that they line up
 
 
-def group_days(score: GroupScore, *, conceal: bool = False) -> Figure:
+def group_days(score: GroupScore, *, conceal: bool = False, height: int = 240) -> Figure:
     """The median day and the band of days of each group.
 
     A median or a band's edge can follow one person. So with `conceal` the lines are averages over people, the raw
@@ -33,7 +34,9 @@ def group_days(score: GroupScore, *, conceal: bool = False) -> Figure:
         days = [_day("Raw", raw.median_day, raw.band_low, raw.band_high)]
     middle = synthetic.average_day if conceal else synthetic.median_day
     days.append(_day("Synthetic", middle, synthetic.band_low, synthetic.band_high))
-    return Figure(_days_layout("Average" if conceal else "Median"), {"days": pd.concat(days, ignore_index=True)})
+    return Figure(
+        _days_layout("Average" if conceal else "Median", height), {"days": pd.concat(days, ignore_index=True)}
+    )
 
 
 def _day(source: str, middle: Floats, low: Floats, high: Floats) -> pd.DataFrame:
@@ -42,7 +45,7 @@ def _day(source: str, middle: Floats, low: Floats, high: Floats) -> pd.DataFrame
 
 
 @layout
-def _days_layout(middle: str) -> alt.TopLevelMixin:
+def _days_layout(middle: str, height: int) -> alt.TopLevelMixin:
     legend = alt.Legend(orient="top", symbolOpacity=1, symbolType="square", offset=4)
     days = table("days").encode(time_of_day(), alt.Color("source:N", title=None, scale=source_scale(), legend=legend))
 
@@ -57,10 +60,38 @@ def _days_layout(middle: str) -> alt.TopLevelMixin:
         days.transform_calculate(From=clock_expression(f"(datum.minute - {BLOCK_MINUTES / 2})"))
         .mark_circle(size=260, opacity=0, aria=False)
         .encode(rate("middle"), tooltip=[*tooltips(source="Data", From="Half hour from"), value]),
-    ).properties(height=240)
+    ).properties(height=height)
 
 
-def minutes_by_person(score: GroupScore) -> Figure:
+def days_by_category(days: Mapping[str, Mapping[str, Floats]], *, height: int) -> Figure:
+    """The average day of each category, under "Raw" and "Synthetic". It shows attributes: not for an audience."""
+    minute = (np.arange(BLOCKS) + 0.5) * BLOCK_MINUTES
+    rows = [
+        pd.DataFrame({"source": source, "group": category, "minute": minute, "rate": day})
+        for source, own in days.items()
+        for category, day in own.items()
+    ]
+    return Figure(_categories_layout(height), {"days": pd.concat(rows, ignore_index=True)})
+
+
+@layout
+def _categories_layout(height: int) -> alt.Chart:
+    legend = alt.Legend(orient="top", symbolType="stroke", symbolStrokeWidth=2.5, symbolSize=600, offset=4)
+    return (
+        table("days")
+        .mark_line(strokeWidth=2.5, aria=False)
+        .encode(
+            time_of_day(),
+            heart_rate().title("Average heart rate (bpm)").scale(zero=False).axis(tickCount=6),
+            alt.Color("source:N", title=None, scale=source_scale(), legend=legend),
+            alt.StrokeDash("group:N", title=None, sort=None, legend=legend),
+            tooltip=[*tooltips(source="Data", group="Group"), alt.Tooltip("rate:Q", title="bpm", format=".0f")],
+        )
+        .properties(height=height)
+    )
+
+
+def minutes_by_person(score: GroupScore, *, height: int = 160) -> Figure:
     """The share of each group's people by their mean tachycardia minutes a day. Only binned counts are sent."""
     groups = {"Raw": score.raw.person_minutes, "Synthetic": score.synthetic.person_minutes}
     # The last bin is open, so that a few extreme people neither squeeze the others together nor stand out.
@@ -72,11 +103,11 @@ def minutes_by_person(score: GroupScore) -> Figure:
         people = np.histogram(minutes, [*edges, np.inf])[0]
         share = people / max(len(minutes), 1)
         bars.append(pd.DataFrame({"source": source, "minutes": labels, "people": people, "share": share}))
-    return Figure(_minutes_layout(), {"bars": pd.concat(bars, ignore_index=True)})
+    return Figure(_minutes_layout(height), {"bars": pd.concat(bars, ignore_index=True)})
 
 
 @layout
-def _minutes_layout() -> alt.Chart:
+def _minutes_layout(height: int) -> alt.Chart:
     share_axis = alt.Axis(format=".0%", tickCount=3, minExtent=_AXIS_WIDTH, maxExtent=_AXIS_WIDTH)
     return (
         table("bars")
@@ -88,5 +119,5 @@ def _minutes_layout() -> alt.Chart:
             alt.Color("source:N", scale=source_scale(), legend=None),
             tooltip=tooltips(source="Data", minutes="Minutes a day", people="People"),
         )
-        .properties(height=160)
+        .properties(height=height)
     )

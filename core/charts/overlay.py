@@ -6,7 +6,8 @@ import altair as alt
 import numpy as np
 import pandas as pd
 
-from ..arrays import Floats, Ints
+from ..arrays import Flags, Floats, Ints
+from ..data.activity import ACTIVE
 from ..data.clock import MINUTES_A_DAY
 from ..data.curves import Curve
 from ..evaluation.metrics import BLOCK_MINUTES, block_means
@@ -27,17 +28,18 @@ _POINTED = {
 }
 
 
-def overlay(curves: Mapping[str, Curve], threshold: float, *, height: int = 290) -> Figure:
-    """`curves` may hold "Raw", "Synthetic" and "Pinned". Only what is given is sent to the browser."""
+def overlay(curves: Mapping[str, Curve], threshold: float, *, height: int = 290, activity: bool = False) -> Figure:
+    """`curves` may hold "Raw", "Synthetic" and "Pinned". Only what is given is sent, and activity only if asked for."""
     names = tuple(name for name in _COLOURS if name in curves)
     days = pd.DataFrame({name: curves[name].whole_day().astype(np.float32) for name in names})
     days["minute"] = np.arange(MINUTES_A_DAY, dtype=np.int16)
     lines = pd.concat([_line(name, curves[name]) for name in names], ignore_index=True)
-    above = pd.concat([_spells(name, curves[name], threshold) for name in names], ignore_index=True)
+    above = pd.concat([_spells(name, curves[name].whole_day() > threshold) for name in names], ignore_index=True)
     above, limit = above[above["series"] != "Pinned"], pd.DataFrame({"rate": [threshold]})
+    active = pd.concat([_spells(name, _active(curves[name]) & activity) for name in names], ignore_index=True)
     spec = _overlay_layout(names, threshold, height)
     spec = spec | {"params": [*spec["params"], _POINTED]}
-    return Figure(spec, {"lines": lines, "days": days, "above": above, "limit": limit})
+    return Figure(spec, {"lines": lines, "days": days, "above": above, "limit": limit, "active": active})
 
 
 def _line(name: str, curve: Curve) -> pd.DataFrame:
@@ -50,8 +52,13 @@ def _line(name: str, curve: Curve) -> pd.DataFrame:
     return pd.DataFrame({"series": name, "hour": minute / np.float32(60), "rate": rate})
 
 
-def _spells(name: str, curve: Curve, threshold: float) -> pd.DataFrame:
-    edges = np.flatnonzero(np.diff(curve.whole_day() > threshold, prepend=False, append=False))
+def _active(curve: Curve) -> Flags:
+    moving = [] if curve.activity is None else curve.minute[curve.activity == ACTIVE]
+    return np.isin(np.arange(MINUTES_A_DAY), moving)
+
+
+def _spells(name: str, minutes: Flags) -> pd.DataFrame:
+    edges = np.flatnonzero(np.diff(minutes, prepend=False, append=False))
     return pd.DataFrame({"series": name, "minute": edges[::2], "end": edges[1::2]})
 
 
@@ -85,6 +92,8 @@ def _overlay_layout(names: tuple[str, ...], threshold: float, height: int) -> al
         .mark_rect(y=alt.expr(row), y2=alt.expr(f"{row} + 6"), clip=True, aria=False)
         .encode(x, x2="until:Q", color=colour)
     )
+    active = _by_hour("active").transform_calculate(until="datum.end / 60")
+    shading = active.mark_rect(opacity=0.13, clip=True, aria=False).encode(x, x2="until:Q", color=colour)
     limit = table("limit").encode(y)
     # One rule follows the pointer and carries the tooltip. A mark for every minute would double a redraw's time.
     hover = (
@@ -99,6 +108,7 @@ def _overlay_layout(names: tuple[str, ...], threshold: float, height: int) -> al
         .encode(x, tooltip=[f"{name}:N" for name in ("Time", *names[::-1])])
     )
     return alt.layer(
+        shading,
         lines.encode(x, y, color=colour).add_params(zoom),
         above,
         limit.mark_rule(strokeDash=[5, 4], color=INK, opacity=0.7),

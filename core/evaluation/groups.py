@@ -7,9 +7,11 @@ import numpy as np
 
 from ..arrays import Floats, Ints
 from ..data.clock import MINUTES_A_DAY
-from ..data.curves import Curve, People
+from ..data.curves import Curve, People, day_curves
+from ..data.readings import Readings
 from ..measures.days import known_mean
 from ..measures.people import measure_people
+from ..questions.groups import Column
 from . import metrics
 from .realism import Realism, measure_realism
 from .scores import Scoring
@@ -94,6 +96,16 @@ def describe_group(people: People, threshold: float) -> Group:
         band_high=high,
         wearers=np.count_nonzero(~np.isnan(usual_days), axis=0),
     )
+
+
+def average_days(readings: Readings, column: Column) -> dict[str, Floats]:
+    """The average day of each category that anyone is in."""
+    usual: dict[str, list[Floats]] = {category: [] for category in column.categories}
+    for name, days in day_curves(readings).items():
+        if days:
+            blocks = np.array([metrics.block_means(curve) for curve in days.values()])
+            usual[column.category(readings.about.get(name, {}))].append(known_mean(blocks.T))
+    return {category: known_mean(np.array(days).T) for category, days in usual.items() if days}
 
 
 def _curves(people: People) -> list[Curve]:

@@ -48,9 +48,9 @@ def best_guess_rate(epsilon: float, delta: float = 0.0) -> float:
     return delta + (1 - delta) / (1 + math.exp(-epsilon))
 
 
-def strength(epsilon: float) -> str:
-    """The customary bands. They mean little without the unit, so never show one alone."""
-    return "very good" if epsilon <= 1 else "okay" if epsilon <= 10 else "weak"
+def protection(epsilon: float, delta: float = 0.0) -> float:
+    """From 1, where nobody can beat a coin, to 0, where someone could always be right."""
+    return 2 * (1 - best_guess_rate(epsilon, delta))
 
 
 def percent_up(share: float) -> str:

@@ -11,6 +11,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from urllib.parse import urlsplit
 
+from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import Page, expect, sync_playwright
 from streamlit.proto.BackMsg_pb2 import BackMsg
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
@@ -37,6 +38,18 @@ _WATCH_TIMERS = """{
         do await new Promise(requestAnimationFrame); while (due.some(id => timers.has(id)));
     };
 }"""
+
+_VISIBLE_TEXT = """() => {
+    const walker = document.createTreeWalker(document.querySelector(".stMain"), NodeFilter.SHOW_TEXT), texts = [];
+    const unread = "[data-testid=stIconMaterial], [role=img][translate=no], details:not([open]) > :not(summary), canvas";
+    while (walker.nextNode()) {
+        const parent = walker.currentNode.parentElement;
+        if (parent.checkVisibility({opacityProperty: true, visibilityProperty: true}) && !parent.closest(unread))
+            texts.push(walker.currentNode.data);
+    }
+    return [...texts, ...[...document.querySelectorAll(".stMain input[role=combobox]")].map(box => box.value)].join(" ");
+}"""
+_STREAMLITS_FAULTS = ()
 
 expect.set_options(timeout=PATIENCE_MS)
 
@@ -137,6 +150,19 @@ class Tab:
         expect(self.page.get_by_test_id("stApp")).to_have_attribute("data-test-script-state", "notRunning")
         assert self.page.get_by_test_id("stException").count() == 0
 
+    def visible_words(self):
+        """Those of the page itself, charts included, before anything is opened. A bare number is no word."""
+        return [word for word in self.page.evaluate(_VISIBLE_TEXT).split() if any(map(str.isalpha, word))]
+
+    def serious_faults(self):
+        """What axe-core finds serious or critical, apart from the markup of Streamlit's own widgets."""
+        return [
+            f"{fault['id']}: {node['html'][:200]} {node['failureSummary'][:200]}"
+            for fault in Axe().run(self.page).response["violations"]
+            if fault["impact"] in ("serious", "critical") and fault["id"] not in _STREAMLITS_FAULTS
+            for node in fault["nodes"]
+        ]
+
     def choose(self, label, option):
         """Pick from a list box."""
         box = self.page.get_by_role("combobox", name=label)
@@ -153,8 +179,8 @@ class Tab:
 
 
 @contextmanager
-def new_tab(browser, *, color_scheme="light", height=720):
-    context = browser.new_context(viewport={"width": 1280, "height": height}, color_scheme=color_scheme)
+def new_tab(browser, *, color_scheme="light", width=1280, height=720):
+    context = browser.new_context(viewport={"width": width, "height": height}, color_scheme=color_scheme)
     context.set_default_timeout(PATIENCE_MS)
     context.add_init_script(_WATCH_TIMERS)
     tab = Tab(context.new_page())

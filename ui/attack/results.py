@@ -5,7 +5,7 @@ import streamlit as st
 
 from core.charts.attack_results import attack_bars
 from core.evaluation.attacks.results import AttackReport, AttackResult
-from core.evaluation.attacks.wording import ATTACKERS, CAVEAT, headline, interval_text, stronger_attack
+from core.evaluation.attacks.wording import ATTACKERS, CAVEAT, headline, interval_text, summary
 from core.text import counted
 
 from ..shell import choices
@@ -18,28 +18,22 @@ _TABLE_HEIGHT = 215  # cuts the next row in half, to show that the table scrolls
 
 
 def show_results(session: Session, report: AttackReport) -> None:
-    with st.container(gap=None):
-        st.header(headline(report.lead), anchor=False)
-        if stronger := stronger_attack(report):
-            st.markdown(f":orange[**{stronger}**]")
-    bars, people = st.columns([3, 2], gap="large")
-    with bars:
-        draw(attack_bars(report), alt=" ".join(headline(attack) for attack in report.attacks))
-        if report.is_membership:
-            st.markdown(f"These synthetic people match no real person, so there is nobody to pick out. {_MEMBERSHIP}")
-    with people:
+    st.subheader(summary(report), anchor=False)
+    draw(attack_bars(report), alt=" ".join(headline(attack) for attack in report.attacks))
+    st.caption(CAVEAT)
+    with st.expander("What each attacker knows, and managed"):
+        st.markdown(_MEMBERSHIP if report.is_membership else _LINKING)
+        told = ((ATTACKERS[attack.name], headline(attack)) for attack in report.attacks)
+        st.markdown(bullets(f"**{attacker.label}.** {attacker.method} {result}" for attacker, result in told))
+        notes = " ".join(plain(session.screened(note)) for note in report.notes)
+        st.caption(f"{counted(report.people, 'person', 'people')}, {report.rounds} rounds. {notes}")
+    with st.expander("People most at risk"):
         _people_at_risk(session, report)
-    notes = " ".join(plain(session.screened(note)) for note in report.notes)
-    st.caption(f"{CAVEAT} {counted(report.people, 'person', 'people')}, {report.rounds} rounds. {notes}")
-    if not report.is_membership:
-        with st.expander("What each attacker knows"):
-            st.markdown(_LINKING)
-            st.markdown(bullets(f"**{ATTACKERS[a.name].label}.** {ATTACKERS[a.name].method}" for a in report.attacks))
 
 
 _MEMBERSHIP = (
-    "The attacker is given every candidate's real days instead, and must tell those who were in the data from "
-    "those who were held out."
+    "These synthetic people match no real person, so there is nobody to pick out. Each round holds some people out "
+    "of the data instead. They are the control: only doing better on those who took part gives anything away."
 )
 _LINKING = (
     "Each round synthesises one day of every person. The attacker gets those days with the ids removed, knows who "
@@ -48,11 +42,10 @@ _LINKING = (
 
 
 def _people_at_risk(session: Session, report: AttackReport) -> None:
-    labels, name = {attack.name: ATTACKERS[attack.name].label for attack in report.attacks}, report.strongest.name
-    if len(labels) == 1:
-        st.markdown("People most at risk")
-    else:
-        name = choices.pick("People most at risk, under the attack", "attack", labels, name)
+    # How often a person's group is guessed says which group they are in.
+    shown = [attack.name for attack in report.attacks if attack.name != "attribute" or not session.concealing]
+    labels = {name: ATTACKERS[name].label for name in shown}
+    name = choices.pick("Under the attack", "attack", labels, report.strongest.name, scope=",".join(shown))
     result = report[name]
     if not result.people:
         st.info("None of these days shows a wake time or a workout, so there was nothing to ask.")

@@ -1,4 +1,4 @@
-"""The page's controls, and the tabs beneath the result."""
+"""The page's controls, and the views beneath the result."""
 
 import streamlit as st
 
@@ -17,7 +17,7 @@ from .evidence import show_evidence, show_lineup
 from .metric import request_references, show_metric
 from .requests import ROUND_STOPS, chosen_rounds
 
-_TABS = {"evidence": "One person's evidence", "lineup": "Line-up", "tp": "TP against attack", "audit": "Audit of ε"}
+_VIEWS = {"evidence": "One person's evidence", "lineup": "Line-up", "tp": "TP against attack", "audit": "Audit of ε"}
 
 
 def attack_controls(session: Session) -> Setting:
@@ -42,20 +42,24 @@ def show_what_is_missing(session: Session, message: str) -> None:
         st.button("Attack the simulated sample", on_click=lambda: choose_dataset(sample_dataset(session.runs)))
 
 
-def show_tabs(session: Session, setting: Setting, spec: AttackSpec | None, report: AttackReport | None) -> None:
-    """Only the open tab is drawn, so only it can start jobs."""
+def show_closer_look(session: Session, setting: Setting, spec: AttackSpec | None, report: AttackReport | None) -> None:
+    """Only the open view is drawn, so only it can start jobs."""
     linked = spec is not None and not setting.generator.makes_new_people
-    names = list(_TABS) if linked else ["audit"]
-    name = choices.chosen("view", names, names[0])
-    labels = {_TABS[each]: each for each in names}
-    tabs = st.tabs(list(labels), **choices.bound("view", _TABS[name], encode=labels.get, scope=str(linked)))
+    names = list(_VIEWS) if linked else ["audit"]
+    name = choices.chosen("view", [None, *names], None)
+    st.pills(
+        "Look closer",
+        names,
+        format_func=_VIEWS.__getitem__,
+        label_visibility="collapsed",
+        **choices.bound("view", name, scope=str(linked)),
+    )
     references = request_references(session, spec if name == "tp" else None)
-    with tabs[names.index(name)]:
-        if name == "audit":
-            show_audit(session, setting)
-        elif spec and name == "tp":
-            show_metric(session, spec, references)
-        elif spec and report:
-            (show_evidence if name == "evidence" else show_lineup)(session, spec, report)
-        else:
-            st.caption("This appears when the attack is done.")
+    if name == "audit":
+        show_audit(session, setting)
+    elif spec and name == "tp":
+        show_metric(session, spec, references)
+    elif name and spec and report:
+        (show_evidence if name == "evidence" else show_lineup)(session, spec, report)
+    elif name:
+        st.caption("This appears when the attack is done.")

@@ -23,18 +23,21 @@ _SEED = "Another seed draws other noise. Whoever knows the seed can subtract the
 @dataclass(frozen=True)
 class View:
     spec: RunSpec
-    person: str | None  # None where the generator's people match no one, so that groups are compared
+    person: str | None  # None for the whole group, where the generator's people match no one
     scoring: Scoring
 
 
 def explore_controls(session: Session) -> View:
-    who, how, budget, pif, more = st.columns([3.2, 4.6, 4.2, 3.9, 2.2], vertical_alignment="center")
+    who, how, budget, pif, more = st.columns([2.8, 5.4, 4.2, 3.6, 2.2], vertical_alignment="center")
     with how:
         generator = setting_controls.generator_control(session)
     with budget:
         epsilon = setting_controls.epsilon_control(generator)
     with pif:
-        setting_controls.pif_control(disabled=generator.makes_new_people)
+        if generator.takes_questions:  # PIF belongs to TP, which new people do not have
+            setting_controls.questions_menu(session, epsilon)
+        else:
+            setting_controls.pif_control(disabled=generator.makes_new_people)
     with more.popover("More", icon=":material/tune:", width="stretch", key="more"):
         synthesis, scoring = st.container(width=620).columns(2, gap="medium")
         with synthesis:
@@ -60,13 +63,10 @@ def explore_controls(session: Session) -> View:
 
 
 def _person_control(session: Session, selection: Selection, *, group: bool) -> str | None:
-    if group:
-        everyone = f"All {len(selection.people):,}"
-        st.selectbox("Individual", [everyone], disabled=True, help="These synthetic people match no real person.")
-        return None
     selected = set(selection.people)
     labels = {code: session.label(name) for code, name in session.ids.items() if name in selected}
-    return session.ids[choices.pick("Individual", "person", labels, scope=session.scope)]
+    everyone = {"all": f"All {len(labels):,}"} if group else {}
+    return session.ids.get(choices.pick("Individual", "person", everyone | labels, scope=f"{session.scope}{group}"))
 
 
 def _cache_control(session: Session) -> None:

@@ -16,6 +16,7 @@ from ..shell.session import Session
 from ..widgets.charts import draw
 from ..widgets.realism_view import realism_panel
 from .controls import View
+from .group import CHART_SHARES
 from .scores import score_panel
 
 
@@ -26,19 +27,18 @@ def show_person(
     synthetic: Readings | None,
     pinned: Readings | None,
     *,
-    heading: Callable[[], None],
     attack: Callable[[], None],
-) -> None:
+    footer: Callable[[], None],
+) -> Callable[[], None]:
+    """Returns what draws its details."""
     selection = view.spec.selection
     one_day = replace(selection, person_days=tuple(pair for pair in selection.person_days if pair[0] == person))
     tables = {"Raw": session.dataset.readings(one_day), "Synthetic": synthetic, "Pinned": pinned}
     curves = {name: _curve(table, person) for name, table in tables.items() if table is not None}
     raw = curves["Raw"]
     scores = {name: score_curves(raw, curve, view.scoring) for name, curve in curves.items() if name != "Raw"}
-    left, right = st.columns([61, 39], gap="medium")
+    left, right = st.columns(CHART_SHARES, gap="medium")
     with left, st.container(gap=None):
-        with st.container(gap="xsmall"):
-            heading()
         if session.concealing:
             shown = {
                 name: curves[name] for name, s in scores.items() if not session.conceals_curve(s.routine_similarity)
@@ -46,14 +46,24 @@ def show_person(
             _concealed_chart(shown, view.scoring, withheld=len(shown) < len(scores))
         else:
             _charts(curves, view.scoring)
+        footer()
     with right:
-        if "Synthetic" not in scores:
+        if "Synthetic" in scores:
+            score_panel(scores["Synthetic"], scores.get("Pinned"), view.scoring, attack)
+            if not len(curves["Synthetic"]):
+                st.caption("This person is missing from the synthetic data, and is scored as an empty curve.")
+        else:
             st.caption("The gauges appear with the synthetic curve.")
-            return
-        score_panel(scores["Synthetic"], scores.get("Pinned"), view.scoring, attack)
-        realism_panel(measure_realism(raw, curves["Synthetic"]))
-        if not len(curves["Synthetic"]):
-            st.caption("This person is missing from the synthetic data, and is scored as an empty curve.")
+
+    def details() -> None:
+        if "Synthetic" in curves:
+            realism_panel(measure_realism(raw, curves["Synthetic"]))
+        st.caption(
+            "Marks along the chart's top are tachycardia minutes, shading is activity, and the bars show where TP is "
+            "won and lost. Hover for values, Shift and scroll to zoom, double-click to reset."
+        )
+
+    return details
 
 
 def _curve(readings: Readings, person: str) -> Curve:
@@ -61,19 +71,16 @@ def _curve(readings: Readings, person: str) -> Curve:
 
 
 def _charts(curves: dict[str, Curve], scoring: Scoring) -> None:
-    draw(overlay(curves, scoring.threshold), alt="Raw and synthetic heart rate over the 24 hours", key="overlay")
+    chart = overlay(curves, scoring.threshold, height=350, activity=True)
+    draw(chart, alt="Raw and synthetic heart rate over the 24 hours", key="overlay")
     if "Synthetic" in curves:
         minutes, errors = slope_errors(curves["Raw"], curves["Synthetic"], scoring.minutes)
         draw(tp_through_the_day(minutes, errors, scoring.pif), alt="TP of each half hour of the day", key="tp_strip")
-    st.caption(
-        "Marks along the top are tachycardia minutes; the bars show where TP is won and lost. "
-        "Hover for values, Shift and scroll to zoom, double-click to reset."
-    )
 
 
 def _concealed_chart(curves: dict[str, Curve], scoring: Scoring, *, withheld: bool) -> None:
     if curves:
-        draw(overlay(curves, scoring.threshold, height=360), alt="Synthetic heart rate over the 24 hours")
+        draw(overlay(curves, scoring.threshold, height=390), alt="Synthetic heart rate over the 24 hours")
     if withheld:
         st.info("This setting's curve follows the real day so closely that presenter mode hides it too.")
-    st.caption("Presenter mode hides raw curves of real data. To show an overlay, choose the simulated sample.")
+    st.caption("Presenter mode hides raw curves of real data.")

@@ -1,18 +1,23 @@
 """Explore's result: the finished run, a preview of it, or an older result marked as such."""
 
+from collections.abc import Callable
+
 import streamlit as st
 
-from core.data.readings import Readings
+from core.generators.setting import Setting
+from core.privacy.guarantee import Guarantee
 from core.runs.jobs import Job, State
 from core.runs.spec import RunSpec
 
+from ..shell.navigation import page_file
 from ..shell.session import Session
-from ..widgets.group_view import show_group_result
 from ..widgets.guarantee_view import guarantee_details, guarantee_line
 from ..widgets.jobs import live
 from ..widgets.routine_attack import show_routine_attack
+from ..widgets.setting_controls import choose_setting
 from ..widgets.text import plain
 from .controls import View
+from .group import Made, show_group
 from .person import show_person
 from .requests import is_slow
 from .status import PINNED, finished_status, unfinished_status
@@ -22,72 +27,73 @@ _PREVIEW = ":orange-badge[Preview] The model is still learning; the curve and th
 
 
 def show_run(session: Session, view: View) -> None:
-    spec = view.spec
-    live(session, [spec.task], lambda jobs: _show(session, view, jobs[0]))
-    for note in spec.selection.notes:
-        st.caption(plain(session.screened(note)))
+    live(session, [view.spec.task], lambda jobs: _show(session, view, jobs[0]))
 
 
 def _show(session: Session, view: View, job: Job) -> None:
     spec, cache = view.spec, session.runs.cache
-    synthesis = cache.synthesis(spec)
+    as_group, synthesis = spec.setting.generator.makes_new_people, cache.synthesis(spec)
     if synthesis is None and job.state in (State.ABSENT, State.DONE) and not is_slow(session, spec):
         st.rerun()  # it left the cache a moment ago; the page's next run asks for it again
     pinned = _comparable(st.session_state.get(PINNED), spec)
     pinned_result = pinned and cache.synthesis(pinned)
-    synthetic: Readings | None
+    learning = synthesis is None and job.state is State.RUNNING and not as_group
+    preview = cache.preview(spec.task, job.worker) if learning else None
+    made = Made(spec, synthesis) if synthesis else None if preview is not None else _older(session, spec)
     if synthesis:
         st.session_state[_LAST] = spec
-        synthetic, caveat = synthesis.readings, None
-    else:
-        synthetic, caveat = _stand_in(session, spec, job)
-
-    if synthesis or caveat == _PREVIEW:
+    if synthesis or preview is not None:
         session.runs.trials.record(spec.task)
 
     guarantee = synthesis.guarantee if synthesis else spec.setting.guarantee(len(spec.selection.people))
-    advice = spec.setting.advice(len(spec.selection.people))
-
-    def heading() -> None:
-        guarantee_line(spec.setting, guarantee)
-        if advice and view.person is None:
-            st.warning(plain(advice), icon=":material/group:")
-        if synthesis:
-            finished_status(spec, synthesis, pinned if pinned_result else None, can_pin=view.person is not None)
-        else:
+    with st.container(gap="xsmall"):
+        _verdict(spec.setting, guarantee)
+        if advice := spec.setting.advice(len(spec.selection.people)):
+            st.markdown(f":orange[{plain(advice)}]")
+        if not synthesis:
             unfinished_status(session, spec, job)
-        if caveat:
-            st.markdown(caveat)
+        if preview is not None:
+            st.markdown(_PREVIEW)
+        elif made and not synthesis:
+            st.markdown(f":red-badge[Other settings] The curve and the scores are those of {made.spec.title}.")
 
     def attack() -> None:
         if synthesis:
             show_routine_attack(session, spec)
 
-    if view.person is None:
-        heading()
-        if synthetic is not None:
-            raw = session.dataset.readings(spec.selection)
-            show_group_result(raw, synthetic, view.scoring, presenting=session.concealing)
-        attack()
-    else:
+    def footer() -> None:
+        if synthesis:
+            finished_status(spec, synthesis, pinned if pinned_result else None, can_pin=not as_group)
+
+    details: Callable[[], None] | None = None
+    if as_group and made:
+        details = show_group(session, view, made, attack=attack, footer=footer)
+    elif not as_group and view.person:
         compared = pinned_result.readings if pinned_result and pinned != spec else None
-        show_person(session, view, view.person, synthetic, compared, heading=heading, attack=attack)
-        if advice:
-            st.warning(plain(advice), icon=":material/group:")
-    with st.container(border=True):
+        synthetic = made.synthesis.readings if made else preview
+        details = show_person(session, view, view.person, synthetic, compared, attack=attack, footer=footer)
+    left_out = ", and what was left out" if spec.selection.notes else ""
+    with st.expander(f"What is not protected{left_out}", key="details"):
         guarantee_details(spec.setting, guarantee)
-    for note in synthesis.notes if synthesis else ():
-        st.caption(plain(note))
+        if details:
+            details()
+        for note in (*(synthesis.notes if synthesis else ()), *spec.selection.notes):
+            st.caption(plain(session.screened(note)))
 
 
-def _stand_in(session: Session, spec: RunSpec, job: Job) -> tuple[Readings | None, str | None]:
-    """What to draw until the run is done, and the words that say it is not the result."""
-    if job.state is State.RUNNING and (preview := session.runs.cache.preview(spec.task, job.worker)) is not None:
-        return preview, _PREVIEW
+def _verdict(setting: Setting, guarantee: Guarantee) -> None:
+    with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+        guarantee_line(setting, guarantee)
+        if st.button("Start a release", type="primary", icon=":material/arrow_forward:", key="start_release"):
+            choose_setting(setting)
+            st.switch_page(page_file("release"))
+
+
+def _older(session: Session, spec: RunSpec) -> Made | None:
+    """What to draw until the run is done."""
     last = _comparable(st.session_state.get(_LAST), spec)
-    if last and (older := session.runs.cache.synthesis(last)):
-        return older.readings, f":red-badge[Other settings] The curve and the scores are those of {last.title}."
-    return None, None
+    older = last and session.runs.cache.synthesis(last)
+    return Made(last, older) if last and older else None
 
 
 def _comparable(other: RunSpec | None, spec: RunSpec) -> RunSpec | None:

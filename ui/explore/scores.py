@@ -1,10 +1,13 @@
 """The three gauges with their sentences."""
 
+import math
 from collections.abc import Callable
 
 import streamlit as st
 
+from core.evaluation.groups import GroupScore
 from core.evaluation.scores import ROUTINE_MAY_SHOW_FROM, UNRELATED_DAY_TP, Score, Scoring
+from core.privacy.guarantee import Guarantee, protection
 from core.text import counted
 
 from ..widgets.gauges import gauge_row
@@ -40,10 +43,43 @@ def score_panel(score: Score, pinned: Score | None, scoring: Scoring, attack: Ca
         gauge_row(
             "Balance (ratio)",
             score.ratio,
-            f"{scoring.weight:.0%} privacy score and {1 - scoring.weight:.0%} usefulness.",
+            _weights(scoring),
             help="The weighted mean of TP and TU. The weight is under More.",
             marks=pin_mark("ratio"),
         )
+
+
+def group_score_panel(score: GroupScore, guarantee: Guarantee, scoring: Scoring, attack: Callable[[], None]) -> None:
+    """New people match no one, so the privacy reading is the guarantee's own, which no trial can flatter."""
+    privacy = math.floor(100 * protection(guarantee.epsilon, guarantee.delta)) / 100
+    raw, synthetic = score.raw.mean_minutes, score.synthetic.mean_minutes
+    digits, none = 0 if raw >= 20 else 1, "" if raw else " With none to keep, TU is 1 or 0."
+    with st.container(gap="xsmall"):
+        gauge_row(
+            "Privacy (from ε)",
+            privacy,
+            "1 is a coin toss for any attacker." if guarantee.holds else "The library's own claim.",
+            help="The least share of a coin's wrong guesses that any attacker still makes about who took part. It "
+            "follows from ε alone, and cannot be compared with TP, which needs a synthetic self for each person.",
+        )
+        attack()
+        gauge_row(
+            "Usefulness (TU)",
+            score.tu,
+            f"{raw:,.{digits}f} tachycardia minutes a day raw, {synthetic:,.{digits}f} synthetic.{none}",
+            help="Tachycardia Utility of the mean minutes a day above the threshold, averaged within each person and "
+            "then over people: 1 when the two groups have the same mean, 0 when it is off by its own size.",
+        )
+        gauge_row(
+            "Balance (ratio)",
+            scoring.weight * privacy + (1 - scoring.weight) * score.tu,
+            _weights(scoring),
+            help="The weighted mean of the two gauges above. The weight is under More.",
+        )
+
+
+def _weights(scoring: Scoring) -> str:
+    return f"{scoring.weight:.0%} privacy, {1 - scoring.weight:.0%} usefulness."
 
 
 def _routine_sentence(score: Score) -> str:

@@ -1,4 +1,4 @@
-"""The line above the chart: what the job is doing, and what to do next."""
+"""The line beside the chart: what the job is doing, and what to do next."""
 
 import streamlit as st
 
@@ -32,7 +32,6 @@ def unfinished_status(session: Session, spec: RunSpec, job: Job) -> None:
 
 
 def finished_status(spec: RunSpec, synthesis: Synthesis, pinned: RunSpec | None, *, can_pin: bool) -> None:
-    # The buttons stay on the left: on the right, the chart's toolbar would cover them.
     with st.container(horizontal=True, vertical_alignment="center"):
         made = f"Trial made on {plain(synthesis.device)} in {max(synthesis.seconds, 0.01):.2f} s."
         st.caption(f"{made} Pinned: {pinned.title}." if pinned else made, width="content")

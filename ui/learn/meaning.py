@@ -7,7 +7,7 @@ from core.charts.lessons import HEIGHT, Axis, Bar, bars
 from core.charts.theme import ACCENT, SYNTHETIC
 from core.learn import units
 from core.learn.deployments import DEPLOYMENTS
-from core.privacy.guarantee import best_guess_rate, strength
+from core.privacy.guarantee import best_guess_rate
 from core.privacy.units import Unit
 from core.text import counted
 
@@ -34,8 +34,8 @@ def unit_lesson() -> None:
     rows = []
     for part in units.parts():
         own = part.epsilon(epsilon, unit)
-        colour = SYNTHETIC if strength(own) == "weak" else ACCENT
-        rows.append(Bar(part.name, 100 * best_guess_rate(own), f"ε = {own:,g}, {strength(own)}", colour))
+        colour = SYNTHETIC if best_guess_rate(own) > 0.99 else ACCENT
+        rows.append(Bar(part.name, 100 * best_guess_rate(own), f"ε = {own:,g}", colour))
     across = Axis("Was this part in the data? Most right guesses in 100", (0, 100))
     whole = units.parts()[-1].epsilon(epsilon, unit)
     with result:
@@ -50,10 +50,7 @@ def unit_lesson() -> None:
 def practice_lesson() -> None:
     words, control = st.columns([64, 36], gap="medium", vertical_alignment="bottom")
     words.header("What others have chosen", anchor=False)
-    words.markdown(
-        "By custom, ε up to 1 counts as very good, up to 10 as okay, and more as weak. But figures compare only with "
-        "their units. A budget that starts afresh each day adds up for anyone who takes part every day."
-    )
+    words.markdown("Figures compare only with their units, and a daily budget adds up.")
     with control:
         days = stops("Days on which someone takes part", (1, 7, 30, 90, 365), 30)
     rows = [

@@ -28,6 +28,12 @@ from .visitor import Visitor
 
 # A file of ours: an emoji or a Material icon would be fetched from another host.
 _ICON = Path(__file__).with_name("icon.svg")
+_LOGO = Path(__file__).with_name("logo.svg")
+# What the theme cannot set: Streamlit's captions are too faint to read, and its side margins waste a narrow screen.
+_STYLE = """<style>
+[data-testid="stCaptionContainer"] { opacity: 0.8 }
+.stMainBlockContainer { padding-inline: 2rem }
+</style>"""
 
 
 @contextmanager
@@ -36,6 +42,8 @@ def page(title: str, *, uses_data: bool = True) -> Iterator[Session]:
     st.set_page_config(page_title=f"{title} · Pulseveil", page_icon=str(_ICON), layout="wide")
     os.environ[PAGES_VARIABLE] = "1"
     ensure_navigation()
+    st.logo(str(_LOGO), size="large")
+    st.html(_STYLE)
     user = require_access()
     choices.read_url()
     adopt_import()

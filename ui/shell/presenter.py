@@ -28,9 +28,5 @@ def presenter_switch(session: Session) -> None:
         **choices.bound("present", session.presenting, encode=lambda on: on or None),
     )
     if session.presenting:
-        # The theme is the same for all visitors, so this cannot live in config.toml. The margins give up the room
-        # that the larger type takes, so that what fits a projector without the switch also fits with it.
-        st.html(
-            f"<style>html {{ font-size: {st.get_option('theme.baseFontSize') * TYPE_SCALE}px }} "
-            ".stMainBlockContainer { padding: 3.75rem 1.5rem 3rem }</style>"
-        )
+        # The theme is the same for all visitors, so this cannot live in config.toml.
+        st.html(f"<style>html {{ font-size: {st.get_option('theme.baseFontSize') * TYPE_SCALE}px }}</style>")

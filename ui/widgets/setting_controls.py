@@ -179,10 +179,10 @@ def _scoring_number(label: str, name: str, **options: Any) -> None:
 
 def pif_control(*, disabled: bool = False) -> None:
     meaning = (
-        "How far a synthetic slope must differ from the raw one to count as fully private; the paper uses 3. "
-        "It changes the score, not the data or its protection."
+        "The privacy impact factor: how far a synthetic slope must differ from the raw one to count as fully "
+        "private; the paper uses 3. It changes the score, not the data or its protection."
     )
-    label = "Privacy impact factor (PIF)"
+    label = "Privacy impact (PIF)"
     _scoring_number(label, "pif", slider=True, step=0.5, format="%g", disabled=disabled, help=meaning)
 
 

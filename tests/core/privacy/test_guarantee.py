@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from core.privacy.domain import Domain, bin_of
-from core.privacy.guarantee import epsilon_text, odds_sentence, percent_up, strength, value_sentence
+from core.privacy.guarantee import epsilon_text, odds_sentence, percent_up, protection, value_sentence
 from core.privacy.units import Unit
 
 
@@ -31,7 +31,7 @@ def test_a_shown_epsilon_is_rounded_up(epsilon, shown):
 
 
 def test_bands():
-    assert [strength(epsilon) for epsilon in (1, 1.1, 10, 11)] == ["very good", "okay", "okay", "weak"]
+    assert [round(protection(*pair), 3) for pair in ((0, 0), (1, 0), (0, 0.1), (50, 0))] == [1, 0.538, 0.9, 0]
 
 
 @pytest.mark.parametrize("threshold", [100, 103.5, 20, 250])

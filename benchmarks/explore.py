@@ -61,7 +61,7 @@ def interactions(tab: Tab, workspace: Workspace) -> dict[str, list[float]]:
         page.get_by_role("option").nth((turn + 1) % 2).click()
 
     actions = {
-        "PIF changed": (lambda turn: slide("Privacy impact factor", turn), [GAUGE]),
+        "PIF changed": (lambda turn: slide("Privacy impact", turn), [GAUGE]),
         "Individual changed": (pick, [GAUGE, CURVE]),
         "Cached ε chosen": (lambda turn: slide("Privacy budget", turn), [CURVE]),
     }

@@ -1,4 +1,4 @@
-"""Tour: five minutes for a board, on the simulated sample."""
+"""Tour: five minutes for a board, on simulated people."""
 
 from ui.shell.guard import page
 from ui.tour.guide import show_tour

@@ -77,6 +77,7 @@ def days_by_category(days: Mapping[str, Mapping[str, Floats]], *, height: int) -
 @layout
 def _categories_layout(height: int) -> alt.Chart:
     legend = alt.Legend(orient="top", symbolType="stroke", symbolStrokeWidth=2.5, symbolSize=600, offset=4)
+    below = alt.Legend(orient="bottom", symbolType="stroke", symbolStrokeWidth=2.5, symbolSize=600, offset=4)
     return (
         table("days")
         .mark_line(strokeWidth=2.5, aria=False)
@@ -84,7 +85,7 @@ def _categories_layout(height: int) -> alt.Chart:
             time_of_day(),
             heart_rate().title("Average heart rate (bpm)").scale(zero=False).axis(tickCount=6),
             alt.Color("source:N", title=None, scale=source_scale(), legend=legend),
-            alt.StrokeDash("group:N", title=None, sort=None, legend=legend),
+            alt.StrokeDash("group:N", title=None, sort=None, legend=below),
             tooltip=[*tooltips(source="Data", group="Group"), alt.Tooltip("rate:Q", title="bpm", format=".0f")],
         )
         .properties(height=height)

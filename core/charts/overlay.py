@@ -79,7 +79,9 @@ def _overlay_layout(names: tuple[str, ...], threshold: float, height: int) -> al
     y = heart_rate().scale(zero=False, padding=22, nice=False)
     y = y.axis(minExtent=_AXIS_WIDTH, maxExtent=_AXIS_WIDTH, tickCount=6)
     colour = coloured("series", {name: _COLOURS[name] for name in names})
-    colour = colour.legend(orient="top", symbolType="stroke", symbolStrokeWidth=3, values=list(names[::-1]), offset=4)
+    colour = colour.legend(
+        orient="top", symbolType="stroke", symbolStrokeWidth=3, symbolOpacity=1, values=list(names[::-1]), offset=4
+    )
     # With Shift, so that scrolling down the page does not get caught in the chart.
     zoom = alt.selection_interval(
         name="zoom", bind="scales", encodings=["x"], zoom="wheel![event.shiftKey || event.ctrlKey]"

@@ -108,5 +108,10 @@ def average_days(readings: Readings, column: Column) -> dict[str, Floats]:
     return {category: known_mean(np.array(days).T) for category, days in usual.items() if days}
 
 
+def first_curve(readings: Readings) -> Curve:
+    """One day to plot, of readings that are one person's."""
+    return _curves(day_curves(readings))[0]
+
+
 def _curves(people: People) -> list[Curve]:
     return [curve for days in people.values() for curve in days.values()]

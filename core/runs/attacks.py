@@ -99,7 +99,8 @@ class AttackSpec:
     def expected_seconds(self) -> float:
         """A rough wait on one core, with nothing cached."""
         first = RunSpec(self.dataset.hash, self.rounds.selections[0], self.setting)
-        attacking = _SECONDS_A_DAY_ATTACKED * len(first.selection.person_days)
+        # Where there are questions, people are measured once, and no day is attacked.
+        attacking = 0 if self.setting.questions else _SECONDS_A_DAY_ATTACKED * len(first.selection.person_days)
         return len(self.rounds.selections) * (first.expected_seconds(self.dataset) + attacking)
 
     def start(self, runs: Runs) -> None:

@@ -43,9 +43,11 @@ def test_a_first_visit_shows_an_overlay_and_pif_only_rescores(served, tab):
             return db.execute("SELECT count(*) FROM jobs").fetchone()[0]
 
     expect(page.get_by_text("An attacker picks people out")).to_be_visible()
+    assert len(tab.visible_words()) <= 150
+    assert tab.serious_faults() == []
     wait_until(lambda: not queued())
     results = runs.cache.usage()
-    page.get_by_role("slider", name="Privacy impact factor").press("Home")
+    page.get_by_role("slider", name="Privacy impact").press("Home")
     expect(reading_of(page, "Privacy score (TP)")).not_to_have_text(before)
     tab.settle()
     assert "pif=0.5" in page.url
@@ -85,7 +87,7 @@ def test_a_job_survives_a_reload_can_be_cancelled_and_shows_a_killed_worker(serv
                 for row in db.execute("SELECT worker FROM jobs WHERE state = 'running' AND payload LIKE '%dpctgan%'")
             ]
 
-    start, cancel = page.get_by_role("button", name="Start"), page.get_by_role("button", name="Cancel")
+    start, cancel = page.get_by_role("button", name=re.compile(r"Start$")), page.get_by_role("button", name="Cancel")
     expect(page.get_by_text("The model is still learning")).to_be_visible()
     (worker,) = training()
 
@@ -112,7 +114,7 @@ def test_back_returns_to_the_first_view_and_a_remote_control_works_after_the_swi
     tab.open(url)
     page = tab.page
     first = page.get_by_role("combobox", name="Generator").input_value()
-    tab.choose("Generator", "Plain noise")
+    tab.choose("Generator", "MWEM")
     page.go_back()
     tab.settle()
     expect(page.get_by_role("combobox", name="Generator")).to_have_value(first)

@@ -27,18 +27,19 @@ STATES = {
     "Explore": [
         ({}, "Routine similarity"),
         (NEAR_COPY, "presenter mode hides it too"),
-        ({"generator": "cohort"}, "No privacy score"),
-        ({"generator": "cohort", "people": "A"}, "real 1 person"),
+        ({"generator": "cohort"}, "Privacy (from ε)"),
+        ({"generator": "cohort", "people": "A"}, "Privacy (from ε)"),
+        ({"generator": "patients", "person": "A"}, "stands for no one"),
     ],
     "Compare": [
         ({"tab": "analyses"}, "analyses are"),
         *(({"tab": "figures", "figure": name, "individual": "each"}, None) for name in FIGURES),
     ],
     "Attack": [
-        ({"rounds": 6}, "The routine attack"),
+        ({"rounds": 6, "view": "evidence"}, "The routine attack"),
         ({"rounds": 6, "view": "lineup"}, "simulated people only"),
-        ({"rounds": 6, **NEAR_COPY}, "Worst off"),
-        ({"rounds": 6, "generator": "cohort"}, "Worst off"),
+        ({"rounds": 6, "view": "evidence", **NEAR_COPY}, "The routine attack"),
+        ({"rounds": 6, "generator": "cohort"}, "The best of"),
     ],
     "Request": [({}, "Recipients")],
     "Setting": [

@@ -1,4 +1,3 @@
-import pyarrow as pa
 import pytest
 from playwright.sync_api import expect
 
@@ -6,7 +5,7 @@ from core.data.readings import Readings
 from core.data.simulator import simulate
 from core.runs.service import Runs
 from tests.support.browser import running_app
-from tests.support.pages import run_until, text_of
+from tests.support.pages import everything_sent, run_until, text_of
 
 QUICK = {"generator": "laplace", "epsilon": 10, "rounds": 6}
 
@@ -23,16 +22,8 @@ def click(app, label):
     assert not app.exception
 
 
-def everything_sent(app):
-    """Text and tables of every element, with the charts' tables decoded."""
-    charts = app.get("vega_lite_chart")
-    tables = [pa.ipc.open_stream(each.data.data).read_all() for chart in charts for each in chart.proto.datasets]
-    elements = [str(node.proto) for node in app._tree if getattr(node, "proto", None) is not None]
-    return "".join([*elements, *(str(table.to_pydict()) for table in tables)])
-
-
 def test_results_evidence_and_presenter_mode(open_page, workspace):
-    choices = {"data": add(workspace, prefix="**patient**-"), **QUICK}
+    choices = {"data": add(workspace, prefix="**patient**-"), "view": "evidence", **QUICK}
     app = run_until(open_page("attack", **choices), "guessing would manage 1 in 4")
     assert "Worst off: ****patient**-" in text_of(app)
     assert any("\\*\\*patient" in block.value for block in app.markdown)
@@ -48,12 +39,12 @@ def test_results_evidence_and_presenter_mode(open_page, workspace):
             assert secret not in everything_sent(app)
         assert len(app.get("vega_lite_chart")) == charts
 
-    app = run_until(open_page("attack", **choices, view="tp"), "Here it misleads")
+    app = run_until(open_page("attack", **choices | {"view": "tp"}), "Here it misleads")
     assert "TP rewards jitter" in text_of(app)
 
 
 def test_with_one_day_it_explains_and_still_audits(open_page, workspace):
-    app = open_page("attack", data=add(workspace, days=1), trials=400, **QUICK | {"epsilon": 1})
+    app = open_page("attack", data=add(workspace, days=1), trials=400, view="audit", **QUICK | {"epsilon": 1})
     assert "nobody here has a second day" in text_of(app)
     click(app, "Run the audit")
     run_until(app, "found nothing against the claim of ε = 1 for one reading")
@@ -74,8 +65,8 @@ def test_a_cold_link_runs_the_attack_and_a_room_plays_the_lineup(tab, home):
     with running_app(home) as app:
         tab.open(f"{app.url}/attack?generator=laplace&epsilon=10&rounds=6")
         page = tab.page
-        expect(page.get_by_role("heading", name="guessing would manage 1 in 4")).to_be_visible()
-        page.get_by_role("tab", name="Line-up").click()
+        expect(page.get_by_role("heading", name="guessing manages 25")).to_be_visible()
+        page.get_by_text("Line-up", exact=True).click()
         expect(page.get_by_role("button", name="Pick D")).to_be_visible()
         expect(page.get_by_text("is theirs")).to_have_count(0)
         page.get_by_role("button", name="Pick A").click()

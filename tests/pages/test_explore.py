@@ -1,13 +1,15 @@
 import re
 
+import pyarrow as pa
 import pytest
 
 from core.data.pseudonyms import person_codes
 from core.data.readings import Readings
+from core.data.simulator import simulate
 from core.runs.pool import Pool
 from core.runs.service import Runs
 from tests.support.browser import wait_until
-from tests.support.pages import run_until, text_of
+from tests.support.pages import everything_sent, run_until, text_of
 from tests.support.tables import worn
 from ui.widgets.text import plain
 
@@ -31,7 +33,7 @@ def test_a_link_restores_the_selection_and_misleading_tp_is_flagged(open_page):
     assert re.search(r"\d+ tachycardia minutes in the raw data, \d+ in the synthetic", said)
 
     widget(app.number_input, "Difference hidden").set_value(1).run()
-    assert "over the full range it is **ε = 1900**: weak" in text_of(app)
+    assert "over the full range it is **ε = 1900**" in text_of(app)
     assert app.query_params["laplace.sensitivity"] in ("1", ["1"])
 
 
@@ -48,13 +50,15 @@ def test_a_slow_run_waits_for_a_click_and_the_old_result_is_marked(open_page):
     widget(app.button, "Pin").click().run()
     widget(app.select_slider, "Privacy budget").set_value(2.0).run()
     assert "Pinned: Plain noise (Laplace) at ε = 1 per reading" in text_of(run_until(app, DONE))
+    assert not any("SmartNoise" in label for label in widget(app.selectbox, "Generator").options)
+    widget(app.toggle, "Show the paper's reference").set_value(True).run()
     widget(app.selectbox, "Generator").set_value("smartnoise-dpctgan").run()
     said = text_of(app)
     assert "This run takes about" in said
     assert "Other settings] The curve and the scores are those of Plain noise (Laplace) at ε = 2" in said
     assert "Reference only" in said
     assert "right guesses" not in said
-    assert widget(app.button, "Start")
+    assert app.button(key="start_explore")
 
 
 def test_the_neighbouring_stops_are_computed_ahead(open_page, workspace):
@@ -71,7 +75,7 @@ def test_slow_runs_are_listed_on_any_page_in_any_tab_until_cancelled(open_page, 
     monkeypatch.setattr(Pool, "_tend", lambda pool: None)  # no worker starts
     for epsilon in (7, 10):
         app = open_page("explore", generator="smartnoise-dpctgan", epsilon=epsilon)
-        widget(app.button, "Start").click().run()
+        app.button(key="start_explore").click().run()
     app = open_page("learn")
     said = text_of(app)
     assert "at ε = 7 per" in said
@@ -105,6 +109,26 @@ def test_ids_stay_text_and_impossible_bounds_get_a_message(open_page, workspace)
     assert any(plain("![x](//host/x)") in caption.value for caption in app.caption)
     widget(app.number_input, "Lowest rate").set_value(240).run()
     assert "must be below the upper bound" in text_of(app)
+
+
+def test_enough_people_get_patients_by_group_and_an_audience_no_category_or_activity(open_page, workspace):
+    readings = simulate(people=30, days=1, seed=1, per_minute=True, groups=True, activity=True)
+    dataset = Runs(workspace).datasets.add(readings, "mine", groups='["Diagnosis=Control,Hyperthyroidism"]')
+    link = {"data": dataset.hash[:12], "epsilon": 3, "keep": "active_minutes"}
+
+    def sent(**more):
+        return everything_sent(run_until(open_page("explore", **link | more), DONE))
+
+    assert "Privacy (from ε): 0.09" in sent()  # twice 1 / (1 + e³)
+    for view in ({}, {"show": "answers"}):
+        assert "Hyperthyroidism" in sent(**view)
+    assert "Shading is activity" in sent(person="A")
+    for view in ({"show": "by0"}, {"show": "answers"}, {"person": "A"}):
+        assert "Hyperthyroidism" not in sent(**view, present=1)
+    chart = run_until(open_page("explore", **link, person="A", present=1), DONE).get("vega_lite_chart")[0]
+    tables = {each.name: pa.ipc.open_stream(each.data.data).read_pandas() for each in chart.proto.datasets}
+    assert tables["active"].empty
+    assert set(tables["lines"]["series"]) == {"Synthetic"}
 
 
 def test_presenter_mode_lists_no_real_date(open_page, workspace):

@@ -3,15 +3,17 @@ import re
 from core.data.curves import single_day_curves
 from core.data.sample import SAMPLE
 from core.data.simulator import simulate, simulated_people
+from core.data.simulator.people import DIAGNOSIS_BPM
 from core.evaluation.scores import Scoring, score_curves
 from core.generators.synthesis import synthesise
+from core.privacy.guarantee import best_guess_rate
 from core.privacy.randomness import SeededRandomness
 from core.runs.service import Runs
 from tests.support.browser import wait_until
 from tests.support.pages import run_until, text_of
 from ui.shell.data_in_use import sample_dataset
 from ui.tour.guide import STEPS
-from ui.tour.plan import COST_EPSILONS, EPSILON, NOISE_EPSILONS, WEARER, Tour
+from ui.tour.plan import EPSILON, NOISE_EPSILONS, WEARER, Tour
 
 
 def press(app, label):
@@ -42,23 +44,20 @@ def test_the_tour_is_made_during_its_first_step_and_its_claims_are_true(open_pag
     assert noisiest.score.tu == 0
     assert abs(busiest - day.workout) < 30
 
-    assert "This is the middle one" in press(app, "Next")
-    middle = float(app.metric[0].value)
-    assert abs(middle) < 0.25
-    assert "middle one" not in press(app, "Show another trial")
-    assert float(app.metric[0].value) >= middle
+    assert "New people do hide it" in press(app, "Next")
+    shown = app.get("vega_lite_chart")[0].proto.datasets
+    press(app, "Show another new person")
+    assert app.get("vega_lite_chart")[0].proto.datasets != shown
 
-    said = press(app, "Next")
-    noisy, synthetic = map(tour.report, tour.attacks)
+    assert "The best of 3 attacks" in press(app, "Next")
+    noisy, new = map(tour.report, tour.attacks)
     assert noisy.lead.beats_chance
-    assert "not shown to beat guessing" in said
-    assert "does better" in said
-    assert min(synthetic["count"].success, synthetic["level"].success) > 2 * synthetic.lead.chance
+    assert new.ceiling < best_guess_rate(EPSILON)
 
-    error = float(re.search(r"off by ([\d.]+) on average", press(app, "Next"))[1])
-    assert error < 3 / EPSILON < tour.count_error(min(COST_EPSILONS))
-    assert "no meaningful guarantee for a whole person" in press(app, "Next")
-    assert "This is what it costs" in press(app, "Back")
+    low, high = map(float, re.search(r"interval of (\S+) to (\S+) that", press(app, "Next")).groups())
+    assert 0 < low < DIAGNOSIS_BPM < high
+    assert "at most 73.2" in press(app, "Next")
+    assert "still gets the answer" in press(app, "Back")
 
 
 def test_a_step_that_was_cancelled_can_be_made_again(open_page, workspace, monkeypatch):

@@ -17,6 +17,7 @@ from streamlit.proto.BackMsg_pb2 import BackMsg
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 
 from core.workspace import HOME_VARIABLE
+from ui.shell.navigation import SECTIONS
 
 from .chromium import system_chromium
 
@@ -41,15 +42,15 @@ _WATCH_TIMERS = """{
 
 _VISIBLE_TEXT = """() => {
     const walker = document.createTreeWalker(document.querySelector(".stMain"), NodeFilter.SHOW_TEXT), texts = [];
-    const unread = "[data-testid=stIconMaterial], [role=img][translate=no], details:not([open]) > :not(summary), canvas";
+    const unread = "[data-testid=stIconMaterial], [role=img][translate=no], details:not([open]) > :not(summary)";
     while (walker.nextNode()) {
         const parent = walker.currentNode.parentElement;
         if (parent.checkVisibility({opacityProperty: true, visibilityProperty: true}) && !parent.closest(unread))
             texts.push(walker.currentNode.data);
     }
-    return [...texts, ...[...document.querySelectorAll(".stMain input[role=combobox]")].map(box => box.value)].join(" ");
+    document.querySelectorAll(".stMain input[role=combobox]").forEach(box => texts.push(box.value));
+    return texts.join(" ");
 }"""
-_STREAMLITS_FAULTS = ()
 
 expect.set_options(timeout=PATIENCE_MS)
 
@@ -155,11 +156,11 @@ class Tab:
         return [word for word in self.page.evaluate(_VISIBLE_TEXT).split() if any(map(str.isalpha, word))]
 
     def serious_faults(self):
-        """What axe-core finds serious or critical, apart from the markup of Streamlit's own widgets."""
+        """What axe-core finds serious or critical."""
         return [
             f"{fault['id']}: {node['html'][:200]} {node['failureSummary'][:200]}"
             for fault in Axe().run(self.page).response["violations"]
-            if fault["impact"] in ("serious", "critical") and fault["id"] not in _STREAMLITS_FAULTS
+            if fault["impact"] in ("serious", "critical")
             for node in fault["nodes"]
         ]
 
@@ -173,7 +174,10 @@ class Tab:
 
     def go(self, title):
         """Change page by the navigation bar."""
-        self.page.get_by_test_id("stTopNavLink").filter(has_text=title).first.click()
+        if section := next((name for name, pages in SECTIONS.items() if title.lower() in pages), None):
+            self.page.get_by_test_id("stTopNavSection").filter(has_text=section).first.click()
+        link = "stTopNavDropdownLink" if section else "stTopNavLink"
+        self.page.get_by_test_id(link).filter(has_text=title).first.click()
         expect(self.page.get_by_role("heading", name=title, level=1)).to_be_visible()
         self.settle()
 

@@ -3,6 +3,7 @@
 import time
 from contextlib import contextmanager
 
+import pyarrow as pa
 import streamlit as st
 from streamlit.testing.v1 import AppTest
 
@@ -43,3 +44,11 @@ def run_until(app, text, seconds=120):
         time.sleep(0.2)
         assert not app.run().exception, app.exception
     return app
+
+
+def everything_sent(app):
+    """Text and tables of every element, with the charts' tables decoded."""
+    charts = app.get("vega_lite_chart")
+    tables = [pa.ipc.open_stream(each.data.data).read_all() for chart in charts for each in chart.proto.datasets]
+    elements = [str(node.proto) for node in app._tree if getattr(node, "proto", None) is not None]
+    return "".join([*elements, *(str(table.to_pydict()) for table in tables)])

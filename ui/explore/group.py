@@ -8,9 +8,8 @@ import streamlit as st
 from core.arrays import Floats
 from core.charts.groups import FEWEST_TO_SHOW, days_by_category, group_days, minutes_by_person
 from core.charts.overlay import overlay
-from core.data.curves import Curve, day_curves
-from core.data.readings import Readings
-from core.evaluation.groups import GroupScore, average_days, score_groups
+from core.data.curves import day_curves
+from core.evaluation.groups import GroupScore, average_days, first_curve, score_groups
 from core.evaluation.scores import Scoring
 from core.generators.synthesis import Synthesis
 from core.questions.groups import EVERYONE, Column, Groups
@@ -26,7 +25,7 @@ from ..widgets.text import plain
 from .controls import View
 from .scores import group_score_panel
 
-CHART_SHARES = (67, 33)
+CHART_SHARES = (65, 35)
 _HEIGHT = 380
 
 
@@ -96,21 +95,16 @@ def _one_day(session: Session, view: View, person: str, made: Made) -> None:
     """The synthetic person goes by the place in the list alone, so that nothing links the two."""
     synthetic, curves = made.synthesis.readings, {}
     if synthetic.ids:
-        curves["Synthetic"] = _first_day(
-            synthetic, synthetic.ids[list(session.ids.values()).index(person) % len(synthetic.ids)]
-        )
+        place = list(session.ids.values()).index(person) % len(synthetic.ids)
+        curves["Synthetic"] = first_curve(synthetic.only([synthetic.ids[place]]))
     if not session.concealing:
         own = tuple(pair for pair in made.spec.selection.person_days if pair[0] == person)
-        curves["Raw"] = _first_day(session.dataset.readings(replace(made.spec.selection, person_days=own)), person)
+        curves["Raw"] = first_curve(session.dataset.readings(replace(made.spec.selection, person_days=own)))
     if curves:
         chart = overlay(curves, view.scoring.threshold, height=_HEIGHT + 30, activity=not session.concealing)
         draw(chart, alt="Raw and synthetic heart rate over the 24 hours")
     shaded = not session.concealing and any(curve.activity is not None for curve in curves.values())
     st.caption(f"The synthetic person is new, and stands for no one.{' Shading is activity.' * shaded}")
-
-
-def _first_day(readings: Readings, person: str) -> Curve:
-    return next(iter(day_curves(readings.only([person]))[person].values()))
 
 
 # These take half a second for a large cohort. The trial's key stands for its data too.

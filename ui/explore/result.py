@@ -9,12 +9,11 @@ from core.privacy.guarantee import Guarantee
 from core.runs.jobs import Job, State
 from core.runs.spec import RunSpec
 
-from ..shell.navigation import page_file
 from ..shell.session import Session
+from ..study.entry import take_to_study
 from ..widgets.guarantee_view import guarantee_details, guarantee_line
 from ..widgets.jobs import live
 from ..widgets.routine_attack import show_routine_attack
-from ..widgets.setting_controls import choose_setting
 from ..widgets.text import plain
 from .controls import View
 from .group import Made, show_group
@@ -47,7 +46,7 @@ def _show(session: Session, view: View, job: Job) -> None:
 
     guarantee = synthesis.guarantee if synthesis else spec.setting.guarantee(len(spec.selection.people))
     with st.container(gap="xsmall"):
-        _verdict(spec.setting, guarantee)
+        _verdict(session, spec.setting, guarantee)
         if advice := spec.setting.advice(len(spec.selection.people)):
             st.markdown(f":orange[{plain(advice)}]")
         if not synthesis:
@@ -81,12 +80,11 @@ def _show(session: Session, view: View, job: Job) -> None:
             st.caption(plain(session.screened(note)))
 
 
-def _verdict(setting: Setting, guarantee: Guarantee) -> None:
+def _verdict(session: Session, setting: Setting, guarantee: Guarantee) -> None:
     with st.container(horizontal=True, vertical_alignment="center", wrap=False):
         guarantee_line(setting, guarantee)
         if st.button("Start a release", type="primary", icon=":material/arrow_forward:", key="start_release"):
-            choose_setting(setting)
-            st.switch_page(page_file("release"))
+            take_to_study(session, setting)
 
 
 def _older(session: Session, spec: RunSpec) -> Made | None:

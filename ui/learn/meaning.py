@@ -27,10 +27,8 @@ def unit_lesson() -> None:
             "The unit", list(Unit), default=Unit.READING, required=True, format_func="One {}".format
         )
         epsilon = stops("ε for that unit", EPSILONS, 1.0)
-        st.caption(
-            "The parts are those of one simulated person's week. A part smaller than the unit counts twice: the unit "
-            "is taken out, and put back without it."
-        )
+        twice = "A part smaller than the unit counts twice: the unit is taken out, and put back without it."
+        st.caption("One simulated person's week.", help=twice)
     rows = []
     for part in units.parts():
         own = part.epsilon(epsilon, unit)
@@ -67,6 +65,7 @@ def practice_lesson() -> None:
     ]
     st.table(pd.DataFrame(rows), hide_index=True, border="horizontal", alt="ε in well-known deployments")
     st.caption(
-        "Sources: Damien Desfontaines' list of real-world uses of differential privacy, and OpenDP's deployments "
-        "registry. The links leave this machine. Daily figures are simply added, which gives an upper bound."
+        "The links leave this machine.",
+        help="Sources: Damien Desfontaines' list of real-world uses of differential privacy, and OpenDP's deployments "
+        "registry. Daily figures are simply added, which gives an upper bound.",
     )

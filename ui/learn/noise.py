@@ -57,8 +57,7 @@ def noise_lesson() -> None:
         f"A simulated clinic has {_COUNT} patients with an arrhythmia, or {_COUNT + 1} with you. It publishes the "
         "count plus noise. The more the two heaps of possible answers overlap, the less an answer says about you. "
         "A **small ε** (epsilon) means much noise and much overlap.\n\n**Laplace** noise keeps that promise always. "
-        "**Gaussian** noise allows a tiny exception, δ (delta), here one in a million. It needs more noise for one "
-        "answer, but less over very many.",
+        "**Gaussian** allows a one-in-a-million exception, δ.",
     )
     with controls:
         epsilon = stops("ε for one whole person", EPSILONS, 1.0)
@@ -113,8 +112,8 @@ def budget_lesson() -> None:
         "Noise wears off, so keep a budget",
         f"Someone knows that {known} of a simulated ward's patients have an arrhythmia, and wonders about one more. "
         f"Each noisy count costs ε = {averaging.EPSILON_EACH:g} for one whole person and tells little. But fresh "
-        "noise averages away, and the costs add up. A **budget** stops answering once they reach a limit. The Release "
-        "page keeps one for each study.",
+        "noise averages away, and the costs add up. A **budget** stops answering once they reach a limit. Each "
+        "study has one.",
     )
     with controls:
         questions = stops("Times the question is asked", (1, 2, 4, 10, 25, 50, 100, 200, 400), 100)

@@ -4,8 +4,8 @@ import threading
 
 import streamlit as st
 
-from core.data.datasets import Dataset
-from core.data.sample import SAMPLE_NAME, sample_readings
+from core.data.datasets import SIMULATED_HASHES, Dataset
+from core.data.sample import SAMPLE_NAME, add_cohort, sample_readings
 from core.runs.service import Runs
 from core.studies.identity.successors import successor
 
@@ -26,6 +26,13 @@ def sample_dataset(runs: Runs) -> Dataset:
         return runs.datasets.add(sample_readings(), SAMPLE_NAME, simulated=True)
 
 
+def cohort_dataset(runs: Runs) -> Dataset:
+    """The simulated group. Making it takes seconds, so a stored one is looked for first."""
+    with _ADDING_SAMPLE:
+        stored = (each for each in runs.datasets.all() if each.hash in SIMULATED_HASHES and each.has_activity)
+        return next(stored, None) or add_cohort(runs.datasets)
+
+
 def dataset_in_use(runs: Runs, visitor: Visitor) -> Dataset:
     """It is always put in the URL, so that a choice in another tab leaves this one alone."""
     datasets, named = runs.datasets.all(), choices.get("data")
@@ -39,7 +46,9 @@ def dataset_in_use(runs: Runs, visitor: Visitor) -> Dataset:
         st.session_state[_NOTICE] = _FOLLOWED
     else:
         dataset = next((each for each in datasets if each.is_sample), None) or sample_dataset(runs)
-        st.session_state[_NOTICE] = _why_the_sample(runs, wanted, others=not all(d.is_sample for d in datasets))
+        st.session_state[_NOTICE] = _why_the_sample(
+            runs, wanted, others=any(d.hash not in SIMULATED_HASHES for d in datasets)
+        )
     if wanted and wanted != dataset.hash[:HASH_IN_URL]:
         choose_dataset(dataset)
     else:

@@ -32,6 +32,7 @@ _LOGO = Path(__file__).with_name("logo.svg")
 # What the theme cannot set: Streamlit's captions are too faint to read, and its side margins waste a narrow screen.
 _STYLE = """<style>
 [data-testid="stCaptionContainer"] { opacity: 0.8 }
+button kbd { color: inherit !important; opacity: 1 !important }
 .stMainBlockContainer { padding-inline: 2rem }
 </style>"""
 

@@ -1,1 +1,1 @@
-"""The guided tour. It always shows the simulated sample, whichever dataset is chosen."""
+"""The guided tour. It always shows simulated people, whichever dataset is chosen."""

@@ -1,6 +1,4 @@
-"""The first three steps: one day raw, with plain noise, and synthetic."""
-
-from statistics import fmean
+"""The first three steps: one day raw, with plain noise, and a new person's."""
 
 import numpy as np
 import streamlit as st
@@ -8,11 +6,13 @@ import streamlit as st
 from core.charts.story import day_story
 from core.data.clock import time_text
 from core.data.curves import Curve
+from core.data.selection import Selection
 from core.evaluation.attacks.times import read_times
+from core.evaluation.groups import first_curve
 
 from ..widgets.charts import draw
 from ..widgets.slides import slide
-from .plan import CHART_HEIGHT, EPSILON, NOISE_EPSILONS, TRIALS, Tour
+from .plan import CHART_HEIGHT, EPSILON, NOISE_EPSILONS, Tour
 
 _SIMILARITY = "Routine similarity is 1 for the same day, and around 0 for an unrelated one."
 _TURN = "tour_turn"
@@ -23,7 +23,8 @@ def raw_day(tour: Tour) -> None:
         "A raw day gives away a routine",
         "This is one simulated person's heart rate, with no name on it. A short program still reads off when they got "
         "up, worked out and went to bed. A colleague or a neighbour could recognise that day.\n\nThe researchers want "
-        "far less: how many minutes the heart beat faster than 100 a minute, called **tachycardia minutes**.",
+        "far less: the resting rate, or how many minutes "
+        "the heart beat faster than 100 a minute, called **tachycardia minutes**.",
     )
     with left:
         st.metric("Tachycardia minutes", f"{tour.raw.tachycardia_minutes():,}")
@@ -54,30 +55,22 @@ def plain_noise(tour: Tour) -> None:
         st.caption(f"The times are read off the noisy day alone. {_SIMILARITY}")
 
 
-def synthetic_day(tour: Tour) -> None:
+def new_people(tour: Tour) -> None:
+    made = tour.synthesis(tour.patients).readings
     left, right = slide(
-        "A time-blind synthetic day does hide it",
-        "The Time-blind generator is never told when anything happened. It counts the tachycardia minutes and "
-        f"the group's rates, adds noise (ε = {EPSILON:g} for one minute of one person), and makes up a new day from "
-        "those. Any likeness to the real routine is chance.",
+        "New people do hide it",
+        f"Take {len(tour.group.people)} simulated patients. Keep only the group totals that the researcher needs, add "
+        f"noise that covers **one whole person** (ε = {EPSILON:g}), and invent new people who match those totals.\n\n"
+        "Nobody's times of day are kept, so any likeness to a routine is chance.",
     )
-    trials = sorted(map(tour.trial, tour.synthetic()), key=lambda trial: trial.score.routine_similarity or 0)
-    alike = [trial.score.routine_similarity or 0 for trial in trials]
-    with left:
-        scores = st.container()
-        if st.button("Show another trial", icon=":material/casino:", size="small"):
-            st.session_state[_TURN] = st.session_state.get(_TURN, 0) + 1
-    turn = st.session_state.get(_TURN, 0) % TRIALS
-    shown = (TRIALS // 2 + turn) % TRIALS
-    trial = trials[shown]
-    with scores:
-        _scores(alike[shown], trial.score.raw_minutes, trial.score.synthetic_minutes)
+    number = st.session_state.get(_TURN, 0)
+    raw = tour.group.readings(Selection(tour.patients.selection.person_days[:1]))
+    new = made.only([made.ids[number % len(made.ids)]])
+    curves = {"One patient": first_curve(raw), "A new person": first_curve(new)}
+    turn = {_TURN: number + 1}
+    left.button("Show another new person", icon=":material/casino:", on_click=st.session_state.update, args=(turn,))
     with right:
-        _chart({"Raw": tour.raw, "Synthetic": trial.curve}, {}, "The raw day and a synthetic one")
-        st.caption(
-            f"Over {TRIALS} trials, routine similarity runs from {alike[0]:.2f} to {alike[-1]:.2f} and averages "
-            f"{fmean(alike):.2f}. {'' if turn else 'This is the middle one.'}"
-        )
+        _chart(curves, {}, "A patient's day and a new person's")
 
 
 def _scores(similarity: float, raw_minutes: int, minutes: int) -> None:

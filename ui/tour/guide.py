@@ -28,9 +28,9 @@ class Step:
 STEPS = {
     1: Step("A raw day", days.raw_day),
     2: Step("Plain noise", days.plain_noise, Tour.noise_tasks),
-    3: Step("A synthetic day", days.synthetic_day, Tour.synthetic_tasks),
+    3: Step("New people", days.new_people, Tour.patients_tasks),
     4: Step("An attack", verdict.attack, Tour.attack_tasks),
-    5: Step("The cost", verdict.cost, Tour.cost_tasks),
+    5: Step("The answer", verdict.answer, Tour.patients_tasks),
     6: Step("Your decision", verdict.decision),
 }
 
@@ -52,26 +52,28 @@ def show_tour(session: Session) -> None:
     tour = Tour(session.runs, sample_dataset(session.runs))
     number = choices.chosen("step", list(STEPS), 1)
     _steering(number)
-    step, tasks = STEPS[number], {number: step.tasks(tour) for number, step in STEPS.items()}
-    # Everything is asked for at once, the step on screen first, and is made while the first step is being told.
-    wanted = [*tasks[number], *(task for other in STEPS if other != number for task in tasks[other])]
+    step = STEPS[number]
+    tasks = step.tasks(tour)
 
     def request(retry: bool = False) -> None:
-        session.runs.want(session.owner("tour"), wanted, Priority.SOON, retry=retry)
+        session.runs.want(session.owner("tour"), tasks, Priority.SOON, retry=retry)
 
     def show(jobs: list[Job]) -> None:
         if all(job.state is State.DONE for job in jobs):
             with st.container(key=f"step_{number}"):
                 step.show(tour)
         elif any(job.active for job in jobs):
-            parts = session.runs.jobs([part for task in tasks[number] for part in (*task.needs, task)])
-            progress_row(parts, "Making this step", None, lambda: session.runs.queue.cancel(tasks[number]), key="tour")
+            parts = session.runs.jobs([part for task in tasks for part in (*task.needs, task)])
+            progress_row(parts, "Making this step", None, lambda: session.runs.queue.cancel(tasks), key="tour")
         else:
             st.warning(plain(next((job.message for job in jobs if job.message), "This step's runs were stopped.")))
             st.button("Retry", type="primary", icon=":material/play_arrow:", on_click=request, args=(True,))
 
     request()
-    live(session, tasks[number], show)
+    live(session, tasks, show)
+    # The other steps are made while this one is being told. They come last, since the group takes seconds to simulate.
+    later = [task for other in STEPS.values() for task in other.tasks(tour)]
+    session.runs.want(session.owner("tour-ahead"), list({task.key: task for task in later}.values()), Priority.SOON)
 
 
 def _steering(number: int) -> None:

@@ -2,26 +2,31 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from statistics import fmean
 
 from core.data.curves import Curve, single_day_curves
 from core.data.datasets import Dataset
 from core.data.selection import Request, Selection, select
+from core.data.simulator.people import DIAGNOSES
 from core.errors import InputError
 from core.evaluation.attacks.results import AttackReport
 from core.evaluation.scores import Score, Scoring, score_curves
 from core.generators.setting import Setting
+from core.generators.synthesis import Synthesis
 from core.learn.units import WEARER
+from core.questions.groups import Column
 from core.runs.attacks import AttackSpec
 from core.runs.service import Runs
 from core.runs.spec import RunSpec
 from core.runs.task import Task
 
+from ..shell.data_in_use import cohort_dataset
+
 CHART_HEIGHT = 420
-EPSILON = 1.0
+EPSILON = 2.0
 NOISE_EPSILONS = (1.0, 5.0, 10.0)
-COST_EPSILONS = (0.1, 0.3, 1.0, 3.0)
-TRIALS = 9  # one trial can be lucky; an odd number has a middle one
+MEASURE = "resting_rate"
+DIAGNOSIS = Column("Diagnosis", tuple(DIAGNOSES))
+_ROUNDS = 10
 _GONE = "The tour's results have just been cleared from the cache. Reload the page to make them again."
 
 
@@ -47,37 +52,38 @@ class Tour:
     def noisy(self, epsilon: float) -> RunSpec:
         return RunSpec(self.sample.hash, self.selection, Setting.of("laplace", epsilon))
 
-    def synthetic(self, epsilon: float = EPSILON) -> list[RunSpec]:
-        setting = Setting.of("timeblind", epsilon)
-        return [RunSpec(self.sample.hash, self.selection, setting, seed) for seed in range(TRIALS)]
+    @cached_property
+    def group(self) -> Dataset:
+        return cohort_dataset(self.runs)
+
+    @cached_property
+    def patients(self) -> RunSpec:
+        setting = Setting.of("patients", EPSILON, options={"keep": MEASURE, "groups": DIAGNOSIS.text})
+        return RunSpec(self.group.hash, select(self.group.days, Request(), all_days=True), setting)
 
     @cached_property
     def attacks(self) -> list[AttackSpec]:
-        """On plain noise, and on synthetic days."""
-        return [AttackSpec.of(self.sample, spec.setting) for spec in (self.noisy(EPSILON), self.synthetic()[0])]
+        """On plain noise, and on new people."""
+        noisy = AttackSpec.of(self.sample, self.noisy(NOISE_EPSILONS[1]).setting)
+        return [noisy, AttackSpec.of(self.group, self.patients.setting, rounds=_ROUNDS)]
 
     def noise_tasks(self) -> list[Task]:
         return [self.noisy(epsilon).task for epsilon in NOISE_EPSILONS]
 
-    def synthetic_tasks(self) -> list[Task]:
-        return [spec.task for spec in self.synthetic()]
+    def patients_tasks(self) -> list[Task]:
+        return [self.patients.task]
 
     def attack_tasks(self) -> list[Task]:
         return [attack.task for attack in self.attacks]
 
-    def cost_tasks(self) -> list[Task]:
-        return [spec.task for epsilon in COST_EPSILONS for spec in self.synthetic(epsilon)]
-
-    def trial(self, spec: RunSpec) -> Trial:
+    def synthesis(self, spec: RunSpec) -> Synthesis:
         if (synthesis := self.runs.cache.synthesis(spec)) is None:
             raise InputError(_GONE)
-        curve = single_day_curves(synthesis.readings.only([WEARER]))[WEARER]
-        return Trial(curve, score_curves(self.raw, curve, Scoring()))
+        return synthesis
 
-    def count_error(self, epsilon: float) -> float:
-        """By how many tachycardia minutes the synthetic days miss, on average."""
-        scores = [self.trial(spec).score for spec in self.synthetic(epsilon)]
-        return fmean(abs(score.synthetic_minutes - score.raw_minutes) for score in scores)
+    def trial(self, spec: RunSpec) -> Trial:
+        curve = single_day_curves(self.synthesis(spec).readings.only([WEARER]))[WEARER]
+        return Trial(curve, score_curves(self.raw, curve, Scoring()))
 
     def report(self, attack: AttackSpec) -> AttackReport:
         if (report := attack.report(self.runs)) is None:

@@ -1,81 +1,89 @@
-"""The last three steps: what an attacker still manages, what the protection costs, and what is left to decide."""
+"""The last three steps: what an attacker still manages, what the researcher gets, and what is left to decide."""
 
 import streamlit as st
 
 from core.charts.lessons import Axis, Bar, bars
 from core.charts.theme import MUTED, RAW, SYNTHETIC
+from core.data.simulator.people import DIAGNOSIS_BPM
 from core.evaluation.attacks import wording
 from core.evaluation.attacks.results import AttackResult
-from core.privacy.guarantee import odds_sentence
+from core.privacy.guarantee import guesses_text
+from core.questions.planner import forecast
+from core.questions.wording import margin_text
 
 from ..shell.navigation import page_file
 from ..widgets.charts import draw
+from ..widgets.guarantee_view import guarantee_details
 from ..widgets.slides import slide
-from ..widgets.text import bullets, plain
-from .plan import CHART_HEIGHT, COST_EPSILONS, EPSILON, TRIALS, Tour
+from ..widgets.text import text_table
+from .plan import CHART_HEIGHT, DIAGNOSIS, EPSILON, Tour
+
+_CHOICES = (0.5, 1.0, EPSILON, 3.0)
 
 
 def attack(tour: Tour) -> None:
-    noisy, synthetic = map(tour.report, tour.attacks)
-    lead = synthetic.lead
-    left, right = slide(
-        "We tried to pick people out",
-        f"An attacker knows the routines of {synthetic.people} simulated people from their other days, and is handed "
-        "one new day of each, without names. Whose is which?",
+    noisy, new = map(tour.report, tour.attacks)
+    _, right = slide(
+        "We tried to find people",
+        f"**Plain noise.** {wording.headline(noisy.lead)}\n\n**New people.** {wording.summary(new)}",
     )
-    with left:
-        st.markdown(f"On synthetic days, this attack is **{wording.finding(lead).lower()}**.")
-        if stronger := wording.stronger_attack(synthetic):
-            st.warning(f"{stronger} That count is what we share, and in so small a group the resting rate shows too.")
-    rows = [
-        Bar("Raw days", lead.raw, wording.times_in(lead.raw), RAW, (lead.raw_low, lead.raw_high)),
-        _success(f"Plain noise, ε = {EPSILON:g} for one reading", noisy.lead, MUTED),
-        _success(f"Synthetic days, ε = {EPSILON:g} for one minute", lead, SYNTHETIC),
-    ]
-    across = Axis("Picked out by their routine, with a 95% interval", (0, 1), "%")
     with right:
-        chart = bars(rows, across, mark=(lead.chance, "guessing"), height=CHART_HEIGHT - 20)
-        draw(chart, alt="How often the attacker picks people out of raw, noisy and synthetic days")
+        _attack_bars("Plain noise", noisy.lead, MUTED, f"Picked out among {noisy.people} people")
+        _attack_bars("New people", new.lead, SYNTHETIC, f"Told who took part, among {new.people}")
         st.caption(wording.CAVEAT)
 
 
-def _success(name: str, result: AttackResult, colour: str) -> Bar:
-    return Bar(name, result.success, wording.times_in(result.success), colour, (result.low, result.high))
+def _attack_bars(name: str, result: AttackResult, colour: str, title: str) -> None:
+    rows = [
+        Bar("Raw data", result.raw, f"{result.raw:.0%}", RAW, (result.raw_low, result.raw_high)),
+        Bar(name, result.success, f"{result.success:.0%}", colour, (result.low, result.high)),
+    ]
+    chart = bars(rows, Axis(title, (0, 1), "%"), mark=(result.chance, "guessing"), height=CHART_HEIGHT // 2 + 10)
+    draw(chart, alt=f"{title}: raw data against {name.lower()}")
 
 
-def cost(tour: Tour) -> None:
-    errors = {epsilon: tour.count_error(epsilon) for epsilon in COST_EPSILONS}
+def answer(tour: Tour) -> None:
+    estimates, (control, ill) = tour.synthesis(tour.patients).estimates, DIAGNOSIS.values
+    found = next(each for each in estimates if each.statistic == "difference")
+    value, low, high = -found.value, -found.high, -found.low
     _, right = slide(
-        "This is what it costs",
-        f"**Some accuracy.** The true count is {tour.raw.tachycardia_minutes()} minutes. At ε = {EPSILON:g} for one "
-        f"minute, the synthetic count is off by {errors[EPSILON]:.1f} on average. A smaller ε protects more, and blurs "
-        "the count more.\n\n**Every other question.** The times of day are made up. No one can study sleep, "
-        "exercise or the length of episodes in this data, and recipients must be told so.",
+        "The researcher still gets the answer" if low > 0 else "The researcher gets an honest interval",
+        f"*Is the resting rate higher with {ill.lower()}?* The release says by **{value:.1f} bpm**, with a 95% "
+        f"interval of {low:.1f} to {high:.1f} that covers noise and sampling. The simulator's true difference is "
+        f"{DIAGNOSIS_BPM:g}.\n\n**The cost:** a wider interval, and all that was not asked for is invented.",
     )
     rows = [
-        Bar(f"ε = {epsilon:g} for one minute", error, f"off by {error:.1f}", SYNTHETIC if epsilon == EPSILON else MUTED)
-        for epsilon, error in errors.items()
+        Bar("The simulated truth", DIAGNOSIS_BPM, f"{DIAGNOSIS_BPM:g} bpm", RAW),
+        Bar("From the release", value, f"{value:.1f} bpm", SYNTHETIC, (low, high)),
     ]
+    across = Axis(f"Resting rate: {ill} minus {control} (bpm)", (min(low, 0), max(high, DIAGNOSIS_BPM) + 2))
     with right:
-        chart = bars(rows, Axis("Error in the day's tachycardia minutes"), height=CHART_HEIGHT - 20)
-        draw(chart, alt="The error of the synthetic count at each ε")
-        st.caption(f"Each bar is the average of {TRIALS} trials of the Time-blind generator on the same simulated day.")
+        draw(bars(rows, across, height=CHART_HEIGHT - 120), alt="The true difference, and the released one")
+        questions = tour.patients.setting.questions
+        assert questions
+        detectable = forecast(questions, len(tour.group.people), EPSILON)[-1].detectable
+        st.caption(f"This is one trial. At ε = {EPSILON:g}, four in five find a difference of {detectable:.1f} bpm.")
 
 
 def decision(tour: Tour) -> None:
-    guarantee = tour.synthetic()[0].setting.guarantee(len(tour.selection.people))
+    setting, people = tour.patients.setting, len(tour.group.people)
+    assert setting.questions
     left, right = slide(
         "What a board decides",
-        "1. **Is this count all that the study needs?**\n"
-        "2. **Is the unit enough?** To cover whole people takes the New people generator, and a far larger group.\n"
-        "3. **Is what stays exposed acceptable,** for these recipients?\n"
-        "4. **How much ε in all,** for that unit? Every release adds to it.",
+        "1. **Is this question all that the study needs?**\n"
+        "2. **Which ε** answers it well enough?\n"
+        "3. **Are those odds acceptable,** for these recipients?\n"
+        "4. **How much ε in all?** Every release adds to it.\n\nThen approve, set conditions, or reject.",
     )
     with left, st.container(horizontal=True):
-        for name, label in (("explore", "Try it"), ("release", "Set a budget"), ("learn", "Learn more")):
+        for name, label in (("explore", "Try it"), ("request", "Start a release"), ("learn", "Learn more")):
             st.page_link(page_file(name), label=label, icon=":material/arrow_forward:")
-    with right, st.container(border=True, gap="xsmall"):
-        st.markdown(
-            f"**Promised: {guarantee.headline}.** {odds_sentence(guarantee.epsilon, guarantee.unit, guarantee.delta)}"
+    planned = {epsilon: forecast(setting.questions, people, epsilon)[-1] for epsilon in _CHOICES}
+    with right:
+        text_table(
+            ["ε for one whole person", "Each group's resting rate", "Right guesses in 100 on who took part"],
+            ([f"{e:g}", margin_text(each.within, each.measure), guesses_text(e)] for e, each in planned.items()),
         )
-        st.markdown("**Not protected:**\n" + bullets(map(plain, guarantee.unprotected)))
+        st.caption("A coin gets 50.")
+        with st.expander("What is not protected"):
+            guarantee_details(setting, setting.guarantee(people))

@@ -21,7 +21,7 @@ def draw(chart: Figure, *, alt: str, **options: Any) -> Any:
     """`alt` says what the chart shows, for screen readers. Other options are those of `st.vega_lite_chart`."""
     size = round(_FONT_SIZE * (TYPE_SCALE if choices.chosen_flag("present") else 1))
     fonts = {"labelFontSize": size, "titleFontSize": size, "labelColor": "currentColor", "titleColor": "currentColor"}
-    config = {"axis": fonts, "legend": fonts, "header": fonts}
+    config = {"axis": fonts, "legend": fonts, "header": fonts, "mark": {"aria": False}}  # `alt` speaks for them
     spec = deepcopy(chart.layout) | {"config": config, "datasets": dict(chart.tables)}
     options.setdefault("width", "stretch")
     return st.vega_lite_chart(spec=spec, alt=alt, **options)

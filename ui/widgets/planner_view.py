@@ -75,7 +75,7 @@ def wish_controls(questions: Questions) -> dict[str, float]:
                 step=1.0,
                 format="%g",
                 placeholder="Any",
-                width=190,
+                width=150,
                 **choices.bound("within", wishes.get(name), encode=partial(changed, name), scope=name),
             )
     return wishes

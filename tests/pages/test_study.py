@@ -1,5 +1,6 @@
 """The pages of a study under AppTest. The whole path, with its actions, is in the browser's journey."""
 
+import shutil
 from dataclasses import replace
 
 import psutil
@@ -19,15 +20,18 @@ from core.studies.background.actions import DIED, Action, Actions, Details
 from core.studies.catalogue import all_studies, edit_study, find_draft, find_study, save_draft
 from core.studies.ledger.charging import Order
 from core.studies.ledger.contents import StoredSetting, Terms
+from core.studies.ledger.database import Ledger
 from core.studies.ledger.history import history_of
 from core.studies.ledger.records import Ruling
 from core.studies.request.planning import plan_release, with_request
 from core.studies.study_data import study_dataset, use_dataset
 from core.studies.withdrawal.withdrawing import withdraw
+from core.workspace import Workspace
 from tests.pages.test_compare import finished
 from tests.support.browser import wait_until
 from tests.support.pages import run_until, text_of
 from tests.support.studies import IDS, approved, chosen, group, new_study, release, renamed, spent, timeblind
+from ui.shell.navigation import ROOT
 
 
 def named(widgets, label):
@@ -340,3 +344,14 @@ def test_a_setting_from_compare_opens_the_setting_in_a_study_that_has_released(o
     assert [app.session_state["choices"][name] for name in ("own_setting", "epsilon")] == ["1", "5"]
     named(open_page("setting", criteria=app.session_state["choices"]["criteria"]).button, "Make them").click().run()
     assert find_study(ledger, "trial").terms.criteria == Criteria(min_tu=0.7, max_epsilon=10)
+
+
+def test_every_page_opens_on_the_studies_of_the_first_version(open_page, home):
+    shutil.unpack_archive(ROOT / "tests" / "fixtures" / "workspace-0.1.0.zip", home)
+    ledger = Ledger(Workspace.open())
+    for study in all_studies(ledger):
+        for page in ("request", "setting", "board", "release", "studies"):
+            assert not open_page(page, study=study.id).error
+        named(open_page("request", study=study.id).button, "Save").click().run()
+        assert find_study(ledger, study.name).terms == study.terms
+    assert open_page("release", study=1).get("download_button")

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from scipy import stats
@@ -5,8 +7,10 @@ from scipy import stats
 from core.comparisons.recommendation import assess, recommend
 from core.evaluation.criteria import Criteria
 from core.evaluation.outcomes import describe, distinguishable, epsilon_basis, mean_interval
+from core.evaluation.request import StudyRequest
 from core.generators.setting import Setting
 from core.privacy.units import Unit
+from core.questions.estimates import Estimate
 from tests.support.comparisons import attack_report, outcome
 
 GOOD, POOR = [95, 97, 100, 103, 96], [40, 50, 45, 60, 55]
@@ -123,3 +127,15 @@ def test_intervals_and_differences_agree_with_scipy():
         first, second = chance.normal(0.5, 0.02, 6), chance.normal(0.54, 0.05, 9)
         assert mean_interval(first)[1:] == pytest.approx(stats.t.interval(0.95, 5, first.mean(), stats.sem(first)))
         assert distinguishable(first, second) == (stats.ttest_ind(first, second, equal_var=False).pvalue < 0.05)
+
+
+def test_patients_goes_before_cohort_where_it_answers_the_request():
+    made = outcome("patients", 3, [100] * 5, options={"keep": "minutes"})
+    estimates = [Estimate("minutes", "mean", "all", 100, 80, 120)]
+    outcomes = [replace(made, trials=tuple(replace(each, estimates=estimates) for each in made.trials))]
+    outcomes.append(outcome("cohort", 1, [100] * 5))
+    advice = recommend(outcomes, Unit.PERSON, USEFUL)
+    assert advice.best.outcome is outcomes[0]
+    assert "no error bars" in advice.notes[0]
+    finer = StudyRequest(keep="minutes", within={"minutes": 10})
+    assert recommend(outcomes, Unit.PERSON, USEFUL, finer).best.outcome is outcomes[1]

@@ -122,8 +122,7 @@ def run_fetch(arguments: Namespace) -> None:
     history = history_of(ledger, study)
     release = history.release(arguments.release)
     fetch_to_folder(ledger, release, arguments.out)
-    if withdrawn := [person for person in release.people if person in history.withdrawals]:
-        note(f"Warning: this release was made before {listed(withdrawn)} withdrew. Do not pass it on to anyone new.")
+    note(*(f"Warning: {each}" for each in summary.fetch_warnings(history, release)))
     print(f"Wrote release {release.number} to {arguments.out}. Nothing was charged.")
 
 

@@ -2,6 +2,7 @@
 
 import argparse
 
+from ..data.datasets import Datasets
 from ..errors import InputError
 from ..generators.setting import Setting
 from ..questions.questions import Questions
@@ -11,6 +12,7 @@ from ..studies.ask.mean_errors import can_compare, compare_errors
 from ..studies.ask.queries import UNDERCOUNT, Query
 from ..studies.catalogue import find_study
 from ..studies.chosen_data import ChosenData, LoadedData, choose_data
+from ..studies.identity.spelling import roster
 from ..studies.ledger.charging import Order
 from ..studies.ledger.cost import Cost
 from ..studies.ledger.database import Ledger
@@ -22,6 +24,7 @@ from ..studies.release.fetching import check_folder, fetch_to_folder
 from ..studies.release.releasing import check_release, release
 from ..studies.study_data import study_hashes
 from ..studies.summary import charge_json, cost_sentences, is_success, outcome_sentence
+from ..studies.withdrawal.returning import find_withdrawn, store_without_withdrawn
 from ..text import listed
 from ..workspace import Workspace
 from .arguments import groups_from, request_from, setting_from
@@ -53,13 +56,29 @@ def keep_columns(arguments: argparse.Namespace, questions: Questions | None) -> 
 
 def data_from(arguments: argparse.Namespace, ledger: Ledger, study: Study) -> ChosenData:
     request, imported = request_from(arguments), read_inputs(arguments.files, arguments)
-    data = choose_data(ledger, study, LoadedData.imported(imported, arguments.files[0].name), request)
+    source = LoadedData.imported(imported, arguments.files[0].name)
+    data = choose_data(ledger, study, _without_returned(ledger, study, source, request.people), request)
     note(f"Data: {data.facts.label()}.", *data.notes, STORED)
     if (own := study_hashes(ledger, study)) and data.dataset.hash not in own:
         note("Warning: this is not the dataset that the study has used so far.")
-    if warning := data.id_warnings.match_warning:
-        note(f"Warning: {warning}")
+    note(*(f"Warning: {each}" for each in (data.id_warnings.match_warning, data.id_warnings.withdrawn_warning) if each))
     return data
+
+
+def _without_returned(ledger: Ledger, study: Study, source: LoadedData, named: tuple[str, ...]) -> LoadedData:
+    """Whoever withdrew these readings from another study stays out, unless the steward has said otherwise."""
+    if Datasets(ledger.workspace).find(source.readings.content_hash):  # kept on the Data page, which asks
+        return source
+    found = find_withdrawn(ledger, source.readings).items()
+    back = {who: its for who, its in found if its.same_readings and its.study != study.id and who not in roster(named)}
+    if not back:
+        return source
+    who = listed(f"{person} ('{its.study_name}')" for person, its in back.items())
+    said = f"Left out, because they withdrew from another study: {who}. If they agreed anew, name them with --people."
+    if not (rest := store_without_withdrawn(ledger, source, back)):
+        raise InputError(said)
+    note(said)
+    return LoadedData.of(rest)
 
 
 def order_from(arguments: argparse.Namespace, ledger: Ledger, study: Study) -> tuple[Order, History]:

@@ -10,6 +10,8 @@ from functools import cached_property, lru_cache
 from itertools import accumulate
 from pathlib import Path
 
+from filelock import FileLock, Timeout
+
 from ..errors import InputError
 from ..limits import DATASET_NAME_LENGTH
 from ..workspace import Workspace, erase, stored_file, write_json
@@ -29,7 +31,7 @@ SIMULATED_HASHES = (
 _DESCRIPTION, _DAYS, _READINGS = _FILES = "dataset.json", "days-worn.json", "readings.parquet"
 _HASH = re.compile(r"[0-9a-f]{64}")
 _GONE = "That dataset is no longer in the workspace. Load it again on the Data page."
-_SAVING_SECONDS = 600  # a folder with no description is being saved, or was abandoned if it is older
+_SAVING = "saving-dataset.lock"
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -105,6 +107,7 @@ class Datasets:
 
     def __init__(self, workspace: Workspace) -> None:
         self._root = workspace.folder("datasets")
+        self._saving = FileLock(workspace.root / _SAVING)
 
     def add(
         self,
@@ -139,10 +142,11 @@ class Datasets:
             existing = self.get(folder.name)
             existing.readings()
             return existing
-        folder.mkdir(exist_ok=True)
-        write_parquet(readings, folder / _READINGS)
-        _write_days(folder, readings)
-        write_json(folder / _DESCRIPTION, description)  # last: its presence marks the dataset complete
+        with self._saving:
+            folder.mkdir(exist_ok=True)
+            write_parquet(readings, folder / _READINGS)
+            _write_days(folder, readings)
+            write_json(folder / _DESCRIPTION, description)  # last: its presence marks the dataset complete
         return self.get(folder.name)
 
     def find(self, content_hash: str) -> Dataset | None:
@@ -165,13 +169,15 @@ class Datasets:
                 found.append(self.get(folder.name))
         return sorted(found, key=lambda dataset: dataset.added)
 
-    def damaged(self) -> list[Damaged]:
+    def damaged(self, *, wait: bool = False) -> list[Damaged]:
+        """A save that was cut off is one. While another is under way, that can be told only if we `wait` for it."""
         found = []
         for folder in sorted(folder for folder in self._root.iterdir() if _HASH.fullmatch(folder.name)):
             try:
-                with suppress(FileNotFoundError):
-                    if not self.find(folder.name) and time.time() - folder.stat().st_mtime > _SAVING_SECONDS:
-                        _description(folder)
+                if not self.find(folder.name):
+                    with suppress(Timeout), self._saving.acquire(blocking=wait):
+                        if folder.exists():
+                            _description(folder)
             except InputError as error:
                 found.append(Damaged(folder.name, str(error)))
         return found

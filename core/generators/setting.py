@@ -82,6 +82,7 @@ class Setting:
             unprotected += [
                 "Who has data on the day, and whether a day has enough minutes to count: people and days are chosen "
                 "without noise.",
+                self.unit.import_caveat,
                 f"Anything that many {self.unit}s show together. {warning}",
             ]
         else:

@@ -87,6 +87,14 @@ class Unit(StrEnum):
             return None
         return f"This is no meaningful guarantee for a whole person, who has {self._definition.most_a_day} a day."
 
+    @property
+    def import_caveat(self) -> str:
+        """What a unit smaller than a person leaves open before any mechanism runs."""
+        return (
+            "How a person's file was read, such as which of their rows are repeats: "
+            f"ε is for one {self} of the data as imported."
+        )
+
 
 def _each_its_own(rows: Readings) -> Ints:
     return np.arange(len(rows))

@@ -16,3 +16,10 @@ def check_answerable(questions: Questions, readings: Readings) -> None:
         if not any(map(column.is_named, held)):
             how = remedy(command="with --about", page="on the Data page")
             raise InputError(f"Nobody has a value for '{column.name}'. Add a table of people with that column {how}.")
+
+
+def checked_without_noise(questions: Questions) -> list[str]:
+    """What recipients learn from the fact that `check_answerable` let something out."""
+    held = ["activity data"] * questions.needs_activity
+    held += ["a value in each column that makes groups"] * bool(questions.groups.columns)
+    return [f"That at least one person has {' and '.join(held)}: this is checked without noise."] * bool(held)

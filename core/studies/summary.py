@@ -177,7 +177,16 @@ def elsewhere_sentence(history: History, people: Collection[str], pending: Cost 
     unit, total = history.study.unit, history.spent_everywhere(people) + (pending or Cost()).epsilon
     units = {other for person in people for other in history.elsewhere.get(person, {}) if other is not unit}
     more = f", and more per {' and '.join(sorted(units))}, which cannot be added" if units else ""
-    return f"Across all studies, these people {'will ' * bool(pending)}have spent up to ε = {number(total)}{more}."
+    spent = f"{'will ' * bool(pending)}have spent up to {Cost(total).text(unit)}"
+    return f"Across all studies, going by ids, these people {spent}{more}."
+
+
+def fetch_warnings(history: History, release: Release) -> list[str]:
+    """Why a release should go to nobody new. They name no one."""
+    reasons = ["Someone in this release has since withdrawn."] * any(p in history.withdrawals for p in release.people)
+    if release.proposal and (proposal := history.proposal(release.proposal)).bars_file:
+        reasons.append(f"The board's decision has since been corrected to: {proposal.status}.")
+    return [f"{reason} Do not pass it on to anyone new." for reason in reasons]
 
 
 def standing(proposal: Proposal) -> str:

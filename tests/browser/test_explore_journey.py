@@ -64,6 +64,7 @@ def test_upload_select_synthesise(served, tab, tmp_path):
     page.locator("input[type=file]").set_input_files(file)
     page.get_by_role("button", name=re.compile(r"\bLoad$")).click()
     expect(page.get_by_text("Real data · 3 people")).to_be_visible()
+    page.get_by_text("Choose people and days").click()
     tab.choose("Day", "Each person's day 2")
     tab.go("Explore")
     tab.choose("Individual", "sim-3")

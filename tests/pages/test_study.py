@@ -109,7 +109,7 @@ def test_the_risk_and_other_studies_show_before_the_budget_and_estimates_go_out_
     app = open_page("setting")
     assert named(app.button, "Fix the budget").disabled
     run_until(app, "Above the limit of 40 in 100")
-    assert f"will have spent up to ε = {1 + plan.epsilon:g}." in text_of(app)
+    assert f"will have spent up to ε = {1 + plan.epsilon:g} per person." in text_of(app)
     assert named(app.button, "Do without the groups by Diagnosis")
     named(app.button, "Fix the budget and propose anyway").click().run()
     study = find_study(ledger, "Asked")

@@ -10,7 +10,7 @@ from core.studies.ledger import rules
 from core.studies.ledger.records import Proposal, Release, Ruling
 from core.studies.release.bundle import never_kept
 from core.studies.release.fetching import fetch_as_zip
-from core.studies.summary import is_success, outcome_sentence
+from core.studies.summary import fetch_warnings, is_success, outcome_sentence
 from core.text import counted
 
 from ..widgets.text import plain
@@ -140,8 +140,8 @@ def _show_made(desk: Desk, release: Release) -> None:
             show_checks(checks)
         elif not desk.concealing:
             st.caption(f"For you only: {plain(outcome_sentence(release))} A poor release stays charged.")
-        if any(person in desk.history.withdrawals for person in release.people):
-            st.warning("Someone in this release has since withdrawn. Do not pass it on to anyone new.")
+        for warning in fetch_warnings(desk.history, release):
+            st.warning(warning)
         with st.container(horizontal=True):
             st.download_button(
                 "Download the files for recipients",

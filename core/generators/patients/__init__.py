@@ -15,6 +15,7 @@ from ...errors import InputError
 from ...measures.registry import MEASURES
 from ...privacy.randomness import Randomness
 from ...privacy.units import Unit
+from ...questions.answerable import checked_without_noise
 from ...questions.estimates import answer
 from ...questions.planner import forecast
 from ...questions.questions import Questions
@@ -60,12 +61,18 @@ class Patients(Generator):
     def invents(self, plan: Plan) -> set[str]:
         return set(MEASURES) - set(_questions(plan).names)
 
+    def unprotected(self, plan: Plan) -> list[str]:
+        questions = _questions(plan)
+        by_group = ["What is true of each declared category as a whole."] * bool(questions.groups.columns)
+        return by_group + checked_without_noise(questions)
+
     def cautions(self, plan: Plan) -> list[str]:
         questions = _questions(plan)
         kept = (f"{each.label} ({each.bounds[0]:g} to {each.bounds[1]:g} {each.unit})" for each in questions.measures)
         return [
-            "These people are invented: no row is a real person's. Only the mean and the spread across people of these "
-            f"measures come from the data, each clipped to its bounds: {listed(kept, len(MEASURES))}.",
+            "These people are invented: no row is a real person's. Only numbers of people, and the mean and the spread "
+            "across people of these measures, come from the data, each clipped to its bounds: "
+            f"{listed(kept, len(MEASURES))}.",
             "All else comes from a fixed model and must not be analysed: other measures, times of day, single days, "
             "and how any two measures relate, unless their correlation is among the estimates.",
             "Take figures and their intervals from the estimates. Intervals and tests computed on the synthetic people "

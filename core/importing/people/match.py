@@ -172,10 +172,10 @@ def _cells(table: PeopleTable, person: str, rows: list[list[str]], kept: Sequenc
 
 def _check_no_row_is_swallowed(table: PeopleTable, place: int, matcher: Matcher) -> None:
     """Two stray quotation marks make one cell of all the lines between them."""
-    for cell in (cell for row in table.rows for cell in row if table.separator and "\n" in cell):
-        for line in cell.split("\n")[1:]:
-            cells = line.split(table.separator)
-            if len(cells) > place and matcher.knows(clean_id(cells[place].strip('" ')[: limits.ID_LENGTH])):
-                raise InputError(
-                    f"In the table of people, a stray quote hides the row of {quoted(cells[place])}. Remove it."
-                )
+    cells = ((column, cell) for row in table.rows for column, cell in enumerate(row) if "\n" in cell)
+    for column, cell in cells if table.separator else ():
+        first, *others = (line.split(table.separator) for line in cell.split("\n"))
+        hidden = first[1:] * (column < place) + [line[place] for line in others if len(line) > place]
+        for name in (clean_id(each.strip('" \r')[: limits.ID_LENGTH]) for each in hidden):
+            if matcher.knows(name):
+                raise InputError(f"In the table of people, a stray quote hides the row of {quoted(name)}. Remove it.")

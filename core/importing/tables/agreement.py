@@ -1,7 +1,8 @@
 """Choosing the columns of a table of several people, so that nobody's rows decide how another's are read.
 
-Each person's own first rows choose. Someone whose rows fit no choice has no say, and two who disagree make it a
-question for the steward. So an added person leaves the choice as it was, or stops the import.
+Each person's own first rows choose. Someone whose times cannot be read has no say. Two who disagree, or one whose
+values are no heart rates, make it a question for the steward. So an added person leaves the choice as it was,
+or stops the import.
 """
 
 from collections.abc import Iterator
@@ -12,7 +13,7 @@ import numpy as np
 from ...errors import InputError
 from ..options import ReadOptions
 from ..parsing.cells import Roster
-from ..problems import Ambiguity, AmbiguityError, stopping
+from ..problems import Ambiguity, AmbiguityError, OtherDataError, stopping
 from . import column_names as named
 from .columns import Columns, choose_columns, is_fitabase, person_column, same_name
 from .header import Body, Header
@@ -46,6 +47,10 @@ def agreed_columns(header: Header, body: Body, file_name: str, options: ReadOpti
         if len(set(names)) > 1:
             text = f"People's rows are filled in differently. Which column holds the {role}?"
             raise AmbiguityError(Ambiguity(option, text, {name: name for name in names}, header.preview))
+    if any(isinstance(choice, OtherDataError) for choice in choices):
+        # By themselves, these people's rows would be passed over as another measurement.
+        name, text = header.names[votes[0].rate], "Some people's values are odd. Which column holds the heart rate?"
+        raise AmbiguityError(Ambiguity("rate_column", text, {name: name}, header.preview))
     return votes[0]
 
 

@@ -11,6 +11,7 @@ from ...evaluation.request import StudyRequest, answered_sentence
 from ...privacy.guarantee import odds_sentence
 from ...privacy.randomness import SecureRandomness
 from ...questions import estimates
+from ...questions.answerable import checked_without_noise
 from ...questions.groups import EVERYONE
 from ...questions.questions import Questions
 from ...questions.wording import estimate_label
@@ -144,6 +145,7 @@ def _estimates(
         "Low and high hold the population's value 95 times in 100, allowing for the noise and for who took part. Each "
         f"person's value was first cut to its bounds. {answered_sentence(checks)}"
     )
+    note += "".join(f" Not protected: {fact}" for fact in checked_without_noise(questions))
     answers = [vars(each) | {"label": label} for each, label in zip(found, labels, strict=True)]
     units = ", ".join(dict.fromkeys(each.unit for each in questions.measures))
     return {"note": note, "measured_in": units, "answers": answers, "estimates": answers, "questions": checks}
@@ -153,6 +155,7 @@ def _fixed_answer(query: Query, values: list[NoisyValue]) -> dict[str, object]:
     note, unit = ["Low and high bound the noise 95 times in 100; they do not allow for sampling error."], query.unit
     if not unit.covers_person:
         note.append("Who has data on the day is not protected, nor which day was chosen or whether it is long enough.")
+        note.append(f"Nor is this: {unit.import_caveat}")
     if not unit.row_is_minute and query.name != MINUTES:
         note.append("It counts readings, so times with more readings weigh more.")
     if query.is_count:

@@ -17,8 +17,7 @@ import numpy as np
 from ...data.activity import UNKNOWN
 from ...data.curves import Curve, recorded_curves
 from ...data.readings import Readings
-from ...importing.matching import loose_id
-from .spelling import ById, id_key
+from .spelling import ById, id_key, likeness
 
 FEWEST_CHANGES = 30
 KEPT_A_DAY = 4
@@ -82,14 +81,10 @@ def mostly(own: Set[int], known: Set[int]) -> bool:
 
 def lookalike_ids(people: Iterable[str], known: Iterable[str]) -> dict[str, list[str]]:
     """For each id, the known ones that differ from it only in case or in leading zeros."""
-
-    def plain(person: str) -> str:
-        return loose_id(id_key(person))
-
     spellings: dict[str, set[str]] = {}
     for person in known:
-        spellings.setdefault(plain(person), set()).add(person)
-    return {person: others for person in people if (others := _others(person, spellings.get(plain(person), ())))}
+        spellings.setdefault(likeness(person), set()).add(person)
+    return {person: others for person in people if (others := _others(person, spellings.get(likeness(person), ())))}
 
 
 def _others(person: str, ids: Iterable[str]) -> list[str]:

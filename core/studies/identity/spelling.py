@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from functools import lru_cache
 from typing import TypeVar
 
+from ...importing.matching import loose_id
 from ...importing.parsing.cells import clean_id
 
 V = TypeVar("V")
@@ -13,6 +14,11 @@ V = TypeVar("V")
 def id_key(person: str) -> str:
     """The id as an import would read it today. Ids with one key are one person."""
     return clean_id(person)
+
+
+def likeness(person: str) -> str:
+    """The same for ids that differ only in case or in leading zeros. They may be one person."""
+    return loose_id(id_key(person))
 
 
 class ById(Mapping[str, V]):

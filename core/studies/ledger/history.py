@@ -1,6 +1,7 @@
 """All that the ledger says about one study, read at one moment."""
 
 import json
+from collections import defaultdict
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, replace
 from fractions import Fraction
@@ -12,7 +13,7 @@ from ...data.readings import id_order
 from ...errors import InputError
 from ...privacy.units import Unit
 from ...text import remedy
-from ..identity.spelling import ById, roster
+from ..identity.spelling import ById, likeness, roster
 from .contents import DataFacts
 from .cost import Cost
 from .database import Ledger, decoding, parsed
@@ -51,10 +52,12 @@ class History:
         return amount if any(each.delta for each in costs) else Cost(amount.epsilon)
 
     def spent_everywhere(self, people: Collection[str]) -> Fraction:
-        """The most ε that any of these people has spent in all studies of this unit together."""
-        own, other = self.spent, self.elsewhere
-        totals = (own.get(each, Cost()) + other.get(each, {}).get(self.study.unit, Cost()) for each in people)
-        return max((each.epsilon for each in totals), default=Fraction(0))
+        """The most ε that any of them has spent in all studies of this unit. `007` and `7` may be one, so they add."""
+        others = ((person, by_unit.get(self.study.unit, Cost())) for person, by_unit in self.elsewhere.items())
+        totals: dict[str, Fraction] = defaultdict(Fraction)
+        for person, cost in (*self.spent.items(), *others):
+            totals[likeness(person)] += cost.epsilon
+        return max((totals[likeness(each)] for each in people), default=Fraction(0))
 
     @cached_property
     def known(self) -> ById[None]:

@@ -100,11 +100,21 @@ def matching_proposal(
     """The proposal that a release carries out. Where approval is needed or a number is given, there must be one."""
     study = history.study
     named = history.proposals[::-1] if number is None else [history.proposal(number)]
-    alike = [each for each in named if not _differences(each, setting, digests, recipients)]
-    allowed = [each for each in alike if not each.bars_file and (each.approval or not study.needs_approval)]
+    alike = [each for each in history.proposals[::-1] if not _differences(each, setting, digests, recipients)]
+    # The board's refusal covers the same thing under any number, until a later proposal of it is approved.
+    refused = next((each for each in alike if each.decision and not each.approval), None)
+    barred = refused or next((each for each in alike if each in named and each.bars_file), None)
+    allowed = [
+        each
+        for each in alike
+        if each in named
+        and not each.bars_file
+        and (each.approval or not (study.needs_approval or barred))
+        and each.number > (refused.number if refused else 0)
+    ]
     same = [each for each in allowed if not each.setting.outdated]
     unused = max((each for each in same if not each.released_as), key=lambda each: bool(each.approval), default=None)
-    if (barred := next((each for each in alike if each.bars_file), None)) and not (unused and unused.approval):
+    if barred and all(each.released_as for each in allowed):
         raise InputError(_why_barred(barred))
     if unused:
         return unused

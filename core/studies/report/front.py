@@ -25,7 +25,7 @@ def front_page(history: History, subject: Subject) -> list[Block]:
         blocks = [
             *_request(history, subject, most),
             *_questions(subject, most, rows),
-            *_risk(subject),
+            *_risk(history, subject),
             *_epsilon(history, subject),
             *_limits(history, subject),
             *_decision(subject, most),
@@ -103,18 +103,21 @@ def _missed(subject: Subject) -> set[str]:
     return {each.name for each in (subject.proposal.verdicts if subject.proposal else ()) if each.met is False}
 
 
-def _risk(subject: Subject) -> Iterator[Block]:
-    """One statement, on one scale."""
+def _risk(history: History, subject: Subject) -> Iterator[Block]:
+    """One statement, on one scale. Its worst case covers all that the study has given out, since that adds up."""
     setting, report = subject.setting, subject.attacks
     best = round(100 * max(found[0] for each in report.attacks if (found := each.identifying))) if report else None
     guess = round(100 * report.lead.chance) if report else None
     tried = [] if best is None else [(best, f"Our best attack: {best}")]
     yield heading("The risk")
     if setting.unit.covers_person:
-        limit = math.ceil(100 * best_guess_rate(setting.epsilon, setting.delta) - 1e-9)
+        spent = history.study.budget - history.least_left(subject.people)
+        total = spent if subject.has_gone_out else spent + setting.cost
+        limit = math.ceil(100 * best_guess_rate(float(total.epsilon), float(total.delta)) - 1e-9)
+        source = "this" if total == setting.cost else "this and all else that the study gave out"
         bound = f"at most {limit}" if limit < 100 else "more than 99"
         yield paragraph(
-            f"Someone who knows everyone else's data could guess whether a person took part, "
+            f"Someone who knows everyone else's data could guess from {source} whether a person took part, "
             f"and be right {bound} times in 100."
         )
         yield scale(50, [(50, "A coin: 50"), *tried, (limit, f"Worst case: {bound}")])
@@ -145,6 +148,7 @@ def _epsilon(history: History, subject: Subject) -> Iterator[Block]:
     yield paragraph(
         f"The privacy cost (lower protects more) is {cost.text(unit)}: {why}.",
         f"Of each person's lasting budget, {budget}{f', for {more} with no new approval' * (left > 0)}."
+        + " Spending it adds to the risk." * (left > 0)
         if left >= 0
         else "Too little of the budget is left to pay it.",
         elsewhere_sentence(history, subject.people, pending),

@@ -34,12 +34,13 @@ class Subject:
         return self.facts.simulated and all(each.raw_minutes is not None for each in scored)
 
     @property
+    def has_gone_out(self) -> bool:
+        return not self.proposal or bool(self.proposal.released_as or self.proposal.answered_as)
+
+    @property
     def is_pending(self) -> bool:
         """Its cost is still to be paid."""
-        proposal = self.proposal
-        return bool(
-            proposal and not (proposal.released_as or proposal.answered_as or proposal.status == Ruling.REJECTED)
-        )
+        return bool(self.proposal and not self.has_gone_out and self.proposal.status != Ruling.REJECTED)
 
     @property
     def shows_file(self) -> bool:

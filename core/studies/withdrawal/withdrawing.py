@@ -165,7 +165,7 @@ def _erase(ledger: Ledger, runs: Runs, ids_by_study: Mapping[int, Collection[str
         runs.delete_dataset(dataset)
         with ledger.writing() as db:
             db.execute("UPDATE erasures SET pending = 0 WHERE dataset = ?", (dataset,))
-    if damaged := runs.datasets.damaged():
+    if damaged := runs.datasets.damaged(wait=True):
         raise InputError(f"A damaged dataset could not be searched for their readings. {damaged[0].message}")
     with ledger.writing() as db:
         db.executemany(

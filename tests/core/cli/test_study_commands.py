@@ -3,6 +3,7 @@ import json
 import pytest
 
 from core.cli import main
+from core.data.datasets import Datasets
 from core.data.simulator import simulate
 from tests.support.studies import IDS, as_csv, group, renamed
 
@@ -61,7 +62,7 @@ def test_from_proposal_to_release_with_a_withdrawal(run):
     made = run("release", "day.csv", *SETTING, "--study", "s", "--out", "out", "--json")
     assert (made["people"], made["recipients"], made["proposal"]) == (list(IDS[1:]), "Lab", 1)
     assert "which went to Lab" in run("study", "withdraw", "s", IDS[1])
-    assert "before zq-bert withdrew" in run("study", "fetch", "s", "--out", "out")
+    assert "has since withdrawn" in run("study", "fetch", "s", "--out", "out")
     assert run("study", "show", "s", "--json")["purpose"] == "Counting"
 
 
@@ -134,3 +135,31 @@ def test_a_request_leads_from_the_plan_to_its_estimates_and_files(run, tmp_path)
     run("study", "reject", *decision, "--correct", "--reasons", "Entered wrongly")
     shown = run("study", "show", "s", "--json")
     assert (shown["spent_in_all_studies"], shown["proposals"][0]["status"]) == (plan["suggested_budget"], "rejected")
+
+
+def test_a_withdrawal_is_heeded_in_a_later_study_and_a_doubt_is_never_silent(run, workspace, tmp_path):
+    ask = ("--question", "mean-rate", "--epsilon", "0.1", "--no-comparison", "--confirm-ids", "--study")
+    run("study", "create", "first", "--unit", "minute", "--budget", "1")
+    run("ask", "day.csv", *ask, "first")
+    run("study", "withdraw", "first", IDS[0])
+    run("study", "create", "later", "--unit", "minute", "--budget", "1")
+    assert f"another study: {IDS[0]} ('first')" in run("ask", "day.csv", *ask, "later")
+    assert [each["id"] for each in run("study", "show", "later", "--json")["people"]] == list(IDS[1:])
+    assert not any(IDS[0] in dataset.people for dataset in Datasets(workspace).all())
+    run("ask", "day.csv", *ask, "later", "--people", IDS[0])
+    assert len(run("study", "show", "later", "--json")["people"]) == len(IDS)
+
+    as_csv(renamed(group(seed=2, days=1), map(str.upper, IDS)), tmp_path / "upper.csv")
+    assert "point to someone who withdrew" in run("ask", "upper.csv", *ask, "first", "--again")
+    assert run("study", "show", "later", "--json")["spent_in_all_studies"] == 0.3
+
+
+def test_fetching_warns_once_the_decision_is_corrected(run):
+    board = ("--board", "Board", "--reference", "7")
+    run("study", "create", "s", "--unit", "minute", "--budget", "2", "--needs-approval")
+    run("study", "propose", "s", "day.csv", *SETTING)
+    run("study", "approve", "s", *board)
+    run("release", "day.csv", "--study", "s", "--out", "out")
+    assert "Warning" not in run("study", "fetch", "s", "--out", "out")
+    run("study", "reject", "s", *board, "--correct")
+    assert "corrected to: rejected" in run("study", "fetch", "s", "--out", "out")

@@ -1,4 +1,3 @@
-import os
 
 import pytest
 
@@ -59,11 +58,14 @@ def test_a_deletion_that_fails_half_way_says_so_and_can_be_tried_again(datasets,
     assert not folder.exists()
 
 
-def test_an_abandoned_save_is_listed_once_it_is_old(datasets):
-    folder = datasets.add(WARD, "ward").folder
-    (folder / "dataset.json").unlink()
-    assert datasets.damaged() == []
-    os.utime(folder, (0, 0))
+def test_a_save_that_was_cut_off_is_listed_at_once_and_one_under_way_is_not(datasets, workspace, monkeypatch):
+    def cut_off(*_):
+        assert Datasets(workspace).damaged() == []
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr("core.data.datasets._write_days", cut_off)
+    with pytest.raises(KeyboardInterrupt):
+        datasets.add(WARD, "ward")
     assert [found.hash for found in datasets.damaged()] == [WARD.content_hash]
 
 

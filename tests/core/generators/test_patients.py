@@ -119,6 +119,16 @@ def test_the_steward_is_told_what_the_data_lacks(options, message):
         setting(**options).check_data(PLAIN)
 
 
+def test_the_guarantee_admits_what_that_check_gives_away():
+    def admitted(**options):
+        listed = Setting.of("patients", 1, options=options).guarantee(0).unprotected
+        return "".join(each for each in listed if "checked without noise" in each)
+
+    assert admitted() == ""
+    assert "activity" in admitted(keep="rest_minutes")
+    assert "each column" in admitted(groups="Sex=F,M")
+
+
 def test_other_generators_refuse_groups():
     with pytest.raises(InputError, match="cannot keep groups"):
         Setting.of("cohort", 1, options={"groups": "Sex=F,M"})

@@ -265,3 +265,17 @@ def test_records_without_an_id_are_not_lost_to_one_that_has_one():
     with pytest.raises(InputError, match='--person-column "none"'):
         load("id,time,hr\n,2024-01-31 10:00,70")
     assert load("id,time,hr\n,2024-01-31 10:00,70", person_column=("none",)).readings.ids == ("P1",)
+
+
+def test_a_stray_quote_before_the_id_gives_nobody_anothers_row():
+    table = read_people(Upload("people.csv", b'Diagnosis,Note,Id\nill,"tall,P1\nwell,height 70",P2\n'))
+    with pytest.raises(InputError, match="hides the row of 'P1'"):
+        match_people(table, ["P1", "P2"], "Id", ["Diagnosis"])
+
+
+def test_an_added_person_does_not_turn_anothers_values_into_heart_rates():
+    own = "".join(f"a,2024-01-31 {minute // 60:02}:{minute % 60:02},{70 * (minute > 520)}\n" for minute in range(700))
+    table = f"Id,Timestamp,Value\n{own}"
+    assert "a" not in load_all({"site.csv": table, **BESIDE}).readings.ids
+    with pytest.raises(InputError, match='--rate-column "Value"'):
+        load_all({"site.csv": f"{table}b,2024-01-31 10:00,70\n", **BESIDE})

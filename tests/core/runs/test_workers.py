@@ -107,7 +107,7 @@ def test_workers_take_the_gpus_in_turn(workspace, monkeypatch, tmp_path):
 
 def test_the_app_and_so_its_first_workers_speak_to_pages(monkeypatch):
     started = {}
-    monkeypatch.setattr("os.execve", lambda program, command, environment: started.update(environment))
+    monkeypatch.setattr("core.cli.commands.app.hand_over", lambda command, environment: started.update(environment))
     assert main(["app"]) == 0
     monkeypatch.setenv(PAGES_VARIABLE, started[PAGES_VARIABLE])
     assert pool.child_command("core.runs.worker")[1][PAGES_VARIABLE]

@@ -7,11 +7,14 @@ from core.evaluation.criteria import Criteria
 from core.runs.service import Runs
 from core.runs.task import Task
 from core.studies.catalogue import edit_study
+from core.studies.ledger.charging import Order
 from core.studies.ledger.database import as_json
 from core.studies.ledger.history import history_of
+from core.studies.ledger.records import Ruling
 from core.studies.ledger.rules import default_recipients
 from core.studies.proposal.deciding import decide
 from core.studies.proposal.proposing import propose
+from core.studies.release import releasing
 from core.studies.summary import standing
 from tests.support.studies import IDS, TERMS, approved, chosen, cohort, group, new_study, release, spent, timeblind
 
@@ -108,3 +111,18 @@ def test_a_proposal_that_named_no_recipients_keeps_its_own_terms(ledger):
     study = edit_study(ledger, study, TERMS)
     made = release(ledger, study, timeblind(), recipients=default_recipients(history_of(ledger, study)))
     assert (made.proposal, made.recipients) == (1, "")
+
+
+@pytest.mark.parametrize("needs_approval", [False, True])
+def test_a_rejection_covers_the_same_release_under_any_number_until_a_later_approval(ledger, needs_approval):
+    study = new_study(ledger, needs_approval=needs_approval)
+    approved(ledger, study, timeblind())
+    data = chosen(ledger, study)
+    propose(ledger, study, data, timeblind())
+    decide(ledger, study, Ruling.REJECTED, board="The board", reference="8")
+    propose(ledger, study, data, timeblind())
+    for number in (None, 1, 2, 3):
+        with pytest.raises(InputError, match="rejected proposal 2"):
+            releasing.release(ledger, Order(study, data), timeblind(), proposal=number)
+    decide(ledger, study, board="The board", reference="9")
+    assert release(ledger, study, timeblind()).proposal == 3

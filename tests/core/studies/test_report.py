@@ -147,3 +147,14 @@ def test_typed_text_stays_text_and_page_one_stays_one_page(ledger):
     assert markup in second
     assert "Decision: approved" in front
     assert len(front.split()) <= limits.FRONT_PAGE_WORDS
+
+
+def test_the_worst_case_on_page_one_covers_all_that_the_study_gave_out(ledger):
+    study = new_study(ledger, unit=Unit.PERSON, epsilon=5)
+    approved(ledger, study, cohort())
+    assert "Worst case: at most 74" in pages_of(ledger, study)[0]
+    release(ledger, study, cohort(2))
+    front = pages_of(ledger, study, proposal=1)[0]
+    assert "Worst case: at most 96" in front  # ε = 3
+    assert "all else that the study gave out" in front
+    assert "Worst case: at most 89" in pages_of(ledger, study, release=1)[0]

@@ -8,30 +8,33 @@ import time
 from collections.abc import Callable
 from pathlib import Path
 
-from playwright.sync_api import Page
+from playwright.sync_api import Browser, Page
 
 from core.data.datasets import Datasets
+from core.data.sample import sample_readings
 from core.importing.importer import read_files
 from core.runs.queue import Queue
 from core.workspace import Workspace
 from tests.support.browser import Tab, chromium, new_tab, running_app
 
-from .common import FITABASE, ROOT, machine, print_table
+from .common import COHORT, FITABASE, ROOT, machine, print_table
 
-REPEATS = 9
+REPEATS = 10
+SCREEN = {"width": 1366, "height": 768}
 WARM_UP_MS = 20_000  # for the workers to load torch, which they do once
 CURVE = '[aria-label^="Raw and synthetic"] .mark-line path'
-GAUGE = '[aria-label^="Privacy score"] svg'
-# Resolves with the milliseconds from the last key press or click until what is watched looks different.
+GAUGE = '[aria-label^="Privacy"] svg.marks'
+VERDICT = ".st-key-explore_result [data-testid=stMarkdown]"
+# Resolves with the milliseconds from the last key press or click until what is watched has been painted anew.
 WATCH = """selectors => {
     const look = () => selectors.map(s => [...document.querySelectorAll(s)].map(e => e.outerHTML).join());
     const before = look();
     let acted;
-    for (const type of ["keydown", "pointerup"]) addEventListener(type, () => acted = performance.now(), true);
+    for (const type of ["keydown", "pointerup"]) addEventListener(type, event => acted = event.timeStamp, true);
     window.redrawn = new Promise(resolve => {
         const check = () => acted && look().every((now, i) => now && now !== before[i])
-            ? requestAnimationFrame(() => resolve(performance.now() - acted)) : setTimeout(check, 10);
-        check();
+            ? setTimeout(() => resolve(performance.now() - acted)) : requestAnimationFrame(check);
+        requestAnimationFrame(check);
     });
 }"""
 
@@ -48,9 +51,10 @@ def rest(tab: Tab, workspace: Workspace) -> None:
     while quiet < 4:
         quiet = 0 if Queue(workspace).busy_workers() else quiet + 1
         tab.page.wait_for_timeout(350)
+    tab.settle()
 
 
-def interactions(tab: Tab, workspace: Workspace) -> dict[str, list[float]]:
+def interactions(tab: Tab, workspace: Workspace, *, with_pif: bool) -> dict[str, list[float]]:
     page = tab.page
 
     def slide(label: str, turn: int) -> None:
@@ -58,13 +62,15 @@ def interactions(tab: Tab, workspace: Workspace) -> dict[str, list[float]]:
 
     def pick(turn: int) -> None:
         page.get_by_role("combobox", name="Individual").click()
-        page.get_by_role("option").nth((turn + 1) % 2).click()
+        page.get_by_role("option").nth(2 + turn % 2).click()
 
     actions = {
-        "PIF changed": (lambda turn: slide("Privacy impact", turn), [GAUGE]),
-        "Individual changed": (pick, [GAUGE, CURVE]),
-        "Cached ε chosen": (lambda turn: slide("Privacy budget", turn), [CURVE]),
+        "Another ε, already computed": (lambda turn: slide("Privacy budget", turn), [GAUGE, CURVE]),
+        "The same, until the sentences follow": (lambda turn: slide("Privacy budget", turn), [VERDICT]),
+        "Another individual": (pick, [CURVE]),
     }
+    if with_pif:
+        actions["Another PIF"] = (lambda turn: slide("Privacy impact", turn), [GAUGE])
     times: dict[str, list[float]] = {name: [] for name in actions}
     for name, (act, watched) in actions.items():
         for turn in range(REPEATS):
@@ -75,7 +81,7 @@ def interactions(tab: Tab, workspace: Workspace) -> dict[str, list[float]]:
 
 def first_preview(tab: Tab, workspace: Workspace, url: str) -> float:
     """With a warm worker: from choosing a GAN to its first curve."""
-    tab.open(f"{url}/?seed=77")
+    tab.open(f"{url}/?seed=77&data={sample_readings().content_hash[:12]}")
     rest(tab, workspace)
     tab.page.get_by_role("combobox", name="Generator").click()
     option = tab.page.get_by_role("option", name="DP-CTGAN", exact=True)
@@ -88,32 +94,35 @@ def help_seconds() -> float:
     return time.perf_counter() - started
 
 
+def first_overlay(browser: Browser, home: Path) -> float:
+    with running_app(home) as app, new_tab(browser, **SCREEN) as tab:
+        started = time.perf_counter()
+        tab.page.goto(app.url)
+        tab.page.wait_for_function("s => document.querySelectorAll(s).length == 2", arg=CURVE, polling=20)
+        return time.perf_counter() - started
+
+
 def main() -> None:
-    rows: list[tuple[str, list[float], str]] = [("`--help`", [help_seconds() for _ in range(REPEATS)], "1 s")]
+    rows = {"`pulseveil --help`": [help_seconds() for _ in range(REPEATS)]}
     with tempfile.TemporaryDirectory() as folder, chromium() as browser:
-        firsts = []
-        for number in range(3):
-            with running_app(Path(folder) / f"new{number}") as app, new_tab(browser) as tab:
-                started = time.perf_counter()
-                tab.page.goto(app.url)
-                tab.page.wait_for_function("s => document.querySelectorAll(s).length == 2", arg=CURVE, polling=20)
-                firsts.append(time.perf_counter() - started)
-        rows.append(("First overlay: new server, empty workspace", firsts, "5 s"))
+        firsts = [first_overlay(browser, Path(folder) / f"new{number}") for number in range(5)]
+        rows["First overlay, on a newly started server with an empty workspace"] = firsts
         workspace = Workspace.open(Path(folder) / "home")
-        real = Datasets(workspace).add(read_files([FITABASE]).readings, "Fitabase")
-        with running_app(workspace.root) as app, new_tab(browser) as tab:
-            tab.open(f"{app.url}/?data={real.hash[:12]}")
-            tab.page.locator(CURVE).nth(1).wait_for()
-            tab.page.wait_for_timeout(WARM_UP_MS)
-            rows += [(f"{name}, Fitabase", times, "0.3 s") for name, times in interactions(tab, workspace).items()]
-            rows.append(("First curve of `dpctgan` on screen", [first_preview(tab, workspace, app.url)], "1.5 s"))
+        with running_app(workspace.root) as app, new_tab(browser, **SCREEN) as tab:
+            for name, source, generator in (("Fitabase", FITABASE, "timeblind"), ("CGMacros", COHORT, "patients")):
+                real = Datasets(workspace).add(read_files([source]).readings, name)
+                tab.open(f"{app.url}/?data={real.hash[:12]}&generator={generator}")
+                tab.page.locator(CURVE).nth(1).wait_for(state="attached")
+                tab.page.wait_for_timeout(WARM_UP_MS)
+                timed = interactions(tab, workspace, with_pif=generator == "timeblind")
+                rows |= {f"{what}: `{generator}` on {name}": times for what, times in timed.items()}
+            rows["First curve of `dpctgan` on the sample, with a warm worker"] = [
+                first_preview(tab, workspace, app.url)
+            ]
     print(machine())
     print_table(
-        ["", "Median (s)", "Slowest (s)", "Runs", "Target"],
-        (
-            [name, f"{statistics.median(times):.2f}", f"{max(times):.2f}", len(times), goal]
-            for name, times, goal in rows
-        ),
+        ["What", "Median (s)", "Slowest (s)", "Runs"],
+        ([name, f"{statistics.median(times):.3f}", f"{max(times):.3f}", len(times)] for name, times in rows.items()),
     )
 
 

@@ -11,7 +11,7 @@ from ..data.activity import ACTIVE
 from ..data.clock import MINUTES_A_DAY
 from ..data.curves import Curve
 from ..evaluation.metrics import BLOCK_MINUTES, block_means
-from .figure import Figure, layout, table
+from .figure import Figure, Spec, layout, table
 from .theme import ACCENT, INK, MUTED, RAW, SYNTHETIC, clock_expression, coloured, heart_rate
 
 _COLOURS = {"Pinned": MUTED, "Synthetic": SYNTHETIC, "Raw": RAW}  # in the order of drawing
@@ -33,23 +33,23 @@ def overlay(curves: Mapping[str, Curve], threshold: float, *, height: int = 290,
     names = tuple(name for name in _COLOURS if name in curves)
     days = pd.DataFrame({name: curves[name].whole_day().astype(np.float32) for name in names})
     days["minute"] = np.arange(MINUTES_A_DAY, dtype=np.int16)
-    lines = pd.concat([_line(name, curves[name]) for name in names], ignore_index=True)
+    lines = {name: _line(curves[name]) for name in names}  # a table each, so that an unchanged one is not redrawn
     above = pd.concat([_spells(name, curves[name].whole_day() > threshold) for name in names], ignore_index=True)
     above, limit = above[above["series"] != "Pinned"], pd.DataFrame({"rate": [threshold]})
     active = pd.concat([_spells(name, _active(curves[name]) & activity) for name in names], ignore_index=True)
     spec = _overlay_layout(names, threshold, height)
     spec = spec | {"params": [*spec["params"], _POINTED]}
-    return Figure(spec, {"lines": lines, "days": days, "above": above, "limit": limit, "active": active})
+    return Figure(spec, {**lines, "days": days, "above": above, "limit": limit, "active": active})
 
 
-def _line(name: str, curve: Curve) -> pd.DataFrame:
+def _line(curve: Curve) -> pd.DataFrame:
     """A missing rate after each gap breaks the line. A device that reads every 15 minutes has no gap between."""
     steps = np.diff(curve.minute)
     longest = max(_USUAL_GAP, min(30, 2 * np.median(steps))) if len(steps) else _USUAL_GAP
     gaps = np.flatnonzero(steps > longest) + 1
     minute = np.insert(curve.minute, gaps, curve.minute[gaps] - 1).astype(np.int16)
     rate = np.insert(curve.rate, gaps, np.nan).astype(np.float32)
-    return pd.DataFrame({"series": name, "hour": minute / np.float32(60), "rate": rate})
+    return pd.DataFrame({"hour": minute / np.float32(60), "rate": rate})
 
 
 def _active(curve: Curve) -> Flags:
@@ -86,7 +86,16 @@ def _overlay_layout(names: tuple[str, ...], threshold: float, height: int) -> al
     zoom = alt.selection_interval(
         name="zoom", bind="scales", encodings=["x"], zoom="wheel![event.shiftKey || event.ctrlKey]"
     )
-    lines = table("lines").mark_line(strokeWidth=1.3, opacity=0.9, strokeCap="round", clip=True, aria=False)
+    # Streamlit's theme would give every point a tooltip, which doubles a redraw's time.
+    style: Spec = {
+        "strokeWidth": 1.3,
+        "strokeCap": "round",
+        "clip": True,
+        "aria": False,
+        "tooltip": None,
+        "order": False,
+    }
+    first, *others = (table(name).mark_line(opacity=0.9, **style).encode(x, y, color=alt.datum(name)) for name in names)
     row = "(datum.series == 'Raw' ? 0 : 8)"
     above = (
         _by_hour("above")
@@ -111,7 +120,8 @@ def _overlay_layout(names: tuple[str, ...], threshold: float, height: int) -> al
     )
     return alt.layer(
         shading,
-        lines.encode(x, y, color=colour).add_params(zoom),
+        first.add_params(zoom),
+        *others,
         above,
         limit.mark_rule(strokeDash=[5, 4], color=INK, opacity=0.7),
         limit.mark_text(text=f"{threshold:g} bpm", align="left", x=4, dy=-8, color=INK, fontSize=12),

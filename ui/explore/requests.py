@@ -2,6 +2,7 @@
 
 import time
 from dataclasses import replace
+from itertools import zip_longest
 
 from core.runs.jobs import Priority, State
 from core.runs.spec import RunSpec
@@ -10,6 +11,7 @@ from ..shell.session import Session
 from ..widgets.setting_controls import EPSILON_STOPS
 
 SLOW_SECONDS = 45  # a longer run starts only on a click, and goes on while the controls move
+AHEAD_SECONDS = 10  # of runs at other stops of ε, or the nearest two, while nothing else needs the workers
 QUICK_SECONDS = 0.4  # a shorter run is waited for, which spares a flicker of the progress bar
 
 
@@ -27,7 +29,8 @@ def request_run(session: Session, spec: RunSpec) -> None:
         while runs.job(spec.task).active and time.monotonic() < deadline:
             time.sleep(0.02)
     idle = automatic and runs.job(spec.task).state is State.DONE
-    runs.want(session.owner("ahead"), [other.task for other in neighbours(spec)] if idle else [], Priority.IDLE)
+    ahead = max(2, int(AHEAD_SECONDS / max(spec.expected_seconds(session.dataset), QUICK_SECONDS)))
+    runs.want(session.owner("ahead"), [each.task for each in other_stops(spec)[:ahead]] if idle else [], Priority.IDLE)
 
 
 def start_run(session: Session, spec: RunSpec) -> None:
@@ -38,8 +41,9 @@ def start_run(session: Session, spec: RunSpec) -> None:
         session.runs.want(session.owner("explore"), [spec.task], Priority.NOW, retry=True)
 
 
-def neighbours(spec: RunSpec) -> list[RunSpec]:
-    """The same run at the next stop of ε, up and down."""
+def other_stops(spec: RunSpec) -> list[RunSpec]:
+    """The same run at the slider's other stops of ε, nearest first."""
     epsilon = spec.setting.epsilon
-    stops = [stop for stop in EPSILON_STOPS if stop > epsilon][:1] + [s for s in EPSILON_STOPS if s < epsilon][-1:]
+    above, below = [s for s in EPSILON_STOPS if s > epsilon], [s for s in EPSILON_STOPS[::-1] if s < epsilon]
+    stops = [stop for pair in zip_longest(above, below) for stop in pair if stop]
     return [replace(spec, setting=replace(spec.setting, epsilon=stop)) for stop in stops]

@@ -2,7 +2,7 @@
 
 import re
 import uuid
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import streamlit as st
@@ -11,6 +11,7 @@ from core.data.clock import day_text
 from core.data.datasets import Dataset
 from core.data.days import VALID_DAY_MINUTES, DaySummary, days_by_person
 from core.data.pseudonyms import person_codes
+from core.data.readings import Readings
 from core.data.selection import Request, Selection, last_study_day, select
 from core.runs.service import TAB_OWNER, Runs
 
@@ -117,6 +118,10 @@ class Session:
 
     def selection(self, *, all_days: bool = False) -> Selection:
         return select(self.dataset.days, self.request(all_days=all_days), all_days=all_days)
+
+    def readings_of(self, person: str, selection: Selection) -> Readings:
+        own = tuple(pair for pair in selection.person_days if pair[0] == person)
+        return self.dataset.readings(replace(selection, person_days=own))
 
 
 def choose_dataset(dataset: Dataset) -> None:

@@ -24,7 +24,8 @@ from .question_controls import choose_questions, chosen_questions, question_cont
 # Evenly spaced on a log scale, give or take, with the paper's 0.5, 1, 2, 5 and 10 among them.
 EPSILON_STOPS = (0.1, 0.15, 0.2, 0.3, 0.5, 0.7, 1.0, 1.5, 2.0, 3.0, 5.0, 7.0, 10.0, 15.0, 20.0)
 _DELTAS = (1e-9, 1e-8, 1e-7, 1e-6, 1e-5)
-_RANGES = {"pif": (0.5, 10.0), "weight": (0.0, 1.0), "threshold": (40.0, 220.0)}
+PIF_STOPS = tuple(halves / 2 for halves in range(1, 21))
+_RANGES = {"pif": (PIF_STOPS[0], PIF_STOPS[-1]), "weight": (0.0, 1.0), "threshold": (40.0, 220.0)}
 _MODE_LABELS = {"worn": "Minutes worn", "all": "All 1,440, as in the paper"}
 
 
@@ -183,7 +184,7 @@ def pif_control(*, disabled: bool = False) -> None:
         "private; the paper uses 3. It changes the score, not the data or its protection."
     )
     label = "Privacy impact (PIF)"
-    _scoring_number(label, "pif", slider=True, step=0.5, format="%g", disabled=disabled, help=meaning)
+    _scoring_number(label, "pif", slider=True, step=PIF_STOPS[0], format="%g", disabled=disabled, help=meaning)
 
 
 def weight_control() -> None:

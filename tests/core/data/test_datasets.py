@@ -1,4 +1,3 @@
-
 import pytest
 
 from core.data.datasets import SIMULATED_HASHES, Datasets

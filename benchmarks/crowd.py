@@ -1,7 +1,7 @@
 """Eight browsers at once, one of them running a comparison: `python -m benchmarks.crowd`.
 
 Seven explore the simulated sample, each with a person, ε and seed of their own, and keep moving the ε slider between
-two cached runs. A redraw lasts from the key press until the new run's scores and curve have been painted.
+two cached runs. Timed from the key press: until the new curve has been painted, and until the sentences have too.
 """
 
 import argparse
@@ -23,10 +23,13 @@ from playwright.sync_api import expect
 from core.data.pseudonyms import person_codes
 from core.data.sample import sample_readings
 from tests.support.browser import App, Tab, chromium, new_tab, running_app
+from ui.shell.session import HASH_IN_URL
 
 from .common import machine, print_table
 
+Times = list[tuple[float, float]]  # of each redraw: seconds until the curve, and until the whole page
 EXPLORERS = 7
+SAMPLE = sample_readings().content_hash[:HASH_IN_URL]
 # Neighbouring stops of the slider. No two explorers share one.
 EPSILONS = (("0.1", "0.15"), ("0.2", "0.3"), ("0.5", "0.7"), ("1", "1.5"), ("2", "3"), ("5", "7"), ("10", "15"))
 
@@ -35,13 +38,17 @@ _STOPWATCH = """() => {
     window.redraws = [];
     const app = document.querySelector('[data-testid=stApp]');
     const shown = () => app.textContent.match(/ε = [\\d.]+ for one minute/)?.[0];
+    const drawn = () => [...app.querySelectorAll('.mark-line path')].map(line => line.getAttribute('d')).join();
     document.addEventListener('keydown', event => {
-        const before = shown();
+        const before = shown(), curves = drawn(), seconds = () => (performance.now() - event.timeStamp) / 1000;
+        const curve = new Promise(resolve => {
+            const look = () => drawn() === curves ? requestAnimationFrame(look) : setTimeout(() => resolve(seconds()));
+            requestAnimationFrame(look);
+        });
         const watcher = new MutationObserver(() => {
             if (shown() === before || app.dataset.testScriptState !== 'notRunning') return;
             watcher.disconnect();
-            requestAnimationFrame(() => requestAnimationFrame(
-                () => window.redraws.push((performance.now() - event.timeStamp) / 1000)));
+            requestAnimationFrame(() => setTimeout(async () => window.redraws.push([await curve, seconds()])));
         });
         watcher.observe(app, {subtree: true, childList: true, characterData: true, attributes: true});
     }, true);
@@ -62,7 +69,7 @@ class Explorer:
     def choices(self) -> dict[str, str]:
         epsilon = self.epsilons[self.presses % 2]
         # Few rounds only shorten the wait for the attacks before the timing starts.
-        return {"person": self.code, "epsilon": epsilon, "seed": str(self.seed), "rounds": "6"}
+        return {"data": SAMPLE, "person": self.code, "epsilon": epsilon, "seed": str(self.seed), "rounds": "6"}
 
     def arrive(self, url: str) -> None:
         """Make both runs, and the attacks that Explore shows with them."""
@@ -97,11 +104,11 @@ class Explorer:
         if errors:
             self.faults.append("an error on the page")
 
-    def take_times(self) -> list[float]:
+    def take_times(self) -> Times:
         return self.tab.page.evaluate("awaited = 0, redraws.splice(0)")
 
 
-def in_turn(explorers: Sequence[Explorer], rounds: int) -> list[float]:
+def in_turn(explorers: Sequence[Explorer], rounds: int) -> Times:
     """One redraw follows another without a pause, in a new order each round."""
     order = random.Random(0)
     for _ in range(rounds):
@@ -111,7 +118,7 @@ def in_turn(explorers: Sequence[Explorer], rounds: int) -> list[float]:
     return [seconds for explorer in explorers for seconds in explorer.take_times()]
 
 
-def all_together(explorers: Sequence[Explorer], rounds: int) -> list[float]:
+def all_together(explorers: Sequence[Explorer], rounds: int) -> Times:
     for _ in range(rounds):
         for explorer in explorers:
             explorer.press()
@@ -120,14 +127,14 @@ def all_together(explorers: Sequence[Explorer], rounds: int) -> list[float]:
     return [seconds for explorer in explorers for seconds in explorer.take_times()]
 
 
-def measure(name: str, app: App, redraw: Callable[[], list[float]]) -> list[object]:
+def measure(name: str, app: App, redraw: Callable[[], Times]) -> list[object]:
     """CPU time says what a redraw costs even where other programs keep the machine busy, as the load shows."""
     server = [psutil.Process(app.process.pid)]
     browsers = [child for child in psutil.Process().children(recursive=True) if "chrom" in child.name()]
     before = [_cpu_seconds(server), _cpu_seconds(browsers)]
     times = redraw()
     used = [(_cpu_seconds(side) - start) / len(times) for side, start in zip((server, browsers), before, strict=True)]
-    figures = statistics.median(times), max(times), *used
+    figures = *(figure(each) for each in zip(*times, strict=True) for figure in (statistics.median, max)), *used
     cells = [name, len(times), *(f"{seconds:.2f} s" for seconds in figures), f"{os.getloadavg()[0]:.1f}"]
     print(*cells, file=sys.stderr)
     return cells
@@ -171,7 +178,20 @@ def main() -> None:
         if "person=" in comparer.page.url or "seed=" in comparer.page.url:
             faults.append("an explorer's selection on the Compare page")
         print(f"{machine()}; the browsers share these cores. {running.all_inner_texts()}\n")
-    print_table(["Cached redraws", "Count", "Median", "Slowest", "Server CPU each", "Browser CPU each", "Load"], rows)
+    print_table(
+        [
+            "Cached redraws",
+            "Count",
+            "Curve, median",
+            "Slowest",
+            "Whole page, median",
+            "Slowest",
+            "Server CPU each",
+            "Browser CPU each",
+            "Load",
+        ],
+        rows,
+    )
     print(f"Faults: {faults or 'none'}")
     raise SystemExit(bool(faults))
 

@@ -21,6 +21,10 @@ from .common import COHORT, FITABASE, ROOT, machine, print_table
 
 REPEATS = 10
 SCREEN = {"width": 1366, "height": 768}
+FIRST_OVERLAYS = {
+    "First overlay: a new server, an empty workspace, an empty browser cache": "core",
+    "The same for a Streamlit app of one chart and nothing else": "benchmarks.bare_streamlit",
+}
 WARM_UP_MS = 20_000  # for the workers to load torch, which they do once
 CURVE = '[aria-label^="Raw and synthetic"] .mark-line path'
 GAUGE = '[aria-label^="Privacy"] svg.marks'
@@ -94,8 +98,8 @@ def help_seconds() -> float:
     return time.perf_counter() - started
 
 
-def first_overlay(browser: Browser, home: Path) -> float:
-    with running_app(home) as app, new_tab(browser, **SCREEN) as tab:
+def first_overlay(browser: Browser, home: Path, module: str) -> float:
+    with running_app(home, command=(sys.executable, "-m", module)) as app, new_tab(browser, **SCREEN) as tab:
         started = time.perf_counter()
         tab.page.goto(app.url)
         tab.page.wait_for_function("s => document.querySelectorAll(s).length == 2", arg=CURVE, polling=20)
@@ -105,8 +109,8 @@ def first_overlay(browser: Browser, home: Path) -> float:
 def main() -> None:
     rows = {"`pulseveil --help`": [help_seconds() for _ in range(REPEATS)]}
     with tempfile.TemporaryDirectory() as folder, chromium() as browser:
-        firsts = [first_overlay(browser, Path(folder) / f"new{number}") for number in range(5)]
-        rows["First overlay, on a newly started server with an empty workspace"] = firsts
+        for what, module in FIRST_OVERLAYS.items():
+            rows[what] = [first_overlay(browser, Path(folder) / f"{module}{number}", module) for number in range(5)]
         workspace = Workspace.open(Path(folder) / "home")
         with running_app(workspace.root) as app, new_tab(browser, **SCREEN) as tab:
             for name, source, generator in (("Fitabase", FITABASE, "timeblind"), ("CGMacros", COHORT, "patients")):

@@ -4,6 +4,7 @@ import math
 from collections.abc import Mapping
 
 import altair as alt
+import numpy as np
 import pandas as pd
 
 from .figure import Figure, Spec, layout, table
@@ -16,7 +17,8 @@ _OUTER, _INNER = 60, 43
 
 def gauge(value: float, marks: Mapping[str, float] | None = None) -> Figure:
     """`marks` are labelled ticks, such as what an unrelated day scores. The first label stands above the dial."""
-    ticks = pd.DataFrame(list((marks or {}).items()), columns=["label", "value"]).astype({"label": str, "value": float})
+    marks = marks or {}
+    ticks = pd.DataFrame({"label": np.array([*marks], str), "value": np.array([*marks.values()], float)})
     return Figure(_layout(), {"score": pd.DataFrame({"value": [value]}), "marks": ticks})
 
 

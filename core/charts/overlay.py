@@ -16,6 +16,7 @@ from .theme import ACCENT, INK, MUTED, RAW, SYNTHETIC, clock_expression, coloure
 
 _COLOURS = {"Pinned": MUTED, "Synthetic": SYNTHETIC, "Raw": RAW}  # in the order of drawing
 _AXIS_WIDTH = 30  # the same in both charts, so that their hours line up
+_MINUTES = np.arange(MINUTES_A_DAY, dtype=np.int16)
 _USUAL_GAP = 5  # minutes without a reading that a line may bridge, at least
 # The minute under the pointer. Altair has no class for a parameter that listens to events.
 _POINTED = {
@@ -31,14 +32,14 @@ _POINTED = {
 def overlay(curves: Mapping[str, Curve], threshold: float, *, height: int = 290, activity: bool = False) -> Figure:
     """`curves` may hold "Raw", "Synthetic" and "Pinned". Only what is given is sent, and activity only if asked for."""
     names = tuple(name for name in _COLOURS if name in curves)
-    days = pd.DataFrame({name: curves[name].whole_day().astype(np.float32) for name in names})
-    days["minute"] = np.arange(MINUTES_A_DAY, dtype=np.int16)
+    rates = {name: curves[name].whole_day() for name in names}
+    days = pd.DataFrame({name: day.astype(np.float32) for name, day in rates.items()} | {"minute": _MINUTES})
     lines = {name: _line(curves[name]) for name in names}  # a table each, so that an unchanged one is not redrawn
-    above = pd.concat([_spells(name, curves[name].whole_day() > threshold) for name in names], ignore_index=True)
-    above, limit = above[above["series"] != "Pinned"], pd.DataFrame({"rate": [threshold]})
-    active = pd.concat([_spells(name, _active(curves[name]) & activity) for name in names], ignore_index=True)
-    spec = _overlay_layout(names, threshold, height)
-    spec = spec | {"params": [*spec["params"], _POINTED]}
+    above = _spells({name: day > threshold for name, day in rates.items() if name != "Pinned"})
+    active = _spells({name: _active(curves[name]) & activity for name in names})
+    limit = pd.DataFrame({"rate": [threshold]})
+    spec = _overlay_layout(names, threshold)
+    spec = spec | {"params": [*spec["params"], _POINTED], "height": height}
     return Figure(spec, {**lines, "days": days, "above": above, "limit": limit, "active": active})
 
 
@@ -54,12 +55,14 @@ def _line(curve: Curve) -> pd.DataFrame:
 
 def _active(curve: Curve) -> Flags:
     moving = [] if curve.activity is None else curve.minute[curve.activity == ACTIVE]
-    return np.isin(np.arange(MINUTES_A_DAY), moving)
+    return np.isin(_MINUTES, moving)
 
 
-def _spells(name: str, minutes: Flags) -> pd.DataFrame:
-    edges = np.flatnonzero(np.diff(minutes, prepend=False, append=False))
-    return pd.DataFrame({"series": name, "minute": edges[::2], "end": edges[1::2]})
+def _spells(series: Mapping[str, Flags]) -> pd.DataFrame:
+    edges = [np.flatnonzero(np.diff(minutes, prepend=False, append=False)) for minutes in series.values()]
+    names = np.repeat(list(series), [len(each) // 2 for each in edges])
+    joined = np.concatenate([np.empty(0, int), *edges])
+    return pd.DataFrame({"series": names, "minute": joined[::2], "end": joined[1::2]})
 
 
 def _hours(*, labels: bool) -> alt.X:
@@ -74,7 +77,7 @@ def _by_hour(name: str) -> alt.Chart:
 
 
 @layout
-def _overlay_layout(names: tuple[str, ...], threshold: float, height: int) -> alt.TopLevelMixin:
+def _overlay_layout(names: tuple[str, ...], threshold: float) -> alt.TopLevelMixin:
     x = _hours(labels=True)
     y = heart_rate().scale(zero=False, padding=22, nice=False)
     y = y.axis(minExtent=_AXIS_WIDTH, maxExtent=_AXIS_WIDTH, tickCount=6)
@@ -126,7 +129,7 @@ def _overlay_layout(names: tuple[str, ...], threshold: float, height: int) -> al
         limit.mark_rule(strokeDash=[5, 4], color=INK, opacity=0.7),
         limit.mark_text(text=f"{threshold:g} bpm", align="left", x=4, dy=-8, color=INK, fontSize=12),
         hover,
-    ).properties(height=height)
+    )
 
 
 def tp_through_the_day(minutes: Ints, errors: Floats, pif: float) -> Figure:

@@ -120,6 +120,8 @@ def main(root: str, worker: str, slots: str, owner: str) -> None:
     threading.Thread(target=_follow_parent, args=(parent_pipe(), runs, worker, woken, claiming), daemon=True).start()
     # The app's workers load torch as soon as they have had a quiet moment, so that no job waits for it.
     cold = not owner and os.environ.get(WARM_UP_VARIABLE) != "0"
+    if cold:
+        import_module("pandas")  # Arrow would load it in the first job, while a visitor waits
     warm_up_due, trim_due = time.monotonic() + FIRST_QUIET_SECONDS, 0.0
     with life_sign(runs.workspace, worker):
         while True:

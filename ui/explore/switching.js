@@ -12,6 +12,8 @@ export default function ({ data, parentElement, setTriggerValue }) {
   const state = states.get(parentElement) ?? { drawn: null, seen: new Set(), empty: [] };
   states.set(parentElement, state);
   const shown = data.rows.shown[""];
+  const result = document.querySelector(".st-key-explore_result");
+  result.dataset.stops = Object.keys(data.rows.epsilon ?? {}).length;
 
   function draw(pack, value, addresses) {
     const rows = (address) => records(data[`${pack}/${address}`].slice(...data.rows[pack][value][address]));
@@ -23,7 +25,7 @@ export default function ({ data, parentElement, setTriggerValue }) {
     const moved = Object.entries(CONTROLS)
       .map(([control, read]) => ({ control, value: read() }))
       .filter(({ control, value }) => value && data.values[control] && value !== data.values[control]);
-    parentElement.closest(".st-key-explore_result")?.toggleAttribute("data-ahead", moved.length > 0);
+    result.toggleAttribute("data-ahead", moved.length > 0);
     const { control, value } = moved.length === 1 ? moved[0] : {};
     const scenes = data.rows[control] ?? {};
     const known = Object.hasOwn(scenes, value);
@@ -57,7 +59,7 @@ export default function ({ data, parentElement, setTriggerValue }) {
   const watcher = new MutationObserver(follow);
   watcher.observe(document.body, { subtree: true, attributeFilter: ["aria-valuetext", "aria-expanded", "value"] });
   const timer = setInterval(() => state.drawn || report(), REPORT_AFTER_MS);
-  state.stop = () => (watcher.disconnect(), clearInterval(timer));
+  state.stop = () => (watcher.disconnect(), clearInterval(timer), result.removeAttribute("data-ahead"));
   follow();
   return state.stop;
 }

@@ -54,8 +54,11 @@ def send_other_scenes(session: Session, view: View, shown: Scene, made: Made | N
         packs = {"shown": _pack(session, shown, {"": shown})}
         if made:
             packs |= _packs(session, view, shown, made, pinned, done)
-        values = {"epsilon": _label(view.spec), "pif": f"{view.scoring.pif:g}"}
-        values["person"] = session.label(view.person) if view.person else ""
+        values = {  # as the controls show them; an empty one is not watched
+            "epsilon": _label(view.spec),
+            "pif": f"{view.scoring.pif:g}" if view.scoring.pif in PIF_STOPS else "",
+            "person": session.label(view.person) if view.person else "",
+        }
         data = {"values": values, "rows": {name: pack.rows for name, pack in packs.items()}}
         tables = {f"{name}/{address}": t for name, pack in packs.items() for address, t in pack.tables.items()}
         mount = st.components.v2.component("switching", js=_SCRIPT, css=_STYLE, isolate_styles=False)
@@ -110,10 +113,12 @@ def _packs(
 
 
 def _nearest_people(session: Session, view: View) -> list[str]:
+    if not view.person:
+        return []
     selected = set(view.spec.selection.people)
     people = [name for name in session.ids.values() if name in selected]
-    first = max(0, people.index(view.person) - NEAREST_PEOPLE // 2) if view.person else 0
-    return people[first : first + NEAREST_PEOPLE] if view.person else []
+    first = max(0, people.index(view.person) - NEAREST_PEOPLE // 2)
+    return people[first : first + NEAREST_PEOPLE]
 
 
 @st.cache_resource(max_entries=128, ttl="15m", show_spinner=False)

@@ -25,8 +25,13 @@ class Calibration:
 
 
 @lru_cache(maxsize=4096)
-def calibrate_steps(epsilon: float, delta: float, *, sampling_rate: float, steps: int) -> Calibration:
-    """For DP-SGD: `steps` Gaussian sums, each over a Poisson batch. Uses privacy loss distributions."""
+def calibrate_steps(
+    epsilon: float, delta: float, *, sampling_rate: float, steps: int, beside: float | None = None
+) -> Calibration:
+    """For DP-SGD: `steps` Gaussian sums, each over a Poisson batch. Uses privacy loss distributions.
+
+    `beside` is the noise of one more Gaussian answer, over all rows, that the same ε and δ must cover.
+    """
     import dp_accounting as dp
 
     def spent(noise: float) -> float:
@@ -35,10 +40,12 @@ def calibrate_steps(epsilon: float, delta: float, *, sampling_rate: float, steps
         largest_loss = math.log1p(sampling_rate * math.expm1(10 / noise + 0.5 / noise**2))  # at ten sigmas
         interval = max(epsilon / (30 * math.sqrt(steps) + 300), largest_loss / _MOST_GRID_POINTS)
         accountant = dp.pld.PLDAccountant(value_discretization_interval=interval)
+        if beside is not None:
+            accountant.compose(dp.GaussianDpEvent(beside))
         return float(accountant.compose(step, steps).get_epsilon(delta))
 
     # The central limit of many steps (Bu, Dong, Long and Su 2020) starts the search near its end.
-    whole = calibrate_gaussian(epsilon, delta).noise * sampling_rate
+    whole = (calibrate_gaussian(epsilon, delta).noise ** -2 - (beside or math.inf) ** -2) ** -0.5 * sampling_rate
     guess = math.log1p(1 / (whole**2 * steps)) ** -0.5
     return _search(spent, epsilon, guess, LEAST_STEP_NOISE)
 

@@ -4,13 +4,15 @@ Neighbours: one row (a reading, or one minute's mean) added or removed. The rost
 Wear time, 10% of ε: discrete Laplace noise on each person's total and on their counts in blocks of the day, each
 of sensitivity 1. The output's size and times, the generator's conditions, the sampling and learning rates and the
 gradient's divisor and the cells come from these counts alone.
-Training, 90% of ε and all of δ: a fixed number of steps, each on a Poisson batch. Every row in the batch is paired
+The other 90% of ε and all of δ go to one count and to training, which the accountant composes.
+The count: Gaussian noise on each person's minutes above the threshold, of sensitivity 1. The sample is bent to meet it.
+Training: a fixed number of steps, each on a Poisson batch. Every row in the batch is paired
 with a generated row of the same person and time. The pair's gradients for the discriminator and for the linear critic
 of `gan.detail` are each clipped, and joined into one vector of norm at most 1. So the sum's L2 sensitivity is 1, and
 Gaussian noise is added to every entry. No other statistic of a batch is used.
 The generator learns only from those two critics, and the table comes from a fixed average of its weights.
 Accountant: dp-accounting's privacy loss distributions for the Poisson-sampled Gaussian. The noise is calibrated
-anew for whatever sampling rate the counts give, so training is charged its whole share. The two parts' ε add up.
+anew for whatever sampling rate the counts give, so training is charged its whole share. Wear time's ε adds to it.
 """
 
 import math
@@ -37,12 +39,15 @@ class DpCtgan(Gan):
     summary = "A network learns each person's day from a critic that sees the readings only through noise."
     version = 4
     learning_rate = 0.03
+    discrete_noise = False
     full_pace_signal = 16_000
     quick_options = MappingProxyType({"steps": 2})
 
-    def calibrate(self, epsilon: float, plan: Plan, wear: Wear) -> Calibration:
+    def calibrate(self, epsilon: float, plan: Plan, wear: Wear, count_noise: float) -> Calibration:
         steps = int(plan.options["steps"])
-        found = calibrate_steps(epsilon, plan.delta, sampling_rate=sampling_rate(plan, wear), steps=steps)
+        found = calibrate_steps(
+            epsilon, plan.delta, sampling_rate=sampling_rate(plan, wear), steps=steps, beside=count_noise
+        )
         # The sampling rate follows a noisy count, so what is proved is the bound that holds for every rate.
         return Calibration(found.noise, epsilon)
 

@@ -1,4 +1,4 @@
-"""The frame of both GANs: measure wear time, train on the chosen device, and sample."""
+"""The frame of both GANs: count wear time and high minutes, train on the chosen device, and sample."""
 
 import importlib
 import math
@@ -13,7 +13,8 @@ from ...privacy.randomness import Randomness
 from ...privacy.units import Unit
 from .. import device as devices
 from ..base import EPISODE_ANALYSES, LEARNS_THE_DAY, Generator, Output, Plan, Progress, Rows
-from ..options import Option
+from ..high_minutes import HighMinutes, count_high_minutes
+from ..options import THRESHOLD, Option
 from .wear import Wear, measure_wear
 
 if TYPE_CHECKING:
@@ -21,7 +22,9 @@ if TYPE_CHECKING:
 
     from .learner import Learner
 
-WEAR_SHARE = 0.1  # of ε; training gets the rest, and all of δ
+WEAR_SHARE = 0.1  # of ε; the count of high minutes and training share the rest, and all of δ
+HIGH_MINUTES_SHARE = 0.45  # of that rest, as zero-concentrated DP divides it
+OWN_ERROR = 0.08  # of a sample's high minutes, on days other than the benchmark's
 USUAL_STEPS = 300
 # A step is about 100 small operations, and a GPU takes some 10 µs to start each. With this many people one CPU core
 # needs ten times as long for the step. Reasoned, not measured.
@@ -44,13 +47,15 @@ class Gan(Generator):
             0,
             10_000,
         ),
+        THRESHOLD,
     )
     learning_rate: float  # the generator's, at full pace
+    discrete_noise: bool  # the kind of Gaussian noise that its accountant covers
     full_pace_signal: float  # rows a person × ε, from which on the generator learns at full pace
 
     @abstractmethod
-    def calibrate(self, epsilon: float, plan: Plan, wear: Wear) -> accounting.Calibration:
-        """The noise for a whole training run that may spend `epsilon` and the plan's δ."""
+    def calibrate(self, epsilon: float, plan: Plan, wear: Wear, count_noise: float) -> accounting.Calibration:
+        """The noise for a training run that, with one count of `count_noise`, may spend `epsilon` and the plan's δ."""
 
     @abstractmethod
     def train(
@@ -67,18 +72,38 @@ class Gan(Generator):
         steps = int(plan.options["steps"])
         wear_epsilon = WEAR_SHARE * plan.epsilon
         wear = measure_wear(rows, plan, wear_epsilon, randomness)
-        # The margin keeps the sum of the two parts below ε after rounding.
-        training = self.calibrate((plan.epsilon - wear_epsilon) * (1 - 1e-9), plan, wear) if steps else None
+        if not steps:
+
+            def untrained(device: "torch.device", randomness: Randomness) -> Output:
+                made = Learner(plan, wear, randomness, device, 0).sample()
+                return Output(rows=made, epsilon=wear_epsilon, notes=(_UNTRAINED,))
+
+            return devices.run_on_device(plan.device, randomness, untrained, large=False)
+        rest = (plan.epsilon - wear_epsilon) * (1 - 1e-9)  # the margin keeps the parts' sum below ε after rounding
+        count_noise = accounting.calibrate_gaussian(rest, plan.delta).noise / math.sqrt(HIGH_MINUTES_SHARE)
+        count_noise = max(count_noise, accounting.LEAST_STEP_NOISE)
+        training = self.calibrate(rest, plan, wear, count_noise)
+        high = self._measure_high_minutes(rows, plan, count_noise, randomness)
 
         def attempt(device: "torch.device", randomness: Randomness) -> Output:
             learner = Learner(plan, wear, randomness, device, self._paced_learning_rate(plan, wear))
-            if training is None:
-                return Output(rows=learner.sample(), epsilon=wear_epsilon, notes=(_UNTRAINED,))
+
+            def sample() -> Rows:
+                return high.bend(learner.sample(), OWN_ERROR)
+
             for done, _ in enumerate(self.train(learner, rows, plan, wear, training.noise, randomness), start=1):
-                progress(done / steps, learner.sample)
-            return Output(rows=learner.sample(), epsilon=wear_epsilon + training.epsilon, delta=plan.delta)
+                progress(done / steps, sample)
+            return Output(rows=sample(), epsilon=wear_epsilon + training.epsilon, delta=plan.delta)
 
         return devices.run_on_device(plan.device, randomness, attempt, large=plan.people >= PEOPLE_FOR_A_GPU)
+
+    def _measure_high_minutes(self, rows: Rows, plan: Plan, noise: float, randomness: Randomness) -> HighMinutes:
+        import torch
+
+        exact = torch.as_tensor(count_high_minutes(rows, plan), dtype=torch.float64)
+        # Sensitivity 1 in L2. Budget: `calibrate` composes this answer with the training's.
+        noisy = randomness.add_gaussian(exact, noise, whole=self.discrete_noise)
+        return HighMinutes(noisy.numpy().round().astype(np.int64), noise**2, plan)
 
     def _paced_learning_rate(self, plan: Plan, wear: Wear) -> float:
         """Slower under heavy noise, which a fast generator would chase, and faster when there are few steps."""
@@ -102,5 +127,6 @@ class Gan(Generator):
             return [_UNTRAINED]
         return [
             "Changes from one minute to the next are made up. Only the spread of rates around each time of day "
-            "is learnt, so the length of an episode and the variability within it mean nothing."
+            "is learnt, so the length of an episode and the variability within it mean nothing.",
+            f"Minutes above {plan.options['threshold']:g} bpm are counted directly. Other thresholds are less exact.",
         ]

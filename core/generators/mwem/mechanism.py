@@ -6,9 +6,10 @@ from ...arrays import Ints
 from ...privacy.domain import bin_of
 from ...privacy.randomness import Randomness
 from ..base import Output, Plan, Progress, Rows
+from ..high_minutes import HighMinutes, count_high_minutes
 from .grids import Grid, Workload
 from .model import Model
-from .sampling import sample_day, with_high_minutes
+from .sampling import sample_day
 
 HIGH_MINUTES_SHARE = 0.3
 THRESHOLD_SHARE = 0.05
@@ -17,6 +18,7 @@ ROUNDS_SHARE = 1 - HIGH_MINUTES_SHARE - THRESHOLD_SHARE - RATES_SHARE
 CHOICE_SHARE = 0.05  # of a round; grids differ by thousands of rows, so little is needed to tell them apart
 # A finer grid brings more noise. Most ranges are empty and the model discards their noise, so it is charged a part.
 NOISE_CHARGE = 0.15
+OWN_ERROR = 0.15  # of a sample's high minutes, on days other than the benchmark's
 
 
 def run_mwem(rows: Rows, plan: Plan, randomness: Randomness, progress: Progress) -> Output:
@@ -29,11 +31,9 @@ def run_mwem(rows: Rows, plan: Plan, randomness: Randomness, progress: Progress)
     cell = rows.minute * bins + bin_of(rows.rate, edges)
     starts = np.searchsorted(rows.person, np.arange(plan.people + 1))
 
-    # Sensitivity 1: a row is in one minute of one person, whose mean it can take across the threshold or back.
-    # Budget: HIGH_MINUTES_SHARE. Under the unit `minute` this is the count above the threshold, which gets the share.
+    # Under the unit `minute` the high minutes are the rows above the threshold, whose count gets their share.
     one_a_minute = plan.unit.row_is_minute
-    high_scale = 1 / (HIGH_MINUTES_SHARE * plan.epsilon)
-    high = None if one_a_minute else randomness.laplace_counts(_high_minutes(rows, plan, threshold), high_scale)
+    high = None if one_a_minute else _measure_high_minutes(rows, plan, randomness)
     threshold_share = THRESHOLD_SHARE + one_a_minute * HIGH_MINUTES_SHARE
 
     def private_counts(person: int) -> Ints:
@@ -46,16 +46,12 @@ def run_mwem(rows: Rows, plan: Plan, randomness: Randomness, progress: Progress)
     def sample(purpose: str) -> Rows:
         rng = randomness.public(purpose)
         days = [sample_day(each.histogram(), each.total, edges, one_a_minute, rng) for each in models]
-        if high is not None:
-            days = [
-                (minute, with_high_minutes(minute, rate, threshold, count, high_scale))
-                for (minute, rate), count in zip(days, high, strict=True)
-            ]
-        return Rows.one_day(
+        made = Rows.one_day(
             np.repeat(np.arange(plan.people), [len(minute) for minute, _ in days]),
             np.concatenate([np.zeros(0, np.int64), *(minute for minute, _ in days)]),
             plan.domain.clip(np.concatenate([np.zeros(0), *(rate for _, rate in days)])),
         )
+        return high.bend(made, OWN_ERROR) if high else made
 
     steps = (rounds + 2) * plan.people  # the opening counts and the sampling take about a round each
     for person, model in enumerate(models):
@@ -78,8 +74,6 @@ def run_mwem(rows: Rows, plan: Plan, randomness: Randomness, progress: Progress)
     return Output(rows=sample("mwem output"), epsilon=plan.epsilon)
 
 
-def _high_minutes(rows: Rows, plan: Plan, threshold: float) -> Ints:
-    """Each person's number of minutes whose mean is above the threshold."""
-    minutes = plan.domain.minutes
-    excess = np.bincount(rows.person * minutes + rows.minute, rows.rate - threshold, plan.people * minutes)
-    return (excess > 0).reshape(plan.people, minutes).sum(axis=1)
+def _measure_high_minutes(rows: Rows, plan: Plan, randomness: Randomness) -> HighMinutes:
+    scale = 1 / (HIGH_MINUTES_SHARE * plan.epsilon)  # Sensitivity 1. Budget: HIGH_MINUTES_SHARE.
+    return HighMinutes(randomness.laplace_counts(count_high_minutes(rows, plan), scale), 2 * scale**2, plan)

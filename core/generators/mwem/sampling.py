@@ -14,9 +14,6 @@ from ..stretches import in_stretches
 # These were tuned on days other than the benchmark day.
 WITHIN_MINUTE_BPM = 7.0  # this much of a minute's spread is put down to its readings and their bins
 THINNEST_MINUTE = 0.5  # of a typical minute's rows
-# A sample's own number of high minutes is taken to be off by about this share of itself, and this many minutes.
-OWN_ERROR_SHARE, OWN_ERROR_MINUTES = 0.15, 5.0
-BEND_BPM = 20.0  # minutes further than this from the threshold are never moved, and none by more than half of it
 
 
 def sample_day(
@@ -41,24 +38,6 @@ def sample_day(
     # One interpolation inverts every minute's distribution: minute m's runs from 2m to 2m + 1.
     below = np.cumsum(np.c_[2.0 * np.arange(len(mass)), shares], axis=1)
     return minute, np.interp(2 * minute + quantile, below.ravel(), np.tile(edges, len(mass))).round(2)
-
-
-def with_high_minutes(minute: Ints, rate: Floats, threshold: float, noisy: int, scale: float) -> Floats:
-    """The rates, with the minutes near the threshold moved until about the measured number lie above it.
-
-    A histogram of readings does not say which of them share a minute. The minutes keep their order by mean.
-    """
-    _, place, rows = np.unique(minute, return_inverse=True, return_counts=True)
-    means = np.bincount(place, rate) / rows
-    own = np.count_nonzero(means > threshold)
-    trust = 1 / (1 + 2 * (scale / (OWN_ERROR_SHARE * own + OWN_ERROR_MINUTES)) ** 2)
-    wanted = int(np.clip(round(own + trust * (noisy - own)), 0, len(means)))
-    if wanted == own:
-        return rate
-    ranked = np.r_[means.max() + 1, np.sort(means)[::-1], means.min() - 1]
-    cut = np.clip(ranked[wanted : wanted + 2].mean(), threshold - BEND_BPM / 2, threshold + BEND_BPM / 2)
-    moves = np.interp(means, [threshold - BEND_BPM, cut, threshold + BEND_BPM], [0, threshold - cut, 0])
-    return (rate + moves[place]).round(2)
 
 
 def _worn_minutes(mass: Floats, total: int, rng: np.random.Generator) -> Ints:

@@ -4,14 +4,16 @@ Neighbours: one row (a reading, or one minute's mean) added or removed. The rost
 Wear time, 10% of ε: discrete Laplace noise on each person's total and on their counts in blocks of the day, each
 of sensitivity 1. The output's size and times, the conditions, the learning rate, the cells and the number of
 teachers come from these counts alone.
-Training, 90% of ε and all of δ: a fixed number of rounds. In each, a row is compared with a generated twin and bears
+The other 90% of ε and all of δ go to one count and to training, which the accountant composes.
+The count: Gaussian noise on each person's minutes above the threshold, of sensitivity 1. The sample is bent to meet it.
+Training: a fixed number of rounds. In each, a row is compared with a generated twin and bears
 on two questions: one band of rates in its 10-minute window, and its cell of a few minutes. For each it goes to one
 teacher. Twins and seats are drawn independently for every row, so an added row leaves all others as they were. A
 teacher votes the sign of a whole number, which that row moves by at most 1: the vote goes from 0 to ±1 or back, never
 from -1 to 1. A vote on a band is tallied at three widths of window and a vote on a cell once, so a round moves at most
-four tallies, by 1 each. Every tally, an empty one too, gets discrete Gaussian noise; half of ρ goes to the cells.
+four tallies, by 1 each. Every tally, an empty one too, gets discrete Gaussian noise; the cells get half of their ρ.
 The student sees only noisy tallies, and the generator learns only from the student and the cells' noisy tallies.
-Accountant: zero-concentrated DP in dp-accounting, independent of the data. The two parts' ε add up.
+Accountant: zero-concentrated DP in dp-accounting, independent of the data. Wear time's ε adds to it.
 """
 
 from collections.abc import Iterator
@@ -34,11 +36,13 @@ class PateCtgan(Gan):
     summary = "A network learns each person's day from the noisy votes of many teachers, who each see a few readings."
     version = 4
     learning_rate = 0.016
+    discrete_noise = True
     full_pace_signal = 16_000
     quick_options = MappingProxyType({"steps": 2})
 
-    def calibrate(self, epsilon: float, plan: Plan, wear: Wear) -> Calibration:
-        return calibrate_gaussian(epsilon, plan.delta)
+    def calibrate(self, epsilon: float, plan: Plan, wear: Wear, count_noise: float) -> Calibration:
+        both = calibrate_gaussian(epsilon, plan.delta)
+        return Calibration((both.noise**-2 - count_noise**-2) ** -0.5, both.epsilon)  # their ρ add up
 
     def train(
         self, learner: "Learner", rows: Rows, plan: Plan, wear: Wear, noise: float, randomness: Randomness

@@ -75,8 +75,11 @@ def test_the_noise_that_was_drawn_adds_up_to_the_epsilon_that_is_reported(readin
     drawn = Recording()
     guarantee = run(DpCtgan(), steps=20, epsilon=2, randomness=drawn, readings=readings).guarantee
     weights = len(Discriminator(plan_of(DpCtgan()), torch.device("cpu")).weights)
+    count_sigma, counts = drawn.gaussians.pop(0)
+    assert counts == (2,)
     ((sigma, (size,)),), (rate,) = set(drawn.gaussians), set(drawn.batch_rates)
     assert (len(drawn.gaussians), len(drawn.batch_rates), size > weights) == (20, 20, True)
     step = dp.PoissonSampledDpEvent(rate, dp.GaussianDpEvent(sigma))
-    training = dp.pld.PLDAccountant(value_discretization_interval=1e-3).compose(step, 20).get_epsilon(guarantee.delta)
+    accountant = dp.pld.PLDAccountant(value_discretization_interval=1e-3).compose(dp.GaussianDpEvent(count_sigma))
+    training = accountant.compose(step, 20).get_epsilon(guarantee.delta)
     assert 1.98 < training + sum(1 / scale for scale in drawn.laplace_scales) <= guarantee.epsilon <= 2

@@ -8,7 +8,7 @@ from core.data.readings import Readings
 from core.generators.mwem import Mwem
 from core.generators.mwem.grids import Workload
 from core.generators.mwem.model import Model
-from core.generators.mwem.sampling import sample_day, with_high_minutes
+from core.generators.mwem.sampling import sample_day
 from core.generators.setting import Setting
 from core.generators.synthesis import synthesise
 from core.privacy.domain import Domain, bin_of
@@ -151,15 +151,3 @@ def test_previews_show_everyone_and_raising_cancels():
     with pytest.raises(CancelError) as cancelled:
         run(Readings.concat([workout_day("a"), workout_day("b")]), 1.0, observer=observer)
     assert cancelled.value.args == ({0, 1},)
-
-
-@pytest.mark.parametrize(
-    ("noisy", "scale", "expected"), [(25, 0.01, 25), (14, 0.01, 14), (900, 0.01, 30), (25, 999, 20)]
-)
-def test_minutes_near_the_threshold_follow_a_precise_count_and_keep_their_order(noisy, scale, expected):
-    means = np.arange(60.5, 120)
-    moved = with_high_minutes(np.arange(60).repeat(2), means.repeat(2) + np.tile([-2, 2], 60), 100, noisy, scale)
-    after = moved.reshape(60, 2).mean(axis=1)
-    assert np.sum(after > 100) == expected
-    assert np.all(np.diff(after) > 0)
-    assert after[:20] == pytest.approx(means[:20])

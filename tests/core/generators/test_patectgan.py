@@ -64,7 +64,7 @@ def test_reconciling_keeps_exact_tallies_and_takes_most_noise_out_of_the_days_to
 def test_the_noise_that_was_drawn_adds_up_to_the_epsilon_that_is_reported(steps):
     drawn = Recording()
     guarantee = run(PateCtgan(), steps=steps, epsilon=2, randomness=drawn).guarantee
-    moved = [len(WINDOWS) if len(shape) == 2 else 1 for _, shape in drawn.gaussians]  # bands, or cells
+    moved = [len(WINDOWS) if len(shape) == 2 else 1 for _, shape in drawn.gaussians]  # bands; else cells, or the count
     rho = sum(tallies / (2 * sigma**2) for tallies, (sigma, _) in zip(moved, drawn.gaussians, strict=True))
     accountant = dp.rdp.RdpAccountant(np.arange(2, 50, 0.1)).compose(dp.ZCDpEvent(rho))
     spent = accountant.get_epsilon(guarantee.delta) + sum(1 / scale for scale in drawn.laplace_scales)

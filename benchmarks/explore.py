@@ -20,7 +20,6 @@ from tests.support.browser import Tab, chromium, new_tab, running_app
 from .common import COHORT, FITABASE, ROOT, machine, print_table
 
 REPEATS = 10
-SCREEN = {"width": 1366, "height": 768}
 FIRST_OVERLAYS = {
     "First overlay: a new server, an empty workspace, an empty browser cache": "core",
     "The same for a Streamlit app of one chart and nothing else": "benchmarks.bare_streamlit",
@@ -99,7 +98,7 @@ def help_seconds() -> float:
 
 
 def first_overlay(browser: Browser, home: Path, module: str) -> float:
-    with running_app(home, command=(sys.executable, "-m", module)) as app, new_tab(browser, **SCREEN) as tab:
+    with running_app(home, command=(sys.executable, "-m", module)) as app, new_tab(browser) as tab:
         started = time.perf_counter()
         tab.page.goto(app.url)
         tab.page.wait_for_function("s => document.querySelectorAll(s).length == 2", arg=CURVE, polling=20)
@@ -112,7 +111,7 @@ def main() -> None:
         for what, module in FIRST_OVERLAYS.items():
             rows[what] = [first_overlay(browser, Path(folder) / f"{module}{number}", module) for number in range(5)]
         workspace = Workspace.open(Path(folder) / "home")
-        with running_app(workspace.root) as app, new_tab(browser, **SCREEN) as tab:
+        with running_app(workspace.root) as app, new_tab(browser) as tab:
             for name, source, generator in (("Fitabase", FITABASE, "timeblind"), ("CGMacros", COHORT, "patients")):
                 real = Datasets(workspace).add(read_files([source]).readings, name)
                 tab.open(f"{app.url}/?data={real.hash[:12]}&generator={generator}")

@@ -118,7 +118,7 @@ def people_rows(history: History) -> list[dict[str, object]]:
 
 
 def trials_sentence(proposal: Proposal) -> str:
-    return f"Every criterion was met in {proposal.trials_meeting_all} of {len(proposal.evidence.trials)} trials."
+    return f"The criteria all held in {proposal.trials_meeting_all} of {len(proposal.evidence.trials)} trials."
 
 
 def is_success(charge: Release | Answer) -> bool:

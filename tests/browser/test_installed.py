@@ -70,6 +70,8 @@ def test_each_page_opens_cold(installed, tab, home, tmp_path, name):
         if name == "explore":
             expect(tab.page.get_by_text("Trial made on")).to_be_visible()
         tab.settle()
+        assert len(tab.visible_words()) <= 150
+        assert tab.serious_faults() == []
         assert tab.page.get_by_role("dialog").count() == 0
         listening = [c.laddr.ip for c in psutil.Process(app.process.pid).net_connections() if c.status == "LISTEN"]
         assert listening == ["127.0.0.1"]

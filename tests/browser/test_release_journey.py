@@ -24,16 +24,6 @@ from tests.support.studies import as_csv, renamed
 
 pytestmark = pytest.mark.browser
 
-# What a page says before anything is opened: its text without icons, and the hints in its empty boxes.
-_SAID = """() => {
-    const main = document.querySelector('[data-testid=stMain]'), seen = e => e.checkVisibility();
-    const walker = document.createTreeWalker(main, NodeFilter.SHOW_TEXT), texts = [];
-    for (let node; node = walker.nextNode();)
-        if (seen(node.parentElement) && !node.parentElement.closest('[data-testid=stIconMaterial], [role=img], style'))
-            texts.push(node.data);
-    return [...texts, ...[...main.querySelectorAll('input')].filter(seen).map(e => e.value ? '' : e.placeholder)];
-}"""
-
 
 class Steward:
     """Counts every click of the mouse. A form takes one, and the Tab key then leads through its boxes."""
@@ -76,8 +66,8 @@ class Steward:
 
     def reads(self, text):
         self.sees(text)
-        words = [word for said in self.page.evaluate(_SAID) for word in said.split() if re.search(r"\w", word)]
-        self.views.append((self.page.get_by_role("heading", level=1).inner_text(), len(words)))
+        self.views.append((self.page.get_by_role("heading", level=1).inner_text(), len(self.tab.visible_words())))
+        assert self.tab.serious_faults() == []
 
     def download(self, name):
         with self.page.expect_download() as download:

@@ -53,6 +53,8 @@ def test_with_one_day_it_explains_and_still_audits(open_page, workspace):
 def test_a_slow_attack_waits_for_a_click(open_page, workspace):
     choices = {"data": add(workspace), "generator": "smartnoise-aim"}
     assert "This attack synthesises 20 times" in text_of(open_page("attack", **choices))
+    many = {"keep": "minutes,mean_rate,resting_rate,peak_rate,episodes", "rounds": 50}
+    assert "synthesises 50 times" in text_of(open_page("attack", **choices | many | {"generator": "patients"}))
     assert not Runs(workspace).queue.busy_workers()
 
 

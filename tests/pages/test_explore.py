@@ -1,3 +1,4 @@
+import json
 import re
 
 import pyarrow as pa
@@ -9,6 +10,7 @@ from core.data.simulator import simulate
 from core.runs.pool import Pool
 from core.runs.service import Runs
 from tests.support.browser import wait_until
+from tests.support.leaks import add_telltale_dataset
 from tests.support.pages import everything_sent, run_until, text_of
 from tests.support.tables import worn
 from ui.widgets.text import plain
@@ -140,3 +142,15 @@ def test_presenter_mode_lists_no_real_date(open_page, workspace):
 @pytest.mark.parametrize("text", ["**a**", "[a](b)", ":red[a]", "<b>", "$a$", "# a", "`a`"])
 def test_markup_is_escaped(text):
     assert not re.search(r"(?<!\\)[*\[\]<$#`:]", plain(text))
+
+
+def test_scenes_are_sent_ahead_only_for_what_the_audience_may_see(open_page, workspace):
+    dataset = add_telltale_dataset(Runs(workspace).datasets)
+    link = {"data": dataset.hash[:12], "generator": "laplace", "present": 1}
+    run_until(open_page("explore", **link, epsilon=20), "presenter mode hides it too")
+    run_until(open_page("explore", **link, epsilon=0.2), DONE)
+    (sent,) = run_until(open_page("explore", **link, epsilon=0.1), DONE).get("bidi_component")
+    stops = json.loads(sent.proto.mixed.json)["rows"]["epsilon"]
+    assert {"0.1", "0.2"} <= set(stops)
+    assert "20" not in stops, "its gauges would stand beside another setting's curve"
+    assert not any("/Raw/" in table for table in stops["0.2"])

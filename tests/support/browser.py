@@ -46,9 +46,10 @@ _VISIBLE_TEXT = """() => {
     while (walker.nextNode()) {
         const parent = walker.currentNode.parentElement;
         if (parent.checkVisibility({opacityProperty: true, visibilityProperty: true}) && !parent.closest(unread))
-            texts.push(walker.currentNode.data);
+            if (!parent.closest("svg") || /\\p{L}/u.test(walker.currentNode.data)) texts.push(walker.currentNode.data);
     }
-    document.querySelectorAll(".stMain input[role=combobox]").forEach(box => texts.push(box.value));
+    for (const box of document.querySelectorAll(".stMain input"))
+        if (box.checkVisibility()) texts.push(!box.value ? box.placeholder : box.role === "combobox" ? box.value : "");
     return texts.join(" ");
 }"""
 
@@ -152,8 +153,8 @@ class Tab:
         assert self.page.get_by_test_id("stException").count() == 0
 
     def visible_words(self):
-        """Those of the page itself, charts included, before anything is opened. A bare number is no word."""
-        return [word for word in self.page.evaluate(_VISIBLE_TEXT).split() if any(map(str.isalpha, word))]
+        """Those of the page itself, before anything is opened. A chart's words count, and not its numbers."""
+        return [word for word in self.page.evaluate(_VISIBLE_TEXT).split() if any(map(str.isalnum, word))]
 
     def serious_faults(self):
         """What axe-core finds serious or critical."""
@@ -183,7 +184,7 @@ class Tab:
 
 
 @contextmanager
-def new_tab(browser, *, color_scheme="light", width=1280, height=720):
+def new_tab(browser, *, color_scheme="light", width=1366, height=768):
     context = browser.new_context(viewport={"width": width, "height": height}, color_scheme=color_scheme)
     context.set_default_timeout(PATIENCE_MS)
     context.add_init_script(_WATCH_TIMERS)

@@ -66,7 +66,7 @@ def _status(session: Session, spec: AttackSpec, own: list[Job]) -> None:
         Job(status.state, message=status.message),
         partial(spec.start, session.runs) if takes_longer_than(spec, SLOW_SECONDS) else retry,
         cancelled="This attack was cancelled. Start it again to go on from the rounds that are finished.",
-        waiting=f"This attack synthesises {len(spec.trials)} times, which takes about "
+        waiting=f"This attack synthesises {len(spec.rounds.selections)} times, which takes about "
         f"{duration(spec.expected_seconds)} on one core. It runs in the background, and its result is kept.",
         key="attack",
     )

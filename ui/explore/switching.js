@@ -33,8 +33,8 @@ export default function ({ data, parentElement, setTriggerValue }) {
     if (!known || state.drawn?.value === value) return;
     const before = scenes[state.drawn?.value ?? data.values[control]] ?? {};
     draw(control, value, Object.keys(scenes[value]).filter((at) => `${scenes[value][at]}` !== `${before[at]}`));
-    state.drawn = { control, value };
-    if (control === "epsilon") state.seen.add(value);
+    state.drawn = { control, value, pack: data.packs[control] };
+    if (control === "epsilon") state.seen.add(data.trials[value]);
   }
 
   // Streamlit replaces only the tables that differ from its own last ones, so it would not undo a switch.
@@ -44,14 +44,15 @@ export default function ({ data, parentElement, setTriggerValue }) {
   }
 
   function report() {
-    state.seen.delete(data.values.epsilon);
+    state.seen.delete(data.trials[data.values.epsilon]); // the page has recorded that one
     if (state.seen.size) setTriggerValue("seen", [...state.seen]);
     state.seen.clear();
   }
 
   if (state.drawn) {
     // Where the page has caught up, all is right but the tables that were empty: Streamlit has added to those.
-    const caughtUp = data.values[state.drawn.control] === state.drawn.value;
+    const { control, value, pack } = state.drawn;
+    const caughtUp = data.values[control] === value && data.packs[control] === pack;
     putBack(caughtUp ? state.empty.filter((address) => address in shown) : undefined);
   }
   state.empty = Object.keys(shown).filter((address) => shown[address][1] === 0);

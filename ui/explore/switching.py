@@ -4,17 +4,20 @@ For each of the three controls, the scenes at its other values are sent ahead. `
 hands the charts their rows. The page's next run then draws the same, with the sentences that go with it.
 """
 
+import uuid
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 import pandas as pd
 import pyarrow as pa
 import streamlit as st
 
+from core.charts.figure import Spec
 from core.data.readings import Readings
 from core.runs.jobs import Job, State
 from core.runs.spec import RunSpec
+from core.runs.task import Task
 
 from ..shell import choices
 from ..shell.session import Session
@@ -28,6 +31,7 @@ from .scene import Made, Scene, table_address
 
 RESULT = "explore_result"  # the key of the container whose words fade while the charts are ahead of them
 NEAREST_PEOPLE = 24  # further down a long list, the charts wait for the page
+_SENT = "trials_sent_ahead"
 _SCRIPT = Path(__file__).with_name("switching.js").read_text(encoding="utf-8")
 _STYLE = f"""
 .st-key-{RESULT}[data-ahead] :is([data-testid=stMarkdown], [data-testid=stTable]) {{
@@ -43,6 +47,7 @@ class Packed:
 
     tables: dict[str, pa.Table]
     rows: dict[str, dict[str, tuple[int, int]]]  # by value and by table: where its rows start and end
+    name: str = field(default_factory=lambda: uuid.uuid4().hex)
 
 
 def send_other_scenes(session: Session, view: View, shown: Scene, made: Made | None, pinned: Made | None) -> None:
@@ -59,12 +64,19 @@ def send_other_scenes(session: Session, view: View, shown: Scene, made: Made | N
             "pif": f"{view.scoring.pif:g}" if view.scoring.pif in PIF_STOPS else "",
             "person": session.label(view.person) if view.person else "",
         }
-        data = {"values": values, "rows": {name: pack.rows for name, pack in packs.items()}}
+        sent: dict[str, Task] = st.session_state.setdefault(_SENT, {})
+        sent |= {spec.task.key: spec.task for spec in done}
+        data = {
+            "values": values,
+            "rows": {control: pack.rows for control, pack in packs.items()},
+            "packs": {control: pack.name for control, pack in packs.items()},
+            "trials": {_label(spec): spec.task.key for spec in (view.spec, *done)},
+        }
         tables = {f"{name}/{address}": t for name, pack in packs.items() for address, t in pack.tables.items()}
         mount = st.components.v2.component("switching", js=_SCRIPT, css=_STYLE, isolate_styles=False)
         seen = mount(data=data | tables, key="switching", on_seen_change=lambda: None).get("seen")
         if seen:  # the board is told of every trial that was on screen, if only during a drag
-            session.runs.trials.record(*(spec.task for spec in done if _label(spec) in seen))
+            session.runs.trials.record(*(sent[key] for key in seen if key in sent))
 
     live(session, [spec.task for spec in others], send, every=1.0)
 
@@ -95,13 +107,14 @@ def _packs(
 
     def by_pif() -> dict[str, Scene]:
         own = day(view.person, made) if view.person and not as_group else None
-        return {f"{pif:g}": own.scored_at(pif) for pif in PIF_STOPS} if own else {}
+        scenes = {f"{pif:g}": own.scored_at(pif) for pif in PIF_STOPS} if own else {}
+        return {pif: Scene({**shown.charts, **scene.charts}, scene.gauges) for pif, scene in scenes.items()}
 
     def by_person() -> dict[str, Scene]:
         return {session.label(person): scene(person, made) for person in _nearest_people(session, view)}
 
     trial, stops = made.spec.task.key, sorted(spec.task.key for spec in (view.spec, *done))
-    common = (session.scope, pinned and pinned.spec.task.key, choices.get("show"), list(shown.figures))
+    common = (session.scope, pinned and pinned.spec.task.key, choices.get("show"), _layouts(shown))
     families = {
         "epsilon": (by_epsilon, (stops, view.person, view.scoring, pinned and trial)),
         "pif": (by_pif, (trial, view.person, replace(view.scoring, pif=1))),
@@ -127,23 +140,27 @@ def _cached(key: str, _session: Session, _shown: Scene, _scenes: Callable[[], Ma
 
 
 def _pack(session: Session, shown: Scene, scenes: Mapping[str, Scene]) -> Packed:
-    """A scene is left out if one of its figures needs another layout than the one on screen."""
+    """A scene is left out unless it has the figures and the layouts that are on screen."""
     parts: dict[str, list[pd.DataFrame]] = {}
     rows: dict[str, dict[str, tuple[int, int]]] = {}
-    layouts = {name: figure.layout for name, figure in shown.figures.items()}
     for value, scene in scenes.items():
-        if any(layouts.get(name) != figure.layout for name, figure in scene.figures.items()):
+        if _layouts(scene) != _layouts(shown):
             continue
         rows[value] = {}
         for name, figure in scene.figures.items():
             for table, frame in figure.tables.items():
                 address = table_address(session, name, table)
                 earlier = parts.setdefault(address, [])
-                if not earlier or not frame.equals(earlier[-1]):  # the same rows are neither sent nor drawn again
+                # The same rows are neither sent nor drawn again.
+                if not earlier or not (frame is earlier[-1] or frame.equals(earlier[-1])):
                     earlier.append(frame)
                 end = sum(map(len, earlier))
                 rows[value][address] = (end - len(frame), end)
     return Packed({address: _joined(frames) for address, frames in parts.items()}, rows)
+
+
+def _layouts(scene: Scene) -> dict[str, Spec]:
+    return {name: figure.layout for name, figure in scene.figures.items()}
 
 
 def _joined(frames: list[pd.DataFrame]) -> pa.Table:

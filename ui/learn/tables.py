@@ -17,9 +17,9 @@ _CROWDS = {"The only one": 1, "One of 2 to 4": 2, "One of 5 to 19": 5, "One of 2
 def names_lesson() -> None:
     controls, result = lesson(
         "Removing names is not enough",
-        "An **identifier**, such as a name or a patient number, points at one person by itself. A "
-        "**quasi-identifier** is shared by many, but a neighbour or an employer knows it, and a few together fit one "
-        "person only. A heart-rate curve is full of them: it shows when its wearer gets up, works out and sleeps.",
+        "An **identifier**, such as a name, points at one person. A **quasi-identifier** is shared by many, but "
+        "neighbours know it, and a few together fit one person only. A heart-rate curve is full of them: when its "
+        "wearer gets up, works out and sleeps.",
     )
     with controls:
         columns = st.pills(

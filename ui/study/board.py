@@ -15,11 +15,9 @@ from ..shell.navigation import page_file
 from ..widgets.text import plain
 from .decision import decision_form
 from .desk import Desk
-from .findings import show_risk
+from .findings import show_risk, show_verdict
 from .frame import go_on, send_back
 from .place import Place
-
-_COLOURS = {True: "green", False: "red", None: "gray"}
 
 
 def show_board(place: Place) -> None:
@@ -56,7 +54,7 @@ def _evidence(desk: Desk, proposal: Proposal) -> None:
         st.markdown("**Every criterion is met.**" if proposal.verdicts else "This proposal has no criteria.")
     for verdict in proposal.verdicts:
         if verdict.name != "max_attack" or verdict.met is None:  # the sentence on risk says that one
-            st.markdown(f":{_COLOURS[verdict.met]}-badge[{verdict.word}] {plain(verdict.sentence)}: {verdict.detail}.")
+            show_verdict(verdict)
     if attacks := proposal.evidence.attacks:
         show_risk(attacks, proposal.terms.criteria)
     else:

@@ -6,7 +6,7 @@ import streamlit as st
 
 from core.evaluation.attacks.results import AttackReport
 from core.evaluation.attacks.wording import summary
-from core.evaluation.criteria import Criteria
+from core.evaluation.criteria import Criteria, Verdict
 from core.evaluation.request import Check, margin, measure_label
 
 from ..widgets.text import plain, text_table
@@ -34,3 +34,10 @@ def show_risk(report: AttackReport, criteria: Criteria) -> None:
         st.warning(f"**Above the limit of {criteria.max_attack * 100:g} in 100.** {summary(report)}")
     else:
         st.info(f"**Within the limit of {criteria.max_attack * 100:g} in 100.** {summary(report)}")
+
+
+def show_verdict(verdict: Verdict) -> None:
+    """A criterion is worded as a fact, so one that is not met must not be read as a finding."""
+    colour, sentence = {True: "green", False: "red", None: "gray"}[verdict.met], plain(verdict.sentence)
+    said = f"{sentence}: {verdict.detail}" if verdict.met else f"**Wanted:** {sentence}. **Found:** {verdict.detail}"
+    st.markdown(f":{colour}-badge[{verdict.word}] {said}.")

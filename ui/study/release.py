@@ -18,7 +18,7 @@ from .answers import show_answer
 from .board import chosen_proposal, report_button, require_current
 from .confirming import checked_input, confirmed
 from .desk import Desk
-from .findings import show_checks
+from .findings import show_checks, show_verdict
 from .frame import go_on, send_back
 from .place import Place
 
@@ -97,7 +97,7 @@ def _offer(desk: Desk, proposal: Proposal) -> None:
 def _say_what_is_missed(proposal: Proposal) -> None:
     for verdict in proposal.verdicts:
         if not verdict.met:
-            st.markdown(f":red-badge[{verdict.word}] {plain(verdict.sentence)}: {verdict.detail}.")
+            show_verdict(verdict)
 
 
 def _offer_answer(desk: Desk, proposal: Proposal) -> None:

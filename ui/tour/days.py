@@ -65,7 +65,9 @@ def new_people(tour: Tour) -> None:
     )
     number = st.session_state.get(_TURN, 0)
     raw = tour.group.readings(Selection(tour.patients.selection.person_days[:1]))
-    new = made.only([made.ids[number % len(made.ids)]])
+    means = np.bincount(made.person, made.rate) / np.bincount(made.person)
+    usual_first = np.argsort(np.abs(means - np.median(means)))
+    new = made.only([made.ids[usual_first[number % len(made.ids)]]])
     curves = {"One patient": first_curve(raw), "A new person": first_curve(new)}
     turn = {_TURN: number + 1}
     left.button("Show another new person", icon=":material/casino:", on_click=st.session_state.update, args=(turn,))

@@ -45,7 +45,7 @@ def _criteria(unit: Unit, subject: Subject) -> Iterator[Block]:
     yield table(["Criterion", *columns], rows, wide={0: 1}) if rows else paragraph("The study sets none.")
     if rows and subject.trials:
         yield paragraph(
-            f"Every criterion was met in {criteria.trials_meeting_all(tested)} of {len(subject.trials)} trials. One "
+            f"The criteria all held in {criteria.trials_meeting_all(tested)} of {len(subject.trials)} trials. One "
             f"counts as met if it held in {SHARE_OF_TRIALS:.0%} of them. A release is one more trial, with new noise; "
             "attacks need many, so they are measured on trials alone."
         )

@@ -2,6 +2,7 @@
 
 import json
 import math
+import re
 import unicodedata
 from bisect import bisect_right
 from collections.abc import Iterable, Mapping
@@ -28,8 +29,14 @@ class Column:
 
     @classmethod
     def parse(cls, text: str) -> "Column":
-        """`Gender=F,M` or `Age=cut:40,60`."""
-        name, _, listed = (" ".join(part.split()) for part in text.partition("="))
+        """`Gender=F,M` or `Age=cut:40,60`. An equals sign in the name has a backslash before it."""
+        name, *listed = re.split(r"(?<!\\)=", text, maxsplit=1)
+        return cls.of(name.replace("\\=", "="), "".join(listed))
+
+    @classmethod
+    def of(cls, name: str, listed: str) -> "Column":
+        text = f"{name}={listed}" if listed else name
+        name, listed = (" ".join(part.split()) for part in (name, listed))
         is_cut = listed.casefold().startswith(_CUT)
         entries = [entry.strip() for entry in listed[len(_CUT) * is_cut :].split(",") if entry.strip()]
         if not name or not entries or len(text) > limits.GROUP_TEXT_LENGTH or not (name + listed).isprintable():
@@ -46,7 +53,12 @@ class Column:
 
     @property
     def text(self) -> str:
-        return f"{self.name}={_CUT * bool(self.cuts)}{','.join(self.values or map(_figure, self.cuts))}"
+        return self.name.replace("=", "\\=") + f"={_CUT * bool(self.cuts)}{','.join(self.entries)}"
+
+    @property
+    def entries(self) -> tuple[str, ...]:
+        """The categories or the cut points, as they are declared."""
+        return self.values or tuple(map(_figure, self.cuts))
 
     @cached_property
     def categories(self) -> tuple[str, ...]:

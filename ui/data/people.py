@@ -126,12 +126,12 @@ def _column_control(dataset: Dataset, table: PeopleTable, ids: str, name: str, b
     hint = f"Runs from {min(figures):g} to {max(figures):g}" if cuts and figures else None
     typed = st.text_input(
         f"{plain(name)}: {'cut points' if cuts else 'categories'}, with commas",
-        before.text.partition("=")[2].removeprefix("cut:").replace(",", ", ") if before else "",
+        ", ".join(before.entries) if before else "",
         placeholder=hint or f"Holds {listed((value[:20] for value, _ in held.most_common()), _VALUES_SHOWN)}",
     ).strip()
     if not typed:
         return None
-    column = Column.parse(f"{name}={'cut:' * cuts}{typed.removeprefix('cut:') if cuts else typed}")
+    column = Column.of(name, f"cut:{typed.removeprefix('cut:')}" if cuts else typed)
     match = match_people(table, dataset.people, ids, [name])
     st.caption(_sizes("People", column, match.about, match.people))
     for warning in match.warnings(column):

@@ -5,6 +5,7 @@ set -euo pipefail
 cd "$(dirname "$0")/.."
 folder=$(realpath -m "${1:?Name a folder for the downloads.}")
 export WINEPREFIX=$folder/prefix WINEDEBUG=-all WINEDLLOVERRIDES="ucrtbase=n,b;mscoree=;mshtml="
+export KMP_AFFINITY=disabled # else PyTorch's OpenMP asks about NUMA nodes, which Wine 8 cannot answer
 
 # Python 3.12 and later ask WMI about the machine, which Wine 8 lacks.
 [ -d "$folder/python" ] || micromamba create --yes --quiet --prefix "$folder/python" --platform win-64 -c conda-forge python=3.11

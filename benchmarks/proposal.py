@@ -2,10 +2,12 @@
 
 import argparse
 import multiprocessing
-import resource
 import tempfile
 import time
+from contextlib import suppress
 from pathlib import Path
+
+import psutil
 
 from core.data.datasets import Datasets
 from core.data.selection import Request
@@ -32,11 +34,17 @@ def measure(folder: Path) -> None:
     chosen = time.perf_counter() - started
     proposal = propose(ledger, study, data, Setting.of("patients", 1))
     assert proposal.evidence.attacks
-    own, worker = (
-        resource.getrusage(who).ru_maxrss / 2**20 for who in (resource.RUSAGE_SELF, resource.RUSAGE_CHILDREN)
-    )
     print(f"{time.perf_counter() - started:.1f} s, of which {chosen:.1f} to read and check the data")
-    print(f"{own:.2f} GB at most, and {worker:.2f} GB in the attacks' worker")
+
+
+def peak_gigabytes(process: multiprocessing.Process) -> float:
+    """Of it and its workers together, until it ends."""
+    peak, parent = 0, psutil.Process(process.pid)
+    while process.is_alive():
+        with suppress(psutil.NoSuchProcess):
+            peak = max(peak, sum(each.memory_info().rss for each in (parent, *parent.children(recursive=True))))
+        time.sleep(0.05)
+    return peak / 2**30
 
 
 if __name__ == "__main__":
@@ -48,4 +56,4 @@ if __name__ == "__main__":
         for step, more in ((store, (arguments.people, arguments.days)), (measure, ())):  # apart, for the memory
             process = multiprocessing.Process(target=step, args=(Path(name), *more))
             process.start()
-            process.join()
+            print(f"{step.__name__}: {peak_gigabytes(process):.2f} GB at most")

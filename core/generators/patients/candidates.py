@@ -8,7 +8,6 @@ from dataclasses import dataclass
 from functools import cache
 
 import numpy as np
-from numpy.lib.stride_tricks import sliding_window_view
 from scipy.special import expit, ndtr, ndtri
 
 from ...arrays import Flags, Floats, Ints
@@ -51,7 +50,8 @@ def live(candidates: Candidates, domain: Domain) -> tuple[Floats, Flags]:
         return (next(chance) * (length - MINUTES_A_DAY)).astype(np.int64)
 
     def window(strip: np.ndarray, start: Ints) -> np.ndarray:
-        return sliding_window_view(strip, minutes)[start]
+        # What `sliding_window_view` gives, without its checks, which take longer than the copying.
+        return np.ndarray((len(strip) - minutes + 1, minutes), strip.dtype, strip, strides=2 * strip.strides)[start]
 
     def after(strip: Floats, minute: Floats) -> Floats:
         """0 until this minute of the day, then rising to 1."""

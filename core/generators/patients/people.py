@@ -16,7 +16,7 @@ from .candidates import Candidates, live
 from .fitting import Goal, fit
 
 _POOL, _SMALLEST_POOL, _POOL_A_PERSON = 600, 150, 25
-_DAYS_AT_ONCE = 128  # fits the processor's cache
+_DAYS_AT_ONCE = 256  # fits the processor's cache
 
 
 def cell_counts(questions: Questions, estimates: Sequence[Estimate]) -> Floats:

@@ -1,6 +1,7 @@
 """Attack the cached trials of an `AttackSpec`."""
 
 from collections.abc import Callable, Iterator, Mapping
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from typing import Any
 
@@ -22,7 +23,10 @@ from ...questions.questions import Questions
 from ..attack_evidence import keep_evidence
 from ..attacks import AttackSpec
 from ..cache import Cache
+from ..pool import default_slots
 from ..task import Context
+
+_ROUNDS_AT_ONCE = 2  # each holds its new people in memory
 
 
 def run(payload: Mapping[str, Any], context: Context) -> dict[str, Any]:
@@ -46,15 +50,19 @@ def _on_answers(
     """Each round is the generator's own steps, on people who are measured once."""
     spec.setting.check_data(readings)
     real, rounds, plan = respondents_of(readings, spec.setting), spec.rounds, spec.setting.plan(people=0)
-    published = []
-    for seed, members in enumerate(rounds.inside):
+
+    def publish(seed: int) -> Published:
         progress(seed / len(rounds.selections))
         randomness = SeededRandomness(seed)
-        sums = noisy_moments(questions, real.where(members), plan.epsilon, randomness)
+        sums = noisy_moments(questions, real.where(rounds.inside[seed]), plan.epsilon, randomness)
         made = make_people(
             questions, estimates_from(questions, sums), plan, randomness.public("new people"), lambda *_: None
         )
-        published.append(Published(made.respondents(questions), sums))
+        return Published(made.respondents(questions), sums)
+
+    # Every round has a seed of its own, so the result is the same on any number of threads.
+    with ThreadPoolExecutor(min(_ROUNDS_AT_ONCE, default_slots())) as threads:
+        published = list(threads.map(publish, range(len(rounds.inside))))
     attacks = RecordAttacks(rounds.people, questions, real, rounds.inside, published)
     found = filter(None, [attacks.membership(), attacks.singling_out(), attacks.attribute()])
     return AttackReport(attacks=tuple(found), people=len(rounds.people), rounds=len(published), notes=rounds.notes)

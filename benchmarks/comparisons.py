@@ -100,7 +100,7 @@ def explore(folder: Path) -> None:
             tab.open(f"{app.url}/?generator=timeblind&epsilon=0.1&seed={seed}")
             tab.page.get_by_text("Trial made").wait_for()
             cells = []
-            for label, watched in (("Privacy impact factor", GAUGE), ("Privacy budget", CURVE)):
+            for label, watched in (("Privacy impact", GAUGE), ("Privacy budget", CURVE)):
                 slider, times = tab.page.get_by_role("slider", name=label), []
                 for _ in range(REPEATS):
                     tab.page.wait_for_timeout(1000)

@@ -40,9 +40,11 @@ def read_parquet(path: Path, row_groups: Sequence[int] | None = None) -> Reading
         ids = tuple(json.loads(file.schema_arrow.metadata[b"ids"]))
         about = json.loads(file.schema_arrow.metadata.get(b"about", "{}"))
     activity = table["activity"].to_numpy() if "activity" in table.column_names else None
-    return Readings(
-        ids, table["person"].to_numpy(), table["second"].to_numpy(), table["rate"].to_numpy(), activity, about
-    )
+    # Copied, since Arrow would keep their memory once they are dropped, and NumPy cannot use it.
+    person, second, rate = (table[name].to_numpy().copy() for name in ("person", "second", "rate"))
+    del table
+    pa.default_memory_pool().release_unused()
+    return Readings(ids, person, second, rate, activity, about)
 
 
 def count_rows(path: Path) -> int:

@@ -130,7 +130,7 @@ def test_enough_people_get_patients_by_group_and_an_audience_no_category_or_acti
     chart = run_until(open_page("explore", **link, person="A", present=1), DONE).get("vega_lite_chart")[0]
     tables = {each.name: pa.ipc.open_stream(each.data.data).read_pandas() for each in chart.proto.datasets}
     assert tables["active"].empty
-    assert {"Raw", "Synthetic"} & {*tables, *tables["days"]} == {"Synthetic"}
+    assert {"Raw", "Synthetic"} & {*tables, *tables["hover"]} == {"Synthetic"}
 
 
 def test_presenter_mode_lists_no_real_date(open_page, workspace):

@@ -73,6 +73,8 @@ def _tables(message):
 
 
 def _curves(table):
+    if "hour" in table:
+        table = table.assign(minute=(60 * table.pop("hour")).round())
     if "minute" not in table:
         return
     series = list(table.select_dtypes(exclude="number"))

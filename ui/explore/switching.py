@@ -14,6 +14,7 @@ import pyarrow as pa
 import streamlit as st
 
 from core.charts.figure import Spec
+from core.charts.overlay import HOVER_TABLE
 from core.data.readings import Readings
 from core.runs.jobs import Job, State
 from core.runs.spec import RunSpec
@@ -149,6 +150,8 @@ def _pack(session: Session, shown: Scene, scenes: Mapping[str, Scene]) -> Packed
         rows[value] = {}
         for name, figure in scene.figures.items():
             for table, frame in figure.tables.items():
+                if table == HOVER_TABLE:  # the pointer is on a control, so this can wait for the page
+                    continue
                 address = table_address(session, name, table)
                 earlier = parts.setdefault(address, [])
                 # The same rows are neither sent nor drawn again.

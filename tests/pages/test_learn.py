@@ -9,7 +9,7 @@ from ui.learn.contents import LESSONS
 def test_every_lesson_answers_to_each_slider_at_both_ends(open_page):
     app = open_page("learn")
     for name in LESSONS:
-        app.radio[0].set_value(name).run()
+        app.selectbox[0].set_value(name).run()
         assert app.select_slider or app.pills
         for number in range(len(app.select_slider)):
             low, high = (slide(app, number, end) for end in (0, -1))

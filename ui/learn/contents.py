@@ -1,5 +1,7 @@
 """The list of lessons, in the order in which each leads to the next."""
 
+from itertools import pairwise
+
 import streamlit as st
 
 from ..shell import choices
@@ -21,15 +23,10 @@ LESSONS = {
 
 
 def show_lessons() -> None:
-    name = choices.chosen("lesson", list(LESSONS), next(iter(LESSONS)))
-    with st.container(horizontal=True, gap="medium", wrap=False):
-        with st.container(border=True, width="content"):
-            st.radio(
-                "Lesson",
-                LESSONS,
-                format_func=lambda name: LESSONS[name][0],
-                label_visibility="collapsed",
-                **choices.bound("lesson", name),
-            )
-        with st.container(key=f"lesson_{name}"):
-            LESSONS[name][1]()
+    labels = {name: f"{number}. {label}" for number, (name, (label, _)) in enumerate(LESSONS.items(), start=1)}
+    with st.container(horizontal=True):
+        name = choices.pick("Lesson", "lesson", labels, label_visibility="collapsed", width=260)
+        following = dict(pairwise(LESSONS)).get(name)
+        st.button("Next", disabled=not following, on_click=choices.put, kwargs={"lesson": following})
+    with st.container(key=f"lesson_{name}"):
+        LESSONS[name][1]()

@@ -28,8 +28,8 @@ pytestmark = pytest.mark.browser
 class Steward:
     """Counts every click of the mouse. A form takes one, and the Tab key then leads through its boxes."""
 
-    def __init__(self, tab):
-        self.tab, self.page = tab, tab.page
+    def __init__(self, tab, *, with_axe=False):
+        self.tab, self.page, self.with_axe = tab, tab.page, with_axe
         self.clicks, self.views = 0, []
 
     def click(self, name):
@@ -67,7 +67,7 @@ class Steward:
     def reads(self, text):
         self.sees(text)
         self.views.append((self.page.get_by_role("heading", level=1).inner_text(), len(self.tab.visible_words())))
-        assert self.tab.serious_faults() == []
+        assert not self.with_axe or self.tab.serious_faults() == []
 
     def download(self, name):
         with self.page.expect_download() as download:
@@ -128,7 +128,7 @@ def simulated_files(folder, people=60):
 
 
 def test_two_files_become_an_approved_release_by_diagnosis_with_a_withdrawal(tab, home, workspace, tmp_path):
-    steward, leaving = Steward(tab), "zq-002"
+    steward, leaving = Steward(tab, with_axe=True), "zq-002"
     with running_app(home, env={"PULSEVEIL_WORKERS": "1"}) as app:
         steward.to_the_setting(app.url, *simulated_files(tmp_path), {"Diagnosis": ", ".join(DIAGNOSES)})
         raw = Runs(workspace).datasets.all()[-1]

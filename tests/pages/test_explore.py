@@ -22,6 +22,11 @@ def widget(widgets, label):
     return next(found for found in widgets if found.label.startswith(label))
 
 
+def stops_sent_ahead(app):
+    (sent,) = app.get("bidi_component")
+    return json.loads(sent.proto.mixed.json)["rows"]["epsilon"]
+
+
 def test_a_link_restores_the_selection_and_misleading_tp_is_flagged(open_page):
     app = run_until(open_page("explore", generator="laplace", epsilon=10, pif=2, person="C", day=3, seed=7), DONE)
     assert widget(app.selectbox, "Individual").value == "C"
@@ -66,7 +71,7 @@ def test_a_slow_run_waits_for_a_click_and_the_old_result_is_marked(open_page):
 def test_the_neighbouring_stops_are_computed_ahead(open_page, workspace):
     runs = Runs(workspace)
     app = run_until(open_page("explore", generator="laplace"), DONE)
-    wait_until(lambda: runs.cache.usage()[0] >= 3)
+    wait_until(lambda: "0.7" in stops_sent_ahead(app.run()))
     sample = runs.datasets.all()[0].hash
     assert runs.trials.count(sample) == 1, "the board is told only of what was on screen"
     assert DONE in text_of(widget(app.select_slider, "Privacy budget").set_value(0.7).run())
@@ -149,8 +154,7 @@ def test_scenes_are_sent_ahead_only_for_what_the_audience_may_see(open_page, wor
     link = {"data": dataset.hash[:12], "generator": "laplace", "present": 1}
     run_until(open_page("explore", **link, epsilon=20), "presenter mode hides it too")
     run_until(open_page("explore", **link, epsilon=0.2), DONE)
-    (sent,) = run_until(open_page("explore", **link, epsilon=0.1), DONE).get("bidi_component")
-    stops = json.loads(sent.proto.mixed.json)["rows"]["epsilon"]
+    stops = stops_sent_ahead(run_until(open_page("explore", **link, epsilon=0.1), DONE))
     assert {"0.1", "0.2"} <= set(stops)
     assert "20" not in stops, "its gauges would stand beside another setting's curve"
     assert not any("/Raw/" in table for table in stops["0.2"])

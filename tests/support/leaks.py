@@ -14,7 +14,8 @@ from core.evaluation.metrics import block_means, correlation
 IDS = tuple(f"Zq704{number}x" for number in range(7))
 FILE_NAME = "WardNorth"
 # Each person holds a rate of their own for two hours a day, which survives any smoothing and any mean over days.
-PLATEAUS = 91.3757 + np.arange(len(IDS))
+# Text is searched for four decimals, since a chart's coordinates have three and can be any of those by chance.
+PLATEAUS = 91.37574 + np.arange(len(IDS))
 _AS_GOOD_AS_RAW, _HALF_HOURS = 0.97, 20
 _ARROW = b"\xff\xff\xff\xff"
 
@@ -46,7 +47,7 @@ class LeakFinder:
         found = {
             "id": any(name.encode() in everything for name in IDS),
             "file name": FILE_NAME.encode() in everything,
-            "raw rate": any(f"{rate:.4f}"[:-1].encode() in everything for rate in PLATEAUS)
+            "raw rate": any(f"{rate:.4f}".encode() in everything for rate in PLATEAUS)
             or any((np.abs(column[:, None] - PLATEAUS) < 1e-4).sum(axis=0).max() > 1 for column in numbers),
             "raw shape": any(self._follows_a_raw_day(curve) for table in tables for curve in _curves(table)),
         }

@@ -28,8 +28,7 @@ def serves_its_page() -> None:
     with socket.create_server(("127.0.0.1", 0)) as free:
         port = free.getsockname()[1]
     environment = os.environ | {"STREAMLIT_SERVER_HEADLESS": "true"}
-    quiet = subprocess.DEVNULL  # a server that outlives this script must not hold its output open
-    app = subprocess.Popen([*COMMAND, "app", f"--port={port}"], cwd=ROOT, env=environment, stdout=quiet, stderr=quiet)
+    app = subprocess.Popen([*COMMAND, "app", f"--port={port}"], cwd=ROOT, env=environment, stdout=subprocess.DEVNULL)
     direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
     try:
         for _ in range(90):

@@ -20,5 +20,7 @@ x86_64-w64-mingw32-ld --shared --entry 0 "$folder/forward.def" -o "$WINEPREFIX/d
 # Through pipes, Windows' Python takes the code page cp1252, as it does for a redirected command.
 export WINEPATH
 WINEPATH=$(winepath -w "$folder/python/Library/bin")
-trap 'wine wineboot --kill --force' EXIT # Wine's taskkill leaves the app's server running
-: | wine "$folder/python/python.exe" scripts/first_release.py 2>&1 | cat
+: | (
+    trap 'wine wineboot --kill --force' EXIT # Wine's taskkill leaves the app's server running, and this pipe open
+    wine "$folder/python/python.exe" scripts/first_release.py
+) 2>&1 | cat

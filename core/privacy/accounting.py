@@ -45,7 +45,7 @@ def calibrate_steps(
         return float(accountant.compose(step, steps).get_epsilon(delta))
 
     # The central limit of many steps (Bu, Dong, Long and Su 2020) starts the search near its end.
-    whole = (calibrate_gaussian(epsilon, delta).noise ** -2 - (beside or math.inf) ** -2) ** -0.5 * sampling_rate
+    whole = noise_left(calibrate_gaussian(epsilon, delta).noise, beside or math.inf) * sampling_rate
     guess = math.log1p(1 / (whole**2 * steps)) ** -0.5
     return _search(spent, epsilon, guess, LEAST_STEP_NOISE)
 
@@ -64,6 +64,11 @@ def calibrate_gaussian(epsilon: float, delta: float) -> Calibration:
         return float(dp.rdp.RdpAccountant(orders).compose(dp.ZCDpEvent(0.5 / noise**2)).get_epsilon(delta))
 
     return _search(spent, epsilon, math.sqrt(2 * math.log(1 / delta)) / epsilon, least=1e-3)
+
+
+def noise_left(whole: float, beside: float) -> float:
+    """The noise that spends, together with an answer of noise `beside`, what `whole` would alone. Their ρ add up."""
+    return float((whole**-2 - beside**-2) ** -0.5)
 
 
 def gaussian_epsilon(noise: float, delta: float) -> float:

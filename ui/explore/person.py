@@ -47,19 +47,21 @@ class PersonDay:
         return [name for name, score in self.scores.items() if self.session.conceals_curve(score.routine_similarity)]
 
     def scene(self) -> Scene:
-        scored = self.scored_at(self.scoring.pif)
+        scored = self.scored()
         return Scene({**self._overlay(), **scored.charts}, scored.gauges)
 
-    def scored_at(self, pif: float) -> Scene:
+    def at_pif(self, pif: float) -> "PersonDay":
+        return replace(self, scoring=replace(self.scoring, pif=pif))
+
+    def scored(self) -> Scene:
         """The part of the scene that depends on PIF."""
         if "Synthetic" not in self.curves:
             return Scene({})
-        day = replace(self, scoring=replace(self.scoring, pif=pif))
-        gauges = person_gauges(day.scores["Synthetic"], day.scores.get("Pinned"), day.scoring)
+        gauges = person_gauges(self.scores["Synthetic"], self.scores.get("Pinned"), self.scoring)
         if self.session.concealing:
             return Scene({}, gauges)
         minutes, errors = slope_errors(self.curves["Raw"], self.curves["Synthetic"], self.scoring.minutes)
-        return Scene({"TP of each half hour of the day": tp_through_the_day(minutes, errors, pif)}, gauges)
+        return Scene({"TP of each half hour of the day": tp_through_the_day(minutes, errors, self.scoring.pif)}, gauges)
 
     def _overlay(self) -> dict[str, Figure]:
         threshold = self.scoring.threshold

@@ -54,12 +54,12 @@ class Packed:
 def send_other_scenes(session: Session, view: View, shown: Scene, made: Made | None, pinned: Made | None) -> None:
     """Goes last on the page, which is on screen by then. `made` is the controls' own trial, once it is finished."""
     others = other_stops(view.spec) if made else []
+    on_screen = _pack(session, shown, {"": shown})
 
     def send(jobs: list[Job]) -> None:
         done = [spec for spec, job in zip(others, jobs, strict=True) if job.state is State.DONE]
-        packs = {"shown": _pack(session, shown, {"": shown})}
-        if made:
-            packs |= _packs(session, view, shown, made, pinned, done)
+        ahead = _packs(session, view, shown, made, pinned, done) if made else {}
+        packs = {"shown": on_screen, **ahead}
         values = {  # as the controls show them; an empty one is not watched
             "epsilon": _label(view.spec),
             "pif": f"{view.scoring.pif:g}" if view.scoring.pif in PIF_STOPS else "",
@@ -70,7 +70,8 @@ def send_other_scenes(session: Session, view: View, shown: Scene, made: Made | N
         data = {
             "values": values,
             "rows": {control: pack.rows for control, pack in packs.items()},
-            "packs": {control: pack.name for control, pack in packs.items()},
+            # Only cached packs keep their names, and Streamlit sends all of this again if any of it differs.
+            "packs": {control: pack.name for control, pack in ahead.items()},
             "trials": {_label(spec): spec.task.key for spec in (view.spec, *done)},
         }
         tables = {f"{name}/{address}": t for name, pack in packs.items() for address, t in pack.tables.items()}
@@ -108,7 +109,7 @@ def _packs(
 
     def by_pif() -> dict[str, Scene]:
         own = day(view.person, made) if view.person and not as_group else None
-        scenes = {f"{pif:g}": own.scored_at(pif) for pif in PIF_STOPS} if own else {}
+        scenes = {f"{pif:g}": own.at_pif(pif).scored() for pif in PIF_STOPS} if own else {}
         return {pif: Scene({**shown.charts, **scene.charts}, scene.gauges) for pif, scene in scenes.items()}
 
     def by_person() -> dict[str, Scene]:

@@ -20,7 +20,7 @@ from collections.abc import Iterator
 from types import MappingProxyType
 from typing import TYPE_CHECKING
 
-from ...privacy.accounting import Calibration, calibrate_gaussian
+from ...privacy.accounting import Calibration, calibrate_gaussian, noise_left
 from ...privacy.randomness import Randomness
 from ..base import Plan, Rows
 from ..gan.method import Gan
@@ -42,7 +42,7 @@ class PateCtgan(Gan):
 
     def calibrate(self, epsilon: float, plan: Plan, wear: Wear, count_noise: float) -> Calibration:
         both = calibrate_gaussian(epsilon, plan.delta)
-        return Calibration((both.noise**-2 - count_noise**-2) ** -0.5, both.epsilon)  # their ρ add up
+        return Calibration(noise_left(both.noise, count_noise), both.epsilon)
 
     def train(
         self, learner: "Learner", rows: Rows, plan: Plan, wear: Wear, noise: float, randomness: Randomness

@@ -24,7 +24,7 @@ def test_a_comparison_goes_on_after_a_restart_and_a_click_opens_its_run(tab, hom
         expect(tab.page.get_by_text("Provisional")).to_have_count(0)
 
         tab.page.get_by_text("Figures", exact=True).click()
-        points = tab.page.get_by_label("TU against continuous ε").locator(".mark-symbol.role-mark path")
+        points = tab.chart("TU against continuous ε").locator(".mark-symbol.role-mark path")
         expect(points).to_have_count(10)
         tab.settle()
         points.last.click(force=True)

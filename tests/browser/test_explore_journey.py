@@ -34,7 +34,7 @@ def test_a_first_visit_shows_an_overlay_and_pif_only_rescores(served, tab):
     tab.open(f"{url}/explore")  # this link reruns the page twice at its start, which must not reset a slider
     page = tab.page
     expect(page.get_by_text(re.compile(r"tachycardia minutes in the raw data, \d+ in the synthetic"))).to_be_visible()
-    overlay = page.get_by_label("Raw and synthetic heart rate")
+    overlay = tab.chart("Raw and synthetic heart rate")
     expect(overlay.locator(".mark-line path")).to_have_count(2)
     expect(overlay.get_by_text("100 bpm")).to_be_visible()
     expect(page.get_by_role("slider", name="Privacy budget")).to_have_attribute("aria-valuetext", "1")
@@ -155,7 +155,7 @@ def test_a_job_survives_a_reload_can_be_cancelled_and_shows_a_killed_worker(serv
     expect(page.get_by_text("The model is still learning")).to_be_visible()
     assert training() == [worker]
 
-    page.get_by_label("Raw and synthetic heart rate").hover(force=True)  # which brings up the chart's toolbar
+    tab.chart("Raw and synthetic heart rate").hover(force=True)  # which brings up the chart's toolbar
     cancel.click()
     expect(page.get_by_text("This run was cancelled")).to_be_visible()
     assert not training()

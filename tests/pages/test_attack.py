@@ -69,7 +69,7 @@ def test_a_cold_link_runs_the_attack_and_a_room_plays_the_lineup(tab, home):
         page = tab.page
         expect(page.get_by_role("heading", name="guessing manages 25")).to_be_visible()
         page.get_by_text("Line-up", exact=True).click()
-        expect(page.get_by_label("Synthetic day D").locator("svg")).to_be_visible()  # the buttons move until then
+        expect(tab.chart("Synthetic day D")).to_be_visible()  # the buttons move until then
         expect(page.get_by_text("is theirs")).to_have_count(0)
         page.get_by_role("button", name="Pick A").click()
         expect(page.get_by_text("is theirs")).to_have_count(1)

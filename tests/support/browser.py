@@ -150,7 +150,13 @@ class Tab:
         self.page.wait_for_function("async () => { await changesSent(); return true }")
         wait_until(lambda: self.page.wait_for_function("true") and not self.awaited)  # the call lets events in
         expect(self.page.get_by_test_id("stApp")).to_have_attribute("data-test-script-state", "notRunning")
+        # Each kind of element, our style sheet too, is drawn only once the browser has fetched the code for it.
+        expect(self.page.get_by_test_id("stSkeleton")).to_have_count(0)
         assert self.page.get_by_test_id("stException").count() == 0
+
+    def chart(self, label):
+        """The drawing itself. The buttons of its toolbar bear its label too."""
+        return self.page.get_by_label(label).locator("svg.marks")
 
     def visible_words(self):
         """Those of the page itself, before anything is opened. A chart's words count, and not its numbers."""

@@ -48,6 +48,16 @@ def ledger(workspace, monkeypatch):
 
 
 @pytest.fixture
+def pretend_gpu(monkeypatch):
+    import torch
+
+    monkeypatch.setattr(torch.cuda, "device_count", lambda: 1)
+    monkeypatch.setattr(torch, "ones", lambda *shape, device=None: torch.zeros(shape) + 1)
+    monkeypatch.setattr(torch.cuda, "get_device_name", lambda device: "Test card")
+    monkeypatch.setattr(torch.cuda, "empty_cache", lambda: None)
+
+
+@pytest.fixture
 def open_page(home):
     from tests.support.pages import page_opener
 

@@ -76,8 +76,8 @@ class Dispatcher:
             self._forget(worker)
 
     def drop_unwanted(self) -> None:
-        for worker, sent in list(self._sent.items()):
-            if self._runs.queue.report(sent.task, worker, 0.0) is None:
+        for worker in list(self._sent):
+            if self._runs.queue.report(worker, 0.0) is None:
                 self._forget(worker)
 
     def put_back(self) -> None:

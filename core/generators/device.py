@@ -2,7 +2,7 @@
 
 import copy
 import warnings
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import cache
@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 
 from ..errors import InputError
 from ..privacy.randomness import Randomness
-from .base import Output
+from .base import Output, Progress, in_turn
 
 if TYPE_CHECKING:
     import torch
@@ -23,10 +23,17 @@ UNUSABLE_NOTE = (
 RELEASE_NOTE = "A release always runs on the CPU, so that it never has to start again with new noise."
 
 
+def gpu_is_present() -> bool:
+    import torch
+
+    with warnings.catch_warnings(action="ignore"):  # torch warns of an old driver; the note says it instead
+        return torch.cuda.device_count() > 0  # which, unlike `is_available`, also counts a card behind such a driver
+
+
 def check_device(wanted: str) -> None:
     if wanted not in DEVICES:
         raise InputError(f"There is no device '{wanted}'. Choose from: {', '.join(DEVICES)}.")
-    if wanted == "cuda" and not _gpu_is_present():
+    if wanted == "cuda" and not gpu_is_present():
         raise InputError("No CUDA device was found, or this build of torch cannot use it. Choose auto or cpu.")
 
 
@@ -37,11 +44,16 @@ def device_name(device: "torch.device") -> str:
 
 
 def run_on_device(
-    wanted: str, randomness: Randomness, attempt: Callable[["torch.device", Randomness], Output], *, large: bool = True
-) -> Output:
-    """Run `attempt`, and again on the CPU if the GPU fails. Fills in the output's device.
+    wanted: str,
+    sources: Sequence[Randomness],
+    attempt: Callable[["torch.device", Sequence[Randomness], Progress], list[Output]],
+    progress: Progress,
+    *,
+    large: bool = True,
+) -> list[Output]:
+    """Run `attempt` for all `sources` at once on the GPU, or else for each alone on the CPU. Fills in the device.
 
-    `auto` takes the GPU only for a `large` run, where it would win.
+    `auto` takes the GPU only for `large` work, where it would win.
 
     Nothing of a failed attempt is kept, and the second replays the same draws, so it equals a run that asked for
     the CPU. A release cannot replay, and whether memory runs out may hang on secret draws such as a batch's size:
@@ -51,26 +63,29 @@ def run_on_device(
 
     check_device(wanted)
     notes: tuple[str, ...] = ()
-    if wanted == "cpu" or (wanted == "auto" and not (large and _gpu_is_present())):
+    if wanted == "cpu" or (wanted == "auto" and not (large and gpu_is_present())):
         pass
-    elif not randomness.repeatable:
+    elif not all(randomness.repeatable for randomness in sources):
         notes = (RELEASE_NOTE,) if wanted == "cuda" else ()
     elif not _gpu_works():
         notes = (UNUSABLE_NOTE,)
     else:
-        gpu, rewound = torch.device("cuda"), copy.deepcopy(randomness)
+        gpu, rewound = torch.device("cuda"), copy.deepcopy(sources)
         try:
-            return replace(attempt(gpu, randomness), device=device_name(gpu))
+            return [replace(output, device=device_name(gpu)) for output in attempt(gpu, sources, progress)]
         except RuntimeError as error:
             if not _is_the_gpus_fault(error):
                 raise
         # Out here the traceback, which held the attempt's tensors, is gone.
         with suppress(RuntimeError):  # a failed GPU may refuse even this
             torch.cuda.empty_cache()
-        randomness, notes = rewound, (FALLBACK_NOTE,)
-    device = torch.device("cpu")
-    output = attempt(device, randomness)
-    return replace(output, device=device_name(device), notes=output.notes + notes)
+        sources, notes = rewound, (FALLBACK_NOTE,)
+    cpu = torch.device("cpu")
+    return [
+        replace(output, device=device_name(cpu), notes=output.notes + notes)
+        for randomness, part in in_turn(sources, progress)
+        for output in attempt(cpu, [randomness], part)
+    ]
 
 
 @cache
@@ -80,13 +95,6 @@ def warm_up() -> None:
 
     square = torch.ones(8, 8)
     torch.addmm(square, square, square).sigmoid().sum().item()
-
-
-def _gpu_is_present() -> bool:
-    import torch
-
-    with warnings.catch_warnings(action="ignore"):  # torch warns of an old driver; the note says it instead
-        return torch.cuda.device_count() > 0  # which, unlike `is_available`, also counts a card behind such a driver
 
 
 def _gpu_works() -> bool:

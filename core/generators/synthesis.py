@@ -2,7 +2,7 @@
 
 import os
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import asdict, dataclass, replace
 from typing import Any
 
@@ -56,41 +56,68 @@ def synthesise(
 
     The output keeps the input's ids and date, except under `person`: new people, from 2000-01-01.
     """
-    device = device or os.environ.get(DEVICE_VARIABLE) or "auto"
-    plan = setting.plan(people=len(readings.ids), device=device, domain=domain)
+    (synthesis,) = synthesise_together(readings, setting, [randomness], observer=observer, device=device, domain=domain)
+    return synthesis
+
+
+def synthesise_together(
+    readings: Readings,
+    setting: Setting,
+    sources: Sequence[Randomness],
+    *,
+    observer: Observer | None = None,
+    device: str | None = None,
+    domain: Domain | None = None,
+) -> list[Synthesis]:
+    """As `synthesise`, once for each of `sources`. Each has its own guarantee, and an equal share of the time."""
+    plan = setting.plan(people=len(readings.ids), device=device or _default_device(), domain=domain)
     as_readings = _labeller(readings, plan.unit)
+    repeatable = all(randomness.repeatable for randomness in sources)
     watching = 0.0
 
     def progress(share: float, preview: Callable[[], Rows] | None) -> None:
         nonlocal watching
         if observer:
             began = time.perf_counter()
-            observer(share, (lambda: as_readings(preview())) if preview and randomness.repeatable else None)
+            observer(share, (lambda: as_readings(preview())) if preview and repeatable else None)
             watching += time.perf_counter() - began
 
     rows = _private_rows(readings, plan)
     setting.generator.warm_up()
     started = time.perf_counter()
-    output = setting.generator.generate(rows, plan, randomness, progress)
+    outputs = setting.generator.generate_together(rows, plan, sources, progress)
     seconds = time.perf_counter() - started - watching
-    if not setting.generator.reference and not (output.epsilon <= plan.epsilon and output.delta <= plan.delta):
+    within_budget = all(output.epsilon <= plan.epsilon and output.delta <= plan.delta for output in outputs)
+    if not setting.generator.reference and not within_budget:
         raise SynthesisError(
             f"{setting.generator.name} spent more than was asked, so its result was discarded. Please report this."
         )
-    return Synthesis(
-        readings=as_readings(output.rows),
-        guarantee=replace(setting.guarantee(len(readings.ids)), epsilon=output.epsilon, delta=output.delta),
-        device=output.device,
-        seconds=seconds,
-        notes=output.notes,
-        estimates=output.estimates,
-    )
+    return [
+        Synthesis(
+            readings=as_readings(output.rows),
+            guarantee=replace(setting.guarantee(len(readings.ids)), epsilon=output.epsilon, delta=output.delta),
+            device=output.device,
+            seconds=seconds / len(outputs),
+            notes=output.notes,
+            estimates=output.estimates,
+        )
+        for output in outputs
+    ]
+
+
+def runs_together(setting: Setting, people: int) -> range:
+    """The numbers of seeds for which `synthesise_together` pays on this machine."""
+    return setting.generator.runs_together(setting.plan(people=people, device=_default_device()))
 
 
 def respondents_of(readings: Readings, setting: Setting) -> Respondents:
     """The people who have readings, as a generator that takes questions measures them. For many quick trials."""
     assert setting.questions
     return _private_rows(readings, setting.plan(people=0)).respondents(setting.questions)
+
+
+def _default_device() -> str:
+    return os.environ.get(DEVICE_VARIABLE) or "auto"
 
 
 def _private_rows(readings: Readings, plan: Plan) -> Rows:

@@ -19,7 +19,7 @@ from .task import Task
 _WAY_ON = "Stop Pulseveil, delete the file and start again. Only unfinished runs are lost, and can be started anew."
 _ACTIVE = "state IN ('queued', 'running')"
 _RESET = "state = 'queued', progress = 0, message = '', worker = ''"
-_MINE = "key = ? AND worker = ? AND state = 'running'"
+_MINE = "worker = ? AND state = 'running'"
 _NEXT = f"""
     SELECT key, kind, payload, dataset, priority FROM wants JOIN jobs USING (key)
     WHERE state = 'queued' AND priority IN (SELECT value FROM json_each(:allowed))
@@ -28,8 +28,14 @@ _NEXT = f"""
     ORDER BY priority, wants.rowid LIMIT 1
 """
 _RUNNING = """
-    SELECT (SELECT min(priority) FROM wants WHERE wants.key = jobs.key) FROM jobs
-    WHERE state = 'running' AND worker GLOB ?
+    SELECT min(priority) FROM jobs JOIN wants USING (key) WHERE state = 'running' AND worker GLOB ? GROUP BY worker
+"""
+_OTHER_SEEDS = """
+    SELECT other.key, other.payload FROM jobs own, jobs other JOIN wants ON wants.key = other.key
+    WHERE own.key = :key AND own.worker = :worker AND own.state = 'running'
+      AND other.state = 'queued' AND priority = :priority AND other.kind = own.kind AND other.dataset = own.dataset
+      AND json_remove(other.payload, '$.seed') = json_remove(own.payload, '$.seed')
+    GROUP BY other.key ORDER BY min(wants.rowid) LIMIT :most
 """
 _WORK = f"""
     SELECT CASE WHEN max(state = 'running') THEN 'running' WHEN max(state = 'queued') THEN 'queued' ELSE 'failed' END,
@@ -118,41 +124,55 @@ class Queue:
                 return None  # the usual answer, found without taking the write lock
         with self._database.writing() as db:
             if claimed := _next(db, worker, slots, owner):
-                db.execute(
-                    "UPDATE jobs SET state = 'running', worker = ?, started = ? WHERE key = ?",
-                    (worker, time.time(), claimed[0].key),
-                )
+                _start(db, worker, [claimed[0].key])
             return claimed
 
-    def report(self, task: Task, worker: str, progress: float) -> Priority | None:
-        """Record progress. Returns how urgently the job is wanted, or None when the worker should drop it."""
+    def claim_other_seeds(self, task: Task, worker: str, priority: Priority, together: range) -> list[Task]:
+        """Add waiting jobs that differ from the worker's `task` in their seed alone, if that makes a number in
+        `together`. They take no further slot."""
+        if together.stop <= 2:
+            return []
         with self._database.writing() as db:
-            if not db.execute(f"UPDATE jobs SET progress = ? WHERE {_MINE}", (progress, task.key, worker)).rowcount:
-                return None
-            return Priority(db.execute("SELECT min(priority) FROM wants WHERE key = ?", (task.key,)).fetchone()[0])
+            asked = {"key": task.key, "worker": worker, "priority": priority, "most": together.stop - 2}
+            others = db.execute(_OTHER_SEEDS, asked).fetchall()
+            if 1 + len(others) not in together:
+                return []
+            _start(db, worker, [key for key, _ in others])
+            return [Task(task.kind, json.loads(payload), task.dataset) for _, payload in others]
+
+    def report(self, worker: str, progress: float) -> Priority | None:
+        """Record progress. Returns how urgently its work is wanted, or None when the worker should drop it."""
+        with self._database.writing() as db:
+            db.execute(f"UPDATE jobs SET progress = ? WHERE {_MINE}", (progress, worker))
+            row = db.execute(_RUNNING, (worker,)).fetchone()
+            return Priority(row[0]) if row else None
 
     @contextmanager
     def finishing(self, task: Task, worker: str) -> Iterator[bool]:
         """Yields whether the result is still wanted; it cannot be cancelled or erased until the block ends."""
         with self._database.writing() as db:
-            yield bool(db.execute(f"DELETE FROM jobs WHERE {_MINE}", (task.key, worker)).rowcount)
+            yield bool(db.execute(f"DELETE FROM jobs WHERE key = ? AND {_MINE}", (task.key, worker)).rowcount)
 
     def fail(self, worker: str, message: str) -> None:
-        """Fail the job that this worker is running, if there is one."""
+        """Fail what this worker is running, if anything."""
         with self._database.writing() as db:
-            db.execute(
-                "UPDATE jobs SET state = 'failed', message = ? WHERE worker = ? AND state = 'running'",
-                (message, worker),
-            )
+            db.execute(f"UPDATE jobs SET state = 'failed', message = ? WHERE {_MINE}", (message, worker))
 
     def put_back(self, worker: str) -> None:
         with self._database.writing() as db:
-            db.execute(f"UPDATE jobs SET {_RESET} WHERE worker = ? AND state = 'running'", (worker,))
+            db.execute(f"UPDATE jobs SET {_RESET} WHERE {_MINE}", (worker,))
 
 
 def _sweep_up(db: Connection) -> None:
     db.execute("DELETE FROM jobs WHERE key NOT IN (SELECT key FROM wants)")
     db.execute("DELETE FROM work WHERE owner NOT IN (SELECT owner FROM wants)")
+
+
+def _start(db: Connection, worker: str, keys: Sequence[str]) -> None:
+    db.executemany(
+        "UPDATE jobs SET state = 'running', worker = ?, started = ? WHERE key = ?",
+        [(worker, time.time(), key) for key in keys],
+    )
 
 
 def _next(db: Connection, worker: str, slots: int, owner: str | None) -> tuple[Task, Priority] | None:

@@ -1,4 +1,4 @@
-"""A worker process: takes jobs from the queue, one at a time, until the process that started it ends."""
+"""A worker process: takes jobs from the queue until the process that started it ends."""
 
 import os
 import sys
@@ -16,6 +16,7 @@ from ..workspace import Workspace
 from .jobs import Priority
 from .pool import life_sign
 from .service import Runs
+from .spec import SYNTHESIS
 from .task import Context, Task
 
 WARM_UP_VARIABLE = "PULSEVEIL_WARM_UP"
@@ -44,19 +45,29 @@ class _RunningJob(threading.Thread):
     def run(self) -> None:
         if self.priority is not Priority.NOW:
             _give_way(BACKGROUND_NICENESS)
-        folder = self.runs.cache.draft(self.task, self.worker)
+        tasks = [self.task]
         try:
-            # Before any data is read, and never again: erasing the dataset then takes away the only place to write.
-            folder.mkdir(parents=True, exist_ok=True)
-            context = Context(workspace=self.runs.workspace, folder=folder, report=self._report, watched=self._watched)
-            result = import_module(f".kinds.{self.task.kind}", __package__).run(self.task.payload, context)
-            self.runs.finish(self.task, self.worker, result)
+            kind = import_module(f".kinds.{self.task.kind}", __package__)
+            if self.task.kind == SYNTHESIS and (priority := self.priority) is not None and not self._watched():
+                together = kind.seeds_together(self.task.payload)
+                tasks += self.runs.queue.claim_other_seeds(self.task, self.worker, priority, together)
+            work = [(task.payload, self._context(task)) for task in tasks]
+            results = kind.run_together(work) if len(work) > 1 else [kind.run(*work[0])]
+            for task, result in zip(tasks, results, strict=True):
+                self.runs.finish(task, self.worker, result)
         except _DroppedError:
             pass
         except Exception as error:
             self.runs.queue.fail(self.worker, failure_message(error))
         finally:
-            self.runs.cache.remove_draft(self.task, self.worker)
+            for task in tasks:
+                self.runs.cache.remove_draft(task, self.worker)
+
+    def _context(self, task: Task) -> Context:
+        folder = self.runs.cache.draft(task, self.worker)
+        # Before any data is read, and never again: erasing the dataset then takes away the only place to write.
+        folder.mkdir(parents=True, exist_ok=True)
+        return Context(workspace=self.runs.workspace, folder=folder, report=self._report, watched=self._watched)
 
     def _report(self, share: float) -> None:
         if self.priority is None:
@@ -83,7 +94,7 @@ def _see_through(job: _RunningJob) -> None:
     job.start()
     job.join(REPORT_SECONDS)
     while job.is_alive():
-        job.priority = job.runs.queue.report(job.task, job.worker, job.progress)
+        job.priority = job.runs.queue.report(job.worker, job.progress)
         job.join(CANCEL_GRACE_SECONDS if job.priority is None else REPORT_SECONDS)
         if job.priority is None and job.is_alive():
             os._exit(0)  # it is deep in code that never reports; the pool starts a new worker

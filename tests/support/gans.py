@@ -1,9 +1,12 @@
 """Small inputs for the GANs' tests."""
 
 import numpy as np
+import torch
 
 from core.data.readings import Readings
 from core.generators.base import Rows
+from core.generators.gan.lockstep import Lockstep, Run
+from core.generators.gan.wear import Wear
 from core.generators.setting import Setting
 from core.generators.synthesis import synthesise
 from core.privacy.domain import Domain
@@ -29,6 +32,14 @@ def plan_of(generator, epsilon=5, unit=None, **options):
     return Setting.of(generator, epsilon, unit=unit, options=options).plan(people=2, device="cpu", domain=DOMAIN)
 
 
+def run_of(randomness=None, *, rows_a_minute=2, noise=1.0, learning_rate=0.01):
+    return Run(randomness or SeededRandomness(0), Wear(np.full((2, 240), rows_a_minute)), noise, learning_rate)
+
+
+def lockstep_of(generator, *runs, device="cpu", **options):
+    return Lockstep(plan_of(generator, **options), runs or [run_of()], torch.device(device))
+
+
 def run(generator, *, steps, epsilon=5, readings=None, randomness=None, device="cpu", observer=None):
     return synthesise(
         two_people() if readings is None else readings,
@@ -43,8 +54,8 @@ def run(generator, *, steps, epsilon=5, readings=None, randomness=None, device="
 class Recording(SeededRandomness):
     """Notes the scale and size of all noise, and every batch's rate."""
 
-    def __init__(self):
-        super().__init__(0)
+    def __init__(self, seed=0):
+        super().__init__(seed)
         self.laplace_scales, self.gaussians, self.batch_rates = [], [], []
 
     def laplace_counts(self, counts, scale):

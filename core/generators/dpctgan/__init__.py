@@ -21,7 +21,6 @@ from types import MappingProxyType
 from typing import TYPE_CHECKING
 
 from ...privacy.accounting import Calibration, calibrate_steps
-from ...privacy.randomness import Randomness
 from ..base import Plan, Rows
 from ..gan.method import Gan
 from ..gan.wear import Wear
@@ -51,15 +50,11 @@ class DpCtgan(Gan):
         # The sampling rate follows a noisy count, so what is proved is the bound that holds for every rate.
         return Calibration(found.noise, epsilon)
 
-    def train(
-        self, learner: "Learner", rows: Rows, plan: Plan, wear: Wear, noise: float, randomness: Randomness
-    ) -> Iterator[None]:
+    def train(self, learner: "Learner", rows: Rows) -> Iterator[None]:
         from .training import train
 
-        rate = sampling_rate(plan, wear)
-        return train(
-            learner, rows, plan, sampling_rate=rate, divisor=rate * wear.total, noise=noise, randomness=randomness
-        )
+        lockstep = learner.lockstep
+        return train(learner, rows, [sampling_rate(lockstep.plan, run.wear) for run in lockstep.runs])
 
     def expected_seconds(self, plan: Plan, rows: int) -> float:
         return 0.1 + plan.options["steps"] * (0.001 + 0.0005 * plan.people) + rows * 1e-6

@@ -6,11 +6,9 @@ Everything here follows from ε and the noisy wear time. A larger ε buys shorte
 """
 
 import numpy as np
-import torch
 from torch import Tensor
 
-from ..base import Plan
-from .wear import Wear
+from .lockstep import Lockstep
 
 DETAIL_SHARE = 0.5  # of the squared sensitivity, and so of the training's budget
 # A cell's signal is its rows × ε. These were tuned on days that the benchmark does not report.
@@ -23,31 +21,42 @@ SETTLING = 0.18  # of the steps; keeps the first few from overshooting
 
 
 class Detail:
-    def __init__(self, plan: Plan, wear: Wear, shifts: Tensor) -> None:
-        """`shifts` are the generator's, by condition."""
-        people, minutes = wear.counts.shape
-        signal = plan.epsilon * wear.density
-        length = int(np.clip(round(WANTED_SIGNAL / signal), 1, LONGEST_CELL))
-        self.rows_a_cell = wear.density * length
-        self.size = ((minutes + length - 2) // length + 1) * people
-        self._decay = (HALF_TRUSTED_SIGNAL / (signal * length)) ** 2
-        self._shifts, self._done = shifts, 0
-        # The cells move on by a minute at each step, so that their edges leave no mark.
-        blocks = (np.arange(minutes) + np.arange(length)[:, None]) // length
-        cells = (blocks[:, :, None] * people + np.arange(people)).reshape(length, -1)
-        rows = np.stack([np.bincount(each, wear.counts.T.ravel(), self.size) for each in cells])
-        self._cells = torch.as_tensor(cells, device=shifts.device)
-        # The floor keeps a nearly empty cell's noise from throwing its minutes about.
-        self._reaches = shifts.new_tensor(REACH / rows.clip(min=self.rows_a_cell / 2))
+    def __init__(self, lockstep: Lockstep, shifts: Tensor) -> None:
+        """`shifts` are the generator's, by run and condition."""
+        people, minutes = lockstep.plan.people, lockstep.plan.domain.minutes
+        density = np.array([run.wear.density for run in lockstep.runs])
+        signal = lockstep.plan.epsilon * density
+        lengths = (WANTED_SIGNAL / signal).round().clip(1, LONGEST_CELL).astype(np.int64)
+        decay = (HALF_TRUSTED_SIGNAL / (signal * lengths)) ** 2
+        self.rows_a_cell = density * lengths
+        self.sizes = ((minutes + lengths - 2) // lengths + 1) * people  # each run's cells
+        self.size = int(self.sizes.max())  # the room that every run gets; its own cells come first
+        cells, reaches = [], []
+        for number, (run, length) in enumerate(zip(lockstep.runs, lengths, strict=True)):
+            # The cells move on by a minute at each step, so that their edges leave no mark.
+            for turn in range(length):
+                own = lockstep.condition(np.arange(people), (np.arange(minutes)[:, None] + turn) // length).ravel()
+                # The floor keeps a nearly empty cell's noise from throwing its minutes about.
+                rows = np.bincount(own, run.wear.counts.T.ravel()).clip(min=self.rows_a_cell[number] / 2)
+                cells.append(number * self.size + own)
+                reaches.append(REACH / rows[own] / (1 + decay[number]))
+        self._cells, self._reaches = lockstep.indices(np.stack(cells)), lockstep.floats(np.stack(reaches))
+        self._lengths, self._first_turns = lockstep.indices(lengths), lockstep.indices(lengths.cumsum() - lengths)
+        self._decay, self._shifts, self._done = lockstep.column(decay / (1 + decay)), shifts, 0
+        self._turn()
 
     def cells(self, conditions: Tensor) -> Tensor:
-        """The cell that each condition is in at this step."""
-        return self._cells[self._done % len(self._cells)].index_select(0, conditions)
+        """The cell that each condition is in at this step, numbered through all runs."""
+        return self._cell_of.index_select(0, conditions)
 
     def step(self, slopes: Tensor, steps: int) -> None:
         """Up the critic's slopes, which count a cell's rows. Steps shrink as 1 / t, so their noise averages out."""
-        turn = self._done % len(self._cells)
-        wanted = (slopes * self._reaches[turn]).index_select(0, self._cells[turn])
-        rate = PACE / (self._done + PACE + SETTLING * steps) / (1 + self._decay)
-        self._shifts.mul_(1 - rate * self._decay).add_(wanted, alpha=rate)
+        wanted = slopes.flatten().index_select(0, self._cell_of).view_as(self._shifts).mul_(self._reach)
+        rate = PACE / (self._done + PACE + SETTLING * steps)
+        self._shifts.addcmul_(self._shifts, self._decay, value=-rate).add_(wanted, alpha=rate)
         self._done += 1
+        self._turn()
+
+    def _turn(self) -> None:
+        turns = self._first_turns + self._done % self._lengths
+        self._cell_of, self._reach = self._cells.index_select(0, turns).view(-1), self._reaches.index_select(0, turns)

@@ -6,8 +6,8 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from ..base import Plan
-from .layers import Embedding, through_sigmoid
+from .layers import Embedding, through_sigmoid, weighted_sums
+from .lockstep import Lockstep
 
 TIME_GAINS = {0: 0.5, 120: 0.4, 30: 0.5, 10: 0.6}
 UNITS = 24
@@ -33,18 +33,20 @@ class Discriminator:
     """A projection discriminator: a row's score is embedding(person, time) · sigmoid(rate layer(rate)).
 
     Rates are scaled to [0, 1]. Nothing is shared between rows: no batch norm and no gradient penalty. Weight decay
-    keeps it smooth instead. All weights are one flat vector that starts at zero, with the rate layer's counted from
-    a ladder of soft thresholds.
+    keeps it smooth instead. A run's weights are one flat vector that starts at zero, with the rate layer's counted
+    from a ladder of soft thresholds.
     """
 
-    def __init__(self, plan: Plan, device: torch.device) -> None:
-        self.embedding = Embedding(plan.people, plan.domain.minutes, TIME_GAINS, device)
-        self._sizes = [self.embedding.size * UNITS, UNITS, UNITS]
-        self.weights = torch.zeros(sum(self._sizes), device=device)
-        self.table, self.gains, self.biases = self.weights.split(self._sizes)
+    def __init__(self, lockstep: Lockstep) -> None:
+        self._by_run = lockstep.by_run
+        self.embedding = Embedding(lockstep, TIME_GAINS)
+        sizes = [self.embedding.size * UNITS, UNITS, UNITS]
+        self.size = sum(sizes)
+        self.weights = torch.zeros(len(lockstep), self.size, device=lockstep.device)
+        self.table, self.gains, self.biases = self.weights.split(sizes, dim=1)
         steepness = 2 / np.diff(RUNG_EDGES)
         ladder = np.stack([steepness, -steepness * (RUNG_EDGES[1:] + RUNG_EDGES[:-1]) / 2])
-        self.ladder_gains, self.ladder_biases = torch.tensor(ladder, dtype=torch.float32, device=device)
+        self.ladder_gains, self.ladder_biases = lockstep.floats(ladder)
 
     def compare(self, conditions: Tensor, first: Tensor, second: Tensor) -> Comparison:
         embedded = self.embedding.forward(self.table, conditions)
@@ -68,26 +70,26 @@ class Discriminator:
         return squared.add_(pairs.rate_layer_gradients.square().sum(1)).sqrt_()
 
     def gradient(self, pairs: Comparison, factors: Tensor) -> Tensor:
-        """The sum over the pairs of factor × the margin's gradient, laid out as `weights`."""
-        total = torch.empty_like(self.weights)
-        table, rate_layer = total.split([self._sizes[0], 2 * UNITS])
-        self.embedding.backward(pairs.conditions, pairs.embedding_gradients * factors[:, None], out=table)
-        torch.mv(pairs.rate_layer_gradients.T, factors, out=rate_layer)
-        return total
+        """The sum over each run's pairs of factor × the margin's gradient, laid out as `weights`."""
+        table = self.embedding.backward(pairs.conditions, pairs.embedding_gradients * factors[:, None])
+        rate_layer = weighted_sums(self._by_run(factors), self._by_run(pairs.rate_layer_gradients))
+        return torch.cat([table, rate_layer], dim=1)
 
-    def ascend(self, gradient: Tensor, step_size: float) -> None:
+    def ascend(self, gradient: Tensor, step_sizes: Tensor) -> None:
         """One step of gradient ascent with weight decay."""
         self.table.mul_(1 - TABLE_DECAY)
-        self.weights[-2 * UNITS :].mul_(1 - RATE_LAYER_DECAY)
-        self.weights.add_(gradient, alpha=step_size)
+        self.weights[:, -2 * UNITS :].mul_(1 - RATE_LAYER_DECAY)
+        self.weights.addcmul_(gradient, step_sizes)
 
     def slopes(self, conditions: Tensor, rates: Tensor) -> Tensor:
         """How each row's score changes with its rate: all that the generator is told."""
         units, gains = self._rate_layer(rates)
-        return through_sigmoid(self.embedding.forward(self.table, conditions), units) @ gains
+        by_input = through_sigmoid(self.embedding.forward(self.table, conditions), units)
+        return weighted_sums(gains, self._by_run(by_input).mT).flatten()
 
     def _rate_layer(self, rates: Tensor) -> tuple[Tensor, Tensor]:
         gains = self.ladder_gains.add(self.gains, alpha=RATE_LAYER_GAIN)
         biases = self.ladder_biases.add(self.biases, alpha=RATE_LAYER_GAIN)
+        inputs = torch.addcmul(biases[:, None], self._by_run(rates[:, None]), gains[:, None])
         # Clamped, since products of vanishing numbers are very slow on a CPU.
-        return torch.addcmul(biases, rates[:, None], gains).clamp_(-15, 15).sigmoid_(), gains
+        return inputs.flatten(0, 1).clamp_(-15, 15).sigmoid_(), gains

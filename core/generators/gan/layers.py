@@ -7,21 +7,21 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from ...arrays import Ints
+from .lockstep import Lockstep
 
 SLOT_MINUTES = 5
 
 
 class Embedding:
-    """A linear layer from a person's time features to a vector. Its weights are (features, people × width).
+    """A linear layer from a person's time features to a vector. A run's weights are (features, people × width).
 
     The features are a constant and triangular bumps at several spacings. A row touches few weights, so what it
-    teaches is not drowned by the noise on all the others. Conditions are numbered by `condition`.
+    teaches is not drowned by the noise on all the others.
     """
 
-    def __init__(self, people: int, minutes: int, gains: Mapping[int, float], device: torch.device) -> None:
+    def __init__(self, lockstep: Lockstep, gains: Mapping[int, float]) -> None:
         """`gains` maps each spacing in minutes, or 0 for the constant, to the height of its bumps."""
-        self.people = people
+        people, minutes = lockstep.plan.people, lockstep.plan.domain.minutes
         centres = (np.arange(math.ceil(minutes / SLOT_MINUTES))[:, None] + 0.5) * SLOT_MINUTES
         levels = [
             gain * (1 - abs(centres / spacing - np.arange(math.ceil(minutes / spacing) + 1))).clip(min=0)
@@ -29,25 +29,22 @@ class Embedding:
             else np.full_like(centres, gain)
             for spacing, gain in gains.items()
         ]
-        self.features = torch.tensor(np.hstack(levels), dtype=torch.float32, device=device)
-        self.size = self.features.shape[1] * people
-        self._slots = len(self.features) * people
-        slot_of = condition(np.arange(people), np.arange(minutes)[:, None] // SLOT_MINUTES, people)
-        self.slot_of = torch.as_tensor(slot_of.ravel(), device=device)  # by condition, as is the next
-        self.squared_norms = self.features.square().sum(1).repeat_interleave(people)[self.slot_of]
+        self.features = lockstep.floats(np.hstack(levels)).expand(len(lockstep), -1, -1)
+        runs, slots, features = self.features.shape
+        self.size = features * people
+        self._slots = runs * slots * people
+        self._by_feature, self._by_slot = (runs, features, -1), (runs, slots, -1)
+        self.slot_of = lockstep.stretches(np.arange(minutes) // SLOT_MINUTES, slots)  # by condition, as is the next
+        self.squared_norms = self.features.square().sum(2).repeat_interleave(people)[self.slot_of]
 
     def forward(self, weights: Tensor, conditions: Tensor) -> Tensor:
-        table = self.features @ weights.view(self.features.shape[1], -1)
+        table = torch.bmm(self.features, weights.view(self._by_feature))
         return table.view(self._slots, -1).index_select(0, self.slot_of.index_select(0, conditions))
 
-    def backward(self, conditions: Tensor, output_gradients: Tensor, out: Tensor) -> None:
-        """Writes the gradient of the weights, summed over the rows."""
+    def backward(self, conditions: Tensor, output_gradients: Tensor) -> Tensor:
+        """The gradient of each run's weights, summed over its rows."""
         table = sum_by(self.slot_of.index_select(0, conditions), output_gradients, self._slots)
-        torch.mm(self.features.T, table.view(len(self.features), -1), out=out.view(self.features.shape[1], -1))
-
-
-def condition(person: Ints, minute: Ints, people: int) -> Ints:
-    return minute * people + person
+        return torch.bmm(self.features.mT, table.view(self._by_slot)).flatten(1)
 
 
 def sum_by(groups: Tensor, values: Tensor, size: int) -> Tensor:
@@ -61,3 +58,8 @@ def sum_by(groups: Tensor, values: Tensor, size: int) -> Tensor:
 def through_sigmoid(gradients: Tensor, outputs: Tensor) -> Tensor:
     """Gradients by a sigmoid's inputs from those by its outputs, in one pass."""
     return torch.ops.aten.sigmoid_backward(gradients, outputs)
+
+
+def weighted_sums(weights: Tensor, rows: Tensor) -> Tensor:
+    """(runs, rows) and (runs, rows, width) to (runs, width)."""
+    return torch.bmm(weights[:, None], rows)[:, 0]

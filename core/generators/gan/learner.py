@@ -1,18 +1,19 @@
 """The generator in training. It learns from a discriminator that is already private, which is post-processing."""
 
+from collections.abc import Sequence
+from dataclasses import replace
+
 import numpy as np
 import torch
 from torch import Tensor
 
 from ...arrays import Floats, Ints
-from ...privacy.randomness import Randomness
-from ..base import Plan, Rows
+from ..base import Rows
 from .detail import Detail
 from .discriminator import Discriminator
-from .layers import condition
+from .lockstep import Lockstep, joined
 from .network import WIDTH, GeneratorNetwork
 from .sampling import sample_rows
-from .wear import Wear
 
 BATCH_A_PERSON = 256
 LARGEST_BATCH = 16_384
@@ -21,61 +22,64 @@ AVERAGE_POWER = 2.0
 
 
 class Learner:
-    """The generator, its optimiser, and the running average of its weights from which tables are drawn."""
+    """Each run's generator, its optimiser, and the running average of its weights from which tables are drawn."""
 
-    def __init__(
-        self, plan: Plan, wear: Wear, randomness: Randomness, device: torch.device, learning_rate: float
-    ) -> None:
-        self.device = device
-        self.batch = min(BATCH_A_PERSON * plan.people, LARGEST_BATCH)
-        self.worn = self.indices(condition(*wear.worn, plan.people))  # a condition for each worn minute
-        self._plan, self._wear, self._randomness = plan, wear, randomness
-        self._public = randomness.public("generator batches")
-        self._network, self._average = GeneratorNetwork(plan, device), GeneratorNetwork(plan, device)
-        self._average.shifts = self._network.shifts  # their shrinking steps average them already
-        self.detail = Detail(plan, wear, self._network.shifts)
-        self._squares = torch.zeros(len(self._network.weights) // WIDTH, 1, device=device)
-        self._learning_rate, self._done = learning_rate, 0
+    def __init__(self, lockstep: Lockstep) -> None:
+        self.lockstep = lockstep
+        self._batch = min(BATCH_A_PERSON * lockstep.plan.people, LARGEST_BATCH)
+        self._worn = [lockstep.condition(*run.wear.worn) for run in lockstep.runs]  # one for each worn minute
+        self._public = [run.randomness.public("generator batches") for run in lockstep.runs]
+        self._network = GeneratorNetwork(lockstep)
+        self._average = torch.zeros_like(self._network.weights)
+        self.detail = Detail(lockstep, self._network.shifts)
+        self._weights = self._network.weights.view(len(lockstep), -1, WIDTH)
+        self._squares = torch.zeros_like(self._weights[..., :1])
+        self._learning_rates = lockstep.column(run.learning_rate for run in lockstep.runs)[..., None]
+        self._done = 0
 
     def step(self, discriminator: Discriminator) -> None:
         """One step of RMSProp up the discriminator's score, on conditions drawn from the noisy wear time."""
-        conditions = self.worn.index_select(0, self.indices(self._public.integers(len(self.worn), size=self.batch)))
-        rows = self._network.forward(conditions, self.floats(self._public.standard_normal(self.batch)))
-        gradient = self._network.gradient(rows, discriminator.slopes(conditions, rows.rates)).view(-1, WIDTH)
+        draws = zip(self._worn, self._public, strict=True)
+        conditions = self.lockstep.conditions([worn[rng.integers(len(worn), size=self._batch)] for worn, rng in draws])
+        latents = self.lockstep.floats(joined([rng.standard_normal(self._batch) for rng in self._public]))
+        rows = self._network.forward(conditions, latents)
+        gradient = self._network.gradient(rows, discriminator.slopes(conditions, rows.rates)).view_as(self._weights)
         self._done += 1
         # One scale for all of a time feature's weights, or those for rare latents would chase noise.
-        self._squares.lerp_(gradient.square().sum(1, keepdim=True).div_(WIDTH), max(0.02, 1 / self._done))
-        rate = self._learning_rate * (1 - 0.9 * self._done / self._plan.options["steps"])
-        weights = self._network.weights
-        weights.mul_(1 - rate * DECAY).view(-1, WIDTH).addcdiv_(gradient, self._squares.sqrt().add_(1e-12), value=rate)
+        self._squares.lerp_(gradient.square().sum(2, keepdim=True).div_(WIDTH), max(0.02, 1 / self._done))
+        pace = 1 - 0.9 * self._done / self.lockstep.plan.options["steps"]
+        change = gradient.div_(self._squares.sqrt().add_(1e-12)).sub_(self._weights, alpha=DECAY)
+        self._weights.addcmul_(change, self._learning_rates, value=pace)
         # Later steps count for more. Averaging cancels much of the noise, and chooses no checkpoint.
-        self._average.weights.lerp_(weights, (AVERAGE_POWER + 1) / (AVERAGE_POWER + self._done))
+        self._average.lerp_(self._network.weights, (AVERAGE_POWER + 1) / (AVERAGE_POWER + self._done))
 
-    def twins(self, conditions: Tensor) -> Tensor:
+    def twins(self, conditions: Tensor, sizes: Sequence[int]) -> Tensor:
         """A generated rate for each private row's condition. The result is as private as those rows.
 
-        The latents are secret: were they known by position, one added row would shift every later row's.
+        `sizes` are each run's rows, before any filling up. The latents are secret: were they known by position, one
+        added row would shift every later row's.
         """
-        uniform = self.floats(self._randomness.uniform(len(conditions))).clamp_(1e-6, 1 - 1e-6)
+        draws = [run.randomness.uniform(size) for run, size in zip(self.lockstep.runs, sizes, strict=True)]
+        uniform = self.lockstep.floats(joined(draws)).clamp_(1e-6, 1 - 1e-6)
         return self._network.forward(conditions, uniform.mul_(2).sub_(1).erfinv_().mul_(2**0.5)).rates
 
-    def sample(self) -> Rows:
-        return sample_rows(self._bpm, self._wear, self._plan.epsilon, self._randomness.public("sampling"))
-
     def private_columns(self, rows: Rows) -> tuple[Tensor, Tensor]:
-        """The rows' conditions and rates as the networks take them."""
-        domain = self._plan.domain
-        conditions = condition(rows.person, rows.minute, self._plan.people)
-        return self.indices(conditions), self.floats((rows.rate - domain.min_bpm) / domain.width)
+        """The rows' conditions and rates as the networks take them, once for each run."""
+        lockstep, domain = self.lockstep, self.lockstep.plan.domain
+        conditions = lockstep.conditions([lockstep.condition(rows.person, rows.minute)] * len(lockstep))
+        return conditions, lockstep.floats((rows.rate - domain.min_bpm) / domain.width).repeat(len(lockstep))
 
-    def floats(self, values: Floats | Ints) -> Tensor:
-        return torch.from_numpy(values.astype(np.float32)).to(self.device)
+    def sample(self, number: int) -> Rows:
+        """The table of one run."""
+        run, plan = self.lockstep.runs[number], self.lockstep.plan
+        alone = replace(self.lockstep, runs=[run])
+        network = GeneratorNetwork(alone)
+        network.weights.copy_(self._average[number])
+        network.shifts.copy_(self._network.shifts[number])  # their shrinking steps average them already
 
-    def indices(self, values: Ints) -> Tensor:
-        return torch.as_tensor(values, dtype=torch.int64, device=self.device)
+        def bpm(person: Ints, minute: Ints, latents: Floats) -> Floats:
+            scaled = network.forward(alone.conditions([alone.condition(person, minute)]), alone.floats(latents)).rates
+            rates = plan.domain.min_bpm + plan.domain.width * scaled.cpu().numpy().astype(np.float64)
+            return plan.domain.clip(rates.round(2))
 
-    def _bpm(self, person: Ints, minute: Ints, latents: Floats) -> Floats:
-        conditions = self.indices(condition(person, minute, self._plan.people))
-        scaled = self._average.forward(conditions, self.floats(latents)).rates.cpu().numpy().astype(np.float64)
-        domain = self._plan.domain
-        return domain.clip((domain.min_bpm + domain.width * scaled).round(2))
+        return sample_rows(bpm, run.wear, plan.epsilon, run.randomness.public("sampling"))

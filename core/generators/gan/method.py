@@ -3,7 +3,8 @@
 import importlib
 import math
 from abc import abstractmethod
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from functools import partial
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -26,9 +27,11 @@ WEAR_SHARE = 0.1  # of ε; the count of high minutes and training share the rest
 HIGH_MINUTES_SHARE = 0.45  # of that rest, as zero-concentrated DP divides it
 OWN_ERROR = 0.08  # of a sample's high minutes, on days other than the benchmark's
 USUAL_STEPS = 300
+# Both count the people of all runs that train together, and are reasoned, not measured.
 # A step is about 100 small operations, and a GPU takes some 10 µs to start each. With this many people one CPU core
-# needs ten times as long for the step. Reasoned, not measured.
+# needs ten times as long for the step.
 PEOPLE_FOR_A_GPU = 24
+MOST_PEOPLE_AT_ONCE = 400  # about a gigabyte, on a card that other workers share
 _UNTRAINED = "Training was switched off (steps = 0), so the rates are not based on the data."
 
 
@@ -58,44 +61,65 @@ class Gan(Generator):
         """The noise for a training run that, with one count of `count_noise`, may spend `epsilon` and the plan's δ."""
 
     @abstractmethod
-    def train(
-        self, learner: "Learner", rows: Rows, plan: Plan, wear: Wear, noise: float, randomness: Randomness
-    ) -> Iterator[None]:
+    def train(self, learner: "Learner", rows: Rows) -> Iterator[None]:
         """Yields after each step."""
 
     def generate(self, rows: Rows, plan: Plan, randomness: Randomness, progress: Progress) -> Output:
-        from .learner import Learner
+        (output,) = self.generate_together(rows, plan, [randomness], progress)
+        return output
 
+    def runs_together(self, plan: Plan) -> range:
+        """None on a CPU, where a lockstep gains little and would change a seed's table by rounding."""
+        if plan.device == "cpu" or not plan.people or not devices.gpu_is_present():
+            return range(0)
+        least = 1 if plan.device == "cuda" else math.ceil(PEOPLE_FOR_A_GPU / plan.people)
+        return range(least, MOST_PEOPLE_AT_ONCE // plan.people + 1)
+
+    def generate_together(
+        self, rows: Rows, plan: Plan, sources: Sequence[Randomness], progress: Progress
+    ) -> list[Output]:
         devices.check_device(plan.device)
         if not plan.people:
-            return Output(rows=Rows.one_day(np.zeros(0, np.int64), np.zeros(0, np.int64), np.zeros(0)), epsilon=0.0)
+            nobody = Rows.one_day(np.zeros(0, np.int64), np.zeros(0, np.int64), np.zeros(0))
+            return [Output(rows=nobody, epsilon=0.0)] * len(sources)
+        large = bool(plan.options["steps"]) and len(sources) * plan.people >= PEOPLE_FOR_A_GPU
+        return devices.run_on_device(plan.device, sources, partial(self.in_lockstep, rows, plan), progress, large=large)
+
+    def in_lockstep(
+        self, rows: Rows, plan: Plan, device: "torch.device", sources: Sequence[Randomness], progress: Progress
+    ) -> list[Output]:
+        """A whole run for each of `sources`, each with the whole budget."""
+        from .learner import Learner
+        from .lockstep import Lockstep, Run
+
         steps = int(plan.options["steps"])
         wear_epsilon = WEAR_SHARE * plan.epsilon
-        wear = measure_wear(rows, plan, wear_epsilon, randomness)
+        wears = [measure_wear(rows, plan, wear_epsilon, randomness) for randomness in sources]
         if not steps:
-
-            def untrained(device: "torch.device", randomness: Randomness) -> Output:
-                made = Learner(plan, wear, randomness, device, 0).sample()
-                return Output(rows=made, epsilon=wear_epsilon, notes=(_UNTRAINED,))
-
-            return devices.run_on_device(plan.device, randomness, untrained, large=False)
+            learner = Learner(Lockstep(plan, [Run(*each, 0, 0) for each in zip(sources, wears, strict=True)], device))
+            return [
+                Output(rows=learner.sample(n), epsilon=wear_epsilon, notes=(_UNTRAINED,)) for n in range(len(wears))
+            ]
         rest = (plan.epsilon - wear_epsilon) * (1 - 1e-9)  # the margin keeps the parts' sum below ε after rounding
         count_noise = accounting.calibrate_gaussian(rest, plan.delta).noise / math.sqrt(HIGH_MINUTES_SHARE)
         count_noise = max(count_noise, accounting.LEAST_STEP_NOISE)
-        training = self.calibrate(rest, plan, wear, count_noise)
-        high = self._measure_high_minutes(rows, plan, count_noise, randomness)
+        trainings = [self.calibrate(rest, plan, wear, count_noise) for wear in wears]
+        highs = [self._measure_high_minutes(rows, plan, count_noise, randomness) for randomness in sources]
+        runs = [
+            Run(randomness, wear, training.noise, self._paced_learning_rate(plan, wear))
+            for randomness, wear, training in zip(sources, wears, trainings, strict=True)
+        ]
+        learner = Learner(Lockstep(plan, runs, device))
 
-        def attempt(device: "torch.device", randomness: Randomness) -> Output:
-            learner = Learner(plan, wear, randomness, device, self._paced_learning_rate(plan, wear))
+        def sample(number: int = 0) -> Rows:
+            return highs[number].bend(learner.sample(number), OWN_ERROR)
 
-            def sample() -> Rows:
-                return high.bend(learner.sample(), OWN_ERROR)
-
-            for done, _ in enumerate(self.train(learner, rows, plan, wear, training.noise, randomness), start=1):
-                progress(done / steps, sample)
-            return Output(rows=sample(), epsilon=wear_epsilon + training.epsilon, delta=plan.delta)
-
-        return devices.run_on_device(plan.device, randomness, attempt, large=plan.people >= PEOPLE_FOR_A_GPU)
+        for done, _ in enumerate(self.train(learner, rows), start=1):
+            progress(done / steps, sample if len(runs) == 1 else None)
+        return [
+            Output(rows=sample(number), epsilon=wear_epsilon + training.epsilon, delta=plan.delta)
+            for number, training in enumerate(trainings)
+        ]
 
     def _measure_high_minutes(self, rows: Rows, plan: Plan, noise: float, randomness: Randomness) -> HighMinutes:
         import torch

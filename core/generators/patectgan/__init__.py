@@ -21,7 +21,6 @@ from types import MappingProxyType
 from typing import TYPE_CHECKING
 
 from ...privacy.accounting import Calibration, calibrate_gaussian, noise_left
-from ...privacy.randomness import Randomness
 from ..base import Plan, Rows
 from ..gan.method import Gan
 from ..gan.wear import Wear
@@ -44,12 +43,10 @@ class PateCtgan(Gan):
         both = calibrate_gaussian(epsilon, plan.delta)
         return Calibration(noise_left(both.noise, count_noise), both.epsilon)
 
-    def train(
-        self, learner: "Learner", rows: Rows, plan: Plan, wear: Wear, noise: float, randomness: Randomness
-    ) -> Iterator[None]:
+    def train(self, learner: "Learner", rows: Rows) -> Iterator[None]:
         from .training import train
 
-        return train(learner, rows, plan, wear, noise=noise, randomness=randomness)
+        return train(learner, rows)
 
     def expected_seconds(self, plan: Plan, rows: int) -> float:
         return 0.1 + plan.options["steps"] * (0.0005 + 0.0007 * plan.people + rows * 6e-8)

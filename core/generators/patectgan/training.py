@@ -5,12 +5,10 @@ from collections.abc import Iterator
 
 from torch import Tensor
 
-from ...privacy.randomness import Randomness
-from ..base import Plan, Rows
+from ..base import Rows
 from ..gan.detail import DETAIL_SHARE
 from ..gan.discriminator import Discriminator
 from ..gan.learner import Learner
-from ..gan.wear import Wear
 from .panels import WINDOWS, Panels
 from .teachers import Teachers
 
@@ -19,26 +17,26 @@ _ROWS_A_VOTE = 1.5  # a teacher has one vote, however many rows
 _LEARNING_RATE = 1.0
 
 
-def train(
-    learner: Learner, rows: Rows, plan: Plan, wear: Wear, *, noise: float, randomness: Randomness
-) -> Iterator[None]:
-    steps = int(plan.options["steps"])
+def train(learner: Learner, rows: Rows) -> Iterator[None]:
+    lockstep = learner.lockstep
+    steps = int(lockstep.plan.options["steps"])
     rounds = math.ceil(steps / STEPS_A_ROUND)
     # Sensitivity: in each round a row moves one tally of each width, and one cell's tally, by at most 1 each.
-    # Budget: `noise` is for all the rounds together; the cells get DETAIL_SHARE of its ρ, and the panels the rest.
-    panel_sigma = noise * math.sqrt(rounds * len(WINDOWS) / (1 - DETAIL_SHARE))
-    cell_sigma = noise * math.sqrt(rounds / DETAIL_SHARE)
-    panels = Panels(plan.people, plan.domain.minutes, learner.device)
-    teachers = Teachers(rows, panels, wear, learner, randomness)
-    student = Discriminator(plan, learner.device)
+    # Budget: a run's `noise` is for all the rounds together; the cells get DETAIL_SHARE of its ρ, the panels the rest.
+    panel_noise = math.sqrt(rounds * len(WINDOWS) / (1 - DETAIL_SHARE))
+    cell_noise = math.sqrt(rounds / DETAIL_SHARE)
+    panels = Panels(lockstep)
+    teachers = Teachers(rows, panels, learner)
+    student = Discriminator(lockstep)
+    step_sizes = lockstep.column(_LEARNING_RATE * lockstep.plan.people / run.wear.total for run in lockstep.runs)
     for step in range(steps):
         round_number, step_in_round = divmod(step, STEPS_A_ROUND)
         if step_in_round == 0:
             on_bands, on_cells = teachers.tally()
-            verdicts = panels.reconciled(randomness.add_gaussian(on_bands, panel_sigma, whole=True))
-            learner.detail.step(randomness.add_gaussian(on_cells, cell_sigma, whole=True) * _ROWS_A_VOTE, rounds)
+            verdicts = panels.reconciled(lockstep.add_gaussian(on_bands, panel_noise, whole=True))
+            learner.detail.step(lockstep.add_gaussian(on_cells, cell_noise, whole=True) * _ROWS_A_VOTE, rounds)
             lesson = _lesson(student, panels, panels.ends[round_number % 2], verdicts)
-        student.ascend(lesson, _LEARNING_RATE * plan.people / wear.total)
+        student.ascend(lesson, step_sizes)
         learner.step(student)
         yield
 
@@ -46,4 +44,6 @@ def train(
 def _lesson(student: Discriminator, panels: Panels, conditions: Tensor, verdicts: Tensor) -> Tensor:
     """The gradient that makes the student favour the top of a band where the teachers do, and its bottom elsewhere."""
     top, bottom = panels.edges[1:].repeat(panels.size), panels.edges[:-1].repeat(panels.size)
-    return student.gradient(student.compare(conditions.repeat_interleave(panels.bands), top, bottom), verdicts.view(-1))
+    return student.gradient(
+        student.compare(conditions.repeat_interleave(panels.bands), top, bottom), verdicts.flatten()
+    )

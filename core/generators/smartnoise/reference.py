@@ -42,7 +42,9 @@ class Reference(Generator):
 
         try:
             if self.uses_gpu:
-                output = run_on_device(plan.device, randomness, lambda device, _: attempt(device.type))
+                (output,) = run_on_device(
+                    plan.device, [randomness], lambda device, *_: [attempt(device.type)], progress
+                )
             else:
                 output = attempt("cpu")
         except Exception as error:

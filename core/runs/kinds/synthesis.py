@@ -1,14 +1,14 @@
 """A trial: seeded synthesis, with previews while someone watches."""
 
 import time
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import asdict
 from typing import Any
 
 from ...data.datasets import Datasets
 from ...data.readings import Readings
 from ...data.storage import write_parquet
-from ...generators.synthesis import synthesise
+from ...generators.synthesis import Synthesis, runs_together, synthesise, synthesise_together
 from ...privacy.randomness import SeededRandomness
 from ...system import patiently
 from ..cache import PREVIEW_FILE, SYNTHETIC_FILE
@@ -20,7 +20,7 @@ PREVIEW_SECONDS = 0.8
 
 def run(payload: Mapping[str, Any], context: Context) -> dict[str, Any]:
     spec = RunSpec.from_json(payload)
-    return run_on(Datasets(context.workspace).get(spec.dataset).readings(spec.selection), spec, context)
+    return run_on(_readings(spec, context), spec, context)
 
 
 def run_on(readings: Readings, spec: RunSpec, context: Context) -> dict[str, Any]:
@@ -35,7 +35,30 @@ def run_on(readings: Readings, spec: RunSpec, context: Context) -> dict[str, Any
             write_parquet(preview(), context.folder / PREVIEW_FILE)
             preview_due = time.monotonic() + PREVIEW_SECONDS
 
-    synthesis = synthesise(readings, spec.setting, SeededRandomness(spec.seed), observer=observe)
+    return _stored(synthesise(readings, spec.setting, SeededRandomness(spec.seed), observer=observe), context)
+
+
+def seeds_together(payload: Mapping[str, Any]) -> range:
+    """The numbers of such trials that are worth giving to `run_together`."""
+    spec = RunSpec.from_json(payload)
+    return runs_together(spec.setting, len(spec.selection.people))
+
+
+def run_together(work: Sequence[tuple[Mapping[str, Any], Context]]) -> list[dict[str, Any]]:
+    """Trials that differ in their seed alone."""
+    specs, contexts = [RunSpec.from_json(payload) for payload, _ in work], [context for _, context in work]
+    setting, readings = specs[0].setting, _readings(specs[0], contexts[0])
+    setting.check_data(readings)
+    sources = [SeededRandomness(spec.seed) for spec in specs]
+    made = synthesise_together(readings, setting, sources, observer=lambda share, _: contexts[0].report(share))
+    return list(map(_stored, made, contexts))
+
+
+def _readings(spec: RunSpec, context: Context) -> Readings:
+    return Datasets(context.workspace).get(spec.dataset).readings(spec.selection)
+
+
+def _stored(synthesis: Synthesis, context: Context) -> dict[str, Any]:
     write_parquet(synthesis.readings, context.folder / SYNTHETIC_FILE)
     patiently(lambda: (context.folder / PREVIEW_FILE).unlink(missing_ok=True))
     return {

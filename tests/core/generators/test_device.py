@@ -12,16 +12,20 @@ from core.generators.device import FALLBACK_NOTE, RELEASE_NOTE, UNUSABLE_NOTE, c
 from core.privacy.randomness import SecureRandomness, SeededRandomness
 
 
-@pytest.fixture
-def pretend_gpu(monkeypatch):
-    monkeypatch.setattr(torch.cuda, "device_count", lambda: 1)
-    monkeypatch.setattr(torch, "ones", lambda *shape, device: torch.zeros(shape))
-    monkeypatch.setattr(torch.cuda, "get_device_name", lambda device: "Test card")
-    monkeypatch.setattr(torch.cuda, "empty_cache", lambda: None)
-
-
 def draws(device, randomness):
     return Output(rows=Rows.one_day(np.zeros(3, int), np.arange(3), randomness.uniform(3)), epsilon=1, notes=("own",))
+
+
+def run_each(wanted, sources, attempt, progress=None, **options):
+    def for_all(device, sources, progress):
+        progress(1, None)
+        return [attempt(device, randomness) for randomness in sources]
+
+    return run_on_device(wanted, sources, for_all, progress or (lambda share, preview: None), **options)
+
+
+def run_one(wanted, randomness, attempt, **options):
+    return run_each(wanted, [randomness], attempt, **options)[0]
 
 
 def failing_on_gpu(error):
@@ -36,7 +40,7 @@ def failing_on_gpu(error):
 
 def test_without_a_gpu_auto_is_the_cpu_and_cuda_is_refused(monkeypatch):
     monkeypatch.setattr(torch.cuda, "device_count", lambda: 0)
-    output = run_on_device("auto", SeededRandomness(0), draws)
+    output = run_one("auto", SeededRandomness(0), draws)
     assert (output.device, output.notes) == ("CPU", ("own",))
     with pytest.raises(InputError, match="No CUDA device"):
         check_device("cuda")
@@ -45,20 +49,20 @@ def test_without_a_gpu_auto_is_the_cpu_and_cuda_is_refused(monkeypatch):
 
 
 def test_a_gpu_is_used_and_named_unless_overridden(pretend_gpu):
-    assert run_on_device("auto", SeededRandomness(0), draws).device == "GPU (Test card)"
-    assert run_on_device("cpu", SeededRandomness(0), draws).device == "CPU"
+    assert run_one("auto", SeededRandomness(0), draws).device == "GPU (Test card)"
+    assert run_one("cpu", SeededRandomness(0), draws).device == "CPU"
 
 
 def test_a_small_run_takes_the_gpu_only_when_told_to(pretend_gpu):
-    assert run_on_device("auto", SeededRandomness(0), draws, large=False).device == "CPU"
-    assert run_on_device("cuda", SeededRandomness(0), draws, large=False).device == "GPU (Test card)"
+    assert run_one("auto", SeededRandomness(0), draws, large=False).device == "CPU"
+    assert run_one("cuda", SeededRandomness(0), draws, large=False).device == "GPU (Test card)"
 
 
 @pytest.mark.parametrize("wanted", ["auto", "cuda"])
 @pytest.mark.parametrize("error", [RuntimeError("The NVIDIA driver is too old"), torch.OutOfMemoryError("full")])
 def test_a_gpu_that_is_present_but_unusable_gives_the_cpu_and_a_note(pretend_gpu, monkeypatch, wanted, error):
     monkeypatch.setattr(torch, "ones", Mock(side_effect=error))
-    output = run_on_device(wanted, SeededRandomness(0), failing_on_gpu(AssertionError("ran on the GPU")))
+    output = run_one(wanted, SeededRandomness(0), failing_on_gpu(AssertionError("ran on the GPU")))
     assert (output.device, output.notes) == ("CPU", ("own", UNUSABLE_NOTE))
 
 
@@ -71,20 +75,28 @@ def test_a_gpu_that_is_present_but_unusable_gives_the_cpu_and_a_note(pretend_gpu
     ],
 )
 def test_a_failure_of_the_gpu_gives_the_cpus_result_and_a_note(pretend_gpu, error):
-    output = run_on_device("auto", SeededRandomness(1), failing_on_gpu(error))
+    output = run_one("auto", SeededRandomness(1), failing_on_gpu(error))
     assert (output.device, output.notes) == ("CPU", ("own", FALLBACK_NOTE))
-    assert np.array_equal(output.rows.rate, run_on_device("cpu", SeededRandomness(1), draws).rows.rate)
+    assert np.array_equal(output.rows.rate, run_one("cpu", SeededRandomness(1), draws).rows.rate)
+
+
+def test_after_a_failure_of_the_gpu_each_seed_runs_alone_from_its_first_draw(pretend_gpu):
+    shares, seeds = [], (1, 2)
+    attempt = failing_on_gpu(torch.OutOfMemoryError("full"))
+    outputs = run_each("auto", list(map(SeededRandomness, seeds)), attempt, lambda share, _: shares.append(share))
+    assert [list(output.rows.rate) for output in outputs] == [list(SeededRandomness(n).uniform(3)) for n in seeds]
+    assert shares == [1, 0.5, 1]
 
 
 @pytest.mark.parametrize(("wanted", "notes"), [("auto", ("own",)), ("cuda", ("own", RELEASE_NOTE))])
 def test_a_release_never_touches_the_gpu(pretend_gpu, wanted, notes):
-    output = run_on_device(wanted, SecureRandomness(), failing_on_gpu(AssertionError("ran on the GPU")))
+    output = run_one(wanted, SecureRandomness(), failing_on_gpu(AssertionError("ran on the GPU")))
     assert (output.device, output.notes) == ("CPU", notes)
 
 
 def test_other_failures_are_not_hidden(pretend_gpu):
     with pytest.raises(RuntimeError, match="shapes differ"):
-        run_on_device("auto", SeededRandomness(0), failing_on_gpu(RuntimeError("shapes differ")))
+        run_one("auto", SeededRandomness(0), failing_on_gpu(RuntimeError("shapes differ")))
 
 
 def test_describing_the_gans_loads_no_heavy_library():
@@ -101,4 +113,4 @@ def test_a_real_allocation_failure_falls_back():
         torch.empty(2**45 if device.type == "cuda" else 1, device=device)
         return draws(device, randomness)
 
-    assert FALLBACK_NOTE in run_on_device("cuda", SeededRandomness(0), greedy).notes
+    assert FALLBACK_NOTE in run_one("cuda", SeededRandomness(0), greedy).notes

@@ -1,5 +1,4 @@
 import dp_accounting as dp
-import numpy as np
 import pytest
 import torch
 from opacus.grad_sample import GradSampleModule
@@ -9,8 +8,7 @@ from core.generators.dpctgan import DpCtgan
 from core.generators.dpctgan.training import CLIP, bounded_sums, clipped_sum
 from core.generators.gan.detail import Detail
 from core.generators.gan.discriminator import RATE_LAYER_GAIN, UNITS, Discriminator
-from core.generators.gan.wear import Wear
-from tests.support.gans import Recording, plan_of, run, two_people
+from tests.support.gans import Recording, lockstep_of, run, two_people
 
 
 class Plain(nn.Module):
@@ -22,11 +20,11 @@ class Plain(nn.Module):
         self.embedding = nn.Linear(ours.embedding.size, UNITS, bias=False)
         self.rate_layer = nn.Linear(1, UNITS)
         self.embedding.weight.data = ours.table.view(-1, UNITS).T.clone()
-        self.rate_layer.weight.data, self.rate_layer.bias.data = ours.gains[:, None].clone(), ours.biases.clone()
+        self.rate_layer.weight.data, self.rate_layer.bias.data = ours.gains.T.clone(), ours.biases[0].clone()
 
     def forward(self, batch):
         conditions, rates = batch
-        inputs = torch.kron(self.ours.embedding.features, torch.eye(2))[self.ours.embedding.slot_of[conditions]]
+        inputs = torch.kron(self.ours.embedding.features[0], torch.eye(2))[self.ours.embedding.slot_of[conditions]]
         ladder = rates[..., None] * self.ours.ladder_gains + self.ours.ladder_biases
         units = torch.sigmoid(ladder + RATE_LAYER_GAIN * self.rate_layer(rates[..., None]))
         scores = (self.embedding(inputs)[:, None] * units).sum(2)
@@ -35,8 +33,8 @@ class Plain(nn.Module):
 
 def random_case(spread, device="cpu"):
     torch.manual_seed(0)
-    network = Discriminator(plan_of(DpCtgan()), torch.device(device))
-    network.weights.copy_(spread * torch.randn(len(network.weights)))
+    network = Discriminator(lockstep_of(DpCtgan(), device=device))
+    network.weights.copy_(spread * torch.randn(network.size))
     real = torch.rand(64)
     columns = torch.randint(480, (64,)), real, (real + 0.1 * torch.randn(64)).clamp(0, 1)
     return network, *(column.to(device) for column in columns)
@@ -57,15 +55,17 @@ def test_the_ghost_clipped_sum_equals_opacus_per_sample_gradients_clipped(spread
     norms = each.norm(dim=1, keepdim=True)
     assert 5 < (norms > CLIP).sum() < 59
     expected = (each * (CLIP / norms).clamp(max=1)).sum(0)
-    torch.testing.assert_close(clipped_sum(network, conditions, real, generated), expected, rtol=1e-3, atol=2e-5)
+    (found,) = clipped_sum(network, conditions, real, generated, torch.ones(64))
+    torch.testing.assert_close(found, expected, rtol=1e-3, atol=2e-5)
 
 
 @pytest.mark.parametrize("device", ["cpu", pytest.param("cuda", marks=pytest.mark.cuda)])
 @pytest.mark.parametrize("spread", [0, 1, 1000])
 def test_one_added_row_moves_the_sum_by_at_most_1(spread, device):
     network, *columns = random_case(spread, device)
-    detail = Detail(plan_of(DpCtgan()), Wear(np.full((2, 240), 2)), torch.zeros(480, device=device))
-    sums = torch.stack([bounded_sums(network, detail, *(column[:size] for column in columns)) for size in range(65)])
+    detail = Detail(lockstep_of(DpCtgan(), device=device), torch.zeros(1, 480, device=device))
+    columns.append(torch.ones(64, device=device))
+    sums = torch.cat([bounded_sums(network, detail, *(column[:size] for column in columns)) for size in range(65)])
     assert not sums[0].any()
     assert float(sums.diff(dim=0).norm(dim=1).max()) == pytest.approx(1, rel=1e-4)
 
@@ -74,7 +74,7 @@ def test_one_added_row_moves_the_sum_by_at_most_1(spread, device):
 def test_the_noise_that_was_drawn_adds_up_to_the_epsilon_that_is_reported(readings):
     drawn = Recording()
     guarantee = run(DpCtgan(), steps=20, epsilon=2, randomness=drawn, readings=readings).guarantee
-    weights = len(Discriminator(plan_of(DpCtgan()), torch.device("cpu")).weights)
+    weights = Discriminator(lockstep_of(DpCtgan())).size
     count_sigma, counts = drawn.gaussians.pop(0)
     assert counts == (2,)
     ((sigma, (size,)),), (rate,) = set(drawn.gaussians), set(drawn.batch_rates)

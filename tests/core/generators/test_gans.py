@@ -15,11 +15,10 @@ from core.generators.gan.sampling import sample_rows
 from core.generators.gan.wear import Wear, measure_wear
 from core.generators.patectgan import PateCtgan
 from core.privacy.randomness import Randomness, SecureRandomness, SeededRandomness
-from tests.support.gans import plan_of, run, two_people, two_people_rows
+from tests.support.gans import lockstep_of, plan_of, run, run_of, two_people, two_people_rows
 
 both = pytest.mark.parametrize("generator", [DpCtgan(), PateCtgan()], ids=lambda generator: generator.name)
 devices = pytest.mark.parametrize("device", ["cpu", pytest.param("cuda", marks=pytest.mark.cuda)])
-CPU = torch.device("cpu")
 
 
 @both
@@ -75,11 +74,10 @@ def test_a_release_differs_each_time_and_never_draws_from_torch(generator):
 
 @both
 def test_training_copies_nothing_back_from_its_device(generator):
-    plan, randomness, wear = plan_of(generator, steps=3), SeededRandomness(0), Wear(np.full((2, 240), 12))
-    learner = Learner(plan, wear, randomness, torch.device("meta"), 0.01)  # whose tensors cannot be read
-    assert len(list(generator.train(learner, two_people_rows(), plan, wear, 1.0, randomness))) == 3
+    learner = Learner(lockstep_of(generator, run_of(), run_of(), device="meta", steps=3))  # no tensor can be read there
+    assert len(list(generator.train(learner, two_people_rows()))) == 3
     with pytest.raises(NotImplementedError, match="meta tensor"):
-        learner.sample()
+        learner.sample(0)
 
 
 @both
@@ -95,10 +93,10 @@ def test_a_large_epsilon_buys_single_minutes(generator):
 
 def test_the_generators_gradient_matches_finite_differences():
     torch.manual_seed(0)
-    network = GeneratorNetwork(plan_of(DpCtgan()), CPU)
-    weights = network.weights.normal_(0, 0.3).clone()
+    network = GeneratorNetwork(lockstep_of(DpCtgan()))
+    (weights,) = network.weights.normal_(0, 0.3).clone()
     conditions, latents, slopes = torch.randint(96, (50,)), torch.randn(50), torch.randn(50)
-    gradient = network.gradient(network.forward(conditions, latents), slopes)
+    (gradient,) = network.gradient(network.forward(conditions, latents), slopes)
     for part in (slice(0, -32), slice(-32, -16), slice(-16, None)):
         direction = torch.zeros_like(weights)
         direction[part] = gradient[part] / gradient[part].norm()
@@ -111,7 +109,7 @@ def test_the_generators_gradient_matches_finite_differences():
 
 def test_the_discriminators_slopes_match_finite_differences():
     torch.manual_seed(0)
-    network = Discriminator(plan_of(DpCtgan()), CPU)
+    network = Discriminator(lockstep_of(DpCtgan()))
     network.weights.normal_()
     conditions, rates = torch.randint(96, (50,)), torch.rand(50)
     rises = network.compare(conditions, rates + 1e-3, rates - 1e-3).margins

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import dp_accounting as dp
 import numpy as np
 import pytest
@@ -5,12 +7,12 @@ import torch
 
 from core.generators.base import Rows
 from core.generators.gan.learner import Learner
-from core.generators.gan.wear import Wear
 from core.generators.patectgan import PateCtgan
 from core.generators.patectgan.panels import WINDOWS, Panels
 from core.generators.patectgan.teachers import Teachers, teacher_votes
+from core.privacy.domain import Domain
 from core.privacy.randomness import SeededRandomness
-from tests.support.gans import Recording, plan_of, run
+from tests.support.gans import Recording, lockstep_of, run, run_of
 
 QUESTIONS, TEACHERS, ROWS = 3, 4, 90
 
@@ -33,15 +35,16 @@ def test_one_added_row_moves_one_tally_of_each_width_and_one_cell_by_at_most_1(d
         def uniform(self, shape):
             return np.random.default_rng(self.draws.pop()).random(shape)
 
-    plan, wear, rng = plan_of(PateCtgan()), Wear(np.ones((2, 240), int)), np.random.default_rng(0)
+    rng = np.random.default_rng(0)
     columns = np.zeros(ROWS, int), rng.integers(3, size=ROWS), rng.normal(77, 8, ROWS)  # crowded, so teachers share
-    panels = Panels(2, 240, torch.device(device))
 
     def tallies(size):
         randomness = SameDrawsForEachRow(0)
         randomness.draws = [1, 2, 3]
-        learner = Learner(plan, wear, randomness, torch.device(device), 0.01)
-        return Teachers(Rows.one_day(*(column[:size] for column in columns)), panels, wear, learner, randomness).tally()
+        lockstep = lockstep_of(PateCtgan(), run_of(randomness, rows_a_minute=1), device=device)
+        rows = Rows.one_day(*(column[:size] for column in columns))
+        (on_bands,), (on_cells,) = Teachers(rows, Panels(lockstep), Learner(lockstep)).tally()
+        return on_bands, on_cells
 
     on_bands, on_cells = (
         torch.stack(each).diff(dim=0).flatten(1) for each in zip(*map(tallies, range(ROWS + 1)), strict=True)
@@ -52,7 +55,8 @@ def test_one_added_row_moves_one_tally_of_each_width_and_one_cell_by_at_most_1(d
 
 def test_reconciling_keeps_exact_tallies_and_takes_most_noise_out_of_the_days_total():
     torch.manual_seed(0)
-    panels = Panels(2, 1440, torch.device("cpu"))
+    lockstep = lockstep_of(PateCtgan())
+    panels = Panels(replace(lockstep, plan=replace(lockstep.plan, domain=Domain())))
     votes = torch.randint(-9, 9, (panels.size, panels.bands))
     pooled = panels.pooled(votes)
     torch.testing.assert_close(panels.reconciled(pooled), votes.float())

@@ -67,9 +67,9 @@ def test_two_requests_share_one_job_which_lasts_while_either_wants_it(runs):
     runs.want("two", [A], Priority.NOW)
     assert [claim(runs), claim(runs, "pool-1")] == ["a", None]
     runs.queue.drop_owner("one")
-    assert runs.queue.report(A, "pool-0", 0.5) is Priority.NOW
+    assert runs.queue.report("pool-0", 0.5) is Priority.NOW
     runs.queue.drop_owner("two")
-    assert runs.queue.report(A, "pool-0", 0.6) is None
+    assert runs.queue.report("pool-0", 0.6) is None
 
 
 def test_dragging_leaves_only_the_last_request(runs):
@@ -95,7 +95,7 @@ def test_slow_runs_all_stay_listed_and_never_hold_up_what_is_on_screen(runs, wor
     assert [claim(runs, "pool-1"), claim(runs, "pool-2")] == ["c", None]
     runs.want("tab-2", [D], Priority.NOW)
     assert claim(runs, "pool-2") == "d"
-    runs.queue.report(A, "pool-0", 0.25)
+    runs.queue.report("pool-0", 0.25)
 
     restarted = Runs(workspace)
     restarted.queue.drop_owner(TAB_OWNER)

@@ -1,12 +1,14 @@
-"""Comparisons: two workers against one, the Quick preset, re-scoring, and Explore while a comparison runs."""
+"""Comparisons: two workers against one, a GPU against one core, Quick, re-scoring, and Explore meanwhile."""
 
 import argparse
+import os
 import resource
 import statistics
 import tempfile
 import time
 from dataclasses import replace
 from pathlib import Path
+from unittest.mock import patch
 
 from core.charts.comparison import FIGURES
 from core.charts.comparison.view import View
@@ -20,8 +22,10 @@ from core.data.selection import Request
 from core.evaluation.criteria import Criteria
 from core.evaluation.scores import Scoring
 from core.generators.setting import Setting
+from core.generators.synthesis import DEVICE_VARIABLE
 from core.privacy.units import Unit
 from core.runs.jobs import State
+from core.runs.pool import default_slots
 from core.runs.service import Runs
 from core.workspace import Workspace
 from tests.support.browser import chromium, new_tab, running_app
@@ -57,6 +61,22 @@ def workers(folder: Path) -> None:
     print_table(
         [f"Workers, for {design.size} runs", "Seconds", "CPU seconds", "Times as fast"],
         ([n, f"{wall:.1f}", f"{cpu:.1f}", f"{times[0][0] / wall:.2f}"] for n, (wall, cpu) in enumerate(times, 1)),
+    )
+
+
+def gpu(folder: Path) -> None:
+    """The table names the device that did the work, so without a GPU every row says CPU."""
+    design = Design.of([Setting.of(name, 1) for name in ("dpctgan", "patectgan")], (1, 5), runs=20)
+    measured = []
+    for number, (device, count) in enumerate([("cpu", 1), ("auto", 1), ("auto", default_slots())]):
+        runs, comparison = on_sample(folder / str(number), design)
+        with patch.dict(os.environ, {DEVICE_VARIABLE: device}):
+            seconds, _ = timed(runs, comparison, count)
+        used = {str(runs.cache.result(task, lambda result: result["device"])) for task in comparison.tasks}
+        measured.append((", ".join(sorted(used)), count, seconds))
+    print_table(
+        [f"Device, for {design.title}", "Workers", "Seconds", "Times as fast"],
+        ([used, count, f"{seconds:.1f}", f"{measured[0][2] / seconds:.2f}"] for used, count, seconds in measured),
     )
 
 
@@ -117,7 +137,7 @@ def explore(folder: Path) -> None:
     print_table(["Explore", "Another PIF, seconds", "A new ε, seconds"], rows)
 
 
-PARTS = {part.__name__: part for part in (workers, quick, rescoring, explore)}
+PARTS = {part.__name__: part for part in (workers, gpu, quick, rescoring, explore)}
 
 
 def main() -> None:

@@ -1,9 +1,8 @@
 """What a generator is: public settings in a `Plan`, private values only in `Rows`."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import partial
 from itertools import pairwise
 from types import MappingProxyType
 
@@ -86,15 +85,6 @@ class Output:
 Progress = Callable[[float, Callable[[], Rows] | None], None]
 
 
-def in_turn(sources: Sequence[Randomness], progress: Progress) -> Iterator[tuple[Randomness, Progress]]:
-    """Each source, with its part of the progress. Only a lone run has previews."""
-
-    def part(before: int, share: float, preview: Callable[[], Rows] | None) -> None:
-        progress((before + share) / len(sources), preview if len(sources) == 1 else None)
-
-    return ((randomness, partial(part, before)) for before, randomness in enumerate(sources))
-
-
 EPISODE_ANALYSES = frozenset({"episodes", "episode_length", "sustained_episodes"})
 # For the `unprotected` of a generator that rebuilds each person's own day.
 LEARNS_THE_DAY = "Each person's daily routine, hours worn, resting level and tachycardia minutes, to within the noise."
@@ -126,15 +116,15 @@ class Generator(ABC):
     @abstractmethod
     def generate(self, rows: Rows, plan: Plan, randomness: Randomness, progress: Progress) -> Output: ...
 
-    def runs_together(self, plan: Plan) -> range:
+    def seeds_together(self, plan: Plan) -> range:
         """The numbers of seeds that `generate_together` makes faster than workers would, each by itself."""
         return range(0)
 
     def generate_together(
         self, rows: Rows, plan: Plan, sources: Sequence[Randomness], progress: Progress
     ) -> list[Output]:
-        """What `generate` gives for each of `sources`."""
-        return [self.generate(rows, plan, *turn) for turn in in_turn(sources, progress)]
+        """What `generate` gives for each of `sources`. May raise `device.NotTogetherError` for several."""
+        return [self.generate(rows, plan, randomness, progress) for randomness in sources]
 
     @abstractmethod
     def expected_seconds(self, plan: Plan, rows: int) -> float:

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 
 from ..errors import InputError
 from ..privacy.randomness import Randomness
-from .base import Output, Progress, in_turn
+from .base import Output
 
 if TYPE_CHECKING:
     import torch
@@ -21,6 +21,10 @@ UNUSABLE_NOTE = (
     "A GPU is present but cannot be used, so the CPU did the work. Its driver may be too old, or it is full."
 )
 RELEASE_NOTE = "A release always runs on the CPU, so that it never has to start again with new noise."
+
+
+class NotTogetherError(Exception):
+    """No GPU could take these seeds at once. Each should run alone, so that all cores share them."""
 
 
 def gpu_is_present() -> bool:
@@ -46,14 +50,13 @@ def device_name(device: "torch.device") -> str:
 def run_on_device(
     wanted: str,
     sources: Sequence[Randomness],
-    attempt: Callable[["torch.device", Sequence[Randomness], Progress], list[Output]],
-    progress: Progress,
+    attempt: Callable[["torch.device", Sequence[Randomness]], list[Output]],
     *,
     large: bool = True,
 ) -> list[Output]:
-    """Run `attempt` for all `sources` at once on the GPU, or else for each alone on the CPU. Fills in the device.
+    """Run `attempt`, and again on the CPU if the GPU fails. Fills in the outputs' device.
 
-    `auto` takes the GPU only for `large` work, where it would win.
+    `auto` takes the GPU only for `large` work, where it would win. Several `sources` run on the GPU or not at all.
 
     Nothing of a failed attempt is kept, and the second replays the same draws, so it equals a run that asked for
     the CPU. A release cannot replay, and whether memory runs out may hang on secret draws such as a batch's size:
@@ -72,7 +75,7 @@ def run_on_device(
     else:
         gpu, rewound = torch.device("cuda"), copy.deepcopy(sources)
         try:
-            return [replace(output, device=device_name(gpu)) for output in attempt(gpu, sources, progress)]
+            return [replace(output, device=device_name(gpu)) for output in attempt(gpu, sources)]
         except RuntimeError as error:
             if not _is_the_gpus_fault(error):
                 raise
@@ -80,12 +83,10 @@ def run_on_device(
         with suppress(RuntimeError):  # a failed GPU may refuse even this
             torch.cuda.empty_cache()
         sources, notes = rewound, (FALLBACK_NOTE,)
+    if len(sources) > 1:
+        raise NotTogetherError
     cpu = torch.device("cpu")
-    return [
-        replace(output, device=device_name(cpu), notes=output.notes + notes)
-        for randomness, part in in_turn(sources, progress)
-        for output in attempt(cpu, [randomness], part)
-    ]
+    return [replace(output, device=device_name(cpu), notes=output.notes + notes) for output in attempt(cpu, sources)]
 
 
 @cache

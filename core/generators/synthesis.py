@@ -105,9 +105,9 @@ def synthesise_together(
     ]
 
 
-def runs_together(setting: Setting, people: int) -> range:
+def seeds_together(setting: Setting, people: int) -> range:
     """The numbers of seeds for which `synthesise_together` pays on this machine."""
-    return setting.generator.runs_together(setting.plan(people=people, device=_default_device()))
+    return setting.generator.seeds_together(setting.plan(people=people, device=_default_device()))
 
 
 def respondents_of(readings: Readings, setting: Setting) -> Respondents:

@@ -34,6 +34,7 @@ _OTHER_SEEDS = """
     SELECT other.key, other.payload FROM jobs own, jobs other JOIN wants ON wants.key = other.key
     WHERE own.key = :key AND own.worker = :worker AND own.state = 'running'
       AND other.state = 'queued' AND priority = :priority AND other.kind = own.kind AND other.dataset = own.dataset
+      AND (:owner IS NULL OR owner = :owner)
       AND json_remove(other.payload, '$.seed') = json_remove(own.payload, '$.seed')
     GROUP BY other.key ORDER BY min(wants.rowid) LIMIT :most
 """
@@ -127,13 +128,15 @@ class Queue:
                 _start(db, worker, [claimed[0].key])
             return claimed
 
-    def claim_other_seeds(self, task: Task, worker: str, priority: Priority, together: range) -> list[Task]:
+    def claim_other_seeds(
+        self, task: Task, worker: str, priority: Priority, together: range, owner: str | None = None
+    ) -> list[Task]:
         """Add waiting jobs that differ from the worker's `task` in their seed alone, if that makes a number in
         `together`. They take no further slot."""
         if together.stop <= 2:
             return []
         with self._database.writing() as db:
-            asked = {"key": task.key, "worker": worker, "priority": priority, "most": together.stop - 2}
+            asked = {"key": task.key, "worker": worker, "priority": priority, "owner": owner, "most": together.stop - 2}
             others = db.execute(_OTHER_SEEDS, asked).fetchall()
             if 1 + len(others) not in together:
                 return []

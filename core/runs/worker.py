@@ -8,8 +8,10 @@ import traceback
 from contextlib import suppress
 from importlib import import_module
 from pathlib import Path
+from types import ModuleType
 
 from ..errors import PulseveilError
+from ..generators.device import NotTogetherError
 from ..generators.registry import GENERATORS
 from ..system import parent_pipe
 from ..workspace import Workspace
@@ -36,9 +38,11 @@ class _DroppedError(BaseException):
 class _RunningJob(threading.Thread):
     """The work runs beside the main thread, which reports on it and can give up on it."""
 
-    def __init__(self, runs: Runs, worker: str, task: Task, priority: Priority) -> None:
+    takes_other_seeds = True  # until this worker's GPU has failed at that
+
+    def __init__(self, runs: Runs, worker: str, owner: str | None, task: Task, priority: Priority) -> None:
         super().__init__(daemon=True)
-        self.runs, self.worker, self.task = runs, worker, task
+        self.runs, self.worker, self.owner, self.task = runs, worker, owner, task
         self.priority: Priority | None = priority  # None once the job is no longer wanted
         self.progress = 0.0
 
@@ -47,21 +51,30 @@ class _RunningJob(threading.Thread):
             _give_way(BACKGROUND_NICENESS)
         tasks = [self.task]
         try:
+            work = [(self.task.payload, self._context(self.task))]
             kind = import_module(f".kinds.{self.task.kind}", __package__)
-            if self.task.kind == SYNTHESIS and (priority := self.priority) is not None and not self._watched():
-                together = kind.seeds_together(self.task.payload)
-                tasks += self.runs.queue.claim_other_seeds(self.task, self.worker, priority, together)
-            work = [(task.payload, self._context(task)) for task in tasks]
+            tasks += self._other_seeds(kind)
+            work += [(task.payload, self._context(task)) for task in tasks[1:]]
             results = kind.run_together(work) if len(work) > 1 else [kind.run(*work[0])]
             for task, result in zip(tasks, results, strict=True):
                 self.runs.finish(task, self.worker, result)
         except _DroppedError:
             pass
+        except NotTogetherError:
+            _RunningJob.takes_other_seeds = False
+            self.runs.queue.put_back(self.worker)
         except Exception as error:
             self.runs.queue.fail(self.worker, failure_message(error))
         finally:
             for task in tasks:
                 self.runs.cache.remove_draft(task, self.worker)
+
+    def _other_seeds(self, kind: ModuleType) -> list[Task]:
+        priority = self.priority
+        if self.task.kind != SYNTHESIS or priority is None or self._watched() or not self.takes_other_seeds:
+            return []
+        together = kind.numbers_together(self.task.payload)
+        return self.runs.queue.claim_other_seeds(self.task, self.worker, priority, together, self.owner)
 
     def _context(self, task: Task) -> Context:
         folder = self.runs.cache.draft(task, self.worker)
@@ -140,7 +153,7 @@ def main(root: str, worker: str, slots: str, owner: str) -> None:
             with claiming:
                 claimed = runs.queue.claim(worker, slots=int(slots), owner=owner or None)
             if claimed:
-                _see_through(_RunningJob(runs, worker, *claimed))
+                _see_through(_RunningJob(runs, worker, owner or None, *claimed))
                 warm_up_due = time.monotonic() + QUIET_SECONDS
                 if time.monotonic() >= trim_due:
                     runs.cache.trim()

@@ -36,7 +36,7 @@ class DpCtgan(Gan):
     name = "dpctgan"
     label = "DP-CTGAN"
     summary = "A network learns each person's day from a critic that sees the readings only through noise."
-    version = 4
+    version = 5
     learning_rate = 0.03
     discrete_noise = False
     full_pace_signal = 16_000

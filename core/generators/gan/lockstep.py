@@ -1,7 +1,7 @@
 """Several runs of one plan, laid side by side so that each tensor operation serves them all.
 
 A GPU takes as long to start a small operation as a large one, so twenty seeds cost it little more than one. The runs
-share no weight and no random draw: each gives what it would alone, to within rounding. A lone run is a lockstep of one.
+share no weight and no random draw, so each computes what it would alone. A lone run is a lockstep of one.
 
 Weights and sums have a first axis for the run. Rows are flat: each run's in turn, and equally many for all. Conditions
 are numbered as if the runs' days followed one another, so a row's condition also says whose weights it meets.

@@ -31,7 +31,7 @@ USUAL_STEPS = 300
 # A step is about 100 small operations, and a GPU takes some 10 µs to start each. With this many people one CPU core
 # needs ten times as long for the step.
 PEOPLE_FOR_A_GPU = 24
-MOST_PEOPLE_AT_ONCE = 400  # about a gigabyte, on a card that other workers share
+MOST_PEOPLE_AT_ONCE = 400  # about a gigabyte at a reading every 10 seconds, on a card that other workers share
 _UNTRAINED = "Training was switched off (steps = 0), so the rates are not based on the data."
 
 
@@ -68,9 +68,9 @@ class Gan(Generator):
         (output,) = self.generate_together(rows, plan, [randomness], progress)
         return output
 
-    def runs_together(self, plan: Plan) -> range:
+    def seeds_together(self, plan: Plan) -> range:
         """None on a CPU, where a lockstep gains little and would change a seed's table by rounding."""
-        if plan.device == "cpu" or not plan.people or not devices.gpu_is_present():
+        if plan.device == "cpu" or not (plan.people and plan.options["steps"]) or not devices.gpu_is_present():
             return range(0)
         least = 1 if plan.device == "cuda" else math.ceil(PEOPLE_FOR_A_GPU / plan.people)
         return range(least, MOST_PEOPLE_AT_ONCE // plan.people + 1)
@@ -83,10 +83,10 @@ class Gan(Generator):
             nobody = Rows.one_day(np.zeros(0, np.int64), np.zeros(0, np.int64), np.zeros(0))
             return [Output(rows=nobody, epsilon=0.0)] * len(sources)
         large = bool(plan.options["steps"]) and len(sources) * plan.people >= PEOPLE_FOR_A_GPU
-        return devices.run_on_device(plan.device, sources, partial(self.in_lockstep, rows, plan), progress, large=large)
+        return devices.run_on_device(plan.device, sources, partial(self.in_lockstep, rows, plan, progress), large=large)
 
     def in_lockstep(
-        self, rows: Rows, plan: Plan, device: "torch.device", sources: Sequence[Randomness], progress: Progress
+        self, rows: Rows, plan: Plan, progress: Progress, device: "torch.device", sources: Sequence[Randomness]
     ) -> list[Output]:
         """A whole run for each of `sources`, each with the whole budget."""
         from .learner import Learner

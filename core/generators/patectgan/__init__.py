@@ -33,7 +33,7 @@ class PateCtgan(Gan):
     name = "patectgan"
     label = "PATE-CTGAN"
     summary = "A network learns each person's day from the noisy votes of many teachers, who each see a few readings."
-    version = 4
+    version = 5
     learning_rate = 0.016
     discrete_noise = True
     full_pace_signal = 16_000

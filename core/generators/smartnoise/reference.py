@@ -42,9 +42,7 @@ class Reference(Generator):
 
         try:
             if self.uses_gpu:
-                (output,) = run_on_device(
-                    plan.device, [randomness], lambda device, *_: [attempt(device.type)], progress
-                )
+                (output,) = run_on_device(plan.device, [randomness], lambda device, _: [attempt(device.type)])
             else:
                 output = attempt("cpu")
         except Exception as error:

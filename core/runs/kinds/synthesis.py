@@ -8,7 +8,7 @@ from typing import Any
 from ...data.datasets import Datasets
 from ...data.readings import Readings
 from ...data.storage import write_parquet
-from ...generators.synthesis import Synthesis, runs_together, synthesise, synthesise_together
+from ...generators.synthesis import Synthesis, seeds_together, synthesise, synthesise_together
 from ...privacy.randomness import SeededRandomness
 from ...system import patiently
 from ..cache import PREVIEW_FILE, SYNTHETIC_FILE
@@ -38,10 +38,10 @@ def run_on(readings: Readings, spec: RunSpec, context: Context) -> dict[str, Any
     return _stored(synthesise(readings, spec.setting, SeededRandomness(spec.seed), observer=observe), context)
 
 
-def seeds_together(payload: Mapping[str, Any]) -> range:
+def numbers_together(payload: Mapping[str, Any]) -> range:
     """The numbers of such trials that are worth giving to `run_together`."""
     spec = RunSpec.from_json(payload)
-    return runs_together(spec.setting, len(spec.selection.people))
+    return seeds_together(spec.setting, len(spec.selection.people))
 
 
 def run_together(work: Sequence[tuple[Mapping[str, Any], Context]]) -> list[dict[str, Any]]:

@@ -16,16 +16,8 @@ def draws(device, randomness):
     return Output(rows=Rows.one_day(np.zeros(3, int), np.arange(3), randomness.uniform(3)), epsilon=1, notes=("own",))
 
 
-def run_each(wanted, sources, attempt, progress=None, **options):
-    def for_all(device, sources, progress):
-        progress(1, None)
-        return [attempt(device, randomness) for randomness in sources]
-
-    return run_on_device(wanted, sources, for_all, progress or (lambda share, preview: None), **options)
-
-
 def run_one(wanted, randomness, attempt, **options):
-    return run_each(wanted, [randomness], attempt, **options)[0]
+    return run_on_device(wanted, [randomness], lambda device, sources: [attempt(device, *sources)], **options)[0]
 
 
 def failing_on_gpu(error):
@@ -78,14 +70,6 @@ def test_a_failure_of_the_gpu_gives_the_cpus_result_and_a_note(pretend_gpu, erro
     output = run_one("auto", SeededRandomness(1), failing_on_gpu(error))
     assert (output.device, output.notes) == ("CPU", ("own", FALLBACK_NOTE))
     assert np.array_equal(output.rows.rate, run_one("cpu", SeededRandomness(1), draws).rows.rate)
-
-
-def test_after_a_failure_of_the_gpu_each_seed_runs_alone_from_its_first_draw(pretend_gpu):
-    shares, seeds = [], (1, 2)
-    attempt = failing_on_gpu(torch.OutOfMemoryError("full"))
-    outputs = run_each("auto", list(map(SeededRandomness, seeds)), attempt, lambda share, _: shares.append(share))
-    assert [list(output.rows.rate) for output in outputs] == [list(SeededRandomness(n).uniform(3)) for n in seeds]
-    assert shares == [1, 0.5, 1]
 
 
 @pytest.mark.parametrize(("wanted", "notes"), [("auto", ("own",)), ("cuda", ("own", RELEASE_NOTE))])

@@ -1,6 +1,7 @@
 """A comparison's seeds on a pretended GPU, with the test in the place of a worker's main thread."""
 
 from dataclasses import replace
+from unittest.mock import Mock
 
 import numpy as np
 import pytest
@@ -41,17 +42,18 @@ def locksteps(pretend_gpu, monkeypatch):
     """The device and the number of seeds of each. The CPU does the GPU's work."""
     seen, in_lockstep = [], Gan.in_lockstep
 
-    def noted(self, rows, plan, device, sources, progress):
+    def noted(self, rows, plan, progress, device, sources):
         seen.append((device.type, len(sources)))
-        return in_lockstep(self, rows, plan, torch.device("cpu"), sources, progress)
+        return in_lockstep(self, rows, plan, progress, torch.device("cpu"), sources)
 
     monkeypatch.setattr(Gan, "in_lockstep", noted)
     monkeypatch.setattr("core.runs.worker._give_way", lambda niceness: None)
+    monkeypatch.setattr(_RunningJob, "takes_other_seeds", True)  # undone after the test
     return seen
 
 
 def work_once(runs):
-    _RunningJob(runs, "pool-0", *runs.queue.claim("pool-0", slots=1)).run()
+    _RunningJob(runs, "pool-0", None, *runs.queue.claim("pool-0", slots=1)).run()
 
 
 def claim_seeds(runs, together=ANY_NUMBER, worker="pool-0", slots=1):
@@ -88,6 +90,33 @@ def test_without_a_gpu_each_seed_is_left_for_any_worker(runs, comparison, lockst
     work_once(runs)
     assert locksteps == [("cpu", 1)]
     assert [job.state for job in runs.jobs(comparison.tasks)].count(State.QUEUED) == 2 * SEEDS - 1
+
+
+@pytest.mark.parametrize("fault", ["old driver", "out of memory"])
+def test_seeds_that_the_gpu_cannot_take_go_back_for_all_workers(runs, comparison, locksteps, monkeypatch, fault):
+    with monkeypatch.context() as failing:
+        if fault == "old driver":
+            failing.setattr("core.generators.device._gpu_works", lambda: False)
+        else:
+            failing.setattr(Gan, "in_lockstep", Mock(side_effect=torch.OutOfMemoryError("full")))
+        work_once(runs)
+    assert {job.state for job in runs.jobs(comparison.tasks)} == {State.QUEUED}
+    work_once(runs)
+    assert locksteps == [("cpu", 1)]
+
+
+def test_a_commands_worker_takes_only_its_own_seeds(runs, comparison):
+    first, _ = comparison.repeats.values()
+    runs.want("command", [spec.task for spec in first[:2]], Priority.STUDY)
+    task, priority = runs.queue.claim("pool-0", slots=1, owner="command")
+    (other,) = runs.queue.claim_other_seeds(task, "pool-0", priority, ANY_NUMBER, "command")
+    assert other.key == first[1].task.key
+
+
+def test_data_erased_while_the_gpu_is_looked_for_leaves_nothing(runs, comparison, locksteps, monkeypatch, workspace):
+    monkeypatch.setattr(torch.cuda, "device_count", lambda: runs.delete_dataset(comparison.dataset.hash) or 1)
+    work_once(runs)
+    assert not list(workspace.folder("cache").iterdir())
 
 
 def test_a_failure_fails_all_the_seeds_and_no_others(runs, comparison, locksteps, monkeypatch):

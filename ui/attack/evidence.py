@@ -28,7 +28,7 @@ def show_evidence(session: Session, spec: AttackSpec, report: AttackReport) -> N
     chart, side = st.columns([3, 1], gap="large")
     with side:
         labels = {session.codes[person.id]: session.label(person.id) for person in report.lead.people}
-        code = choices.pick("Person", "person", labels, scope=session.scope)
+        code = choices.pick("Person", "person", labels)
         shown = range(1, min(ROUNDS_KEPT, report.rounds) + 1)
         number = choices.chosen("round", shown, 1)
         st.segmented_control("Round", shown, required=True, **choices.bound("round", number))

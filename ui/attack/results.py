@@ -45,7 +45,7 @@ def _people_at_risk(session: Session, report: AttackReport) -> None:
     # How often a person's group is guessed says which group they are in.
     shown = [attack.name for attack in report.attacks if attack.name != "attribute" or not session.concealing]
     labels = {name: ATTACKERS[name].label for name in shown}
-    name = choices.pick("Under the attack", "attack", labels, report.strongest.name, scope=",".join(shown))
+    name = choices.pick("Under the attack", "attack", labels, report.strongest.name)
     result = report[name]
     if not result.people:
         st.info("None of these days shows a wake time or a workout, so there was nothing to ask.")

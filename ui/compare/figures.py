@@ -41,7 +41,7 @@ def figure_controls(session: Session, comparison: Comparison) -> tuple[str, dict
         options,
         format_func=options.__getitem__,
         disabled=fixed,
-        **choices.bound("individual", chosen, scope=session.scope),
+        **choices.bound("individual", chosen, scope=choices.scope_of(options)),
     )
     with pif:
         setting_controls.pif_control()

@@ -17,15 +17,8 @@ from ..widgets.text import plain
 def setting_control(comparison: Comparison, recommended: Setting | None) -> Setting:
     settings = {f"{each.generator.name}-{each.epsilon:g}": each for each in comparison.design.settings}
     usual = next((key for key, setting in settings.items() if setting == recommended), next(iter(settings)))
-    key = choices.chosen("analysed", list(settings), usual)
-    st.selectbox(
-        "Setting",
-        settings,
-        format_func=lambda key: describe(settings[key]) + " (recommended)" * (settings[key] == recommended),
-        width=560,
-        **choices.bound("analysed", key, scope=f"{comparison.key}{usual}{recommended is None}"),
-    )
-    return settings[key]
+    labels = {key: describe(each) + " (recommended)" * (each == recommended) for key, each in settings.items()}
+    return settings[choices.pick("Setting", "analysed", labels, usual, width=560)]
 
 
 def show_analyses(results: Results, setting: Setting) -> None:

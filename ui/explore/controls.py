@@ -66,7 +66,7 @@ def _person_control(session: Session, selection: Selection, *, group: bool) -> s
     selected = set(selection.people)
     labels = {code: session.label(name) for code, name in session.ids.items() if name in selected}
     everyone = {"all": f"All {len(labels):,}"} if group else {}
-    return session.ids.get(choices.pick("Individual", "person", everyone | labels, scope=f"{session.scope}{group}"))
+    return session.ids.get(choices.pick("Individual", "person", everyone | labels))
 
 
 def _cache_control(session: Session) -> None:

@@ -94,7 +94,7 @@ def _whole_group(session: Session, made: Made, score: GroupScore) -> dict[str, F
 
 def _show_whole_group(session: Session, made: Made, scene: Scene) -> None:
     labels, way = _ways_to_show(session, made)
-    shown = choices.bound("show", way, scope=str(hash(tuple(labels.values()))))
+    shown = choices.bound("show", way, scope=choices.scope_of(labels))
     st.segmented_control(
         "Show", labels, format_func=labels.__getitem__, required=True, label_visibility="collapsed", **shown
     )

@@ -12,7 +12,7 @@ import streamlit as st
 T = TypeVar("T")
 Number = TypeVar("Number", int, float)
 
-_STORE, _IN_URL, _CHANGED, _CONFIRMED = "choices", "choices_in_url", "choices_changed", "choices_confirmed"
+_STORE, _IN_URL, _CHANGED = "choices", "choices_in_url", "choices_changed"
 
 
 def get(name: str) -> str | None:
@@ -74,30 +74,30 @@ def bound(
 ) -> Mapping[str, Any]:
     """Keywords that make a widget show `value` and store its changes under `name`.
 
-    The browser remembers a list's choice by its label, so `scope` must change whenever the labels do.
+    The browser remembers a list's choice by its label, and a slider with another range is another widget. So `scope`
+    must change whenever the labels or the range do.
     """
     key = f"choice_{name}{scope}"
-    confirmed: set[str] = st.session_state.setdefault(_CONFIRMED, set())
+    # Only a value that differs is set: one that arrives late would undo what the steward has done since.
     if key not in st.session_state or st.session_state[key] != value:
-        confirmed.discard(key)
-    # A value that is sent only once is lost if another run overtakes it, and the widget then shows a wrong ε.
-    # So it is sent with every run, until the browser has itself reported it.
-    if key not in confirmed:
         st.session_state[key] = value
 
     def store() -> None:
-        confirmed.add(key)
         put(**{name: encode(st.session_state[key])})
 
-    return {"key": key, "on_change": store}
+    # A value is lost if another run overtakes the one that sends it, and the widget would show a wrong ε.
+    # Streamlit sends a persisted one again, until the browser reports that it has the widget.
+    return {"key": key, "on_change": store, "persist_state": "session"}
 
 
-def pick(
-    label: str, name: str, labels: Mapping[T, str], default: T | None = None, *, scope: str = "", **options: Any
-) -> T:
+def scope_of(labels: Mapping[T, str]) -> str:
+    return str(hash(tuple(labels.items())))
+
+
+def pick(label: str, name: str, labels: Mapping[T, str], default: T | None = None, **options: Any) -> T:
     """A list box for a choice, which it returns. The default is the first, and `options` are those of the widget."""
     value = chosen(name, list(labels), next(iter(labels)) if default is None else default)
-    st.selectbox(label, labels, format_func=labels.__getitem__, **options, **bound(name, value, scope=scope))
+    st.selectbox(label, labels, format_func=labels.__getitem__, **options, **bound(name, value, scope=scope_of(labels)))
     return value
 
 

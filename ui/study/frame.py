@@ -62,8 +62,7 @@ def _bar(place: Place, name: str) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
         if place.names:
             labels = {**place.names, **({NEW: "A new study"} if place.key == NEW else {})}
-            scope = str(hash(tuple(labels.items())))
-            choices.pick("Study", "study", labels, place.key, scope=scope, label_visibility="collapsed", width=260)
+            choices.pick("Study", "study", labels, place.key, label_visibility="collapsed", width=260)
         steps_line(place, name)
         if place.key != NEW and st.button("New study", icon=":material/add:", type="tertiary"):
             choices.put(study=NEW, proposal=None)

@@ -32,13 +32,12 @@ def dataset_control(session: Session) -> None:
     datasets = {dataset.hash[:HASH_IN_URL]: dataset for dataset in session.runs.datasets.all()}
     labels = {key: session.dataset_label(dataset) for key, dataset in datasets.items()}
     uses = Counter(labels.values())  # a list box tells its options apart by their labels
-    key = choices.bound("data", session.dataset.hash[:HASH_IN_URL], scope=str(hash(tuple(labels.values()))))["key"]
+    bound = choices.bound("data", session.dataset.hash[:HASH_IN_URL], scope=choices.scope_of(labels))
     st.selectbox(
         "Dataset",
         datasets,
         format_func=lambda key: labels[key] if uses[labels[key]] == 1 else f"{labels[key]} ({key[:4]})",
-        key=key,
-        on_change=lambda: choose_dataset(datasets[st.session_state[key]]),
+        **{**bound, "on_change": lambda: choose_dataset(datasets[st.session_state[bound["key"]]])},
     )
 
 
@@ -50,7 +49,7 @@ def people_control(session: Session) -> None:
         labels,
         format_func=labels.__getitem__,
         placeholder=f"Everyone ({len(labels):,})",
-        **choices.bound("people", chosen, encode=lambda codes: ",".join(codes) or None, scope=session.scope),
+        **choices.bound("people", chosen, encode=lambda codes: ",".join(codes) or None, scope=choices.scope_of(labels)),
     )
 
 
@@ -68,7 +67,7 @@ def day_control(session: Session) -> None:
         "People rarely share dates, so each person's Nth valid day can be lined up instead. Automatic takes "
         "everyone's first valid day, or all valid days for a generator that makes new people."
     )
-    choices.pick("Day", "day", labels, scope=f"{session.scope}{choices.get('people')}", help=meaning)
+    choices.pick("Day", "day", labels, help=meaning)
 
 
 def min_minutes_control() -> None:

@@ -141,13 +141,13 @@ def _bounds_control(measure: Measure) -> None:
 
     (low, high), span = MEASURES[measure.name].bounds, (float(measure.bounds[0]), float(measure.bounds[1]))
     least = low - (high - low) / 2 if low < 0 else max(low - (high - low) // 2, 0)
+    ends = float(min(least, span[0])), float(max(2 * high - low, span[1]))
     st.slider(
         f"{measure.label} ({measure.unit})",
-        float(min(least, span[0])),
-        float(max(2 * high - low, span[1])),
+        *ends,
         step=10.0 if high - low > 200 else 1.0,
         format="%g",
-        **choices.bound("bounds", span, encode=changed, scope=measure.name),
+        **choices.bound("bounds", span, encode=changed, scope=f"{measure.name}{ends}"),
     )
 
 

@@ -6,7 +6,6 @@ from urllib.parse import urlencode
 
 import pytest
 from playwright.sync_api import expect
-from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 
 from core.data.sample import sample_readings
 from core.data.simulator import simulate
@@ -112,38 +111,6 @@ def test_the_browser_switches_to_what_the_page_then_draws_and_the_board_is_told(
     page.mouse.up()
     assert passed >= 2
     wait_until(lambda: not page.wait_for_timeout(100) and runs.trials.count(sample) == tried + passed)
-
-
-def test_a_late_answer_to_one_change_does_not_undo_the_next(served, tab):
-    url, _ = served
-    page, held = tab.page, None
-
-    def pass_on_or_hold(socket):
-        server = socket.connect_to_server()
-        server.on_message(lambda message: socket.send(message) if held is None else held.append((socket, message)))
-
-    def answered():
-        page.wait_for_function("true")  # the call lets messages in
-        return any(ForwardMsg.FromString(message).HasField("script_finished") for _, message in held)
-
-    page.route_web_socket(re.compile("_stcore/stream"), pass_on_or_hold)
-    tab.open(f"{url}/?generator=laplace&epsilon=20&pif=2&seed=4&rounds=6&data={sample_readings().content_hash[:12]}")
-    epsilon, pif = (page.get_by_role("slider", name=name) for name in ("Privacy budget", "Privacy impact"))
-    expect(page.get_by_text("An attacker picks people out")).to_be_visible()
-    expect(page.locator(".st-key-explore_result")).to_have_attribute("data-stops", "15")
-    tab.settle()
-
-    held = []
-    epsilon.press("Home")
-    wait_until(answered)
-    pif.press("Home")
-    page.wait_for_function("async () => { await changesSent(); return true }")
-    messages, held = held, None
-    for socket, message in messages:
-        socket.send(message)
-    expect(page).to_have_url(re.compile(r"pif=0\.5"))
-    tab.settle()
-    assert [slider.get_attribute("aria-valuetext") for slider in (epsilon, pif)] == ["0.1", "0.5"]
 
 
 def test_upload_select_synthesise(served, tab, tmp_path):

@@ -115,7 +115,6 @@ def test_presenter_mode_sends_no_id_file_name_or_raw_curve(tab, workspace):
         tab.received.clear()  # a poll may have been under way at the click
         found["just switched"] = visit.leaks()
 
-        # A cold link, so that the browser holds no message that the server could refer to in place of sending it.
         tab.open(f"{app.url}/compare?{urlencode(visit.kept | COMPARISON)}")
         tab.page.get_by_role("button", name="Start the comparison").click()
         visit.finish("Would a researcher be misled?")

@@ -8,11 +8,12 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import Any, TypeVar
 
 import streamlit as st
+from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 T = TypeVar("T")
 Number = TypeVar("Number", int, float)
 
-_STORE, _IN_URL, _CHANGED = "choices", "choices_in_url", "choices_changed"
+_STORE, _IN_URL = "choices", "choices_in_url"
 
 
 def get(name: str) -> str | None:
@@ -26,7 +27,6 @@ def put(**values: object) -> None:
             _store().pop(name, None)
         else:
             _store()[name] = _text(value)
-    st.session_state[_CHANGED] = True
 
 
 def names() -> list[str]:
@@ -34,21 +34,24 @@ def names() -> list[str]:
 
 
 def read_url() -> None:
-    """Follow a link, or the browser's Back button. A change of page empties the URL, and changes nothing.
+    """Follow a link, or the browser's Back button. Any other run may bring a URL that our last change has not reached.
 
-    Every view has at least its dataset in the URL, so Back never takes the first view for a change of page.
+    Every view has at least its dataset in the URL. An empty one is left by a change of page, and changes nothing.
     """
-    url = st.query_params.to_dict()
-    if not st.session_state.pop(_CHANGED, False) and url and url != st.session_state.get(_IN_URL):
+    context = get_script_run_ctx()
+    if _IN_URL in st.session_state and not (context and context.is_history_navigation):
+        return
+    url = st.session_state[_IN_URL] = st.query_params.to_dict()
+    if url:
         kept = {"present": "1"} if get("present") == "1" else {}  # only its switch ends presenter mode
         st.session_state[_STORE] = url | kept
 
 
 def write_url() -> None:
-    if st.query_params.to_dict() != _store():
+    # The browser ends up with the last URL that we sent, which need not be the one that it reported.
+    if not _store() == st.query_params.to_dict() == st.session_state.get(_IN_URL):
         st.query_params.from_dict(_store())
     st.session_state[_IN_URL] = dict(_store())
-    st.session_state[_CHANGED] = False
 
 
 def chosen(name: str, options: Sequence[T], default: T) -> T:

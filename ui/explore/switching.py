@@ -70,7 +70,7 @@ def send_other_scenes(session: Session, view: View, shown: Scene, made: Made | N
         data = {
             "values": values,
             "rows": {control: pack.rows for control, pack in packs.items()},
-            # Only cached packs keep their names, and the script runs again if any of this differs.
+            # By its name, the script tells whether a pack is still the one that it drew from.
             "packs": {control: pack.name for control, pack in ahead.items()},
             "trials": {_label(spec): spec.task.key for spec in (view.spec, *done)},
         }

@@ -19,3 +19,8 @@ def number(cell: str) -> float:
     if grouped := _GROUPED.fullmatch(text):
         return float(f"{grouped[1].replace(grouped[2], '')}.{grouped[3] or 0}")
     return math.nan
+
+
+def has_ambiguous_comma(cell: str) -> bool:
+    """'7,500' is seven and a half in Berlin, and a thousand times that in Boston."""
+    return bool(re.fullmatch(r"[+-]?[1-9][0-9]{0,2},[0-9]{3}", cell.strip()))

@@ -11,7 +11,7 @@ from ..data.curves import Curve, People, day_curves
 from ..data.readings import Readings
 from ..measures.days import known_mean
 from ..measures.people import measure_people
-from ..questions.groups import Column
+from ..questions.columns import Column
 from . import metrics
 from .realism import Realism, measure_realism
 from .scores import Scoring

@@ -12,8 +12,9 @@ from ..errors import InputError
 from ..generators.setting import Setting
 from ..measures.measure import Measure
 from ..measures.registry import MEASURES
+from ..questions.columns import Column
 from ..questions.estimates import Estimate, is_noise
-from ..questions.groups import EVERYONE, Column, group_name
+from ..questions.groups import EVERYONE, group_name
 from ..questions.questions import Questions, pair_name
 from ..questions.wording import margin_text
 

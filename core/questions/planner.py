@@ -17,7 +17,7 @@ from ..errors import InputError
 from ..measures.measure import Measure
 from ..measures.registry import MEASURES, find_measure
 from ..privacy.sums import cube_deviation
-from .groups import Column
+from .columns import Column
 from .intervals import Sums, mean_interval, student_margin
 from .moments import all_terms, scaled
 from .questions import Questions

@@ -14,7 +14,8 @@ from core.errors import InputError
 from core.importing.importer import Imported
 from core.importing.people.match import Match, category_sizes, id_column, match_people
 from core.importing.people.table import PeopleTable, read_people
-from core.questions.groups import OTHER, Column, Groups
+from core.questions.columns import OTHER, Column
+from core.questions.groups import Groups
 from core.text import listed
 
 from ..shell.guard import messages

@@ -12,7 +12,8 @@ from core.charts.overlay import overlay
 from core.data.curves import day_curves
 from core.evaluation.groups import GroupScore, average_days, first_curve, score_groups
 from core.evaluation.scores import Scoring
-from core.questions.groups import EVERYONE, Column, Groups
+from core.questions.columns import Column
+from core.questions.groups import EVERYONE, Groups
 from core.text import counted
 
 from ..shell import choices

@@ -13,7 +13,7 @@ from core.evaluation.scores import Score, Scoring, score_curves
 from core.generators.setting import Setting
 from core.generators.synthesis import Synthesis
 from core.learn.units import WEARER
-from core.questions.groups import Column
+from core.questions.columns import Column
 from core.runs.attacks import AttackSpec
 from core.runs.service import Runs
 from core.runs.spec import RunSpec

@@ -14,7 +14,8 @@ from core.errors import InputError
 from core.generators.options import QUESTION_OPTIONS
 from core.measures.measure import Measure
 from core.measures.registry import DAY_SHAPE, MEASURES
-from core.questions.groups import Column, Groups
+from core.questions.columns import Column
+from core.questions.groups import Groups
 from core.questions.questions import Questions, pair_name
 
 from ..shell import choices

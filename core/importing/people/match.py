@@ -7,7 +7,8 @@ from dataclasses import dataclass
 from ... import limits
 from ...data.readings import About
 from ...errors import InputError
-from ...questions.groups import OTHER, Column, Groups
+from ...questions.columns import OTHER, Column
+from ...questions.groups import Groups
 from ...text import counted, listed, remedy
 from ..matching import Matcher
 from ..parsing.cells import Roster, clean_id, texts

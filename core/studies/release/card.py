@@ -6,8 +6,9 @@ from ...evaluation.request import answered_sentence
 from ...generators.setting import Setting
 from ...measures.registry import MEASURES
 from ...privacy.guarantee import odds_sentence
+from ...questions.columns import OTHER
 from ...questions.estimates import PEOPLE, Estimate, is_noise
-from ...questions.groups import EVERYONE, OTHER, group_name
+from ...questions.groups import EVERYONE, group_name
 from ...questions.moments import Respondents
 from ...questions.questions import Questions
 from ...questions.wording import estimate_label, estimate_text

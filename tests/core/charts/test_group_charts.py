@@ -6,7 +6,7 @@ from core.data.curves import Curve
 from core.data.readings import Readings
 from core.evaluation.groups import average_days, score_groups
 from core.evaluation.scores import Scoring
-from core.questions.groups import Column
+from core.questions.columns import Column
 
 
 def group(levels, minutes=1440):

@@ -9,7 +9,7 @@ from core.errors import InputError
 from core.importing.importer import Upload
 from core.importing.people.match import id_column, match_people
 from core.importing.people.table import read_people
-from core.questions.groups import Column
+from core.questions.columns import Column
 from tests.support.exports import as_bytes, workbook
 
 PEOPLE = ("001", "002", "003")

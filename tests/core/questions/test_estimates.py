@@ -5,8 +5,9 @@ import pytest
 
 from core.errors import InputError
 from core.privacy.randomness import SeededRandomness
+from core.questions.columns import Column
 from core.questions.estimates import answer, is_noise
-from core.questions.groups import Column, Groups
+from core.questions.groups import Groups
 from core.questions.moments import Respondents
 from core.questions.planner import forecast, least_epsilon, remedies
 from core.questions.questions import Questions

@@ -1,6 +1,7 @@
 import pytest
 
-from core.questions.groups import Column, Groups
+from core.questions.columns import Column
+from core.questions.groups import Groups
 
 
 @pytest.mark.parametrize(

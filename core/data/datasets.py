@@ -31,6 +31,7 @@ SIMULATED_HASHES = (
 _DESCRIPTION, _DAYS, _READINGS = _FILES = "dataset.json", "days-worn.json", "readings.parquet"
 _HASH = re.compile(r"[0-9a-f]{64}")
 _GONE = "That dataset is no longer in the workspace. Load it again on the Data page."
+_LEFT_IN_UTC = "Times are in UTC and were left so"  # before 0.2.0, only this note recorded it
 _SAVING = "saving-dataset.lock"
 
 
@@ -43,6 +44,7 @@ class _Description:
     ids_from_file_names: tuple[str, ...]  # a ledger asks for these to be confirmed
     reading_choices: tuple[str, ...]  # what the import decided for everyone at once; they name nobody
     groups: str  # as declared for the table of people, in the text of `questions.groups`; or empty
+    clock_unknown: bool  # somebody's times came in UTC with no zone stated, so their time of day is not known
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -119,10 +121,11 @@ class Datasets:
         ids_from_file_names: Sequence[str] = (),
         reading_choices: Sequence[str] = (),
         groups: str = "",
+        clock_unknown: bool = False,
     ) -> Dataset:
         """Store readings. The same content again is the same dataset: it keeps its name, and any damage is mended.
 
-        Newly declared groups replace the earlier ones.
+        Newly declared groups replace the earlier ones, and a clock that is now known stays known.
         """
         folder = self._root / readings.content_hash
         description = {
@@ -133,11 +136,17 @@ class Datasets:
             "ids_from_file_names": list(ids_from_file_names),
             "reading_choices": list(reading_choices),
             "groups": groups,
+            "clock_unknown": clock_unknown,
         }
         with suppress(InputError):
-            description = asdict(_description(folder))
-            if groups and groups != description["groups"]:
-                description |= {"groups": groups, "notes": list(notes) or description["notes"]}
+            stored = asdict(_description(folder))
+            news = {key: description[key] for key in ("notes", "reading_choices") if description[key]}
+            description = dict(stored)
+            if groups and groups != stored["groups"]:
+                description |= {**news, "groups": groups}
+            if stored["clock_unknown"] and not clock_unknown:
+                description |= {**news, "clock_unknown": False}
+            if description != stored:
                 write_json(folder / _DESCRIPTION, description)
             existing = self.get(folder.name)
             existing.readings()
@@ -214,6 +223,7 @@ def _description(folder: Path) -> _Description:
             ids_from_file_names=tuple(fields["ids_from_file_names"]),
             reading_choices=tuple(fields.get("reading_choices", ())),
             groups=str(fields.get("groups", "")),
+            clock_unknown=fields.get("clock_unknown", any(_LEFT_IN_UTC in note for note in fields["notes"])),
         )
 
 

@@ -40,6 +40,7 @@ class Imported:
     files: tuple[FileReport, ...] = ()
     reading_choices: tuple[str, ...] = ()  # what was decided for everyone at once; they name nobody
     needs_zone: bool = False  # some times give no wearer's clock by themselves
+    clock_unknown: bool = False  # see `Dataset`
     activity: FoundActivity | None = None
     groups: str = ""  # as declared for the table of people
     people_match: Match | None = None
@@ -71,6 +72,7 @@ class Imported:
             notes=self.notes,
             ids_from_file_names=self.ids_from_file_names,
             reading_choices=self.reading_choices,
+            clock_unknown=self.clock_unknown,
         )
 
 
@@ -167,6 +169,7 @@ class _Findings:
             files=files,
             reading_choices=reading_choices(used, self.failures, self.options),
             needs_zone=any(file.needs_zone for file in (*files, *activity_files)),
+            clock_unknown=zone is None and any(file.in_utc for file in used),
             activity=activity,
         )
 

@@ -31,7 +31,7 @@ from .ledger.records import Proposal, Study
 if TYPE_CHECKING:
     from ..importing.importer import Imported
 
-_ABOUT = ("simulated", "notes", "ids_from_file_names", "reading_choices", "groups")
+_ABOUT = ("simulated", "notes", "ids_from_file_names", "reading_choices", "groups", "clock_unknown")
 _AT_ONCE = 100  # people
 _SUFFIX = " (after withdrawal)"
 _NOTE = "The readings of someone who withdrew were erased, together with the notes of the import."
@@ -48,6 +48,7 @@ class LoadedData:
     ids_from_file_names: tuple[str, ...] = ()
     reading_choices: tuple[str, ...] = ()
     groups: str = ""
+    clock_unknown: bool = False
 
     @classmethod
     def of(cls, dataset: Dataset) -> "LoadedData":

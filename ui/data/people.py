@@ -148,6 +148,7 @@ def _store(session: Session, match: Match, groups: Groups) -> None:
         notes=dataset.notes,
         ids_from_file_names=dataset.ids_from_file_names,
         reading_choices=dataset.reading_choices,
+        clock_unknown=dataset.clock_unknown,
     )
     name = dataset.name.removesuffix(_SUFFIX)[:60] + _SUFFIX
     choose_dataset(earlier.with_people(match, groups).store(session.runs.datasets, name, simulated=dataset.simulated))

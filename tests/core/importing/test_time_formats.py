@@ -6,6 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from core.data.datasets import Datasets
 from core.importing.parsing.cells import texts
 from core.importing.parsing.time_text import parse_times
 from tests.support.exports import load, notes, times
@@ -80,3 +81,16 @@ def test_a_year_with_both_changes_of_the_clocks_loses_no_reading(zone, offsets):
 def test_londons_winter_offset_is_an_offset():
     table = "time,hr\n2024-03-31T00:30:00+00:00,60\n2024-03-31T02:30:00+01:00,60\n"
     assert times(load(table, timezone="Asia/Tokyo")) == ["2024-03-31 00:30:00", "2024-03-31 02:30:00"]
+
+
+def test_a_dataset_knows_whether_anybodys_clock_is_unknown(workspace):
+    datasets, table = Datasets(workspace), "id,time,hr\na,2024-01-31 10:00,70\n"
+    assert not load(table).store(datasets, "local").clock_unknown
+    table += "b,1706709900,70\n"
+    unknown = load(table).store(datasets, "epoch")
+    assert unknown.clock_unknown
+    path = unknown.folder / "dataset.json"  # as earlier versions wrote it
+    path.write_text(path.read_text().replace("clock_unknown", "unused"))
+    assert datasets.get(unknown.hash).clock_unknown
+    stated = load(table, timezone="UTC").store(datasets, "stated")
+    assert (stated.hash, stated.clock_unknown) == (unknown.hash, False)

@@ -18,7 +18,7 @@ from core.comparisons.recommendation import recommend
 from core.comparisons.running import complete
 from core.comparisons.scoring import Scorer
 from core.data.sample import SAMPLE_NAME, sample_readings
-from core.data.selection import Request
+from core.data.selection import DayChoice
 from core.evaluation.criteria import Criteria
 from core.evaluation.scores import Scoring
 from core.generators.setting import Setting
@@ -40,7 +40,7 @@ REPEATS = 7
 def on_sample(home: Path, design: Design) -> tuple[Runs, Comparison]:
     runs = Runs(Workspace.open(home))
     dataset = runs.datasets.add(sample_readings(), SAMPLE_NAME, simulated=True)
-    return runs, Comparison(dataset, design, Request(study_day=1), Request())
+    return runs, Comparison(dataset, design, DayChoice(study_day=1), DayChoice())
 
 
 def timed(runs: Runs, comparison: Comparison, workers: int) -> tuple[float, float]:

@@ -13,7 +13,7 @@ from core.comparisons.running import complete
 from core.comparisons.scoring import Scorer
 from core.data.curves import single_day_curves
 from core.data.readings import Readings
-from core.data.selection import Request
+from core.data.selection import DayChoice
 from core.evaluation.outcomes import Outcome, epsilon_basis, mean_interval
 from core.evaluation.scores import Scoring, score_people
 from core.generators.setting import Setting
@@ -108,7 +108,7 @@ def main() -> None:
     paper = PRESETS["paper"].design
     worn, whole = [], []
     for design in (paper, Design.of([Setting.of("laplace", 1)], paper.epsilons, paper.runs)):
-        comparison = Comparison(dataset, design, Request(), Request())
+        comparison = Comparison(dataset, design, DayChoice(), DayChoice())
         if failures := comparison.failures(complete(comparison, runs, workers=arguments.workers)):
             raise SystemExit(f"Runs failed: {failures}")
         for outcomes, scoring in zip((worn, whole), SCORINGS, strict=True):

@@ -16,7 +16,7 @@ import pandas as pd
 from core.data.curves import day_curves
 from core.data.days import summarise_days
 from core.data.readings import Readings
-from core.data.selection import Request, select
+from core.data.selection import DayChoice, select
 from core.data.simulator import simulate
 from core.evaluation.metrics import tachycardia_utility
 from core.evaluation.realism import measure_realism
@@ -45,7 +45,7 @@ Key = tuple[str, str]  # a measure and a statistic
 def cohort() -> Readings:
     """Its valid days, with activity where the files have it."""
     everything = read_files([COHORT, COHORT.with_name("activity.csv.gz")]).readings
-    return select(summarise_days(everything), Request(), all_days=True).take(everything)
+    return select(summarise_days(everything), DayChoice(), all_days=True).take(everything)
 
 
 def patients(epsilon: float, keep: str, **options: str) -> Setting:

@@ -10,7 +10,7 @@ from pathlib import Path
 import psutil
 
 from core.data.datasets import Datasets
-from core.data.selection import Request
+from core.data.selection import DayChoice
 from core.data.simulator import simulate
 from core.generators.setting import Setting
 from core.privacy.units import Unit
@@ -30,7 +30,7 @@ def measure(folder: Path) -> None:
     ledger = Ledger(Workspace.open(folder))
     study, (dataset,) = create_study(ledger, "Timed", unit=Unit.PERSON, epsilon=1), Datasets(ledger.workspace).all()
     started = time.perf_counter()
-    data = choose_data(ledger, study, LoadedData.of(dataset), Request())
+    data = choose_data(ledger, study, LoadedData.of(dataset), DayChoice())
     chosen = time.perf_counter() - started
     proposal = propose(ledger, study, data, Setting.of("patients", 1))
     assert proposal.evidence.attacks

@@ -11,7 +11,7 @@ import numpy as np
 from core.data.curves import day_curves, minute_means, single_day_curves
 from core.data.days import summarise_days
 from core.data.readings import Readings
-from core.data.selection import Request, select
+from core.data.selection import DayChoice, select
 from core.evaluation.attacks.membership import run_membership
 from core.evaluation.attacks.rounds import linkage_rounds, membership_rounds
 from core.evaluation.attacks.suite import run_attacks
@@ -60,7 +60,7 @@ def timeblind() -> None:
 
 def cohort() -> None:
     everything = read_files([COHORT]).readings
-    readings = select(summarise_days(everything), Request(), all_days=True).take(everything)
+    readings = select(summarise_days(everything), DayChoice(), all_days=True).take(everything)
     raw, rows = day_curves(readings), []
     for epsilon in (3, 1, 0.5):
         table = []

@@ -12,7 +12,7 @@ from .data.activity import ACTIVE, UNKNOWN
 from .data.clock import parse_day
 from .data.days import VALID_DAY_MINUTES, summarise_days
 from .data.readings import Readings
-from .data.selection import Request, select
+from .data.selection import DayChoice, select
 from .errors import InputError
 from .evaluation.score_report import score_report
 from .evaluation.scores import Scoring
@@ -116,10 +116,10 @@ def _several(names: str | Sequence[str]) -> tuple[str, ...]:
     return (names,) if isinstance(names, str) else tuple(map(str, names))
 
 
-def _request(day: str | None, study_day: int | None, people: Sequence[str], min_minutes: int) -> Request:
+def _request(day: str | None, study_day: int | None, people: Sequence[str], min_minutes: int) -> DayChoice:
     named = tuple(map(clean_id, _several(people)))
     date = None if day is None else parse_day(day)
-    return Request(day=date, study_day=study_day, people=named, min_minutes=min_minutes)
+    return DayChoice(day=date, study_day=study_day, people=named, min_minutes=min_minutes)
 
 
 def _table(readings: Readings) -> pd.DataFrame:

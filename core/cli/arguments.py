@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 
 from ..data.clock import parse_day
 from ..data.days import VALID_DAY_MINUTES
-from ..data.selection import Request
+from ..data.selection import DayChoice
 from ..errors import InputError
 from ..generators.registry import GENERATORS
 from ..generators.setting import Setting
@@ -78,8 +78,8 @@ def people_from(arguments: argparse.Namespace) -> tuple[str, ...]:
     return tuple(map(clean_id, arguments.people))
 
 
-def request_from(arguments: argparse.Namespace) -> Request:
-    return Request(
+def request_from(arguments: argparse.Namespace) -> DayChoice:
+    return DayChoice(
         day=None if arguments.day is None else parse_day(arguments.day),
         study_day=arguments.study_day,
         people=people_from(arguments),

@@ -8,7 +8,7 @@ from functools import cached_property
 from typing import Any
 
 from ..data.datasets import Dataset
-from ..data.selection import Request, Selection, select
+from ..data.selection import DayChoice, Selection, select
 from ..errors import InputError
 from ..evaluation.outcomes import describe, threshold_of
 from ..generators.setting import Setting
@@ -37,8 +37,8 @@ class Step:
 class Comparison:
     dataset: Dataset
     design: Design
-    request: Request  # for generators that keep each person, which take one day
-    group_request: Request  # for those that make new people; naming no day means all valid days
+    request: DayChoice  # for generators that keep each person, which take one day
+    group_request: DayChoice  # for those that make new people; naming no day means all valid days
     attacked: frozenset[Setting] = frozenset()
 
     @cached_property
@@ -170,7 +170,7 @@ class Comparison:
     def from_json(cls, dataset: Dataset, value: Mapping[str, Any]) -> "Comparison":
         design = Design.from_json(value["design"])
         request, group_request = (
-            Request(**value[name] | {"people": tuple(value[name]["people"])}) for name in ("request", "group_request")
+            DayChoice(**value[name] | {"people": tuple(value[name]["people"])}) for name in ("request", "group_request")
         )
         return cls(dataset, design, request, group_request, frozenset(design.settings[n] for n in value["attacked"]))
 

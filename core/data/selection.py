@@ -15,7 +15,7 @@ People = dict[str, list[DaySummary]]
 
 
 @dataclass(frozen=True, kw_only=True)
-class Request:
+class DayChoice:
     """What was asked for: a date, each person's Nth valid day, or neither."""
 
     day: int | None = None
@@ -64,24 +64,32 @@ class Selection:
         return cls(tuple((name, day) for name, day in value["person_days"]), value["aligned"])
 
 
-def valid_days(days: list[DaySummary], min_minutes: int) -> list[DaySummary]:
-    """One person's days that are long enough. A person's only day is never dropped."""
-    return days if len(days) == 1 else [day for day in days if day.minutes >= min_minutes]
+def valid_days(days: list[DaySummary], min_minutes: int, *, measured: bool = False) -> list[DaySummary]:
+    """One person's days that are long enough. Their only day can be drawn however short, but not `measured`."""
+    return days if len(days) == 1 and not measured else [day for day in days if day.minutes >= min_minutes]
 
 
-def select(summaries: list[DaySummary], request: Request, *, all_days: bool = False) -> Selection:
-    """Resolve a request to one day a person or, with `all_days` and no day asked for, to every valid day."""
-    people = _named_people(days_by_person(summaries), request.people)
-    if request.day is not None:
-        return _on_date(people, request.day)
-    if request.study_day is not None:
-        return _from_valid_days(people, request, slice(request.study_day - 1, request.study_day))
+def select(summaries: list[DaySummary], choice: DayChoice, *, all_days: bool = False) -> Selection:
+    """Resolve a choice to one day a person or, with `all_days` and no day asked for, to every valid day.
+
+    `all_days` is for measuring whole people, so a day that is not valid then counts for nothing, even if it is named.
+    """
+    people = _named_people(days_by_person(summaries), choice.people)
+    if choice.day is not None:
+        found = _on_date(people, choice.day)
+        if not all_days:
+            return found
+        that_day = {name: [each for each in people[name] if each.day == choice.day] for name in found.people}
+        valid = _from_valid_days(that_day, choice, slice(None), measured=True)
+        return Selection(valid.person_days, notes=(*found.notes, *valid.notes))
+    if choice.study_day is not None:
+        return _from_valid_days(people, choice, slice(choice.study_day - 1, choice.study_day), measured=all_days)
     if all_days:
-        return _from_valid_days(people, request, slice(None))
+        return _from_valid_days(people, choice, slice(None), measured=True)
     dates = _dates(people)
     if len(dates) == 1:
         return _on_date(people, dates[0])
-    options, last = listed(map(day_text, dates)), last_study_day(people, request.min_minutes)
+    options, last = listed(map(day_text, dates)), last_study_day(people, choice.min_minutes)
     raise InputError(
         f"The data covers {len(dates):,} dates. "
         + remedy(
@@ -120,23 +128,23 @@ def _on_date(people: People, day: int) -> Selection:
     return Selection(tuple((name, day) for name in present), notes=notes)
 
 
-def _from_valid_days(people: People, request: Request, wanted: slice) -> Selection:
-    valid = {name: valid_days(days, request.min_minutes) for name, days in people.items()}
+def _from_valid_days(people: People, choice: DayChoice, wanted: slice, *, measured: bool) -> Selection:
+    valid = {name: valid_days(days, choice.min_minutes, measured=measured) for name, days in people.items()}
     chosen = tuple((name, summary.day) for name, days in valid.items() for summary in days[wanted])
-    enough = f"{counted(request.study_day or 1, 'day')} of at least {request.min_minutes} minutes"
+    enough = f"{counted(choice.study_day or 1, 'day')} of at least {choice.min_minutes} minutes"
     if not chosen:
         lower = remedy(
             command="the minutes that a valid day needs (--min-minutes)",
             page="'Minutes that make a day valid' behind the dataset button",
         )
-        earlier = (request.study_day or 1) > 1
+        earlier = (choice.study_day or 1) > 1
         raise InputError(
-            f"Nobody has {enough}; the most that anyone has is {last_study_day(people, request.min_minutes)}. "
+            f"Nobody has {enough}; the most that anyone has is {max(map(len, valid.values()))}. "
             f"{'Choose an earlier study day, or lower' if earlier else 'Lower'} {lower}."
         )
     notes = []
     if short := sum(len(people[name]) - len(days) for name, days in valid.items()):
-        notes.append(f"Left out {counted(short, 'day')} with under {request.min_minutes} minutes of readings.")
+        notes.append(f"Left out {counted(short, 'day')} with under {choice.min_minutes} minutes of readings.")
     if absent := [name for name, days in valid.items() if not days[wanted]]:
         notes.append(f"Left out, without {enough}: {listed(absent)}.")
     return Selection(chosen, aligned=True, notes=tuple(notes))

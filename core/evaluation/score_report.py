@@ -7,7 +7,7 @@ from ..data.clock import ALIGNED_DAY, day_text
 from ..data.curves import EMPTY_CURVE, Curve, day_curves, single_day_curves
 from ..data.days import summarise_days
 from ..data.readings import Readings
-from ..data.selection import Request, Selection, select
+from ..data.selection import DayChoice, Selection, select
 from ..generators.synthesis import NEW_ID_PREFIX
 from ..text import listed
 from .groups import score_groups
@@ -17,7 +17,7 @@ from .scores import Scoring, score_people
 _AS_GROUPS = "The synthetic people match no one in the raw data, so the two groups are compared."
 
 
-def score_report(raw: Readings, synthetic: Readings, request: Request, scoring: Scoring) -> dict[str, Any]:
+def score_report(raw: Readings, synthetic: Readings, request: DayChoice, scoring: Scoring) -> dict[str, Any]:
     """Person by person or, where the synthetic people are new ones, as groups under the key `cohort`."""
     new_people = bool(synthetic.ids) and all(
         name.startswith(NEW_ID_PREFIX) and name not in raw.ids for name in synthetic.ids

@@ -11,7 +11,7 @@ import numpy as np
 from ..data.datasets import Dataset, Datasets
 from ..data.days import summarise_days
 from ..data.readings import Readings
-from ..data.selection import Request, Selection, select
+from ..data.selection import DayChoice, Selection, select
 from ..errors import InputError
 from ..generators.setting import Setting
 from ..generators.synthesis import respondents_of
@@ -91,7 +91,7 @@ class Preview:
 class ChosenData(Preview):
     readings: Readings  # the selection's
     dataset: Dataset  # as stored, without anyone who withdrew
-    request: Request
+    request: DayChoice
     facts: DataFacts
     notes: tuple[str, ...]
 
@@ -103,7 +103,7 @@ class ChosenData(Preview):
         return Respondents(values, np.concatenate([part.cell for part in parts]))
 
 
-def choose_data(ledger: Ledger, study: Study, source: LoadedData, request: Request) -> ChosenData:
+def choose_data(ledger: Ledger, study: Study, source: LoadedData, request: DayChoice) -> ChosenData:
     """Stores the data in the workspace, for trials, reports and withdrawals."""
     request = replace(request, people=tuple(map(roster(source.readings.ids).spelling, request.people)))
     selection = select(summarise_days(source.readings), request, all_days=study.unit.covers_person)
@@ -155,7 +155,7 @@ def preview(ledger: Ledger, history: History, source: LoadedData, chosen: Select
     )
 
 
-def _chosen(ledger: Ledger, study: Study, source: LoadedData, chosen: Selection, request: Request) -> ChosenData:
+def _chosen(ledger: Ledger, study: Study, source: LoadedData, chosen: Selection, request: DayChoice) -> ChosenData:
     with ledger.data_lock():
         history = history_of(ledger, study)
         seen = preview(ledger, history, source, chosen)

@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 
 from core.charts.comparison import FIGURES
 from core.data.datasets import Datasets
-from core.data.selection import Request
+from core.data.selection import DayChoice
 from core.generators.setting import Setting
 from core.privacy.units import Unit
 from core.studies.catalogue import create_study
@@ -94,7 +94,7 @@ class Visit:
 def released_once(workspace, dataset):
     ledger, setting = Ledger(workspace, None), Setting.of("timeblind", 1)
     study = create_study(ledger, "Study", unit=Unit.MINUTE, epsilon=3)
-    chosen = choose_data(ledger, study, LoadedData.of(dataset), Request(study_day=1))
+    chosen = choose_data(ledger, study, LoadedData.of(dataset), DayChoice(study_day=1))
     propose(ledger, study, chosen, setting)
     release(ledger, Order(study, chosen, ids_confirmed=True), setting)
 

@@ -5,7 +5,7 @@ import pytest
 
 from core.data.datasets import Datasets
 from core.data.days import summarise_days
-from core.data.selection import Request, select
+from core.data.selection import DayChoice, select
 from core.data.simulator import simulate
 from core.errors import InputError
 from core.workspace import Database, Workspace, replacing
@@ -57,7 +57,9 @@ def test_a_failed_write_leaves_the_old_file(tmp_path):
 def test_reading_part_of_a_dataset_equals_selecting_from_all_of_it(workspace, study_day):
     readings = simulate(people=5, days=3, seed=1)
     dataset = Datasets(workspace).add(readings, "simulated")
-    selection = select(summarise_days(readings), Request(study_day=study_day, people=readings.ids[1::3], min_minutes=0))
+    selection = select(
+        summarise_days(readings), DayChoice(study_day=study_day, people=readings.ids[1::3], min_minutes=0)
+    )
     assert dataset.readings(selection).content_hash == selection.take(readings).content_hash
     assert dataset.readings().content_hash == dataset.hash
 

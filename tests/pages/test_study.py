@@ -6,7 +6,7 @@ from dataclasses import replace
 import psutil
 import pytest
 
-from core.data.selection import Request
+from core.data.selection import DayChoice
 from core.data.simulator import simulate
 from core.data.simulator.people import DIAGNOSES
 from core.evaluation.criteria import Criteria
@@ -254,7 +254,7 @@ def test_a_cancelled_action_leaves_nothing(ledger):
     dataset = Runs(ledger.workspace).datasets.add(group(), "six")
     use_dataset(ledger, study, dataset)
     actions = Actions(ledger.workspace, study.id)
-    details = Details(dataset=dataset.hash, request=Request(study_day=1), setting=StoredSetting.of(timeblind()))
+    details = Details(dataset=dataset.hash, request=DayChoice(study_day=1), setting=StoredSetting.of(timeblind()))
     actions.start("propose", study.name, "steward", details)
     actions.stop()
     assert ended(actions).state == State.CANCELLED

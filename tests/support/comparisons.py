@@ -7,7 +7,7 @@ import numpy as np
 from core.comparisons.comparison import Comparison
 from core.comparisons.design import Design
 from core.data.readings import Readings
-from core.data.selection import Request
+from core.data.selection import DayChoice
 from core.data.simulator import simulate
 from core.evaluation.attacks.results import AttackReport, AttackResult
 from core.evaluation.outcomes import PIF_STOPS, Outcome, Trial
@@ -48,7 +48,7 @@ def study_readings():
 def small_comparison(runs, generators=("timeblind", "cohort", "laplace"), epsilons=(1, 5), repeats=2, fine=0):
     dataset = runs.datasets.add(study_readings(), "Trial ward")
     design = Design.of([Setting.of(name, 1) for name in generators], epsilons, repeats, fine)
-    return Comparison(dataset, design, Request(study_day=1), Request())
+    return Comparison(dataset, design, DayChoice(study_day=1), DayChoice())
 
 
 def work(runs, most=None):

@@ -6,7 +6,7 @@ from pathlib import Path
 from unittest.mock import patch
 
 from core.data.readings import Readings
-from core.data.selection import Request
+from core.data.selection import DayChoice
 from core.data.simulator import simulate
 from core.data.storage import write_csv
 from core.evaluation.criteria import Criteria
@@ -64,7 +64,7 @@ def chosen(ledger, study, readings=None, *, from_file_names=(), **request):
     if study.unit is not Unit.PERSON:
         request.setdefault("study_day", 1)
     source = LoadedData(readings=readings or group(), name="readings.csv", ids_from_file_names=from_file_names)
-    return choose_data(ledger, study, source, Request(**request))
+    return choose_data(ledger, study, source, DayChoice(**request))
 
 
 def release(ledger, study, setting, taken=None, not_for=(), **order):

@@ -12,7 +12,7 @@ from core.data.datasets import Dataset
 from core.data.days import VALID_DAY_MINUTES, DaySummary, days_by_person
 from core.data.pseudonyms import person_codes
 from core.data.readings import Readings
-from core.data.selection import Request, Selection, last_study_day, select
+from core.data.selection import DayChoice, Selection, last_study_day, select
 from core.runs.service import TAB_OWNER, Runs
 
 from . import choices
@@ -108,13 +108,13 @@ class Session:
     def day_choice(self) -> str:
         return choices.chosen("day", list(self.day_options), AUTOMATIC_DAY)
 
-    def request(self, *, all_days: bool = False) -> Request:
+    def request(self, *, all_days: bool = False) -> DayChoice:
         """With no day chosen: every valid day if `all_days`, else each person's first."""
         day, study_day = self.day_options[self.day_choice]
         if self.day_choice == AUTOMATIC_DAY and not all_days:
             dates = [day for day, _ in self.day_options.values() if day is not None]
             day, study_day = (dates[0], None) if len(dates) == 1 else (None, 1)
-        return Request(day=day, study_day=study_day, people=self.people, min_minutes=self.min_minutes)
+        return DayChoice(day=day, study_day=study_day, people=self.people, min_minutes=self.min_minutes)
 
     def selection(self, *, all_days: bool = False) -> Selection:
         return select(self.dataset.days, self.request(all_days=all_days), all_days=all_days)

@@ -5,7 +5,7 @@ from functools import cached_property
 
 from core.data.curves import Curve, single_day_curves
 from core.data.datasets import Dataset
-from core.data.selection import Request, Selection, select
+from core.data.selection import DayChoice, Selection, select
 from core.data.simulator.people import DIAGNOSES
 from core.errors import InputError
 from core.evaluation.attacks.results import AttackReport
@@ -43,7 +43,7 @@ class Tour:
 
     @cached_property
     def selection(self) -> Selection:
-        return select(self.sample.days, Request(study_day=1))
+        return select(self.sample.days, DayChoice(study_day=1))
 
     @cached_property
     def raw(self) -> Curve:
@@ -59,7 +59,7 @@ class Tour:
     @cached_property
     def patients(self) -> RunSpec:
         setting = Setting.of("patients", EPSILON, options={"keep": MEASURE, "groups": DIAGNOSIS.text})
-        return RunSpec(self.group.hash, select(self.group.days, Request(), all_days=True), setting)
+        return RunSpec(self.group.hash, select(self.group.days, DayChoice(), all_days=True), setting)
 
     @cached_property
     def attacks(self) -> list[AttackSpec]:

@@ -8,7 +8,7 @@ import numpy as np
 from ... import limits
 from ...arrays import Flags
 from ...data.days import VALID_DAY_MINUTES, DaySummary, days_by_person
-from ...data.selection import Request, Selection, select
+from ...data.selection import DayChoice, Selection, select
 from ...errors import InputError
 from ...text import counted, listed, remedy
 
@@ -109,7 +109,7 @@ def _valid_days(
             f"An attack cannot have {rounds:,} rounds. "
             f"Choose from {limits.MIN_ATTACK_ROUNDS} to {limits.MAX_ATTACK_ROUNDS}."
         )
-    valid = select(summaries, Request(people=people, min_minutes=min_minutes), all_days=True)
+    valid = select(summaries, DayChoice(people=people, min_minutes=min_minutes), all_days=True)
     if len(valid.people) > limits.MAX_ATTACK_PEOPLE:
         raise InputError(
             f"An attack takes at most {limits.MAX_ATTACK_PEOPLE} people, and {len(valid.people):,} were chosen. "

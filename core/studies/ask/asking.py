@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping
 
 import numpy as np
 
-from ...data.selection import Request
+from ...data.selection import DayChoice
 from ...errors import InputError
 from ...evaluation.request import StudyRequest, answered_sentence
 from ...privacy.guarantee import odds_sentence
@@ -31,7 +31,7 @@ from .queries import MINUTES, MINUTES_CAP, QUESTIONS, Query, answer, totals
 FORMAT_VERSION = 1
 
 
-def _key(query: Query, request: Request, spelled: Callable[[str], str] = id_key) -> str:
+def _key(query: Query, request: DayChoice, spelled: Callable[[str], str] = id_key) -> str:
     """From the request alone. Were the readings part of it, "the same answer or a new one" would be an unpaid bit."""
     return _hash([query.to_json(), vars(request) | {"people": sorted(map(spelled, request.people))}])
 
@@ -49,7 +49,7 @@ def _hash(value: object) -> str:
     return hashlib.sha256(as_json(value).encode()).hexdigest()
 
 
-def earlier_answer(history: History, query: Query, request: Request, recipients: str) -> Answer | None:
+def earlier_answer(history: History, query: Query, request: DayChoice, recipients: str) -> Answer | None:
     """The newest answer to this that these recipients have or, failing that, the newest that anyone has."""
     answers = [
         charge

@@ -12,7 +12,7 @@ from pathlib import Path
 
 from filelock import FileLock, Timeout
 
-from ...data.selection import Request
+from ...data.selection import DayChoice
 from ...runs.jobs import State
 from ...runs.pool import child_command
 from ...system import patiently
@@ -29,7 +29,7 @@ class Details:
 
     proposal: int | None = None
     dataset: str = ""
-    request: Request = field(default_factory=Request)
+    request: DayChoice = field(default_factory=DayChoice)
     setting: StoredSetting | None = None
     query: Query | None = None
     recipients: str | None = None

@@ -6,7 +6,7 @@ from typing import NotRequired
 
 from typing_extensions import TypedDict
 
-from ...data.selection import Request
+from ...data.selection import DayChoice
 from ...evaluation.analyses import Finding
 from ...evaluation.attacks.results import AttackReport
 from ...evaluation.criteria import Criteria
@@ -99,8 +99,8 @@ class DataFacts:
     matching_ids: int
     earlier_trials: int
 
-    def request(self, people: tuple[str, ...] = ()) -> Request:
-        return Request(day=self.day, study_day=self.study_day, people=people, min_minutes=self.min_minutes)
+    def request(self, people: tuple[str, ...] = ()) -> DayChoice:
+        return DayChoice(day=self.day, study_day=self.study_day, people=people, min_minutes=self.min_minutes)
 
     def label(self, *, named: bool = True) -> str:
         label = f"{'simulated ' * self.simulated}dataset {self.dataset[:HASH_SHOWN]}"

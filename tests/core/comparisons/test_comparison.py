@@ -9,7 +9,7 @@ from core.comparisons.design import PRESETS, Design, generator_settings
 from core.comparisons.recommendation import recommend
 from core.comparisons.scoring import Scorer
 from core.data.curves import day_curves, single_day_curves
-from core.data.selection import Request
+from core.data.selection import DayChoice
 from core.data.simulator import simulate
 from core.errors import InputError
 from core.evaluation.criteria import Criteria
@@ -188,7 +188,7 @@ def test_an_option_goes_to_the_generators_that_have_it():
 def test_patients_is_judged_on_the_measures_that_it_keeps(runs):
     dataset = runs.datasets.add(simulate(people=30, days=1, seed=1, per_minute=True), "Thirty")
     settings = generator_settings(["patients"], options={"keep": "resting_rate", "days": 1})
-    comparison = Comparison(dataset, Design.of(settings, (0.01, 20), 5), Request(), Request())
+    comparison = Comparison(dataset, Design.of(settings, (0.01, 20), 5), DayChoice(), DayChoice())
     comparison.start(runs)
     work(runs)
     advice = recommend(Scorer(runs, comparison).results(Scoring()).outcomes, Unit.PERSON, Criteria(min_tu=0.99))

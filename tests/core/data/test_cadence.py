@@ -7,7 +7,7 @@ from core.data.curves import day_curves, recorded_curves, single_day_curves
 from core.data.datasets import Datasets
 from core.data.days import summarise_days
 from core.data.readings import Readings
-from core.data.selection import Request, select
+from core.data.selection import DayChoice, select
 from core.data.simulator import simulate
 from core.evaluation.realism import measure_realism
 from core.generators.setting import Setting
@@ -85,7 +85,7 @@ def test_a_generator_for_whole_people_is_given_the_time():
 def test_the_cohort_keeps_its_figures_when_thinned(every, fewest_days, within):
     whole = read_files([COHORT]).readings
     thinned = whole.where(whole.unix_minute % every == 0)
-    valid, before = (select(summarise_days(each), Request(), all_days=True) for each in (thinned, whole))
+    valid, before = (select(summarise_days(each), DayChoice(), all_days=True) for each in (thinned, whole))
     assert len(before.person_days) == 463
     assert len(set(valid.person_days) & set(before.person_days)) >= fewest_days
     assert measure_people(day_curves(valid.take(thinned)))["minutes"].mean() == pytest.approx(102.7, rel=within)

@@ -3,7 +3,7 @@ import pytest
 from core.data.clock import ALIGNED_DAY, parse_day
 from core.data.days import summarise_days
 from core.data.readings import Readings
-from core.data.selection import Request, select
+from core.data.selection import DayChoice, select
 from core.errors import InputError
 from tests.support.tables import DAY, worn
 
@@ -14,30 +14,30 @@ DAYS = summarise_days(READINGS)
 
 
 def test_a_study_day_skips_short_days_but_never_an_only_day():
-    selection = select(DAYS, Request(study_day=1))
+    selection = select(DAYS, DayChoice(study_day=1))
     assert selection.person_days == (("a", DAY + 1), ("b", DAY + 1), ("c", DAY + 9))
     assert selection.notes == ("Left out 1 day with under 600 minutes of readings.",)
     assert set(selection.take(READINGS).day) == {ALIGNED_DAY} == {parse_day("2000-01-01")}
 
 
 def test_people_without_that_study_day_are_named():
-    selection = select(DAYS, Request(study_day=2))
+    selection = select(DAYS, DayChoice(study_day=2))
     assert selection.person_days == (("a", DAY + 3),)
     assert selection.notes[-1].endswith(": b, c.")
 
 
 def test_a_named_date_is_kept_however_short_and_keeps_its_date():
-    selection = select(DAYS, Request(day=DAY))
+    selection = select(DAYS, DayChoice(day=DAY))
     assert selection.person_days == (("a", DAY),)
     assert set(selection.take(READINGS).day) == {DAY}
 
 
 def test_the_only_date_needs_no_choice():
-    assert select(DAYS, Request(people=("c",))).person_days == (("c", DAY + 9),)
+    assert select(DAYS, DayChoice(people=("c",))).person_days == (("c", DAY + 9),)
 
 
 def test_all_days_are_numbered_from_2000_without_their_gaps():
-    taken = select(DAYS, Request(people=("a",)), all_days=True).take(READINGS)
+    taken = select(DAYS, DayChoice(people=("a",)), all_days=True).take(READINGS)
     assert set(zip(taken.day - ALIGNED_DAY, taken.rate, strict=True)) == {(0, 81), (1, 82)}
 
 
@@ -55,4 +55,13 @@ def test_all_days_are_numbered_from_2000_without_their_gaps():
 )
 def test_an_impossible_choice_names_the_possible_ones(asked, message):
     with pytest.raises(InputError, match=message):
-        select(DAYS, Request(**asked))
+        select(DAYS, DayChoice(**asked))
+
+
+@pytest.mark.parametrize("asked", [{}, {"study_day": 1}, {"day": DAY}])
+def test_no_persons_measure_rests_on_a_short_day_even_if_it_is_their_only_one(asked):
+    minutes = {"whole": 700, "short": 30}
+    seconds = [DAY * 86_400 + 60 * minute for worn in minutes.values() for minute in range(worn)]
+    days = summarise_days(Readings.from_columns(["whole"] * 700 + ["short"] * 30, seconds, [70] * 730))
+    assert select(days, DayChoice(**asked), all_days=True).people == ("whole",)
+    assert select(days, DayChoice(**asked)).people == ("short", "whole")

@@ -9,7 +9,7 @@ import torch
 
 from core.comparisons.comparison import Comparison
 from core.comparisons.design import Design
-from core.data.selection import Request
+from core.data.selection import DayChoice
 from core.data.simulator import simulate
 from core.generators.gan.method import Gan
 from core.generators.setting import Setting
@@ -32,7 +32,7 @@ def runs(workspace):
 def comparison(runs):
     dataset = runs.datasets.add(simulate(people=4, days=1, seed=1, per_minute=True), "simulated")
     design = Design.of([Setting.of("dpctgan", 1, options={"steps": 3})], [1, 5], runs=SEEDS)
-    comparison = Comparison(dataset, design, Request(), Request())
+    comparison = Comparison(dataset, design, DayChoice(), DayChoice())
     comparison.start(runs)
     return comparison
 

@@ -8,7 +8,7 @@ import psutil
 import pytest
 
 from core.cli import main
-from core.data.selection import Request, select
+from core.data.selection import DayChoice, select
 from core.data.simulator import simulate
 from core.generators.setting import Setting
 from core.generators.synthesis import synthesise
@@ -32,7 +32,7 @@ def runs(workspace):
 @pytest.fixture
 def spec_of(runs):
     dataset = runs.datasets.add(simulate(people=2, days=1, seed=1), "simulated")
-    return lambda setting: RunSpec(dataset.hash, select(dataset.days, Request()), setting, seed=4)
+    return lambda setting: RunSpec(dataset.hash, select(dataset.days, DayChoice()), setting, seed=4)
 
 
 def running(runs, spec):

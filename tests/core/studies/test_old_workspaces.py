@@ -5,7 +5,7 @@ import shutil
 
 import pytest
 
-from core.data.selection import Request
+from core.data.selection import DayChoice
 from core.errors import BudgetError
 from core.runs.service import Runs
 from core.studies.ask.asking import ask
@@ -50,7 +50,7 @@ def test_an_old_workspace_opens_whole(fixture, home, tmp_path):
         assert report_pdf(history, subject_of(history, **which)).startswith(b"%PDF")
 
     # The stored hashes still mean what they meant, and the budget still binds.
-    taken = choose_data(ledger, study, LoadedData.of(dataset), Request(study_day=1))
+    taken = choose_data(ledger, study, LoadedData.of(dataset), DayChoice(study_day=1))
     assert taken.digests == history.proposal().digests
     assert taken.facts.earlier_trials >= 20
     question = Query(name=MINUTES, epsilon=0.1, unit=study.unit)
@@ -58,7 +58,7 @@ def test_an_old_workspace_opens_whole(fixture, home, tmp_path):
     with pytest.raises(BudgetError):
         release(ledger, study, timeblind(0.7), taken)
     copy = LoadedData(readings=renamed(dataset.readings(), "abcde"), name="copy")
-    assert choose_data(ledger, other, copy, Request()).id_warnings.matches["a"] == [IDS[1]]
+    assert choose_data(ledger, other, copy, DayChoice()).id_warnings.matches["a"] == [IDS[1]]
 
-    assert release(ledger, other, cohort(), choose_data(ledger, other, LoadedData.of(dataset), Request())).number == 2
+    assert release(ledger, other, cohort(), choose_data(ledger, other, LoadedData.of(dataset), DayChoice())).number == 2
     assert len(withdraw(ledger, other, IDS[1]).rewritten) == 2

@@ -27,7 +27,6 @@ FIRST_OVERLAYS = {
 WARM_UP_MS = 20_000  # for the workers to load torch, which they do once
 CURVE = '[aria-label^="Raw and synthetic"] .mark-line path'
 GAUGE = '[aria-label^="Privacy"] svg.marks'
-VERDICT = ".st-key-explore_result [data-testid=stMarkdown]"
 # Resolves with the milliseconds from the last key press or click until what is watched has been painted anew.
 WATCH = """selectors => {
     const look = () => selectors.map(s => [...document.querySelectorAll(s)].map(e => e.outerHTML).join());
@@ -69,7 +68,6 @@ def interactions(tab: Tab, workspace: Workspace, *, with_pif: bool) -> dict[str,
 
     actions = {
         "Another ε, already computed": (lambda turn: slide("Privacy budget", turn), [GAUGE, CURVE]),
-        "The same, until the sentences follow": (lambda turn: slide("Privacy budget", turn), [VERDICT]),
         "Another individual": (pick, [CURVE]),
     }
     if with_pif:

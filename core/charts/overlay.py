@@ -14,7 +14,6 @@ from ..evaluation.metrics import BLOCK_MINUTES, block_means
 from .figure import Figure, Spec, layout, table
 from .theme import ACCENT, INK, MUTED, RAW, SYNTHETIC, clock_expression, coloured, heart_rate
 
-HOVER_TABLE = "hover"  # for the tooltip alone
 _COLOURS = {"Pinned": MUTED, "Synthetic": SYNTHETIC, "Raw": RAW}  # in the order of drawing
 _AXIS_WIDTH = 30  # the same in both charts, so that their hours line up
 _MINUTES = np.arange(MINUTES_A_DAY, dtype=np.int16)
@@ -41,7 +40,7 @@ def overlay(curves: Mapping[str, Curve], threshold: float, *, height: int = 290,
     limit = pd.DataFrame({"rate": [threshold]})
     spec = _overlay_layout(names, threshold)
     spec = spec | {"params": [*spec["params"], _POINTED], "height": height}
-    return Figure(spec, {**lines, HOVER_TABLE: days, "above": above, "limit": limit, "active": active})
+    return Figure(spec, {**lines, "hover": days, "above": above, "limit": limit, "active": active})
 
 
 def _line(curve: Curve) -> pd.DataFrame:
@@ -112,7 +111,7 @@ def _overlay_layout(names: tuple[str, ...], threshold: float) -> alt.TopLevelMix
     limit = table("limit").encode(y)
     # One rule follows the pointer and carries the tooltip. A mark for every minute would double a redraw's time.
     hover = (
-        table(HOVER_TABLE)
+        table("hover")
         .transform_filter("datum.minute == pointed")
         .transform_calculate(
             hour="datum.minute / 60",

@@ -1,13 +1,11 @@
 """Explore in Chromium, against a real app."""
 
 import re
-from functools import partial
 from urllib.parse import urlencode
 
 import pytest
 from playwright.sync_api import expect
 
-from core.data.sample import sample_readings
 from core.data.simulator import simulate
 from core.runs.service import Runs
 from core.workspace import Workspace
@@ -54,63 +52,6 @@ def test_a_first_visit_shows_an_overlay_and_pif_only_rescores(served, tab):
     tab.settle()
     assert "pif=0.5" in page.url
     assert (queued(), runs.cache.usage()) == (0, results)
-
-
-def test_the_browser_switches_to_what_the_page_then_draws_and_the_board_is_told(served, tab):
-    url, runs = served
-    page, held = tab.page, None
-
-    def pass_on_or_hold(socket):
-        server = socket.connect_to_server()
-        socket.on_message(lambda message: server.send(message) if held is None else held.append((server, message)))
-
-    def drawn():
-        """Each chart's marks. Vega numbers its clip paths anew."""
-        marks = ".st-key-explore_result .role-mark > *"
-        shapes = page.eval_on_selector_all(marks, "all => all.map(e => e.getAttribute('d') ?? e.textContent)")
-        return sorted(shapes)
-
-    page.route_web_socket(re.compile("_stcore/stream"), pass_on_or_hold)
-    tab.open(f"{url}/?generator=laplace&epsilon=20&seed=4&rounds=6&data={sample_readings().content_hash[:12]}")
-    expect(page.get_by_text("An attacker picks people out")).to_be_visible()
-    epsilon, pif = (page.get_by_role("slider", name=name) for name in ("Privacy budget", "Privacy impact"))
-    result, sample = page.locator(".st-key-explore_result"), sample_readings().content_hash
-    expect(result).to_have_attribute("data-stops", "15")
-
-    def pick_the_last_person():
-        page.get_by_role("combobox", name="Individual").click()
-        page.get_by_role("option").last.click()
-
-    for move in (
-        partial(epsilon.press, "Home"),
-        partial(pif.press, "Home"),
-        pick_the_last_person,
-        partial(pif.press, "End"),
-    ):
-        expect(page.get_by_test_id("stApp")).to_have_attribute("data-test-script-state", "notRunning")
-        before, held = drawn(), []
-        move()
-        switched = wait_until(lambda before=before: drawn() != before and drawn())  # the server has heard nothing
-        expect(result).to_have_attribute("data-ahead", "")
-        messages, held = held, None
-        for server, message in messages:
-            server.send(message)
-        expect(result).not_to_have_attribute("data-ahead", "")
-        assert drawn() == switched
-    page.reload()
-    wait_until(lambda: drawn() == switched)
-
-    expect(result).to_have_attribute("data-stops", "15")
-    tried, box = runs.trials.count(sample), epsilon.locator("xpath=../..").bounding_box()
-    start = (box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
-    page.mouse.move(*start)
-    page.mouse.down()
-    page.mouse.move(start[0] + 60, start[1], steps=12)
-    passed = int(epsilon.input_value())
-    page.mouse.move(start[0] - 20, start[1], steps=12)
-    page.mouse.up()
-    assert passed >= 2
-    wait_until(lambda: not page.wait_for_timeout(100) and runs.trials.count(sample) == tried + passed)
 
 
 def test_upload_select_synthesise(served, tab, tmp_path):
@@ -180,7 +121,7 @@ def test_back_returns_to_the_first_view_and_a_remote_control_works_after_the_swi
     expect(page.get_by_role("combobox", name="Generator")).to_have_value(first)
 
     tab.go("Tour")
-    for step in (2, 3):  # on, and off again
+    for step in ("Plain", "New"):  # on, and off again
         page.get_by_text("Presenter", exact=True).click()
         tab.settle()
         page.keyboard.press("PageDown")

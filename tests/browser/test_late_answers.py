@@ -22,7 +22,6 @@ class SlowLine:
         tab.open(f"{url}/?generator=laplace&epsilon=20&pif=2&rounds=6")
         self.epsilon, self.pif = (self.page.get_by_role("slider", name=f"Privacy {it}") for it in ("budget", "impact"))
         expect(self.page.get_by_text("An attacker picks people out")).to_be_visible()
-        expect(self.page.locator(".st-key-explore_result")).to_have_attribute("data-stops", "15")
         tab.settle()
 
     def _connect(self, socket):
@@ -49,15 +48,15 @@ class SlowLine:
 
         def answered():
             self.page.wait_for_function("true")  # the call lets messages in
-            return any(ForwardMsg.FromString(message).HasField("script_finished") for message in self.held[earlier:])
+            ends = (end for end in map(ForwardMsg.FromString, self.held[earlier:]) if end.HasField("script_finished"))
+            return any(end.script_finished == ForwardMsg.FINISHED_SUCCESSFULLY for end in ends)
 
         wait_until(answered)
 
     def agrees_on(self, epsilon, pif):
-        """The sliders, the URL, and the page's own run."""
+        """The sliders and the URL, which the page's own run writes."""
         assert [slider.get_attribute("aria-valuetext") for slider in (self.epsilon, self.pif)] == [epsilon, pif]
         assert dict(parse_qsl(urlsplit(self.page.url).query)).items() >= {"epsilon": epsilon, "pif": pif}.items()
-        expect(self.page.locator("[data-ahead]")).to_have_count(0)
 
 
 @pytest.fixture(scope="module")

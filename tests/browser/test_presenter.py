@@ -32,8 +32,8 @@ STATES = {
         ({"generator": "patients", "person": "A"}, "stands for no one"),
     ],
     "Compare": [
-        ({"tab": "analyses"}, "analyses are"),
-        *(({"tab": "figures", "figure": name, "individual": "each"}, None) for name in FIGURES),
+        ({"tab": "Would a researcher be misled?"}, "analyses are"),
+        *(({"tab": "Figures", "figure": each.label, "individual": "each"}, None) for each in FIGURES.values()),
     ],
     "Attack": [
         ({"rounds": 6, "view": "evidence"}, "The routine attack"),

@@ -136,7 +136,7 @@ def test_two_files_become_an_approved_release_by_diagnosis_with_a_withdrawal(tab
         assert "60 people" in steward.to_the_approval()
 
         aside = Steward(tab)  # a withdrawal is no part of the path that is counted
-        tab.open(f"{app.url}/release?stage=withdraw")
+        tab.open(f"{app.url}/studies?manage=withdraw")
         tab.choose("Person who withdraws", leaving)
         aside.tick("Erase the readings of")
         aside.click("Withdraw and erase")

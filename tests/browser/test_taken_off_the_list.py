@@ -1,7 +1,10 @@
 """An open tab of someone who is taken off the list."""
 
+import re
+
 import pytest
 from playwright.sync_api import expect
+from streamlit.proto.BackMsg_pb2 import BackMsg
 
 from core.studies.ledger.history import history_of
 from tests.support.browser import running_app, wait_until
@@ -9,6 +12,12 @@ from tests.support.sign_in import provider, sign_in, sign_out
 from tests.support.studies import new_study, release, timeblind
 
 pytestmark = pytest.mark.browser
+
+
+def without_polls(socket):
+    """A poll would turn the tab away before the click."""
+    server = socket.connect_to_server()
+    socket.on_message(lambda message: BackMsg.FromString(message).rerun_script.is_auto_rerun or server.send(message))
 
 
 def test_neither_a_download_nor_a_callback_outlasts_the_list(tab, home, ledger, tmp_path):
@@ -20,6 +29,8 @@ def test_neither_a_download_nor_a_callback_outlasts_the_list(tab, home, ledger, 
         tab.open(f"{app.url}/release")
         sign_in(tab, "listed")
         pages = [tab.page.context.new_page() for _ in range(2)]
+        for page in pages:
+            page.route_web_socket(re.compile("_stcore/stream"), without_polls)
         buttons = [
             page.get_by_role("button", name=name)
             for page, name in zip(pages, ("Download the files", "Run trials and attacks"), strict=True)

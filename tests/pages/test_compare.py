@@ -85,7 +85,12 @@ def test_outside_recipients_start_from_a_person_and_failures_are_listed(open_pag
 
 
 def test_the_analyses_of_a_setting(open_page, runs):
-    app = open_page("compare", data=finished(runs, generators=["timeblind"]), tab="analyses", analysed="timeblind-5")
+    app = open_page(
+        "compare",
+        data=finished(runs, generators=["timeblind"]),
+        tab="Would a researcher be misled?",
+        analysed="timeblind-5",
+    )
     run_until(app, "5 of these 7 analyses are not kept")
     assert ["Not kept" in verdict for verdict in app.table[0].value["Verdict"]] == [False] * 2 + [True] * 5
 
@@ -95,10 +100,10 @@ def test_presenter_mode_sends_no_id_and_no_raw_curve(open_page, runs):
         return b"".join(node.proto.SerializeToString() for node in app.main if getattr(node, "proto", None))
 
     data = finished(runs, repeats=1)
-    assert b"zq-bert" in sent(open_page("compare", data=data, tab="figures"))
-    app = open_page("compare", data=data, tab="figures", individual="each", present=1)
+    assert b"zq-bert" in sent(open_page("compare", data=data, tab="Figures"))
+    app = open_page("compare", data=data, tab="Figures", individual="each", present=1)
     for name in FIGURES:
-        app.selectbox(key="choice_figure").set_value(name).run()
+        app.selectbox(key="figure").set_value(name).run()
         assert not app.exception, app.exception
         assert bool(app.get("vega_lite_chart")) == (name not in ("raw-day", "frontier-attack")), name
         assert not any(person.encode() in sent(app) for person in IDS)

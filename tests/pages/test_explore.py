@@ -1,4 +1,3 @@
-import json
 import re
 
 import pyarrow as pa
@@ -13,6 +12,7 @@ from tests.support.browser import wait_until
 from tests.support.leaks import add_telltale_dataset
 from tests.support.pages import everything_sent, run_until, text_of
 from tests.support.tables import worn
+from ui.widgets.setting_controls import EPSILON_STOPS
 from ui.widgets.text import plain
 
 DONE = "Trial made on"
@@ -20,11 +20,6 @@ DONE = "Trial made on"
 
 def widget(widgets, label):
     return next(found for found in widgets if found.label.startswith(label))
-
-
-def stops_sent_ahead(app):
-    (sent,) = app.get("bidi_component")
-    return json.loads(sent.proto.mixed.json)["rows"]["epsilon"]
 
 
 def test_a_link_restores_the_selection_and_misleading_tp_is_flagged(open_page):
@@ -71,7 +66,7 @@ def test_a_slow_run_waits_for_a_click_and_the_old_result_is_marked(open_page):
 def test_the_neighbouring_stops_are_computed_ahead(open_page, workspace):
     runs = Runs(workspace)
     app = run_until(open_page("explore", generator="laplace"), DONE)
-    wait_until(lambda: "0.7" in stops_sent_ahead(app.run()))
+    wait_until(lambda: runs.cache.usage()[0] >= len(EPSILON_STOPS))
     sample = runs.datasets.all()[0].hash
     assert runs.trials.count(sample) == 1, "the board is told only of what was on screen"
     assert DONE in text_of(widget(app.select_slider, "Privacy budget").set_value(0.7).run())
@@ -149,12 +144,12 @@ def test_markup_is_escaped(text):
     assert not re.search(r"(?<!\\)[*\[\]<$#`:]", plain(text))
 
 
-def test_scenes_are_sent_ahead_only_for_what_the_audience_may_see(open_page, workspace):
-    dataset = add_telltale_dataset(Runs(workspace).datasets)
-    link = {"data": dataset.hash[:12], "generator": "laplace", "present": 1}
-    run_until(open_page("explore", **link, epsilon=20), "presenter mode hides it too")
-    run_until(open_page("explore", **link, epsilon=0.2), DONE)
-    stops = stops_sent_ahead(run_until(open_page("explore", **link, epsilon=0.1), DONE))
-    assert {"0.1", "0.2"} <= set(stops)
-    assert "20" not in stops, "its gauges would stand beside another setting's curve"
-    assert not any("/Raw/" in table for table in stops["0.2"])
+def test_presenter_mode_withholds_every_curve_that_still_shows_the_routine(open_page, workspace):
+    link = {"data": add_telltale_dataset(Runs(workspace).datasets).hash[:12], "generator": "laplace", "present": 1}
+    found = {}
+    for epsilon in (0.1, 2, 3, 5, 20):
+        app = run_until(open_page("explore", **link, epsilon=epsilon), DONE)
+        similarity = float(re.search(r"Routine similarity \*\*(.*?)\*\*", text_of(app))[1])
+        found[similarity] = "Synthetic heart rate over" in everything_sent(app)
+    assert found == {similarity: similarity < 0.75 for similarity in found}
+    assert any(0.75 <= similarity < 0.9 for similarity in found), found

@@ -36,13 +36,13 @@ def slide(app, number, end):
     ],
 )
 def test_each_way_in_which_a_blurred_table_fails(open_page, years, age, finding):
-    app = open_page("learn", lesson="groups")
+    app = open_page("learn", lesson="2. Hiding in groups")
     app.select_slider[0].set_value(years)
     assert finding in text_of(app.select_slider[1].set_value(age).run())
 
 
 def test_the_budget_refuses_and_new_noise_changes_the_answers(open_page):
-    app = open_page("learn", lesson="budget")
+    app = open_page("learn", lesson="6. The budget")
     assert "**over 99%** sure" in text_of(app)
     limited = text_of(next(toggle for toggle in app.toggle if "Stop at" in toggle.label).set_value(True).run())
     assert "**refused** the other 96 questions" in limited
@@ -56,7 +56,7 @@ def test_an_identifier_singles_out_everyone(open_page):
 
 
 def test_an_impossible_share_is_explained(open_page):
-    app = open_page("learn", lesson="coin")
+    app = open_page("learn", lesson="3. A coin toss")
     assert "No real share" not in text_of(app)
     slide(app, 0, 0)
     assert "No real share lies outside 0 to 100%" in slide(app, 1, 0)

@@ -4,7 +4,6 @@ import shutil
 from dataclasses import replace
 
 import psutil
-import pytest
 
 from core.data.selection import DayChoice
 from core.data.simulator import simulate
@@ -31,7 +30,8 @@ from tests.pages.test_compare import finished
 from tests.support.browser import wait_until
 from tests.support.pages import run_until, text_of
 from tests.support.studies import IDS, approved, chosen, group, new_study, release, renamed, spent, timeblind
-from ui.shell.navigation import ROOT
+from ui.shell.navigation import PAGES, ROOT
+from ui.study.place import draft_key
 
 
 def named(widgets, label):
@@ -106,7 +106,7 @@ def test_the_risk_and_other_studies_show_before_the_budget_and_estimates_go_out_
     terms = drafted(ledger, dataset).terms
     save_draft(ledger, "Asked", replace(terms, criteria=replace(terms.criteria, max_attack=0.4)), dataset.hash)
     plan = plan_release(terms.request, 60)
-    app = open_page("setting")
+    app = open_page("setting", study=draft_key(find_draft(ledger, "Asked")))
     assert named(app.button, "Fix the budget").disabled
     run_until(app, "Above the limit of 40 in 100")
     assert f"will have spent up to ε = {1 + plan.epsilon:g} per person." in text_of(app)
@@ -172,14 +172,6 @@ def test_an_outdated_proposal_is_renewed_in_one_click(open_page, ledger):
     assert "Proposal 2: waiting" in text_of(run_until(open_page("board"), "Proposal 2"))
 
 
-@pytest.mark.parametrize(
-    ("stage", "title"), [("terms", "Request"), ("propose", "Setting"), ("board", "Board"), ("ledger", "Studies")]
-)
-def test_a_link_of_the_first_version_opens_its_step(open_page, ledger, stage, title):
-    new_study(ledger)
-    assert open_page("release", stage=stage).title[0].value == title
-
-
 def test_the_propose_step_keeps_to_the_studys_unit_and_budget(open_page, ledger):
     use_dataset(ledger, new_study(ledger), Runs(ledger.workspace).datasets.add(group(), "six"))
     assert "cannot be released here" in text_of(open_page("setting", generator="laplace"))
@@ -205,8 +197,8 @@ def test_a_release_needs_every_confirmation_and_presenter_mode_names_nobody(open
 
     for _ in range(2):
         release(ledger, study, timeblind(0.75), ids_confirmed=True)
-        for stage in ("terms", "propose", "board", "release", "ask", "withdraw", "ledger"):
-            app = open_page("release", stage=stage, present=1)
+        for page in ("request", "setting", "board", "release", "ask", "withdraw", "ledger"):
+            app = open_page(page if page in PAGES else "studies", manage=page, present=1)
             assert not app.error
             assert "zq" not in repr([each.proto for each in app.main if hasattr(each, "proto")])
     assert "too little budget left" in text_of(open_page("release", present=1))

@@ -65,7 +65,7 @@ def test_a_step_that_was_cancelled_can_be_made_again(open_page, workspace, monke
     tasks = Tour(runs, sample_dataset(runs)).noise_tasks()
     with monkeypatch.context() as held:
         held.setattr("core.runs.pool.Pool._tend", lambda pool: None)  # no worker starts
-        app = open_page("tour", step=2)
+        app = open_page("tour", step="Plain noise")
         runs.queue.cancel(tasks)
     assert "were stopped" in text_of(app.run())
     press(app, "Retry")

@@ -26,7 +26,8 @@ def show_audit(session: Session, setting: Setting) -> None:
             f"in {setting.unit.phrase}, and tries to tell which one it ran on. It uses none of your data.",
             width="stretch",
         )
-        trials = choices.pick("Trials", "trials", {n: f"{n:,}" for n in _TRIAL_STOPS}, DEFAULT_TRIALS, width=130)
+        usual = _TRIAL_STOPS.index(DEFAULT_TRIALS)
+        trials = st.selectbox("Trials", _TRIAL_STOPS, usual, width=130, **choices.own_view("trials"))
     task = audit_task(setting, trials)
     live(session, [task], lambda jobs: _show(session, setting, task, jobs[0]))
 

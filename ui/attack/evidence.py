@@ -31,7 +31,7 @@ def show_evidence(session: Session, spec: AttackSpec, report: AttackReport) -> N
         code = choices.pick("Person", "person", labels)
         shown = range(1, min(ROUNDS_KEPT, report.rounds) + 1)
         number = choices.chosen("round", shown, 1)
-        st.segmented_control("Round", shown, required=True, **choices.bound("round", number))
+        st.segmented_control("Round", shown, required=True, **choices.bound("round", number, keyword="default"))
         evidence = _load(session, spec, session.ids[code], number - 1)
         withheld = session.conceals_curve(evidence.routine_similarity)
         lines = _findings(evidence, with_times=not withheld, with_truth=not session.concealing)

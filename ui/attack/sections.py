@@ -23,13 +23,11 @@ _VIEWS = {"evidence": "One person's evidence", "lineup": "Line-up", "tp": "TP ag
 def attack_controls(session: Session) -> Setting:
     left, right = st.columns([9, 1.2], vertical_alignment="center", gap="medium")
     with right:
-        st.selectbox(
-            "Rounds",
-            sorted(ROUND_STOPS),
-            help="How often the data is synthesised and attacked. More rounds narrow the intervals, until every "
-            "day has been used.",
-            **choices.bound("rounds", chosen_rounds()),
+        meaning = (
+            "How often the data is synthesised and attacked. More rounds narrow the intervals, until every day has "
+            "been used."
         )
+        choices.pick("Rounds", "rounds", {n: str(n) for n in sorted(ROUND_STOPS)}, chosen_rounds(), help=meaning)
     with left:
         return setting_controls(session=session)
 
@@ -52,7 +50,7 @@ def show_closer_look(session: Session, setting: Setting, spec: AttackSpec | None
         names,
         format_func=_VIEWS.__getitem__,
         label_visibility="collapsed",
-        **choices.bound("view", name, scope=str(linked)),
+        **choices.bound("view", name, scope=str(linked), keyword="default"),
     )
     references = request_references(session, spec if name == "tp" else None)
     if name == "audit":

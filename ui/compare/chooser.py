@@ -32,7 +32,6 @@ def chosen_comparison(session: Session) -> Comparison | None:
     key = choices.chosen("comparison", list(comparisons), next(iter(comparisons)))
     if key != choices.get("comparison"):  # pinned, so that a colleague's newer one does not take its place
         choices.put(comparison=key)
-        choices.write_url()
     return comparisons[key]
 
 

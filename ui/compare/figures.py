@@ -21,8 +21,10 @@ _MEDIAN, _EACH = "median", "each"
 def figure_controls(session: Session, comparison: Comparison) -> tuple[str, dict[int, str]]:
     """The figure's name, and the individuals to show in it."""
     which, who, pif, weight = st.columns([4, 3, 3, 3], vertical_alignment="center", gap="medium")
-    name = choices.chosen("figure", list(FIGURES), "tu-boxes")
-    which.selectbox("Figure", FIGURES, format_func=lambda name: FIGURES[name].label, **choices.bound("figure", name))
+    usual_figure = list(FIGURES).index("tu-boxes")
+    name = which.selectbox(
+        "Figure", FIGURES, usual_figure, lambda name: FIGURES[name].label, **choices.own_view("figure")
+    )
     people = (
         comparison.selections[False].people
         if False in comparison.selections
@@ -35,14 +37,10 @@ def figure_controls(session: Session, comparison: Comparison) -> tuple[str, dict
     options = {_EACH: each} | labels if name == "raw-day" else {_MEDIAN: "The median person", _EACH: each} | labels
     usual = _EACH if name == "raw-day" or (FIGURES[name].people == _EACH and len(labels) <= 4) else _MEDIAN
     fixed = FIGURES[name].people == "none"
-    chosen = _MEDIAN if fixed else choices.chosen("individual", list(options), usual)
-    who.selectbox(
-        "Individual",
-        options,
-        format_func=options.__getitem__,
-        disabled=fixed,
-        **choices.bound("individual", chosen, scope=choices.scope_of(options)),
-    )
+    if fixed:
+        options, usual = {_MEDIAN: "The median person"}, _MEDIAN
+    with who:
+        chosen = choices.pick("Individual", "individual", options, usual, disabled=fixed)
     with pif:
         setting_controls.pif_control()
     with weight:
@@ -71,8 +69,9 @@ def draw_panels(session: Session, comparison: Comparison, name: str, view: View)
         if not raw and (points := event["selection"].get(PICK)):
             _open_run(session, comparison, view, points[0].get(PICK), panel.column)
     ringed = any(len(panel.figure.tables.get("chosen", ())) for panel in panels)
-    hints = ["The red ring is the recommendation."] * ringed + ["Click a point to open its run in Explore."] * (not raw)
-    st.caption(" ".join([kind.caption, *hints]))
+    ring = " The red ring is the recommendation." if ringed else ""
+    click = "" if raw else " Click a point to open its run in Explore."
+    st.caption(f"{kind.caption}{ring}{click}")
 
 
 def _open_run(session: Session, comparison: Comparison, view: View, text: str | None, column: int | None) -> None:

@@ -1,14 +1,12 @@
 """Carrying a comparison's setting, people and day over to another page."""
 
-import streamlit as st
-
 from core.comparisons.comparison import Comparison
 from core.data.clock import day_text
 from core.data.days import VALID_DAY_MINUTES
 from core.generators.setting import Setting
 
 from ..shell import choices
-from ..shell.navigation import page_file
+from ..shell.navigation import go_to
 from ..shell.session import Session
 from ..study.entry import take_to_study
 from ..widgets.setting_controls import choose_setting
@@ -36,4 +34,4 @@ def open_page(
         choices.put(person=session.codes[person])
     if page == "setting":
         take_to_study(session, setting, keep_epsilon=True)
-    st.switch_page(page_file(page))
+    go_to(page)

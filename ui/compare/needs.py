@@ -43,13 +43,9 @@ def stated_needs(session: Session, usual_unit: Unit) -> Needs:
 
 
 def needs_inputs(needs: Needs, across: int) -> None:
-    st.selectbox(
-        "What must be protected",
-        _UNITS,
-        format_func=lambda unit: unit.phrase.capitalize(),
-        help="For outside recipients, start from one whole person. ε of different units is never ranked.",
-        **choices.bound("needed_unit", needs.unit),
-    )
+    meaning = "For outside recipients, start from one whole person. ε of different units is never ranked."
+    labels = {unit: unit.phrase.capitalize() for unit in _UNITS}
+    choices.pick("What must be protected", "needed_unit", labels, needs.unit, help=meaning)
     with st.expander("Criteria"):
         shown = needs.criteria.for_unit(needs.unit)
         if (typed := criteria_inputs(shown, needs.unit, f"compare{shown}", across)) != shown:

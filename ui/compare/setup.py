@@ -42,8 +42,8 @@ _LABELS = (
 def setup_form(session: Session) -> None:
     st.markdown("One run tells little. A comparison runs each setting several times, and recommends one.")
     left, right = st.columns([2, 3], gap="large")
-    preset = choices.chosen("preset", list(_LABELS), NEEDS)
-    left.radio("What to run", _LABELS, format_func=_LABELS.__getitem__, **choices.bound("preset", preset))
+    with left:
+        preset = choices.pick("What to run", "preset", _LABELS, widget=st.radio)
     if store.stored(session.dataset):
         left.button("Back to the results", icon=":material/arrow_back:", on_click=lambda: choices.put(comparison=None))
     with right.container(border=True):
@@ -109,28 +109,24 @@ def _free_design(session: Session) -> Design | None:
         [name for name, each in GENERATORS.items() if name in names or each in offered_generators(reference=True)],
         format_func=lambda name: GENERATORS[name].label,
         help="Each runs with the options that it has in Explore, under More.",
-        **choices.bound("generators", names, encode=",".join),
+        **choices.bound("generators", names, encode=",".join, keyword="default"),
     )
     stops = [f"{stop:g}" for stop in EPSILON_STOPS]
     epsilons = _chosen_list("epsilons", stops, ["0.5", "1", "2", "5", "10"])
     st.multiselect(
         "Privacy budgets ε, each per the generator's unit",
         stops,
-        **choices.bound("epsilons", epsilons, encode=",".join),
+        **choices.bound("epsilons", epsilons, encode=",".join, keyword="default"),
     )
     repeats, finer, units = st.columns(3)
-    runs = choices.chosen_number("runs", 10, 1, limits.MAX_COMPARISON_REPEATS)
-    repeats.number_input("Runs of each", 1, limits.MAX_COMPARISON_REPEATS, **choices.bound("runs", runs))
-    fine = choices.chosen_number("fine", 0, 0, 200)
-    finer.number_input(
-        "Fine sweep", 0, 200, step=12, help="Further values of ε, run once each.", **choices.bound("fine", fine)
-    )
-    unit = choices.chosen("compared_unit", ["minute", "reading"], "minute")
-    units.selectbox(
-        "Unit, where there is a choice",
-        ["minute", "reading"],
-        **choices.bound("compared_unit", unit),
-    )
+    with repeats:
+        runs = choices.number("Runs of each", "runs", 10, 1, limits.MAX_COMPARISON_REPEATS)
+    with finer:
+        fine = choices.number("Fine sweep", "fine", 0, 0, 200, step=12, help="Further values of ε, run once each.")
+    with units:
+        unit = choices.pick(
+            "Unit, where there is a choice", "compared_unit", {"minute": "minute", "reading": "reading"}
+        )
     generators = [
         Setting.of(each, 1, unit=unit if unit in each.units else None, options=chosen_options(each, session.dataset))
         for each in map(GENERATORS.__getitem__, names)

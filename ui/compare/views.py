@@ -30,15 +30,15 @@ _SCORER = "comparison_scorer"
 
 
 def show_comparison(session: Session, comparison: Comparison) -> None:
-    view = choices.chosen("tab", list(_VIEWS), "advice")
     with st.container(horizontal=True, vertical_alignment="center"):
-        st.segmented_control(
+        view = st.segmented_control(
             "View",
             _VIEWS,
             format_func=_VIEWS.__getitem__,
             required=True,
             label_visibility="collapsed",
-            **choices.bound("tab", view),
+            default="advice",
+            **choices.own_view("tab"),
         )
         st.caption(covers(comparison), text_alignment="right")
         comparison_menu(session, comparison)

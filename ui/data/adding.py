@@ -8,8 +8,6 @@ from pathlib import Path
 from typing import Any
 
 import streamlit as st
-from streamlit.runtime.memory_uploaded_file_manager import MemoryUploadedFileManager
-from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from core import limits
 from core.data.sample import add_cohort
@@ -18,6 +16,7 @@ from core.importing.importer import ReadOptions, Upload
 
 from ..shell.importing import JOB
 from ..shell.session import Session, choose_dataset
+from ..shell.streamlit_internals import free_uploads
 from .import_job import ImportJob
 from .prompts import zone_control
 
@@ -118,12 +117,9 @@ def uploader(label: str, name: str, **options: Any) -> list[Upload]:
 
 
 def drop_uploads() -> None:
-    """From memory too: Streamlit would keep them until the tab closes."""
+    """Empty every uploader, and free its files."""
     st.session_state[_UPLOADER] = st.session_state.get(_UPLOADER, 0) + 1
-    context = get_script_run_ctx()
-    for file_id in chain.from_iterable(st.session_state.pop(_UPLOADS, {}).values()):
-        if context and isinstance(context.uploaded_file_mgr, MemoryUploadedFileManager):
-            context.uploaded_file_mgr.remove_file(context.session_id, file_id)
+    free_uploads(chain.from_iterable(st.session_state.pop(_UPLOADS, {}).values()))
 
 
 def cohort_button(session: Session) -> None:

@@ -22,35 +22,29 @@ from ..widgets.estimates_view import estimates_view
 from ..widgets.realism_view import realism_panel
 from ..widgets.text import plain
 from .controls import View
-from .scene import CHART_SHARES, Made, Scene
+from .drawing import CHART_SHARES, Made, draw_charts, draw_gauges
 from .scores import group_gauges
 
 _HEIGHT = 380
 
 
-def group_scene(session: Session, view: View, made: Made) -> Scene:
-    """While concealing, no one's curve, category or activity is in it."""
-    score = _scored(made.spec.task.key, view.scoring.threshold, session, made)
-    charts = _one_day(session, view, view.person, made) if view.person else _whole_group(session, made, score)
-    return Scene(charts, group_gauges(score, made.synthesis.guarantee, view.scoring))
-
-
 def show_group(
-    session: Session, view: View, made: Made, scene: Scene, *, attack: Callable[[], None], footer: Callable[[], None]
+    session: Session, view: View, made: Made, *, attack: Callable[[], None], footer: Callable[[], None]
 ) -> Callable[[], None]:
-    """Returns what draws its details."""
+    """Returns what draws its details. While concealing, no one's curve, category or activity is sent."""
     score = _scored(made.spec.task.key, view.scoring.threshold, session, made)
     left, right = st.columns(CHART_SHARES, gap="medium")
     with left, st.container(gap="xxsmall"):
         if view.person:
-            scene.draw_charts(session)
-            shaded = any(len(chart.tables["active"]) for chart in scene.charts.values())
-            st.caption(f"The synthetic person is new, and stands for no one.{' Shading is activity.' * shaded}")
+            charts = _one_day(session, view, view.person, made)
+            draw_charts(charts)
+            shading = " Shading is activity." if any(len(each.tables["active"]) for each in charts.values()) else ""
+            st.caption(f"The synthetic person is new, and stands for no one.{shading}")
         else:
-            _show_whole_group(session, made, scene)
+            _show_whole_group(session, made, score)
         footer()
     with right:
-        scene.draw_gauges(session, attack)
+        draw_gauges(group_gauges(score, made.synthesis.guarantee, view.scoring), attack)
 
     def details() -> None:
         if score.day_error is not None:
@@ -80,8 +74,7 @@ def _ways_to_show(session: Session, made: Made) -> tuple[dict[str, str], str]:
     return labels, choices.chosen("show", list(labels), next(iter(labels)))
 
 
-def _whole_group(session: Session, made: Made, score: GroupScore) -> dict[str, Figure]:
-    way = _ways_to_show(session, made)[1]
+def _whole_group(session: Session, made: Made, score: GroupScore, way: str) -> dict[str, Figure]:
     if column := _columns(session, made).get(way):
         days = _by_category(made.spec.task.key, column.text, session, made)
         return {"Raw and synthetic heart rate of each group over the day": days_by_category(days, height=_HEIGHT)}
@@ -93,13 +86,13 @@ def _whole_group(session: Session, made: Made, score: GroupScore) -> dict[str, F
     return {}
 
 
-def _show_whole_group(session: Session, made: Made, scene: Scene) -> None:
+def _show_whole_group(session: Session, made: Made, score: GroupScore) -> None:
     labels, way = _ways_to_show(session, made)
-    shown = choices.bound("show", way, scope=choices.scope_of(labels))
+    shown = choices.bound("show", way, scope=choices.scope_of(labels), keyword="default")
     st.segmented_control(
         "Show", labels, format_func=labels.__getitem__, required=True, label_visibility="collapsed", **shown
     )
-    scene.draw_charts(session)
+    draw_charts(_whole_group(session, made, score, way))
     if way == "answers" and (questions := made.spec.setting.questions):
         estimates = [each for each in made.synthesis.estimates if each.group == EVERYONE or not session.concealing]
         estimates_view(estimates, replace(questions, groups=Groups(tuple(_columns(session, made).values()))))

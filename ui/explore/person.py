@@ -1,7 +1,7 @@
 """One individual: the overlay on the left, the gauges on the right."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 
 import streamlit as st
@@ -17,7 +17,7 @@ from core.evaluation.scores import Score, Scoring, score_curves
 from ..shell.session import Session
 from ..widgets.realism_view import realism_panel
 from .controls import View
-from .scene import CHART_SHARES, Scene
+from .drawing import CHART_SHARES, Gauge, draw_charts, draw_gauges
 from .scores import person_gauges
 
 
@@ -46,22 +46,17 @@ class PersonDay:
     def withheld(self) -> list[str]:
         return [name for name, score in self.scores.items() if self.session.conceals_curve(score.routine_similarity)]
 
-    def scene(self) -> Scene:
-        scored = self.scored()
-        return Scene({**self._overlay(), **scored.charts}, scored.gauges)
-
-    def at_pif(self, pif: float) -> "PersonDay":
-        return replace(self, scoring=replace(self.scoring, pif=pif))
-
-    def scored(self) -> Scene:
-        """The part of the scene that depends on PIF."""
+    def gauges(self) -> list[Gauge]:
         if "Synthetic" not in self.curves:
-            return Scene({})
-        gauges = person_gauges(self.scores["Synthetic"], self.scores.get("Pinned"), self.scoring)
-        if self.session.concealing:
-            return Scene({}, gauges)
-        minutes, errors = slope_errors(self.curves["Raw"], self.curves["Synthetic"], self.scoring.minutes)
-        return Scene({"TP of each half hour of the day": tp_through_the_day(minutes, errors, self.scoring.pif)}, gauges)
+            return []
+        return person_gauges(self.scores["Synthetic"], self.scores.get("Pinned"), self.scoring)
+
+    def charts(self) -> dict[str, Figure]:
+        charts = self._overlay()
+        if "Synthetic" in self.curves and not self.session.concealing:
+            minutes, errors = slope_errors(self.curves["Raw"], self.curves["Synthetic"], self.scoring.minutes)
+            charts["TP of each half hour of the day"] = tp_through_the_day(minutes, errors, self.scoring.pif)
+        return charts
 
     def _overlay(self) -> dict[str, Figure]:
         threshold = self.scoring.threshold
@@ -72,21 +67,19 @@ class PersonDay:
         return {"Synthetic heart rate over the 24 hours": overlay(shown, threshold, height=390)} if shown else {}
 
 
-def show_person(
-    day: PersonDay, scene: Scene, *, attack: Callable[[], None], footer: Callable[[], None]
-) -> Callable[[], None]:
+def show_person(day: PersonDay, *, attack: Callable[[], None], footer: Callable[[], None]) -> Callable[[], None]:
     """Returns what draws its details."""
     session, synthetic = day.session, day.curves.get("Synthetic")
     left, right = st.columns(CHART_SHARES, gap="medium")
     with left, st.container(gap=None):
-        scene.draw_charts(session)
+        draw_charts(day.charts())
         if session.concealing:
             if day.withheld:
                 st.info("This setting's curve follows the real day so closely that presenter mode hides it too.")
             st.caption("Presenter mode hides raw curves of real data.")
         footer()
     with right:
-        scene.draw_gauges(session, attack)
+        draw_gauges(day.gauges(), attack)
         if synthetic is None:
             st.caption("The gauges appear with the synthetic curve.")
         elif not len(synthetic):

@@ -16,20 +16,18 @@ from ..widgets.jobs import live
 from ..widgets.routine_attack import show_routine_attack
 from ..widgets.text import plain
 from .controls import View
-from .group import group_scene, show_group
+from .drawing import Made
+from .group import show_group
 from .person import PersonDay, show_person
 from .requests import is_slow
-from .scene import Made, Scene
 from .status import PINNED, finished_status, unfinished_status
-from .switching import RESULT, send_other_scenes
 
 _LAST = "last_finished_run"
 _PREVIEW = ":orange-badge[Preview] The model is still learning; the curve and the scores will change."
 
 
 def show_run(session: Session, view: View) -> None:
-    with st.container(key=RESULT):
-        live(session, [view.spec.task], lambda jobs: _show(session, view, jobs[0]))
+    live(session, [view.spec.task], lambda jobs: _show(session, view, jobs[0]))
 
 
 def _show(session: Session, view: View, job: Job) -> None:
@@ -68,16 +66,13 @@ def _show(session: Session, view: View, job: Job) -> None:
             finished_status(spec, synthesis, pinned if pinned_result else None, can_pin=not as_group)
 
     details: Callable[[], None] | None = None
-    scene = Scene({})
     if as_group and made:
-        scene = group_scene(session, view, made)
-        details = show_group(session, view, made, scene, attack=attack, footer=footer)
+        details = show_group(session, view, made, attack=attack, footer=footer)
     elif not as_group and view.person:
         compared = pinned_result.readings if pinned_result and pinned != spec else None
         synthetic = made.synthesis.readings if made else preview
         day = PersonDay.of(session, view, view.person, synthetic, compared)
-        scene = day.scene()
-        details = show_person(day, scene, attack=attack, footer=footer)
+        details = show_person(day, attack=attack, footer=footer)
     left_out = ", and what was left out" if spec.selection.notes else ""
     with st.expander(f"What is not protected{left_out}", key="details"):
         guarantee_details(spec.setting, guarantee)
@@ -85,8 +80,6 @@ def _show(session: Session, view: View, job: Job) -> None:
             details()
         for note in (*(synthesis.notes if synthesis else ()), *spec.selection.notes):
             st.caption(plain(session.screened(note)))
-    kept = Made(pinned, pinned_result) if pinned and pinned_result else None
-    send_other_scenes(session, view, scene, made if synthesis else None, kept)
 
 
 def _verdict(session: Session, setting: Setting, guarantee: Guarantee) -> None:

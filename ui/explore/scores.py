@@ -7,7 +7,7 @@ from core.evaluation.scores import ROUTINE_MAY_SHOW_FROM, UNRELATED_DAY_TP, Scor
 from core.privacy.guarantee import Guarantee, protection
 from core.text import counted
 
-from .scene import Gauge
+from .drawing import Gauge
 
 
 def person_gauges(score: Score, pinned: Score | None, scoring: Scoring) -> list[Gauge]:

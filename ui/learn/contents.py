@@ -25,8 +25,15 @@ LESSONS = {
 def show_lessons() -> None:
     labels = {name: f"{number}. {label}" for number, (name, (label, _)) in enumerate(LESSONS.items(), start=1)}
     with st.container(horizontal=True):
-        name = choices.pick("Lesson", "lesson", labels, label_visibility="collapsed", width=260)
-        following = dict(pairwise(LESSONS)).get(name)
-        st.button("Next", disabled=not following, on_click=choices.put, kwargs={"lesson": following})
+        name = st.selectbox(
+            "Lesson",
+            labels,
+            format_func=labels.__getitem__,
+            label_visibility="collapsed",
+            width=260,
+            **choices.own_view("lesson"),
+        )
+        next_lesson = dict(pairwise(LESSONS)).get(name)
+        st.button("Next", disabled=not next_lesson, on_click=st.session_state.update, args=({"lesson": next_lesson},))
     with st.container(key=f"lesson_{name}"):
         LESSONS[name][1]()

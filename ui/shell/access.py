@@ -10,7 +10,7 @@ from streamlit.errors import StreamlitSecretNotFoundError
 
 from ..widgets.text import plain
 from .access_rules import SIGN_IN_VARIABLE, Settings, admitted_as, setup_fault, verified_email, why_sign_in
-from .open_tabs import SIGN_OUT_KEY, keep_checking
+from .streamlit_internals import SIGN_OUT_KEY, keep_checking
 
 
 def require_access() -> str | None:

@@ -1,19 +1,24 @@
-"""The steward's choices: kept across pages, mirrored in the URL, and shown by widgets.
+"""The choices that pages share, such as the data, the study and ε. Each is a short text under a name.
 
-Each choice is a short text under a name, and this is its only store. A widget is told the stored value before it
-is drawn and writes back when it changes, so a link, a button and a widget all change a choice the same way.
+The tab's store is their only home. The URL and the widgets are drawn from it, so that neither can part from it.
+
+Streamlit's own binding to the URL serves for a page's choice of view, and `own_view` gives it. It does not serve for
+these: it puts a list's labels in the URL, which would be people's ids, and drops a choice with its page.
 """
 
+import uuid
 from collections.abc import Callable, Mapping, Sequence
-from typing import Any, TypeVar
+from typing import Any, Literal, TypeVar, get_args
 
 import streamlit as st
-from streamlit.runtime.scriptrunner import get_script_run_ctx
+
+from .streamlit_internals import came_by_back_button
 
 T = TypeVar("T")
 Number = TypeVar("Number", int, float)
+OwnView = Literal["lesson", "step", "tab", "figure", "trials"]
 
-_STORE, _IN_URL = "choices", "choices_in_url"
+_STORE, _IN_URL, _WIDGET_KEYS = "choices", "choices_in_url", "choices_widget_keys"
 
 
 def get(name: str) -> str | None:
@@ -29,29 +34,30 @@ def put(**values: object) -> None:
             _store()[name] = _text(value)
 
 
-def names() -> list[str]:
-    return list(_store())
-
-
 def read_url() -> None:
     """Follow a link, or the browser's Back button. Any other run may bring a URL that our last change has not reached.
 
     Every view has at least its dataset in the URL. An empty one is left by a change of page, and changes nothing.
     """
-    context = get_script_run_ctx()
-    if _IN_URL in st.session_state and not (context and context.is_history_navigation):
+    if _IN_URL in st.session_state and not came_by_back_button():
         return
-    url = st.session_state[_IN_URL] = st.query_params.to_dict()
+    url = st.session_state[_IN_URL] = _url()
     if url:
         kept = {"present": "1"} if get("present") == "1" else {}  # only its switch ends presenter mode
         st.session_state[_STORE] = url | kept
 
 
 def write_url() -> None:
+    """Call it once the page's own views are drawn: until then, Streamlit would drop them from the URL."""
     # The browser ends up with the last URL that we sent, which need not be the one that it reported.
-    if not _store() == st.query_params.to_dict() == st.session_state.get(_IN_URL):
+    if not _store() == _url() == st.session_state.get(_IN_URL):
         st.query_params.from_dict(_store())
     st.session_state[_IN_URL] = dict(_store())
+
+
+def own_view(name: OwnView) -> Mapping[str, Any]:
+    """Keywords for a widget that no other page reads, and whose labels name nobody."""
+    return {"key": name, "bind": "query-params"}
 
 
 def chosen(name: str, options: Sequence[T], default: T) -> T:
@@ -72,35 +78,61 @@ def chosen_flag(name: str, default: bool = False) -> bool:
     return chosen(name, (True, False), default)
 
 
-def bound(
-    name: str, value: object, *, encode: Callable[[Any], object] = lambda value: value, scope: str = ""
-) -> Mapping[str, Any]:
-    """Keywords that make a widget show `value` and store its changes under `name`.
+def showing(slot: str, value: object, on_change: Callable[[Any], None]) -> dict[str, Any]:
+    """The key and the callback of a widget that always shows `value`, which must be given as its default too.
 
-    The browser remembers a list's choice by its label, and a slider with another range is another widget. So `scope`
-    must change whenever the labels or the range do.
+    Streamlit tells a widget of a new value once, and that message is lost if another run overtakes it. So a widget is
+    never told: where it holds another value than the page uses, a new one takes its place.
     """
-    key = f"choice_{name}{scope}"
-    # Only a value that differs is set: one that arrives late would undo what the steward has done since.
-    if key not in st.session_state or st.session_state[key] != value:
-        st.session_state[key] = value
+    keys: dict[str, str] = st.session_state.setdefault(_WIDGET_KEYS, {})
+    if slot not in keys or keys[slot] not in st.session_state or st.session_state[keys[slot]] != value:
+        keys[slot] = f"{slot}_{uuid.uuid4().hex[:8]}"
+    key = keys[slot]
 
-    def store() -> None:
-        put(**{name: encode(st.session_state[key])})
+    def changed() -> None:
+        on_change(st.session_state[key])
+        write_url()  # a fragment's run never reaches the end of the page
 
-    # A value is lost if another run overtakes the one that sends it, and the widget would show a wrong ε.
-    # Streamlit sends a persisted one again, until the browser reports that it has the widget.
-    return {"key": key, "on_change": store, "persist_state": "session"}
+    return {"key": key, "on_change": changed}
+
+
+def bound(
+    name: str,
+    value: object,
+    *,
+    encode: Callable[[Any], object] = lambda value: value,
+    scope: str = "",
+    keyword: Literal["value", "default"] = "value",
+) -> Mapping[str, Any]:
+    """Keywords that make a widget show `value`, which it takes as `keyword`, and store its changes under `name`.
+
+    `scope` tells apart several widgets of one choice. The browser remembers a list's choice by its label, so it must
+    also change whenever the labels do.
+    """
+    return showing(f"{name}{scope}", value, lambda new: put(**{name: encode(new)})) | {keyword: value}
 
 
 def scope_of(labels: Mapping[T, str]) -> str:
     return str(hash(tuple(labels.items())))
 
 
-def pick(label: str, name: str, labels: Mapping[T, str], default: T | None = None, **options: Any) -> T:
-    """A list box for a choice, which it returns. The default is the first, and `options` are those of the widget."""
+def pick(
+    label: str,
+    name: str,
+    labels: Mapping[T, str],
+    default: T | None = None,
+    *,
+    on_pick: Callable[[T], None] | None = None,
+    widget: Callable[..., object] | None = None,
+    **options: Any,
+) -> T:
+    """A list box, or `st.radio`, for a choice, which it returns. The default is the first.
+
+    `on_pick` stores a change, where that takes more than `put`.
+    """
     value = chosen(name, list(labels), next(iter(labels)) if default is None else default)
-    st.selectbox(label, labels, format_func=labels.__getitem__, **options, **bound(name, value, scope=scope_of(labels)))
+    options |= showing(f"{name}{scope_of(labels)}", value, on_pick or (lambda new: put(**{name: new})))
+    (widget or st.selectbox)(label, labels, list(labels).index(value), labels.__getitem__, **options)
     return value
 
 
@@ -115,6 +147,10 @@ def number(
 
 def _store() -> dict[str, str]:
     return st.session_state.setdefault(_STORE, {})
+
+
+def _url() -> dict[str, str]:
+    return {name: text for name, text in st.query_params.to_dict().items() if name not in get_args(OwnView)}
 
 
 def _text(value: object) -> str:

@@ -36,13 +36,13 @@ def cohort_dataset(runs: Runs) -> Dataset:
 def dataset_in_use(runs: Runs, visitor: Visitor) -> Dataset:
     """It is always put in the URL, so that a choice in another tab leaves this one alone."""
     datasets, named = runs.datasets.all(), choices.get("data")
-    wanted = (named or st.session_state.get(_LAST) or visitor.dataset or "")[:HASH_IN_URL]
+    wanted = (named or st.session_state.get(_LAST) or visitor.last("dataset") or "")[:HASH_IN_URL]
     if dataset := next((each for each in datasets if each.hash[:HASH_IN_URL] == wanted), None):
         if st.session_state.get(_LAST) != dataset.hash:
-            visitor.remember_dataset(dataset.hash)
+            visitor.remember("dataset", dataset.hash)
             st.session_state[_NOTICE] = None
     elif wanted and (dataset := successor(runs.workspace, wanted)):
-        visitor.remember_dataset(dataset.hash)
+        visitor.remember("dataset", dataset.hash)
         st.session_state[_NOTICE] = _FOLLOWED
     else:
         dataset = next((each for each in datasets if each.is_sample), None) or sample_dataset(runs)

@@ -24,17 +24,12 @@ from .navigation import ensure_navigation
 from .presenter import follow_presenter_mode, presenter_switch
 from .session import Session
 from .standby import POOLS
+from .streamlit_internals import STYLE, enter_page
 from .visitor import Visitor
 
 # A file of ours: an emoji or a Material icon would be fetched from another host.
 _ICON = Path(__file__).with_name("icon.svg")
 _LOGO = Path(__file__).with_name("logo.svg")
-# What the theme cannot set: Streamlit's captions are too faint to read, and its side margins waste a narrow screen.
-_STYLE = """<style>
-[data-testid="stCaptionContainer"] { opacity: 0.8 }
-button kbd { color: inherit !important; opacity: 1 !important }
-.stMainBlockContainer { padding-inline: 2rem }
-</style>"""
 
 
 @contextmanager
@@ -44,7 +39,8 @@ def page(title: str, *, uses_data: bool = True) -> Iterator[Session]:
     os.environ[PAGES_VARIABLE] = "1"
     ensure_navigation()
     st.logo(str(_LOGO), size="large")
-    st.html(_STYLE)
+    st.html(STYLE)
+    enter_page()
     user = require_access()
     choices.read_url()
     adopt_import()
@@ -52,12 +48,13 @@ def page(title: str, *, uses_data: bool = True) -> Iterator[Session]:
         runs = _runs(Workspace.open())
         visitor = Visitor.of(runs.workspace, user)
         follow_presenter_mode(visitor)
-        session = Session(runs, dataset_in_use(runs, visitor), user)
+        session = Session(runs, dataset_in_use(runs, visitor), user, visitor)
+        if choices.get("study") is None:  # named from the first view, so that no other tab's choice reaches this one
+            choices.put(study=visitor.last("study"))
         work = runs.queue.work()
     except PulseveilError as error:
         st.error(plain(error), icon=":material/error:")
         st.stop()
-    choices.write_url()
     with st.container(horizontal=True, vertical_alignment="center"):
         st.title(title, anchor=False)
         running_work_menu(session, work)
@@ -74,7 +71,7 @@ def page(title: str, *, uses_data: bool = True) -> Iterator[Session]:
             day_notice(session)
     with messages(session):
         yield session
-    choices.write_url()  # the page may have made choices of its own
+    choices.write_url()
 
 
 @contextmanager

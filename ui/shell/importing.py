@@ -4,6 +4,7 @@ import streamlit as st
 
 from ..data.import_job import ImportJob
 from ..widgets.text import plain
+from . import choices
 from .navigation import page_file
 from .session import choose_dataset
 
@@ -34,6 +35,7 @@ def wait_for_import() -> None:
     else:
         st.error("Your data could not be loaded. The Data page says why.", icon=":material/error:")
     st.page_link(page_file("data"), label="Open the Data page", icon=":material/arrow_forward:")
+    choices.write_url()
     st.stop()
 
 

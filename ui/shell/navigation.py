@@ -1,9 +1,12 @@
 """The list of pages, in the order of a steward's path."""
 
 from pathlib import Path
+from typing import NoReturn
 
 import streamlit as st
 from streamlit.navigation.page import StreamlitPage
+
+from .streamlit_internals import leave_page
 
 ROOT = Path(__file__).resolve().parents[2]
 LANDING = "explore"
@@ -20,8 +23,14 @@ _LISTED = "pages_listed"
 
 
 def page_file(name: str) -> Path:
-    """What `st.page_link` and `st.switch_page` take."""
+    """What `st.page_link` takes."""
     return ROOT / "pages" / f"{name}.py"
+
+
+def go_to(name: str) -> NoReturn:
+    """Use this, and not `st.switch_page`: every page has a fragment that polls."""
+    leave_page()
+    st.switch_page(page_file(name))
 
 
 def page_title(name: str) -> str:

@@ -8,6 +8,7 @@ from .visitor import Visitor
 
 TYPE_SCALE = 1.15
 _WAS_ON = "was_presenting"
+_WATCH_SECONDS = 2.0
 
 
 def follow_presenter_mode(visitor: Visitor) -> None:
@@ -30,3 +31,12 @@ def presenter_switch(session: Session) -> None:
     if session.presenting:
         # The theme is the same for all visitors, so this cannot live in config.toml.
         st.html(f"<style>html {{ font-size: {st.get_option('theme.baseFontSize') * TYPE_SCALE}px }}</style>")
+    else:
+        _watch_other_tabs(session.visitor)
+
+
+@st.fragment(run_every=_WATCH_SECONDS)
+def _watch_other_tabs(visitor: Visitor) -> None:
+    """Nobody clicks in the tab that is on the projector, so it has to look for itself."""
+    if visitor.presenting:
+        st.rerun()

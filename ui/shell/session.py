@@ -13,13 +13,14 @@ from core.data.days import VALID_DAY_MINUTES, DaySummary, days_by_person
 from core.data.pseudonyms import person_codes
 from core.data.readings import Readings
 from core.data.selection import DayChoice, Selection, last_study_day, select
+from core.evaluation.scores import ROUTINE_SHOWS_FROM
 from core.runs.service import TAB_OWNER, Runs
 
 from . import choices
+from .visitor import Visitor
 
 HASH_IN_URL = 12  # characters
-AUTOMATIC_DAY = "auto"
-AS_GOOD_AS_RAW = 0.9  # the routine similarity from which an audience could not tell a curve from the raw one
+AUTOMATIC_DAY, EVERYONE = "auto", "all"  # as choices: where there is none, a study's pages take the study's own
 HIDDEN = "Details are hidden in presenter mode, because they name people."
 
 
@@ -28,6 +29,7 @@ class Session:
     runs: Runs
     dataset: Dataset
     user: str | None  # who signed in; None on this machine alone
+    visitor: Visitor
 
     @property
     def presenting(self) -> bool:
@@ -39,8 +41,8 @@ class Session:
         return self.presenting and not self.dataset.simulated
 
     def conceals_curve(self, routine_similarity: float | None) -> bool:
-        """Whether a synthetic curve follows the raw one so closely that it must not be sent either."""
-        return self.concealing and (routine_similarity or 0) >= AS_GOOD_AS_RAW
+        """Whether a synthetic curve still shows the raw one's routine, and so must not be sent either."""
+        return self.concealing and (routine_similarity or 0) >= ROUTINE_SHOWS_FROM
 
     @property
     def scope(self) -> str:

@@ -5,10 +5,11 @@ import json
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Literal
 
 from core.workspace import Workspace, stored_file, write_json
 
-_WAY_ON = "Delete it, and choose your dataset again."
+Remembered = Literal["dataset", "study"]
 
 
 @dataclass(frozen=True)
@@ -21,16 +22,15 @@ class Visitor:
         folder.mkdir(exist_ok=True)
         return cls(folder)
 
-    @property
-    def dataset(self) -> str | None:
-        """The hash of the one last chosen."""
-        path = self.folder / "dataset.json"
-        with stored_file(path, _WAY_ON), suppress(FileNotFoundError):
+    def last(self, what: Remembered) -> str | None:
+        """The hash of the dataset, or the key of the study, that this user opened last."""
+        path = self.folder / f"{what}.json"
+        with stored_file(path, f"Delete it, and choose your {what} again."), suppress(FileNotFoundError):
             return str(json.loads(path.read_bytes())["hash"])
         return None
 
-    def remember_dataset(self, content_hash: str) -> None:
-        write_json(self.folder / "dataset.json", {"hash": content_hash})
+    def remember(self, what: Remembered, key: str) -> None:
+        write_json(self.folder / f"{what}.json", {"hash": key})
 
     @property
     def presenting(self) -> bool:

@@ -11,7 +11,7 @@ from core.studies.summary import standing
 from core.text import counted
 
 from ..shell import choices
-from ..shell.navigation import page_file
+from ..shell.navigation import go_to
 from ..widgets.text import plain
 from .decision import decision_form
 from .desk import Desk
@@ -69,18 +69,14 @@ def chosen_proposal(desk: Desk) -> Proposal:
     """Shows which proposal is meant and where it stands."""
     proposals = {proposal.number: proposal for proposal in reversed(desk.history.proposals)}
     proposal = proposals[choices.chosen("proposal", list(proposals), len(proposals))]
+    if not desk.busy:  # otherwise the one that is being made is meant
+        choices.put(proposal=proposal.number)
     generator = GENERATORS.get(proposal.setting.generator)
     with st.container(horizontal=True, vertical_alignment="center", wrap=False):
         st.subheader(f"Proposal {proposal.number}: {plain(standing(proposal))}", anchor=False)
         if len(proposals) > 1:
-            st.selectbox(
-                "Proposal",
-                proposals,
-                format_func="Proposal {}".format,
-                label_visibility="collapsed",
-                width=160,
-                **choices.bound("proposal", proposal.number, scope=desk.key("")),
-            )
+            labels = {number: f"Proposal {number}" for number in proposals}
+            choices.pick("Proposal", "proposal", labels, label_visibility="collapsed", width=160)
     st.caption(
         f"{plain(generator.label if generator else proposal.setting.generator)} "
         f"at {proposal.setting.cost.text(desk.study.unit)}, on {counted(proposal.included, 'person', 'people')} "
@@ -97,7 +93,7 @@ def require_current(desk: Desk, proposal: Proposal) -> None:
     if proposal.setting.outdated and st.button("Propose anew", type="primary", disabled=desk.busy):
         desk.start("renew", Details(proposal=proposal.number))
         choices.put(proposal=None)
-        st.switch_page(page_file("board"))
+        go_to("board")
     rules.check_current(proposal)
 
 

@@ -9,23 +9,27 @@ from core.errors import InputError
 
 from ..shell import choices
 from ..shell.data_in_use import dataset_was_chosen
-from ..shell.session import HASH_IN_URL, choose_dataset
+from ..shell.session import HASH_IN_URL, Session, choose_dataset
 from ..widgets.text import plain
-from .place import Place
+from .place import Place, choose_study, current_place
 
-_OPEN_STUDY = "study_whose_data_is_shown"
+
+def switch_study(session: Session, key: str) -> None:
+    """Open another study, on its own data."""
+    choose_study(key)
+    with suppress(InputError):  # the page reports damage
+        if own := current_place(session).dataset():
+            choose_dataset(own)
 
 
 def follow_study_data(place: Place) -> None:
-    """Show the study's data in a tab that chose none, has another study's, or has it from before a withdrawal."""
-    switched = st.session_state.get(_OPEN_STUDY, place.key) != place.key
-    st.session_state[_OPEN_STUDY] = place.key
+    """Show the study's data in a tab that chose none, or has it from before a withdrawal."""
     own = None
     with suppress(InputError):  # the steps that need damaged data say so, and the others stay open
         own = place.dataset()
     if own is None or own.hash == place.session.dataset.hash:
         return
-    if switched or not dataset_was_chosen() or place.had(place.session.dataset):
+    if not dataset_was_chosen() or place.had(place.session.dataset):
         day = choices.get("day")
         choose_dataset(own)
         choices.put(day=day)
@@ -59,4 +63,4 @@ def on_study_data(place: Place) -> bool:
 
 def _named(place: Place, dataset: Dataset) -> str:
     name = place.session.dataset_label(dataset)
-    return plain(name) + " (simulated)" * (dataset.simulated and "simulated" not in name)
+    return plain(f"{name} (simulated)" if dataset.simulated and "simulated" not in name else name)

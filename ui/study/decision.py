@@ -7,7 +7,7 @@ import streamlit as st
 from core.studies.ledger.records import Proposal, Ruling
 from core.studies.proposal.deciding import decide, earliest_decision
 
-from ..shell.navigation import page_file
+from ..shell.navigation import go_to
 from .desk import Desk
 
 # Each ruling's label, and what the button then records.
@@ -62,4 +62,4 @@ def decision_form(desk: Desk, proposal: Proposal) -> None:
         )
         if earlier or ruling is Ruling.REJECTED:
             st.rerun()
-        st.switch_page(page_file("release"))
+        go_to("release")

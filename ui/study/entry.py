@@ -1,12 +1,10 @@
 """Bringing a setting from another page to the path."""
 
-import streamlit as st
-
 from core.evaluation.request import StudyRequest
 from core.generators.setting import Setting
 
 from ..shell import choices
-from ..shell.navigation import page_file
+from ..shell.navigation import go_to
 from ..shell.session import Session
 from ..widgets.setting_controls import choose_setting
 from .place import NEW, current_place
@@ -22,4 +20,4 @@ def take_to_study(session: Session, setting: Setting, *, keep_epsilon: bool = Fa
         choose_epsilon(request, setting.epsilon if keep_epsilon else None)
     else:
         choices.put(own_setting=True)
-    st.switch_page(page_file("request" if place.key == NEW else "setting"))
+    go_to("request" if place.key == NEW else "setting")

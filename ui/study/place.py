@@ -4,6 +4,8 @@ import hashlib
 from collections.abc import Mapping
 from dataclasses import dataclass
 
+import streamlit as st
+
 from core.data.datasets import Dataset
 from core.privacy.units import Unit
 from core.studies.background.actions import Actions
@@ -12,7 +14,7 @@ from core.studies.identity.successors import successor
 from core.studies.ledger.contents import Terms
 from core.studies.ledger.database import Ledger
 from core.studies.ledger.history import history_of
-from core.studies.ledger.records import Draft
+from core.studies.ledger.records import Draft, Study
 from core.studies.study_data import study_dataset, study_hashes, use_dataset
 
 from ..shell import choices
@@ -20,6 +22,7 @@ from ..shell.session import Session
 from .desk import Desk
 
 NEW = "0"
+_LAST = "last_study"
 
 
 @dataclass(frozen=True, eq=False)
@@ -82,22 +85,32 @@ class Place:
         }
 
 
-def draft_key(draft: Draft) -> str:
+def draft_key(draft: Draft | Study) -> str:
     return f"draft-{hashlib.sha256(draft.name.casefold().encode()).hexdigest()[:8]}"
 
 
 def current_place(session: Session) -> Place:
-    """The one that the link names; else the newest draft; else the newest study."""
+    """The one that the tab names. A tab that names none yet takes the only one, or starts a new one."""
     ledger = Ledger(session.runs.workspace, session.user)
     studies = {str(study.id): study for study in all_studies(ledger)}
     drafts = {draft_key(draft): draft for draft in all_drafts(ledger)}
     names = {key: each.name for key, each in studies.items()} | {key: each.name for key, each in drafts.items()}
-    key = choices.chosen("study", [NEW, *names], next(reversed(names), NEW))
+    key = choices.get("study") or (next(iter(names)) if len(names) == 1 else NEW)
+    key = next((fixed for fixed, study in studies.items() if draft_key(study) == key), key)  # it has a budget by now
+    choices.put(study=key)
     if (own := studies.get(key) or drafts.get(key)) is None:
-        return Place(session, ledger, key, names)
+        return Place(session, ledger, NEW, names)
+    if st.session_state.get(_LAST) != key:
+        st.session_state[_LAST] = key
+        session.visitor.remember("study", key)
     ledger = Ledger(ledger.workspace, session.user or own.terms.officer)
     if isinstance(own, Draft):
         return Place(session, ledger, key, names, draft=own)
     actions = Actions(ledger.workspace, own.id)
     action = actions.current()  # before the ledger: an action that ends in between is then still followed
     return Place(session, ledger, key, names, Desk(session, ledger, history_of(ledger, own), actions, action))
+
+
+def choose_study(key: str) -> None:
+    """What was chosen within another study means nothing in this one."""
+    choices.put(study=key, proposal=None, own_setting=None)

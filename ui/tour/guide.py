@@ -50,8 +50,7 @@ window.addEventListener("keydown", window.tourRemote, true);
 
 def show_tour(session: Session) -> None:
     tour = Tour(session.runs, sample_dataset(session.runs))
-    number = choices.chosen("step", list(STEPS), 1)
-    _steering(number)
+    number = _chosen_step()
     step = STEPS[number]
     tasks = step.tasks(tour)
 
@@ -76,23 +75,25 @@ def show_tour(session: Session) -> None:
     session.runs.want(session.owner("tour-ahead"), list({task.key: task for task in later}.values()), Priority.SOON)
 
 
-def _steering(number: int) -> None:
+def _chosen_step() -> int:
     """Page Up and Page Down are what a presenter's remote control sends."""
 
     def move(by: int) -> None:
-        choices.put(step=min(max(choices.chosen("step", list(STEPS), 1) + by, 1), len(STEPS)))
+        st.session_state["step"] = min(max(st.session_state["step"] + by, 1), len(STEPS))
 
     with st.container(horizontal=True, vertical_alignment="center"):
-        st.segmented_control(
+        number = st.segmented_control(
             "Step",
             STEPS,
             format_func=lambda number: STEPS[number].name,
             required=True,
             label_visibility="collapsed",
-            **choices.bound("step", number),
+            default=1,
+            **choices.own_view("step"),
         )
         st.space("stretch")
         button = partial(st.button, size="small", on_click=move)
         button("Back", shortcut="PageUp", key="PageUp", disabled=number == 1, args=(-1,))
         button("Next", shortcut="PageDown", key="PageDown", disabled=number == len(STEPS), args=(1,), type="primary")
         st.html(_REMOTE_CONTROL, unsafe_allow_javascript=True, width="content")
+    return number

@@ -8,7 +8,7 @@ from core.data.days import VALID_DAY_MINUTES
 from core.text import counted
 
 from ..shell import choices
-from ..shell.session import AUTOMATIC_DAY, HASH_IN_URL, Session, choose_dataset
+from ..shell.session import AUTOMATIC_DAY, EVERYONE, HASH_IN_URL, Session, choose_dataset
 from .text import plain
 
 
@@ -32,25 +32,21 @@ def dataset_control(session: Session) -> None:
     datasets = {dataset.hash[:HASH_IN_URL]: dataset for dataset in session.runs.datasets.all()}
     labels = {key: session.dataset_label(dataset) for key, dataset in datasets.items()}
     uses = Counter(labels.values())  # a list box tells its options apart by their labels
-    bound = choices.bound("data", session.dataset.hash[:HASH_IN_URL], scope=choices.scope_of(labels))
-    st.selectbox(
-        "Dataset",
-        datasets,
-        format_func=lambda key: labels[key] if uses[labels[key]] == 1 else f"{labels[key]} ({key[:4]})",
-        **{**bound, "on_change": lambda: choose_dataset(datasets[st.session_state[bound["key"]]])},
-    )
+    labels = {key: label if uses[label] == 1 else f"{label} ({key[:4]})" for key, label in labels.items()}
+    choices.pick("Dataset", "data", labels, on_pick=lambda key: choose_dataset(datasets[key]))
 
 
 def people_control(session: Session) -> None:
     labels = {code: session.label(name) for code, name in session.ids.items()}
     chosen = [session.codes[name] for name in session.people]
-    st.multiselect(
-        "People",
-        labels,
-        format_func=labels.__getitem__,
-        placeholder=f"Everyone ({len(labels):,})",
-        **choices.bound("people", chosen, encode=lambda codes: ",".join(codes) or None, scope=choices.scope_of(labels)),
+    bound = choices.bound(
+        "people",
+        chosen,
+        encode=lambda codes: ",".join(codes) or EVERYONE,
+        scope=choices.scope_of(labels),
+        keyword="default",
     )
+    st.multiselect("People", labels, format_func=labels.__getitem__, placeholder=f"Everyone ({len(labels):,})", **bound)
 
 
 def day_control(session: Session) -> None:

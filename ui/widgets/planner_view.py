@@ -71,7 +71,6 @@ def wish_controls(questions: Questions) -> dict[str, float]:
                 f"{measure.label} (± {measure.unit})",
                 0.0,
                 _WIDEST_WISH,
-                value=None,
                 step=1.0,
                 format="%g",
                 placeholder="Any",

@@ -162,5 +162,5 @@ def _pairs_control(questions: Questions) -> None:
         labels,
         format_func=labels.__getitem__,
         placeholder="None",
-        **choices.bound("pairs", chosen, encode=lambda names: ",".join(names) or None, scope=scope),
+        **choices.bound("pairs", chosen, encode=lambda names: ",".join(names) or None, scope=scope, keyword="default"),
     )

@@ -118,7 +118,7 @@ def setting_controls(generators: Sequence[Generator] | None = None, *, session: 
 
 
 def choose_setting(setting: Setting, *, seed: int | None = None) -> None:
-    """Make this the setting of every page; follow it with `st.switch_page` to open it in Explore."""
+    """Make this the setting of every page; follow it with `go_to` to open it in Explore."""
     generator, given = setting.generator, dict(setting.options)
     if setting.questions:
         choose_questions(setting.questions)
@@ -194,10 +194,5 @@ def weight_control() -> None:
 def scoring_details() -> None:
     weight_control()
     _scoring_number("Tachycardia is above (bpm)", "threshold", step=5.0, format="%g")
-    st.radio(
-        "Minutes that TP covers",
-        MINUTE_MODES,
-        format_func=_MODE_LABELS.__getitem__,
-        help="With all 1,440, hours without data count as if they were protected.",
-        **choices.bound("minutes", chosen_scoring().minutes),
-    )
+    meaning = "With all 1,440, hours without data count as if they were protected."
+    choices.pick("Minutes that TP covers", "minutes", _MODE_LABELS, Scoring.minutes, widget=st.radio, help=meaning)

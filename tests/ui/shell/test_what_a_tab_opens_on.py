@@ -30,7 +30,7 @@ def test_a_new_tab_opens_on_that_users_last_data_and_an_open_tab_keeps_its_own(o
     later = open_page("compare")
     assert shown(later) == mine.hash[:12] != shown(first.run())
     assert SAMPLE_SHOWN not in text_of(later)
-    assert Visitor.of(workspace, "someone else").dataset is None
+    assert Visitor.of(workspace, "someone else").last("dataset") is None
 
 
 def test_tabs_follow_a_withdrawal_and_say_so(open_page, ledger, mine):

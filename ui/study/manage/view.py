@@ -7,12 +7,13 @@ import streamlit as st
 from core.studies.catalogue import all_studies, delete_draft
 from core.studies.ledger.cost import number
 from core.studies.ledger.history import history_of
+from core.studies.ledger.records import Draft
 from core.studies.summary import elsewhere_sentence
 
 from ...shell import choices
 from ...widgets.text import plain
 from ..frame import send_back
-from ..place import Place
+from ..place import NEW, Place, choose_study
 from .ask import show_ask
 from .ledger import show_ledger
 from .withdraw import show_withdraw
@@ -28,7 +29,7 @@ def show_studies(place: Place) -> None:
         format_func=_PARTS.__getitem__,
         required=True,
         label_visibility="collapsed",
-        **choices.bound("manage", part),
+        **choices.bound("manage", part, keyword="default"),
     )
     if part == "studies":
         _budgets(place)
@@ -40,12 +41,18 @@ def show_studies(place: Place) -> None:
         (show_ledger if part == "ledger" else show_withdraw)(place.desk)
 
 
+def _discard(place: Place, draft: Draft) -> None:
+    delete_draft(place.ledger, draft)
+    place.session.visitor.remember("study", NEW)
+    choose_study(NEW)
+
+
 def _budgets(place: Place) -> None:
     if desk := place.desk:
         st.subheader(plain(elsewhere_sentence(desk.history, desk.history.people)), anchor=False)
     elif draft := place.draft:
         st.markdown(f"**{plain(draft.name)}** is a request with no budget yet.")
-        st.button("Discard this request", on_click=delete_draft, args=(place.ledger, draft))
+        st.button("Discard this request", on_click=_discard, args=(place, draft), key=f"discard_{place.key}")
     else:
         send_back(place)
     rows = [

@@ -1,0 +1,52 @@
+"""The charts and the gauges, as an individual and a group both have them."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+
+import streamlit as st
+
+from core.charts.figure import Figure
+from core.charts.gauge import HEIGHT, WIDTH, gauge
+from core.generators.synthesis import Synthesis
+from core.runs.spec import RunSpec
+
+from ..widgets.charts import draw
+
+CHART_SHARES = (65, 35)
+
+
+@dataclass(frozen=True)
+class Made:
+    """A finished trial. It may be an earlier one than the controls describe."""
+
+    spec: RunSpec
+    synthesis: Synthesis
+
+
+@dataclass(frozen=True)
+class Gauge:
+    title: str
+    value: float
+    sentence: str
+    help: str
+    marks: Mapping[str, float] = field(default_factory=dict)
+
+
+def draw_charts(charts: Mapping[str, Figure]) -> None:
+    """Each chart stands under what it shows, in words."""
+    for name, chart in charts.items():
+        draw(chart, alt=name, key=name)
+
+
+def draw_gauges(gauges: Sequence[Gauge], attack: Callable[[], None]) -> None:
+    """`attack` draws the routine attack's result, which belongs beside the first gauge, that of privacy."""
+    with st.container(gap="xsmall"):
+        for each in gauges:
+            with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+                draw(gauge(each.value, each.marks), alt=f"{each.title}: {each.value:.2f}", width=WIDTH, height=HEIGHT)
+                with st.container(gap=None):
+                    st.markdown(f"**{each.title}**", help=each.help)
+                    st.markdown(each.sentence)
+            if each is gauges[0]:
+                with st.container():  # even when empty, so that the gauges below keep their places
+                    attack()

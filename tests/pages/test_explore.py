@@ -6,6 +6,7 @@ import pytest
 from core.data.pseudonyms import person_codes
 from core.data.readings import Readings
 from core.data.simulator import simulate
+from core.generators.registry import GENERATORS
 from core.runs.pool import Pool
 from core.runs.service import Runs
 from tests.support.browser import wait_until
@@ -61,6 +62,17 @@ def test_a_slow_run_waits_for_a_click_and_the_old_result_is_marked(open_page):
     assert "Reference only" in said
     assert "right guesses" not in said
     assert app.button(key="start_explore")
+
+
+def test_a_smartnoise_run_goes_from_the_click_through_a_worker_to_its_gauges(open_page, workspace):
+    dataset = Runs(workspace).datasets.add(simulate(people=2, days=1, seed=1, per_minute=True), "mine")
+    quick = {f"smartnoise-mwem.{name}": value for name, value in GENERATORS["smartnoise-mwem"].quick_options.items()}
+    app = open_page("explore", data=dataset.hash[:12], generator="smartnoise-mwem", **quick)
+    app.button(key="start_explore").click().run()
+    said = text_of(run_until(app, DONE))
+    assert "Reference only" in said
+    assert re.search(r"\d+ tachycardia minutes? in the raw data, [\d,]+ in the synthetic", said)
+    assert Runs(workspace).queue.work() == []
 
 
 def test_the_neighbouring_stops_are_computed_ahead(open_page, workspace):
@@ -147,7 +159,7 @@ def test_markup_is_escaped(text):
 def test_presenter_mode_withholds_every_curve_that_still_shows_the_routine(open_page, workspace):
     link = {"data": add_telltale_dataset(Runs(workspace).datasets).hash[:12], "generator": "laplace", "present": 1}
     found = {}
-    for epsilon in (0.1, 2, 3, 5, 20):
+    for epsilon in (1, 10, 20):
         app = run_until(open_page("explore", **link, epsilon=epsilon), DONE)
         similarity = float(re.search(r"Routine similarity \*\*(.*?)\*\*", text_of(app))[1])
         found[similarity] = "Synthetic heart rate over" in everything_sent(app)

@@ -23,6 +23,7 @@ from .chromium import system_chromium
 
 ROOT = Path(__file__).resolve().parents[2]
 PATIENCE_MS = 90_000
+SLOW_AGENT = "slow"
 _QUIET = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
 # Widgets hold a change back on a short timer before they send it.
 _WATCH_TIMERS = """{
@@ -89,6 +90,11 @@ def running_app(home, *, command=(sys.executable, "-m", "core"), cwd=ROOT, env=N
             process.wait(10)
         process.kill()
         process.wait()
+
+
+def running_slow_app(home):
+    """Slow for the tabs that are opened with `SLOW_AGENT`."""
+    return running_app(home, command=(sys.executable, "-m", "tests.support.slow_app"), env={"PULSEVEIL_WORKERS": "1"})
 
 
 def _healthy(url):
@@ -190,8 +196,10 @@ class Tab:
 
 
 @contextmanager
-def new_tab(browser, *, color_scheme="light", width=1366, height=768):
-    context = browser.new_context(viewport={"width": width, "height": height}, color_scheme=color_scheme)
+def new_tab(browser, *, color_scheme="light", width=1366, height=768, user_agent=None):
+    context = browser.new_context(
+        viewport={"width": width, "height": height}, color_scheme=color_scheme, user_agent=user_agent
+    )
     context.set_default_timeout(PATIENCE_MS)
     context.add_init_script(_WATCH_TIMERS)
     tab = Tab(context.new_page())

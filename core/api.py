@@ -41,6 +41,7 @@ def read(
     activity: bool = True,
     about: str | os.PathLike[str] | None = None,
     about_id: str | None = None,
+    decimal_mark: str | None = None,
     group: str | Sequence[str] = (),
 ) -> pd.DataFrame:
     """Read files, folders or zips. What was read and dropped is in the table's `attrs["notes"]`.
@@ -62,7 +63,7 @@ def read(
     )
     imported = read_files([Path(path) for path in paths], options)
     if about is not None:
-        imported = add_people(imported, Path(about), groups, about_id, keep_all=not groups.columns)
+        imported = add_people(imported, Path(about), groups, about_id, decimal_mark, keep_all=not groups.columns)
     table = _table(imported.readings)
     if imported.groups:
         table.attrs["groups"] = imported.groups  # as the option `groups` takes them

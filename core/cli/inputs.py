@@ -41,15 +41,21 @@ def add_read_arguments(parser: argparse.ArgumentParser) -> None:
         "--about", type=Path, metavar="FILE", help="the table of people; only --group's columns are kept"
     )
     group.add_argument("--about-id", metavar="NAME", help="its column of ids")
+    group.add_argument("--decimal-mark", choices=["point", "comma"], help="for its figures like 7,500")
     add_groups(group)
 
 
 def add_groups(parser: argparse._ActionsContainer) -> None:
-    meaning = "categories of a column of the table of people, or cut points as COLUMN=cut:40,60 (repeatable)"
+    meaning = (
+        "categories of a column of the table of people, or cut points as COLUMN=cut:40,60, or with the range of "
+        "possible values as COLUMN=18:90,cut:40,60 (repeatable)"
+    )
     parser.add_argument("--group", action="append", default=[], metavar="COLUMN=A,B", help=meaning)
 
 
-def read_inputs(paths: Sequence[Path], arguments: argparse.Namespace, *, with_people: bool = True) -> "Imported":
+def read_inputs(
+    paths: Sequence[Path], arguments: argparse.Namespace, *, with_people: bool = True, only_looking: bool = False
+) -> "Imported":
     """Read the files. Progress and the import's notes go to stderr."""
     from ..importing.importer import ReadOptions, add_people, read_files
 
@@ -69,7 +75,9 @@ def read_inputs(paths: Sequence[Path], arguments: argparse.Namespace, *, with_pe
     with progress_bar("Reading", quiet_seconds=_QUIET_SECONDS) as advance:
         imported = read_files(paths, options, lambda share, _: advance(share))
     if arguments.about and with_people:
-        imported = add_people(imported, arguments.about, groups, arguments.about_id)
+        imported = add_people(
+            imported, arguments.about, groups, arguments.about_id, arguments.decimal_mark, only_looking=only_looking
+        )
     note(*imported.notes, *imported.reading_choices)
     return imported
 

@@ -11,7 +11,7 @@ _GROUPED = re.compile(r"([+-]?[0-9]{1,3}([ ,.'’])[0-9]{3}(?:\2[0-9]{3})*)(?:(?
 
 def number(cell: str) -> float:
     """NaN for what is no number. A lone comma or point is a decimal mark, since no rate reaches 1,000."""
-    text = _UNIT.sub("", unicodedata.normalize("NFKC", cell[:64]).strip().lstrip("'").lower())
+    text = _UNIT.sub("", unicodedata.normalize("NFKC", cell[:64]).strip().lstrip("'").lower().replace("−", "-"))
     if len(cell) > 64:
         return math.nan
     if _PLAIN.fullmatch(text):

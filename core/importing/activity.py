@@ -6,16 +6,19 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from .. import limits
 from ..arrays import Flags, Floats, Ints
 from ..data.activity import ACTIVE, AT_REST, UNKNOWN, activity_of
 from ..data.cadence import LONGEST_GAP
 from ..data.clock import MINUTES_A_DAY
 from ..data.readings import Readings, run_starts
 from ..text import counted, listed
+from .files.source import Source
 from .matching import Matcher
 from .reader import Part, Signal
 
 STILL_METS = 1.5
+_MOST_STEPS = 250  # in a minute
 _RANK = {signal: rank for rank, signal in enumerate(Signal)}
 
 
@@ -24,6 +27,7 @@ class _Minutes:
     minute: Ints
     moving: Flags
     rank: int
+    skips_still: bool = False  # a worn minute that is not listed had no steps
 
 
 @dataclass(frozen=True)
@@ -33,6 +37,7 @@ class FoundActivity:
     active: float
     at_rest: float
     without: tuple[str, ...]
+    mostly_unknown: tuple[str, ...]
     never_at_rest: tuple[str, ...]
 
     @property
@@ -50,10 +55,15 @@ class FoundActivity:
         )
         if self.without:
             yield f"Check the activity: there is none for {listed(self.without)}."
+        if self.mostly_unknown:
+            yield (
+                f"Check the activity: it is mostly unknown for {listed(self.mostly_unknown)}, "
+                "so their measures of rest and activity are left undefined."
+            )
         if self.never_at_rest:
             yield (
-                f"Check the activity: it shows no rest for {listed(self.never_at_rest)}. A minute that is not listed "
-                "does not count as still, and a running total of steps counts as moving."
+                f"Check the activity: it shows no rest for {listed(self.never_at_rest)}. "
+                "A running total of steps counts as moving."
             )
 
 
@@ -65,23 +75,29 @@ def with_activity(readings: Readings, parts: Sequence[Part]) -> tuple[Readings, 
             rows_of[person].append((part, rows))
     states, kinds = np.full(len(readings), UNKNOWN, np.int8), Counter[str]()
     edges = np.searchsorted(readings.person, np.arange(len(readings.ids) + 1)).tolist()
-    without, never_at_rest = [], []
+    without, mostly_unknown, never_at_rest = [], [], []
     for person, first, end in zip(readings.ids, edges, edges[1:], strict=False):
         worn, series, signals = readings.second[first:end] // 60, [], set()
         for part, rows in rows_of[person]:
             if len((listed_minutes := _listed(part, rows)).minute):
-                series += [listed_minutes, *([_worn_on_its_days(worn, listed_minutes)] if part.only_movement else [])]
+                series.append(listed_minutes)
                 signals.add(part.signal.value)
+        if sparse := [each.minute for each in series if each.skips_still]:
+            series.append(_worn_on_its_days(worn, np.concatenate(sparse)))
         own = states[first:end] = _states_at(worn, series)
         if not own.any():
             without.append(person)
             continue
         kinds.update(sorted(signals))
-        if AT_REST not in own:
+        if np.mean(own != UNKNOWN) <= 0.5:
+            mostly_unknown.append(person)
+        elif AT_REST not in own:
             never_at_rest.append(person)
     shares = np.bincount(states, minlength=AT_REST + 1) / max(len(states), 1)
     known, active, at_rest = float(shares[UNKNOWN + 1 :].sum()), float(shares[ACTIVE]), float(shares[AT_REST])
-    found = FoundActivity(dict(kinds), known, active, at_rest, tuple(without), tuple(never_at_rest))
+    found = FoundActivity(
+        dict(kinds), known, active, at_rest, tuple(without), tuple(mostly_unknown), tuple(never_at_rest)
+    )
     return replace(readings, activity=states if known else None), found
 
 
@@ -102,9 +118,42 @@ def _listed(part: Part, rows: Ints) -> _Minutes:
     values = part.rate[rows]
     moving = np.bincount(place, values > (_still_mets(values) if part.signal is Signal.METS else 0)) > 0
     gaps = np.diff(minute, append=minute[-1:])
+    step = 1 if part.only_movement else _sparse_step(gaps[:-1], values, moving) if part.may_skip_still else None
+    if step:
+        spans = np.full(len(minute), step)
+        return _Minutes(spread(minute, spans), np.repeat(moving, spans), _RANK[part.signal], skips_still=True)
     usual = 1 if part.mean_over else np.percentile(gaps[:-1], 50, method="lower") if len(minute) > 1 else np.inf
     spans = np.where(gaps == usual, gaps, 1) * (usual <= LONGEST_GAP)
     return _Minutes(spread(minute, spans), np.repeat(moving, spans), _RANK[part.signal])
+
+
+def _sparse_step(gaps: Ints, steps: Floats, moving: Flags) -> int | None:
+    """The minutes that a row stands for, where still minutes are left out. None for a full list, and for totals."""
+    if not len(gaps) or not moving.any():
+        return None
+    common = int(np.gcd.reduce(gaps))
+    step = common if common <= LONGEST_GAP and len(gaps) >= 5 else 1
+    totals = common % 15 == 0 or common % 20 == 0 or np.median(steps[steps > 0]) > _MOST_STEPS * step
+    broken_often = np.count_nonzero(gaps > 1.5 * np.percentile(gaps, 10)) > max(
+        2, len(gaps) / 20
+    )  # an outage is one gap
+    return step if not totals and (moving.all() or broken_often) else None
+
+
+def by_minute(part: Part, seconds: Ints, source: Source) -> Part:
+    """Records that count the steps over so many seconds, as a row for each of their minutes."""
+    start = part.times.second
+    minutes = (start + np.maximum(seconds - 1, 0)) // 60 - start // 60 + 1
+    minutes[~part.times.usable | (minutes > limits.STEP_RECORD_MINUTES)] = 0
+    source.count_rows(int(minutes.sum()))
+    record = np.repeat(np.arange(len(start)), minutes)
+    return replace(
+        part,
+        times=part.times.take(record).plus(60 * spread(np.zeros_like(minutes), minutes)),
+        rate=part.rate[record] / minutes[record],
+        person=None if part.person is None else part.person[record],
+        mean_over=60,
+    )
 
 
 def _still_mets(values: Floats) -> float:
@@ -113,12 +162,12 @@ def _still_mets(values: Floats) -> float:
     return STILL_METS * (10 if tenfold else 1)
 
 
-def _worn_on_its_days(worn: Ints, steps: _Minutes) -> _Minutes:
+def _worn_on_its_days(worn: Ints, listed_minutes: Ints) -> _Minutes:
     """Where only steps are listed, the heart rate shows when the device was on to count them."""
     minute = np.unique(worn)
     gaps = np.diff(minute, append=minute[-1:] + 1)
     minute = spread(minute, np.where(gaps <= LONGEST_GAP, gaps, 1))
-    minute = minute[np.isin(minute // MINUTES_A_DAY, steps.minute // MINUTES_A_DAY)]
+    minute = minute[np.isin(minute // MINUTES_A_DAY, listed_minutes // MINUTES_A_DAY)]
     return _Minutes(minute, np.zeros(len(minute), bool), len(_RANK))
 
 

@@ -5,11 +5,13 @@ from dataclasses import replace
 
 import numpy as np
 
+from ..arrays import Flags
+from ..data.clock import SECONDS_A_DAY
 from ..errors import InputError
 from ..text import counted
 from .parsing.cells import HIGHEST_RATE, LOWEST_RATE, ROUNDED_BY_EXCEL
 from .parsing.times import DATE_ONLY
-from .problems import NoReadingsError, quoted
+from .problems import NoReadingsError, OtherDataError, quoted
 from .reader import Part
 
 NO_VALUE = "with no value (empty, NaN, 0 or not a number)"
@@ -17,6 +19,7 @@ INFINITE = "with an infinite rate (inf)"
 IMPLAUSIBLE = f"with an implausible rate (outside {LOWEST_RATE} to {HIGHEST_RATE} bpm)"
 NO_TIME_OF_DAY = "with a date but no time of day"
 NO_TIME = "with no usable time"
+DAILY = "that are one value a day, as resting rates are"
 NO_ID = "with no person's id"
 
 
@@ -31,6 +34,7 @@ def cleaned(part: Part) -> Part:
     }
     if part.person is not None:
         faults[NO_ID] = part.person < 0
+    faults[DAILY] = _daily_values(part)
     keep, dropped = np.ones(len(rate), bool), part.dropped.copy()
     for reason, faulty in faults.items():
         dropped += Counter({reason: int(np.count_nonzero(keep & faulty))})
@@ -41,12 +45,29 @@ def cleaned(part: Part) -> Part:
     return replace(part, times=part.times.take(keep), rate=rate[keep], person=person, dropped=dropped)
 
 
+def _daily_values(part: Part) -> Flags:
+    """The rows of each person who has three or more, all whole days apart but for a change of the clocks."""
+    second, daily = part.times.second, np.zeros(len(part.rate), bool)
+    person = np.broadcast_to(np.int32(0), len(second)) if part.person is None else part.person
+    usable = part.times.usable & (part.rate > 0)
+    counts = np.bincount(person[usable] + 1)[1:]  # -1 is nobody
+    days = np.ptp(second[usable]) // SECONDS_A_DAY + 2 if len(counts) else 0
+    rows = np.flatnonzero(usable & np.isin(person, np.flatnonzero((counts >= 3) & (counts <= days))))
+    rows = rows[np.lexsort((second[rows], person[rows]))]
+    gaps, owner = np.diff(second[rows]) + 3600, person[rows]
+    whole_days = (gaps >= SECONDS_A_DAY) & np.isin(gaps % SECONDS_A_DAY, (0, 3600, 7200))
+    daily[rows] = ~np.isin(owner, owner[1:][~whole_days & (np.diff(owner) == 0)])
+    return daily
+
+
 def nothing_usable(parts: list[Part]) -> InputError:
     """Why a recognised file gave no reading."""
     dropped = sum((part.dropped for part in parts), Counter[str]())
     if not dropped:
         return NoReadingsError("The file has no rows of readings. Export the data again.")
     account = f"Dropped {counted(dropped.total(), 'entry', 'entries')}: {reasons(dropped)}."
+    if dropped[DAILY]:
+        return OtherDataError("It has one value a day for each person, not readings. Load the heart-rate files.")
     if dropped[NO_TIME] and ROUNDED_BY_EXCEL.fullmatch(parts[0].odd_time):
         return InputError(
             f"A spreadsheet has rounded the times, such as {quoted(parts[0].odd_time)}, and the time of day is lost. "

@@ -29,6 +29,7 @@ from .tables.columns import same_name
 
 __all__ = ["AmbiguityError", "Imported", "NoReadingsError", "ReadOptions", "Upload", "read_files"]
 
+GUARANTEE_FILE = "guarantee.json"  # every release has one
 _DEFAULTS = ReadOptions()
 
 
@@ -58,7 +59,7 @@ class Imported:
             self,
             readings=replace(self.readings, about=match.about),
             notes=(*notes, *match.notes(groups)),
-            reading_choices=(*choices, *([match.choice] if match.about else [])),
+            reading_choices=(*choices, *match.choices),
             groups=groups.text,
             people_match=match,
         )
@@ -90,20 +91,34 @@ def read_files(
     findings = _Findings(options)
     for findings.given in files:
         visit_files(findings.given, meter, findings.read, findings.fail)
+    findings.leave_out_releases()
     if not findings.found:
         raise nothing_read(findings.failures + findings.without_rates)
     return findings.imported()
 
 
 def add_people(
-    imported: Imported, file: Path, groups: Groups, ids_from: str | None, *, keep_all: bool = False
+    imported: Imported,
+    file: Path,
+    groups: Groups,
+    ids_from: str | None,
+    decimal_mark: str | None = None,
+    *,
+    keep_all: bool = False,
+    only_looking: bool = False,
 ) -> Imported:
-    """With the columns of a table of people that the groups name. `keep_all` is for data that is not stored."""
+    """With the columns of a table of people that the groups name. `keep_all` is for data that is not stored.
+
+    Likely codes for no answer are refused until their column has a range; when `only_looking`, they are a note.
+    """
     table, people = read_people(file), imported.readings.ids
     ids = id_column(table, people, ids_from)
     kept = [column_named(table, column.name) for column in groups.columns]
     kept = [name for name in table.columns if name != ids] if keep_all else kept
-    return imported.with_people(match_people(table, people, ids, kept), groups)
+    match = match_people(table, people, ids, kept).settled(groups.columns, decimal_mark)
+    if not only_looking and (codes := " ".join(filter(None, map(match.codes, groups.columns)))):
+        raise InputError(codes)
+    return imported.with_people(match, groups)
 
 
 @dataclass(frozen=True)
@@ -123,8 +138,11 @@ class _Findings:
     activity: list[_Found] = field(default_factory=list)
     failures: list[Failure] = field(default_factory=list)
     without_rates: list[Failure] = field(default_factory=list)  # files of activity alone
+    releases: set[tuple[str, ...]] = field(default_factory=set)  # the folders that hold one
 
     def read(self, source: Source) -> None:
+        if source.name == GUARANTEE_FILE:
+            self.releases.add((*self.given.above, *source.path[:-1]))
         parts = read_source(source, self.options)
         activity = [part for part in parts if part.signal is not Signal.HEART_RATE]
         parts = [cleaned(part) for part in parts if part.signal is Signal.HEART_RATE]
@@ -135,6 +153,17 @@ class _Findings:
         elif not any(len(part.rate) for part in parts):
             raise nothing_usable(parts)
         self.found += [self._located(part, source) for part in parts]
+
+    def leave_out_releases(self) -> None:
+        """Synthetic people must not pass for real ones. To read them, the steward gives that file by itself."""
+
+        def released(each: _Found) -> bool:
+            *folder, name = (*each.path.above, *each.path.path)
+            return tuple(folder) in self.releases and name.startswith("synthetic")
+
+        error = InputError("It is the synthetic data of a release. To read it, give this file by itself.")
+        self.failures += [(each.label, error) for each in self.found if released(each)]
+        self.found, self.activity = ([each for each in of if not released(each)] for of in (self.found, self.activity))
 
     def _located(self, part: Part, source: Source) -> _Found:
         path = (*source.path, part.sheet) if part.sheet else source.path

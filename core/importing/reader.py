@@ -44,7 +44,8 @@ class Part:
     rate: Floats  # NaN for no value
     signal: Signal = Signal.HEART_RATE
     lacks_rates: InputError | None = None  # why a table of activity gave no heart rates, should no other file
-    only_movement: bool = False  # the device lists no minute without steps
+    only_movement: bool = False  # the device leaves out some or all of the minutes without steps
+    may_skip_still: bool = False  # a table that could do so: each person's own rows tell
     ids: tuple[str, ...] = ()  # none means that the file is one person, to be named after its path
     person: Ints | None = None  # index into ids, or -1
     sheet: str = ""  # which of a workbook's several tables

@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from ..arrays import Flags, Floats, Ints
-from ..data.activity import UNKNOWN
+from ..data.activity import AT_REST, UNKNOWN
 from ..data.clock import MINUTES_A_DAY
 from ..data.curves import Curve
 
@@ -69,8 +69,18 @@ class Days:
         return known_mean(self.rates[:, 60 * first_hour : 60 * last_hour], fewest=fewest)
 
     def daily_with_activity(self, flags: Flags) -> Floats:
-        """A count of minutes, on the days on which any activity is known."""
-        return np.where(np.any(self.activity != UNKNOWN, axis=1), count(flags), np.nan)
+        """A count of minutes, on the days whose activity is mostly known."""
+        return np.where(self.activity_known, count(flags), np.nan)
+
+    @property
+    def daily_mean_at_rest(self) -> Floats:
+        return np.where(self.activity_known, known_mean(np.where(self.activity == AT_REST, self.rates, np.nan)), np.nan)
+
+    @cached_property
+    def activity_known(self) -> Flags:
+        """For most of the day's minutes worn, and most of its person's. Else a count would mostly be of ignorance."""
+        known, worn = count(self.activity != UNKNOWN), count(~np.isnan(self.rates))
+        return (2 * known > worn) & (2 * self.person_sum(known) > self.person_sum(worn))[self.owner]
 
     def daily_percentile(self, percent: float) -> Floats:
         """The rate that this share of the minutes worn lies at or below."""

@@ -8,13 +8,13 @@ from contextlib import suppress
 import streamlit as st
 
 from core.data.datasets import Dataset
-from core.data.numbers import number
+from core.data.numbers import has_ambiguous_comma, number
 from core.data.readings import About
 from core.errors import InputError
-from core.importing.importer import Imported
+from core.importing.importer import AmbiguityError, Imported
 from core.importing.people.match import Match, category_sizes, id_column, match_people
 from core.importing.people.table import PeopleTable, read_people
-from core.questions.columns import OTHER, Column
+from core.questions.columns import OTHER, Column, Range
 from core.questions.groups import Groups
 from core.text import listed
 
@@ -64,15 +64,16 @@ def edit_groups(session: Session) -> bool:
         return False
     st.subheader("Which groups should be compared?", anchor=False)
     left, right = st.columns([2, 3], gap="large")
-    chosen = None
+    found, chosen, complete = None, None, False
     with left, messages(session):
         if found := _matched_table(session.dataset):
             with right, messages(session):
                 chosen = _declare(session.dataset, *found)
+                complete = True
     with right, messages(session), st.container(horizontal=True):
         keep = st.button("Keep these groups and go on", type="primary", icon=":material/arrow_forward:")
         st.button("Cancel", icon=":material/close:", on_click=_close, key="cancel_groups")
-    if keep:
+    if keep and (complete or not found):  # else a message already says what is missing
         with right, messages(session):
             if not chosen:
                 raise InputError("No groups are declared. Type the categories or cut points of a column, or cancel.")
@@ -114,34 +115,62 @@ def _declare(dataset: Dataset, table: PeopleTable, ids: str) -> tuple[Match, Gro
     st.markdown("Declare them as the study's plan names them: they are published. Columns left empty are never stored.")
     if len(offered) > _COLUMNS_AT_ONCE:
         offered = st.multiselect("Columns", offered, list(before), placeholder="Such as diagnosis, sex or age")
-    declared = {name: _column_control(dataset, table, ids, name, before.get(name)) for name in offered}
-    if not (kept := {name: column for name, column in declared.items() if column}):
+    kept: dict[str, Column] = {}
+    findings = {}  # under each box, filled once the decimal mark is known
+    for name in offered:
+        if column := _column_control(table, name, before.get(name)):
+            kept[name], findings[name] = column, st.container()
+    if not kept:
         return None
-    return match_people(table, dataset.people, ids, list(kept)), Groups.of(column.text for column in kept.values())
+    groups = Groups.of(column.text for column in kept.values())
+    match = _with_decimal_mark(match_people(table, dataset.people, ids, list(kept)), groups)
+    for name, column in kept.items():
+        findings[name].caption(_sizes("People", column, match.about, match.people))
+        for warning in match.warnings(column):
+            findings[name].warning(plain(warning), icon=":material/group:")
+    return match, groups
 
 
-def _column_control(dataset: Dataset, table: PeopleTable, ids: str, name: str, before: Column | None) -> Column | None:
+def _with_decimal_mark(match: Match, groups: Groups) -> Match:
+    try:
+        return match.settled(groups.columns, None)
+    except AmbiguityError as error:
+        question, labels = error.ambiguity.text, error.ambiguity.choices
+    if mark := st.radio(plain(question), labels, index=None, format_func=labels.__getitem__):
+        return match.settled(groups.columns, mark)
+    raise InputError("Answer that to see the groups and go on.")
+
+
+def _column_control(table: PeopleTable, name: str, before: Column | None) -> Column | None:
     held = Counter(filter(None, (row[table.columns.index(name)].strip() for row in table.rows)))
-    figures = [value for value in map(number, held) if math.isfinite(value)]
+    figures = [cell for cell in held if math.isfinite(number(cell))]
     cuts = bool(before.cuts) if before else len(figures) > max(5, len(held) / 2)
-    hint = f"Runs from {min(figures):g} to {max(figures):g}" if cuts and figures else None
-    typed = st.text_input(
+    hint = f"Holds {listed((value[:20] for value, _ in held.most_common()), _VALUES_SHOWN)}"
+    if cuts and figures and not any(map(has_ambiguous_comma, figures)):
+        hint = f"Runs from {min(map(number, figures)):g} to {max(map(number, figures)):g}"
+    left, right = st.columns([3, 2]) if cuts else (st.container(), None)
+    typed = left.text_input(
         f"{plain(name)}: {'cut points' if cuts else 'categories'}, with commas",
         ", ".join(before.entries) if before else "",
-        placeholder=hint or f"Holds {listed((value[:20] for value, _ in held.most_common()), _VALUES_SHOWN)}",
+        placeholder=hint,
     ).strip()
-    if not typed:
-        return None
-    column = Column.of(name, f"cut:{typed.removeprefix('cut:')}" if cuts else typed)
-    match = match_people(table, dataset.people, ids, [name])
-    st.caption(_sizes("People", column, match.about, match.people))
-    for warning in match.warnings(column):
-        st.warning(plain(warning), icon=":material/group:")
-    return column
+    if right is None:
+        return Column.of(name, typed) if typed else None
+    possible = right.text_input(
+        f"{plain(name)}: possible range",
+        before.range.text if before and before.range else "",
+        placeholder="Optional, as low:high",
+        help="Such as 18:110 for an age. A value outside it, such as 999, is missing. The range is published, so give "
+        "round limits of what is humanly possible, not your table's lowest and highest value.",
+    ).strip()
+    prefix = f"{Range.parse(name, possible).text}," if possible else ""
+    return Column.of(name, f"{prefix}cut:{typed.removeprefix('cut:')}") if typed else None
 
 
 def _store(session: Session, match: Match, groups: Groups) -> None:
     """Other cells are other content, so they make a dataset beside this one, which a study may be using."""
+    if open_columns := [column.name for column in groups.columns if match.codes(column)]:
+        raise InputError(f"Give the possible range of {listed(open_columns)} first, so that no code counts as a value.")
     dataset = session.dataset
     earlier = Imported(
         readings=dataset.readings(),

@@ -26,7 +26,7 @@ def register(subparsers: Subparsers) -> None:
 
 
 def run(arguments: argparse.Namespace) -> None:
-    imported = read_inputs(arguments.files, arguments)
+    imported = read_inputs(arguments.files, arguments, only_looking=True)
     readings, mean = len(imported.readings), float(imported.readings.rate.mean())
     people = {
         name: [{"day": day_text(day.day), **{key: getattr(day, key) for key in _COUNTS}} for day in days]

@@ -13,6 +13,7 @@ import re
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import pairwise
 from os.path import commonprefix
 
 from ... import limits
@@ -25,6 +26,7 @@ from .file_names import SURELY_AN_ID, own_name, stem, without_activity, without_
 _LIKE_AN_ID = re.compile(r"[^\W\d_]{0,12}[-_ ]?\d{1,12}")
 _FITABASE = re.compile(r".+_heartrate_(?:seconds|\d+min)", re.I)
 _SERIAL = re.compile(r"(?:.+@.+_)?\d{8,}|(?=.*\d)[A-Z\d]{8}")
+_TAKEOUTS = [("Takeout", product) for product in ("Fitbit", "Fit", "Google Health")]
 Chain = tuple[str, ...]
 
 
@@ -37,7 +39,14 @@ class Nameless:
     @property
     def folders(self) -> Chain:
         """Those that may name somebody."""
-        return _own_names((*self.above, *self.path[:-1]))
+        folders = (*self.above, *self.path[:-1])
+        return _own_names(folders[: self._in_takeout])
+
+    @property
+    def _in_takeout(self) -> int | None:
+        """Where the folders of a Google Takeout begin. All of it is one account, whatever they are called."""
+        pairs = list(pairwise((*self.above, *self.path)))
+        return next((pairs.index(pair) for pair in pairs if pair in _TAKEOUTS), None)
 
     @property
     def marked_folder(self) -> str:
@@ -49,7 +58,11 @@ class Nameless:
         """The file's own name. Apple's translated export.xml and a workout's serial number say nothing."""
         name = own_name(self.path[-1])
         translated = "apple_health_export" in (*self.above[-1:], *self.path)
-        return "" if translated or (self.named_by_device and _SERIAL.fullmatch(name)) else name
+        return (
+            ""
+            if translated or self._in_takeout is not None or (self.named_by_device and _SERIAL.fullmatch(name))
+            else name
+        )
 
 
 def name_people(files: Sequence[Nameless], options: ReadOptions) -> list[str]:

@@ -10,8 +10,7 @@ from datetime import tzinfo
 
 import numpy as np
 
-from ... import limits
-from ..activity import spread
+from ..activity import by_minute
 from ..files.source import Source, whole_pieces
 from ..options import ReadOptions
 from ..parsing.cells import texts
@@ -52,17 +51,9 @@ def _read(source: Source, options: ReadOptions) -> list[Part]:
 
 
 def _minutes_with_steps(steps: list[tuple[str, str, str]], source: Source, options: ReadOptions) -> Part:
-    """A record counts the steps between its start and its end, and makes each of those minutes active."""
     part = part_from_entries(_NAME, source, ((None, start, count) for start, _, count in steps), options)
-    start, end = part.times.second, read_times(texts(end for _, end, _ in steps)).second
-    minutes = np.maximum(end - 1, start) // 60 - start // 60 + 1
-    minutes *= part.times.usable & (minutes <= limits.STEP_RECORD_MINUTES)
-    source.count_rows(int(minutes.sum()))
-    record = np.repeat(np.arange(len(steps)), minutes)
-    times = part.times.take(record).plus(60 * spread(np.zeros_like(minutes), minutes))
-    return Part(
-        format=_NAME, times=times, rate=part.rate[record], signal=Signal.STEPS, mean_over=60, only_movement=True
-    )
+    part.signal, part.only_movement = Signal.STEPS, True
+    return by_minute(part, read_times(texts(end for _, end, _ in steps)).second - part.times.second, source)
 
 
 def _put_in_zone(part: Part, zone: tzinfo) -> None:

@@ -27,7 +27,7 @@ def _read(source: Source, options: ReadOptions) -> list[Part]:
     part = part_from_entries("Fitbit account export", source, entries, ReadOptions(), usual_order=MONTH_FIRST)
     part.times = part.times.known_as_utc()
     if no_rates:
-        part.signal, part.mean_over, part.lacks_rates = Signal.STEPS, 60, no_rates
+        part.signal, part.mean_over, part.lacks_rates, part.only_movement = Signal.STEPS, 60, no_rates, True
     return [part]
 
 

@@ -10,24 +10,34 @@ from ..parsing.json_documents import is_json, items, records
 from ..problems import OtherDataError
 from ..reader import Part, Reader
 from ..tables import column_names as named
+from ..tables.activity_columns import activity_named
 from ..tables.header import Header
 from ..tables.table import cells_of, read_table
 
 _KEY = re.compile(r'"([^"\\]{1,80})"\s*:')
+_KEYS_OF_STEPS = 6  # with more, they are summaries of a day or a workout
 _NONE = "The JSON holds no heart-rate readings. docs/maintainers/importing.md lists the formats that can be read."
 
 
 def _read(source: Source, options: ReadOptions) -> list[Part]:
-    def is_rate(key: str) -> bool:
-        return named.names_rate(key) or key in options.rate_column
-
     # An account export has thousands of JSON files about other things, which need not be parsed.
-    if not any(map(is_rate, set(_KEY.findall(source.head_text)))):
+    keys = set(_KEY.findall(source.head_text))
+    wanted = {key for key in keys if named.names_rate(key) or key in options.rate_column}
+    if not wanted and any(map(named.names_time, keys)):
+        if any(map(named.names_measure, keys)):
+            wanted = set(filter(named.might_name_rate, keys))
+        if options.activity and len(keys) <= _KEYS_OF_STEPS:
+            wanted |= set(filter(activity_named, keys))
+    if not wanted:
         raise OtherDataError(_NONE)
+
+    def holds_value(item: object) -> bool:
+        return isinstance(item, dict) and any(key in wanted or named.names_rate(key) for key in item)
+
     objects = []
     for record in records(source):
         inner = [item for key in record for item in items(record, key)] if isinstance(record, dict) else []
-        found = [item for item in (record, *inner) if isinstance(item, dict) and any(map(is_rate, item))]
+        found = [item for item in (record, *inner) if holds_value(item)]
         source.count_rows(len(found))
         objects += [{key: as_text(value) for key, value in item.items()} for item in found]
     source.count_rows(-len(objects))  # the table counts them again

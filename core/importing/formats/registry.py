@@ -13,7 +13,16 @@ from . import delimited
 
 _BINARY = ("excel", "parquet", "fit", "health_connect")
 _XML = ("apple", "workouts")
-_JSON = ("fhir", "fitbit_api", "fitbit_export", "google_fit", "garmin_connect", "polar_all_day", "open_mhealth")
+_JSON = (
+    "fhir",
+    "fitbit_api",
+    "fitbit_export",
+    "google_fit",
+    "garmin_connect",
+    "garmin_health",
+    "polar_all_day",
+    "open_mhealth",
+)
 _TABLES = ("json_table", "empatica", "polar", "withings", "delimited")
 READERS: list[Reader] = [import_module(f".{name}", __package__).READER for name in (*_BINARY, *_XML, *_JSON, *_TABLES)]
 

@@ -26,7 +26,7 @@ class Ordered:
 
     @property
     def warnings(self) -> list[str]:
-        return ["Dates that fit only the other order of day and month were dropped."] * self.contradicted
+        return ["Dates that fit only the other order of day and month were dropped."] if self.contradicted else []
 
 
 def in_order(

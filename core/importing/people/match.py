@@ -1,10 +1,12 @@
 """Giving each person their row. Nobody's row depends on another's: where it could, the table is refused."""
 
+import math
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from ... import limits
+from ...data.numbers import number
 from ...data.readings import About
 from ...errors import InputError
 from ...questions.columns import OTHER, Column
@@ -14,6 +16,7 @@ from ..matching import Matcher
 from ..parsing.cells import Roster, clean_id, texts
 from ..problems import quoted
 from ..tables import column_names as named
+from .figures import likely_codes, with_marks_settled
 from .table import PeopleTable
 
 PEOPLE_TABLE = "table of people"  # every note and choice about one says so
@@ -30,6 +33,7 @@ class Match:
     unused_ids: tuple[str, ...]  # of rows whose person has no readings; never stored
     rows_without_id: int
     repeated: tuple[str, ...]  # people with several rows, which agree in the kept columns
+    decimal_mark: str | None = None  # as stated, where a cell needed it
 
     @property
     def summary(self) -> str:
@@ -37,8 +41,28 @@ class Match:
         return f"{len(self.people) - len(self.without_row):,} of {people} have a row, by {quoted(self.id_column)}."
 
     @property
-    def choice(self) -> str:
-        return f"Table of people: ids from {quoted(self.id_column)}, matched whatever their leading zeros and case."
+    def choices(self) -> list[str]:
+        ids = f"Table of people: ids from {quoted(self.id_column)}, matched whatever their leading zeros and case."
+        marks = [f"Table of people: decimals follow a {self.decimal_mark}, as stated."] if self.decimal_mark else []
+        return [ids, *marks] if self.about else []
+
+    def settled(self, columns: Sequence[Column], decimal_mark: str | None) -> "Match":
+        """Raises `AmbiguityError` where a figure such as 7,500 needs the decimal mark, and none is stated."""
+        about = with_marks_settled(self.about, columns, decimal_mark)
+        return self if about == self.about else replace(self, about=about, decimal_mark=decimal_mark)
+
+    def codes(self, column: Column) -> str:
+        """Why the steward must declare the column's range before going on, or nothing."""
+        found = likely_codes(map(column.value, self.about.values())) if column.cuts and not column.range else []
+        if not found:
+            return ""
+        cuts = ",".join(column.entries)
+        flag = remedy(command=f' (--group "{column.name}=LOW:HIGH,cut:{cuts}")', page="")
+        return (
+            f"{column.name} holds {listed(f'{code:g}' for code in found)}, far from its other values, perhaps for no "
+            f"answer. Declare its range{flag}, outside which a value is missing. "
+            "The range is published, so give round limits of what is humanly possible."
+        )
 
     def findings(self) -> Iterator[str]:
         if self.without_row:
@@ -67,11 +91,24 @@ class Match:
         return category_sizes(column, self.about, self.people)
 
     def warnings(self, column: Column) -> Iterator[str]:
-        cells = (cell for own in self.about.values() for name, cell in own.items() if column.is_named(name))
-        if unfit := [cell for cell in cells if column.category({column.name: cell}) == OTHER != cell.lower()]:
+        if codes := self.codes(column):
+            yield codes
+        filled = [own for own in self.about.values() if column.cell(own)]
+        values = [value for value in map(column.value, filled) if not math.isnan(value)]
+        if unfit := [column.cell(own) for own in filled if column.category(own) == OTHER != column.cell(own).lower()]:
+            outside = column.range and not any(math.isnan(number(cell)) for cell in unfit)
             yield (
                 f"{column.name} puts {counted(len(unfit), 'filled cell')} in '{OTHER}': "
-                f"{listed(map(quoted, dict.fromkeys(unfit)), 4)}. Look for slips of spelling."
+                f"{listed(map(quoted, dict.fromkeys(unfit)), 4)}. "
+                + ("They are outside its range." if outside else "Look for slips of spelling.")
+            )
+        if column.range and values and (min(values), max(values)) == (column.range.low, column.range.high):
+            yield f"The range of {column.name} is just its lowest and highest value. It is published: use round limits."
+        small_and_whole = len(column.cuts) > 1 and column.cuts[0] < 10 and all(map(float.is_integer, column.cuts))
+        if small_and_whole and not all(map(float.is_integer, values)):
+            yield (
+                f"{column.name} is cut into {'; '.join(column.categories[:-1])}. "
+                "A comma separates cut points, so write a decimal with a point, as in 5.7."
             )
         if few := [name for name, size in self.sizes(column).items() if size <= HANDFUL and name != OTHER]:
             yield (
@@ -90,6 +127,7 @@ def id_column(table: PeopleTable, people: Sequence[str], stated: str | None = No
     if stated:
         return column_named(table, stated)
     found = [name for name in table.columns if named.names_person(name)]
+    found = found or list(filter(named.names_known_id, table.columns))
     found = found or [name for name in table.columns if named.words(name)[-1:] == ("id",)]
     if not found:
         matcher = Matcher(people)
@@ -127,9 +165,9 @@ def match_people(table: PeopleTable, people: Sequence[str], ids_from: str, kept:
     numbers = roster.numbered(texts(row[place] for row in table.rows)).tolist()
     ids = roster.ids
     rows: dict[str, list[list[str]]] = {name: [] for name in ids}
-    for number, row in zip(numbers, table.rows, strict=True):
-        if number >= 0:
-            rows[ids[number]].append(row)
+    for owner, row in zip(numbers, table.rows, strict=True):
+        if owner >= 0:
+            rows[ids[owner]].append(row)
     spellings = matcher.spellings(ids)
     if not spellings:
         raise InputError(
@@ -176,7 +214,7 @@ def _check_no_row_is_swallowed(table: PeopleTable, place: int, matcher: Matcher)
     cells = ((column, cell) for row in table.rows for column, cell in enumerate(row) if "\n" in cell)
     for column, cell in cells if table.separator else ():
         first, *others = (line.split(table.separator) for line in cell.split("\n"))
-        hidden = first[1:] * (column < place) + [line[place] for line in others if len(line) > place]
+        hidden = [line[place] for line in others if len(line) > place] + (first[1:] if column < place else [])
         for name in (clean_id(each.strip('" \r')[: limits.ID_LENGTH]) for each in hidden):
             if matcher.knows(name):
                 raise InputError(f"In the table of people, a stray quote hides the row of {quoted(name)}. Remove it.")

@@ -12,7 +12,7 @@ from .header import Header
 
 _NAMES = {
     Signal.STEPS: re.compile(
-        r"(?:n|num|numberof)?(?:steps?|schritte)(?:count|value)?(?:count|steps|n)?(?:(?:per)?min(?:ute)?)?"
+        r"(?:n|num|numberof)?(?:steps?|schritte)(?:count|value|taken|delta)?(?:count|steps|n)?(?:(?:per)?min(?:ute)?)?"
     ),
     Signal.METS: re.compile(r"mets?(?:x?10|level|value)?"),
     Signal.INTENSITY: re.compile(r"(?:activity)?intensity(?:level|03)?"),
@@ -23,15 +23,19 @@ _LEVELS = {"sedentary": "0", "false": "0"} | dict.fromkeys(
 _OF_TOTALS = {"duration", "hour", "hourly", "daily", "activitylogs"}
 
 
+def activity_named(name: str) -> Signal | None:
+    """Also behind a prefix, as in RADAR-base's `value.steps`."""
+    names = (named.compact(name), named.compact(name.rpartition(".")[2]))
+    return next((signal for signal, pattern in _NAMES.items() if any(map(pattern.fullmatch, names))), None)
+
+
 def activity_columns(header: Header) -> dict[Signal, int]:
     """`Active` counts only in our own layout: elsewhere it may well say who is still enrolled."""
-    names = [named.compact(name) for name in header.names]
-    ours = {Signal.ACTIVE: re.compile("active")} if any(map(named.names_unix_minutes, header.names)) else {}
-    places = {
-        signal: [index for index, name in enumerate(names) if pattern.fullmatch(name)]
-        for signal, pattern in (ours | _NAMES).items()
-    }
-    return {signal: found[0] for signal, found in places.items() if found}
+    ours = any(map(named.names_unix_minutes, header.names))
+    signals = [
+        Signal.ACTIVE if ours and named.compact(name) == "active" else activity_named(name) for name in header.names
+    ]
+    return {signal: signals.index(signal) for signal in Signal if signal in signals}
 
 
 def holds_totals(header: Header, file_name: str) -> bool:

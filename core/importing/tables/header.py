@@ -1,14 +1,17 @@
 """Finding a table's header among title rows, blank rows and export details."""
 
+import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import pairwise
 
 import pyarrow as pa
 
 from ... import limits
 from ...data.numbers import number
 from ...errors import InputError
+from ..options import DAY_FIRST, MONTH_FIRST
 from . import column_names as named
 from .time_columns import cell_kind
 
@@ -25,6 +28,7 @@ class Header:
     rows: Rows  # the first rows of data
     skip: int = 0  # how many rows come before the data
     certain: bool = True  # it names both a time and a rate
+    above: Rows = ()  # titles and export details
 
     @classmethod
     def of(cls, cells: Sequence[str], rows: Rows, skip: int = 0, *, certain: bool = True) -> "Header":
@@ -41,6 +45,21 @@ class Header:
         return [[row[index] if index < len(row) else "" for row in self.rows] for index in range(len(self.names))]
 
     @property
+    def participant(self) -> str:
+        """Labfront names them above the table: by the study's own code, if they have one."""
+        for names, cells in pairwise(self.above):
+            details = {named.compact(name): cell.strip() for name, cell in zip(names, cells, strict=False)}
+            if {"projectid", "participantid"} <= details.keys():
+                return details.get("participantinsignia") or details["participantid"]
+        return ""
+
+    @property
+    def date_order(self) -> str | None:
+        """ActiLife states it in its title."""
+        stated = re.search(r"ActiLife.* date format ([Md])", " ".join(self.above[0])) if self.above else None
+        return {"M": MONTH_FIRST, "d": DAY_FIRST}[stated[1]] if stated else None
+
+    @property
     def preview(self) -> tuple[tuple[str, ...], ...]:
         return (self.names, *zip(*(sample[:5] for sample in self.samples), strict=True))
 
@@ -52,15 +71,33 @@ def find_header(rows: Rows) -> Header | None:
         # What follows a whole header is people's rows, whatever words they hold.
         whole = next((index for index in headers if all(_likeness(rows[index])[1:])), None)
         index = max(headers, key=lambda index: _likeness(rows[index])) if whole is None else whole
-        return Header.of(rows[index], rows[index + 1 :], index + 1)
+        return _header_at(rows, index, certain=True)
     if not wide:
         return None
     # Unknown names: the header is the first row that is as wide as the data, unless that row is data itself.
+    for index in wide:
+        if any(map(named.names_time, rows[index])) and _is_above_times(rows, index):
+            return _header_at(rows, index, certain=False)
     usual = sorted(_filled(rows[index]) for index in wide)[len(wide) // 2]
     index = next(index for index in wide if _filled(rows[index]) >= usual)
     if has_time(rows[index]) and any(number(cell) >= 0 for cell in rows[index]):
         return Header.of([""] * len(rows[index]), rows[index:], index, certain=False)
-    return Header.of(rows[index], rows[index + 1 :], index + 1, certain=False)
+    return _header_at(rows, index, certain=False)
+
+
+def _is_above_times(rows: Rows, index: int) -> bool:
+    """Whether it is a row of names that the table's rows follow, rather than the export's details."""
+    below = [row for row in rows[index + 1 : index + 3] if _filled(row) >= 2 and has_time(row)]
+    return len(below) == 2 and not has_time(rows[index])
+
+
+def _header_at(rows: Rows, index: int, *, certain: bool) -> Header:
+    names, below = rows[index], rows[index + 1 :]
+    # R's write.table gives its column of row numbers no cell in the header.
+    first = [row for row in below[:3] if _filled(row)]
+    if [row[0] for row in first if len(row) == len(names) + 1 and row[-1].strip()] == ["1", "2", "3"]:
+        names = ["", *names]
+    return replace(Header.of(names, below, index + 1, certain=certain), above=rows[:index])
 
 
 def _likeness(row: Sequence[str]) -> tuple[int, bool, bool]:

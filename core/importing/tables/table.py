@@ -9,11 +9,13 @@ from dataclasses import replace
 import numpy as np
 
 from ...arrays import Ints
+from ...data.cadence import LONGEST_GAP
 from ...errors import InputError
 from ...text import remedy
+from ..activity import by_minute
 from ..files.source import Source
 from ..options import MONTH_FIRST, ReadOptions
-from ..parsing.cells import Roster, distinct_cells, filled, numbers, texts
+from ..parsing.cells import Roster, clean_id, distinct_cells, filled, numbers, texts
 from ..parsing.date_order import in_order
 from ..parsing.growing import Growing, GrowingTimes
 from ..parsing.times import Times
@@ -23,9 +25,12 @@ from ..reader import BATCH_ROWS, OTHER_MEASUREMENT, Part, Signal
 from . import column_names as named
 from .activity_columns import activity_columns, activity_values, holds_totals
 from .agreement import agreed_columns
-from .columns import Columns, is_fitabase, person_ambiguity
+from .columns import Columns, is_fitabase, person_ambiguity, stated_column
 from .header import Body, Cells, Header, Rows
+from .hidden_people import check_people_are_apart
+from .measurements import check_file_name, marked_signals, signal_of, value_column
 from .midnight import with_midnights
+from .time_columns import end_columns
 from .wide import as_long_table
 
 _MIXED_DATES = (
@@ -42,36 +47,66 @@ def cells_of(rows: Rows, indexes: Sequence[int]) -> Iterator[Cells]:
 
 def read_table(kind: str, header: Header, body: Body, source: Source, options: ReadOptions) -> list[Part]:
     """Its heart rates, if it has any, and then each kind of activity."""
-    if named.file_of_summaries(source.name) and not options.rate_column:
-        raise OtherDataError("By its name it holds summaries, not readings. Load the heart-rate files instead.")
-    header, body = as_long_table(header, body, source.name, options) or (header, body)
-    activity = activity_columns(header) if options.activity else {}
+    name = named.telling_name(source.path)
+    header, body = as_long_table(header, body, name, options) or (header, body)
+    activity, marked = activity_columns(header), marked_signals(header, body, options)
+    value = value_column(header.names, ReadOptions())
+    if not activity and value is not None:
+        by_name = [Signal.STEPS] if marked is None and named.file_of_steps(name) else []
+        activity = dict.fromkeys(sorted((marked or set()) - {Signal.HEART_RATE}) or by_name, value)
+    activity = activity if options.activity else {}
     try:
-        columns = agreed_columns(header, body, source.name, options)
+        check_file_name(header, name, options)
+        if (
+            marked is not None
+            and Signal.HEART_RATE not in marked
+            and stated_column(header.names, options.rate_column) is None
+        ):
+            raise OtherDataError(
+                "No row is marked as a heart rate. If every row is one, "
+                + remedy(command="name its column with --rate-column.", page="call the column of values heart_rate.")
+            )
+        columns = agreed_columns(header, body, name, options)
     except OtherDataError as no_rates:
-        if not activity or holds_totals(header, source.name):
+        if not activity or holds_totals(header, name):
             raise
-        return _activity_alone(kind, header, body, source, options, no_rates)
+        return _activity_alone(kind, header, body, source, options, activity, no_rates)
     rates = _read_column(kind, header, body, columns, source, options)
+    check_people_are_apart(header, body, columns, rates, options)
     counted_already = replace(source, count_rows=lambda _: None)
     return [rates] + [
-        _read_column(kind, header, body, replace(columns, rate=index, measure=None), counted_already, options, signal)
+        _read_activity(
+            kind,
+            header,
+            body,
+            replace(columns, rate=index),
+            counted_already,
+            options,
+            signal,
+            own_rows=index == columns.rate,
+        )
         for signal, index in activity.items()
-        if index not in columns.indexes
+        if index not in columns.indexes or (marked and index == columns.rate)
     ]
 
 
 def _activity_alone(
-    kind: str, header: Header, body: Body, source: Source, options: ReadOptions, no_rates: OtherDataError
+    kind: str,
+    header: Header,
+    body: Body,
+    source: Source,
+    options: ReadOptions,
+    activity: dict[Signal, int],
+    no_rates: OtherDataError,
 ) -> list[Part]:
-    activity = activity_columns(header)
     stated = replace(options, rate_column=tuple(header.names[index] for index in activity.values()))
     try:
         columns = agreed_columns(header, body, source.name, stated)
         parts = [
-            _read_column(kind, header, body, replace(columns, rate=index), source, options, signal)
+            _read_activity(kind, header, body, replace(columns, rate=index), source, options, signal, own_rows=True)
             for signal, index in activity.items()
         ]
+        check_people_are_apart(header, body, columns, parts[0], options)
     except RefusalError as refusal:
         way_out = remedy(command="give --no-activity", page="untick Keep activity")
         refusal.args = (f"{refusal.args[0]} To load without this table's activity, {way_out}.",)
@@ -80,6 +115,37 @@ def _activity_alone(
         raise no_rates from None
     parts[0].lacks_rates = no_rates.with_traceback(None)
     return parts
+
+
+def _read_activity(
+    kind: str,
+    header: Header,
+    body: Body,
+    columns: Columns,
+    source: Source,
+    options: ReadOptions,
+    signal: Signal,
+    *,
+    own_rows: bool,
+) -> Part:
+    """Steps in rows of their own may leave the still minutes out, and may last from a start to an end."""
+    marked = named.might_name_rate(header.names[columns.rate])
+    columns = replace(columns, measure=columns.measure if marked else None, marked_only=marked)
+    part = _read_column(kind, header, body, columns, source, options, signal)
+    if signal is not Signal.STEPS or not own_rows:
+        return part
+    part.may_skip_still = True
+    part.only_movement = _from_takeout(header, "steps")
+    if not (end := end_columns(header.names, header.samples, columns.time)):
+        return part
+    ends = _read_column(
+        kind, header, body, replace(columns, time=end), replace(source, count_rows=lambda _: None), options, signal
+    )
+    seconds = np.where(ends.times.usable, ends.times.second - part.times.second, 0)
+    owner = np.zeros(len(seconds), np.int32) if part.person is None else part.person + 1
+    # Somebody whose records are mostly long has totals by the hour or the workout, which give no minutes.
+    totals = np.bincount(owner, seconds > 60 * (LONGEST_GAP + 1)) > np.bincount(owner) / 2
+    return by_minute(replace(part, rate=np.where(totals[owner], np.nan, part.rate)), seconds, source)
 
 
 def _read_column(
@@ -96,7 +162,7 @@ def _read_column(
     people, zone_numbers, times, rates = Growing(np.int32), Growing(np.int32), GrowingTimes(), Growing(np.float64)
     dropped: Counter[str] = Counter()
     with nullcontext() if columns.person is None else stopping():
-        for cells in _wanted_rows(body(columns.indexes), header, columns, source, dropped):
+        for cells in _wanted_rows(body(columns.indexes), header, columns, signal, source, dropped):
             times.add(columns.time.read(cells))
             rates.add(values(cells[columns.rate]))
             if columns.person is not None:
@@ -104,11 +170,8 @@ def _read_column(
             if columns.zone is not None:
                 zone_numbers.add(zones.numbered(cells[columns.zone]))
     joined, rate = times.done(), rates.done()
-    if columns.measure is not None and dropped and not len(rate):
-        raise OtherDataError(
-            f"No row is marked as a heart rate in the column '{header.names[columns.measure]}'. If every row is one, "
-            + remedy(command="name its column with --rate-column.", page="call the column of values heart_rate.")
-        )
+    if dropped and not len(rate):
+        raise OtherDataError("Its rows are marked as other measurements. Load the heart-rate files.")
     if columns.person is not None and len(rate) and not roster.ids:
         raise person_ambiguity(header, [])
     person = people.done() if roster.ids else np.broadcast_to(np.int32(0), len(rate))
@@ -116,9 +179,13 @@ def _read_column(
     mixed = joined.day_first is not None and joined.has_fixed_order
     # Fitabase always writes American dates with AM and PM; other dates under its header were saved again.
     fitabase = is_fitabase(header) or "ActivityMinute" in header.names
-    usual = MONTH_FIRST if fitabase and joined.has_am_pm else None
+    usual = MONTH_FIRST if fitabase and joined.has_am_pm else header.date_order
     ordered = in_order(joined, options.date_order, usual=usual, person=person, preview=header.preview)
-    warnings, choices, order = [_MIXED_DATES] * mixed + ordered.warnings, ordered.choices, ordered.order
+    warnings, choices, order = (
+        [_MIXED_DATES, *ordered.warnings] if mixed else ordered.warnings,
+        ordered.choices,
+        ordered.order,
+    )
     joined = with_midnights(ordered.times, person)
     del ordered
     joined = (joined.known_as_utc() if _in_utc(header, columns) else joined).zero_offset_as_utc(person)
@@ -127,18 +194,18 @@ def _read_column(
     def count_each(rows: Ints) -> Ints:
         return np.bincount(rows + 1, minlength=max(len(roster.ids), 1) + 1)[1:]  # -1 is nobody
 
-    by_minute = count_each(person[joined.usable & (joined.second % 60 != 0)]) == 0
-    means = is_fitabase(header) and by_minute.any()
+    on_minutes = count_each(person[joined.usable & (joined.second % 60 != 0)]) == 0
+    means = is_fitabase(header) and on_minutes.any()
     description = _description(header, columns, "rate" if signal is Signal.HEART_RATE else signal)
     return Part(
         format=f"{kind} ({description}{', dates ' + order.replace('-', ' ') if order else ''})",
         times=joined,
         rate=rate,
         signal=signal,
-        ids=roster.ids,
+        ids=roster.ids or ((clean_id(header.participant),) if header.participant else ()),
         person=person if roster.ids else None,
-        keeps_equal_rows=by_minute | columns.time.unix_minutes,
-        mean_over=by_minute * _fitabase_period(source.name, count_each(person)) if means else 0,
+        keeps_equal_rows=on_minutes | columns.time.unix_minutes,
+        mean_over=on_minutes * _fitabase_period(source.name, count_each(person)) if means else 0,
         dropped=dropped,
         warnings=warnings,
         choices=[f"Columns: {description}.", *choices] if roster.ids else choices,
@@ -162,10 +229,16 @@ def _in_own_zones(times: Times, names: Sequence[str], zone_of_row: Ints) -> Time
 
 
 def _wanted_rows(
-    batches: Iterator[Cells], header: Header, columns: Columns, source: Source, dropped: Counter[str]
+    batches: Iterator[Cells], header: Header, columns: Columns, signal: Signal, source: Source, dropped: Counter[str]
 ) -> Iterator[Cells]:
-    """Without blank rows and other measurements. Stops to ask once a possible person column has a second value."""
-    seen: dict[int, set[str]] = {index: set() for index in columns.suspects}
+    """Without blank rows and other measurements."""
+    vague = named.might_name_rate(header.names[columns.rate])
+
+    def is_wanted(measure: str) -> bool:
+        if columns.marked_only:
+            return signal_of(measure) is signal
+        return not (named.names_summaries(measure) or (vague and named.surely_other_measure(measure)))
+
     for cells in batches:
         source.count_rows(len(cells[columns.rate]))
         keep = filled(cells[columns.rate])
@@ -173,14 +246,14 @@ def _wanted_rows(
             keep = np.any([filled(column) for column in cells.values()], axis=0)
         if columns.measure is not None:
             measures, row_measure = distinct_cells(cells[columns.measure])
-            heart = np.array([named.is_heart_rate(measure) for measure in measures], bool)[row_measure]
-            dropped += Counter({OTHER_MEASUREMENT: int(np.sum(keep & ~heart))})
-            keep = keep & heart
-        for index, values in seen.items():
-            values.update(filter(None, map(str.strip, cells[index].unique().to_pylist())))
-            if len(values - {header.names[index]}) > 1:
-                raise person_ambiguity(header, columns.suspects)
+            wanted = np.array(list(map(is_wanted, measures)), bool)[row_measure]
+            dropped += Counter({OTHER_MEASUREMENT: int(np.sum(keep & ~wanted))})
+            keep = keep & wanted
         yield cells if keep.all() else {index: column.filter(keep) for index, column in cells.items()}
+
+
+def _from_takeout(header: Header, column: str) -> bool:
+    return set(map(named.compact, header.names)) == {"timestamp", column, "datasource"}
 
 
 def _in_utc(header: Header, columns: Columns) -> bool:
@@ -191,6 +264,7 @@ def _in_utc(header: Header, columns: Columns) -> bool:
         any({"utc", "gmt"} & set(named.words(name)) or named.from_samsung(name) for name in names)
         or {"starttime", "timeoffset"} <= compact
         or compact - {"datasource"} == {"timestamp", "beatsperminute"}
+        or _from_takeout(header, "steps")
     ) and not any("local" in named.words(name) for name in names)
 
 

@@ -83,6 +83,18 @@ def time_candidates(names: Sequence[str], samples: Sequence[Sequence[str]]) -> l
     return single + [TimeColumns(f"{names[d]}+{names[c]}", (d, c)) for d in dates[:8] for c in clocks[:8]]
 
 
+def end_columns(names: Sequence[str], samples: Sequence[Sequence[str]], start: TimeColumns) -> TimeColumns | None:
+    """Where each record ends, if the table says so. HealthKit calls that `Date`, beside `StartDate`."""
+
+    def ending(candidate: TimeColumns) -> int:
+        return sum(bool({"end", "stop"} & set(named.words(names[index]))) for index in candidate.indexes)
+
+    others = [candidate for candidate in time_candidates(names, samples) if candidate != start]
+    ends = [each for each in others if ending(each) or (start.label, each.label) == ("StartDate", "Date")]
+    ends = [each for each in ends if len(each.indexes) == 1 or each.indexes[1] not in start.indexes]
+    return max(ends, key=ending, default=None)
+
+
 def _holds_dates(kind: str | None, sample: Sequence[str], beside_clock: bool) -> bool:
     cells = [cell.strip() for cell in sample if cell_kind(cell)] if kind in ("serial", "text") else []
     if kind == "serial":

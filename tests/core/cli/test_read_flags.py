@@ -17,9 +17,9 @@ def read(path, *flags):
 
 def test_each_message_names_a_flag_that_settles_it(tmp_path, capsys):
     (tmp_path / "a.csv").write_text(TABLE)
-    answers = {"--rate-column": "pulse", "--time-column": "time_utc", "--person-column": "none"}
+    answers = {"--rate-column": "pulse", "--time-column": "time_utc", "--date-order": "day-first"}
     flags = ["--timezone", "Europe/Berlin", "--person-id", "007"]
-    for flag, answer in (answers | {"--date-order": "day-first"}).items():
+    for flag, answer in (answers | {"--person-column": "none"}).items():
         with pytest.raises(InputError, match=f'{flag} "{answer}"'):
             read(tmp_path / "a.csv", *flags)
         flags += [flag, answer]

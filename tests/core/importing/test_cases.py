@@ -1,6 +1,7 @@
 """Made-up files, each with a trait of real exports that is easy to get wrong."""
 
 import json
+from itertools import pairwise
 from pathlib import Path
 
 import pytest
@@ -21,7 +22,15 @@ def case(name):
 @pytest.mark.parametrize("name", EXPECTED)
 def test_a_case_gives_its_values(name):
     expected = EXPECTED[name]
-    readings = read_files([CASES / name], ReadOptions(timezone=next(iter(expected["flags"][1:]), None))).readings
+    flags = dict(pairwise(expected["flags"]))
+    options = ReadOptions(
+        timezone=flags.get("--timezone"), rate_column=tuple(filter(None, [flags.get("--rate-column")]))
+    )
+    imported = read_files([CASES / name], options)
+    readings = imported.readings
+    for share in ("active", "at_rest"):
+        if f"{share}_share" in expected:
+            assert getattr(imported.activity, share) == pytest.approx(expected[f"{share}_share"], abs=6e-4)
     assert (len(readings.ids), len(readings)) == (expected["people"], expected["readings"])
     assert readings.rate.mean() == pytest.approx(expected["mean_bpm"], abs=6e-4)
     assert [day_text(readings.day.min()), day_text(readings.day.max())] == [expected["first_day"], expected["last_day"]]

@@ -109,3 +109,40 @@ def test_a_command_stores_the_named_columns_and_their_groups_and_nothing_else(fi
     assert main(["study", "withdraw", "s", "001"]) == 0
     (rest,) = Datasets(workspace).all()
     assert (rest.about, rest.groups) == ({"002": ABOUT["002"]}, dataset.groups)
+
+
+def grouped(cells, declared, decimal_mark=None):
+    text = "id;X\n" + "".join(f"p{place};{cell}\n" for place, cell in enumerate(cells))
+    people, column = [f"p{place}" for place in range(len(cells))], Column.parse(declared)
+    match = match_people(read_people(Upload("a.csv", text.encode())), people, "id", ["X"])
+    match = match.settled([column], decimal_mark)
+    return match, column, list(match.sizes(column).values())
+
+
+@pytest.mark.parametrize(
+    ("cells", "mark"), [(["7,500", "12,000", "900"], "point"), (["7.500", "12.000", "900"], "comma")]
+)
+def test_a_mark_that_may_group_thousands_is_a_question(cells, mark):
+    with pytest.raises(InputError, match=r'7500 or 7\.5.*--decimal-mark "point"'):
+        grouped(cells, "X=cut:5000,10000")
+    match, _, sizes = grouped(cells, "X=cut:5000,10000", mark)
+    assert sizes == [1, 1, 1, 0]
+    assert mark in match.choices[-1]
+    assert grouped(["5,6", "23.456"], "X=cut:5.7")[2] == [1, 1, 0]
+
+
+def test_codes_are_pointed_out_and_missing_outside_a_declared_range():
+    ages = ["25", "47", "71", "99", "999", "−99"]
+    match, column, _ = grouped(ages, "X=cut:40,60")
+    assert "holds -99, 999," in match.codes(column).replace(" and", ",")
+    match, column, sizes = grouped(ages, "X=18:110,cut:40,60")
+    assert (sizes, match.codes(column), Column.parse(column.text)) == ([1, 1, 2, 2], "", column)
+    match, column, _ = grouped(["3000", "9999", "14000"], "X=cut:5000")
+    assert not match.codes(column)
+
+
+def test_cut_points_that_may_be_one_decimal_show_their_groups():
+    match, column, _ = grouped(["5,2", "6,1"], "X=cut:5,7")
+    assert any("under 5; 5 to under 7; 7 or more" in warning for warning in match.warnings(column))
+    with pytest.raises(InputError, match="only separates"):
+        Column.parse("X=cut:5,000")

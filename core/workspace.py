@@ -1,9 +1,11 @@
 """The one folder that holds all state, and the safe ways to write into it."""
 
+import errno
 import json
 import os
 import shutil
 import sqlite3
+import tempfile
 import uuid
 from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
@@ -19,7 +21,10 @@ from .system import WINDOWS, keep_to_owner, patiently
 
 FORMAT_VERSION = 1
 HOME_VARIABLE = "PULSEVEIL_HOME"
-_SOUND_BUT_UNUSABLE = (sqlite3.SQLITE_BUSY, sqlite3.SQLITE_FULL, sqlite3.SQLITE_READONLY, sqlite3.SQLITE_CANTOPEN)
+TEMPORARY_FOLDER = "temporary"
+TEMPORARY_NAMES = f".{'[0-9a-f]' * 32}.tmp"  # as a pattern
+_DAMAGE = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_ERROR)  # the last for a missing table
+_DISK_FAULTS = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EROFS)
 
 
 @dataclass(frozen=True)
@@ -42,6 +47,8 @@ class Workspace:
             if not WINDOWS and root.stat().st_mode & 0o077:
                 keep_to_owner(root)
         except (OSError, ValueError, KeyError, TypeError) as error:
+            if is_disks_fault(error):
+                raise unusable(marker, error, "") from error
             cause = error.strerror if isinstance(error, OSError) else f"{marker.name} is damaged"
             raise InputError(
                 f"The workspace {root} cannot be opened: {cause}. "
@@ -53,6 +60,10 @@ class Workspace:
         path = self.root / name
         path.mkdir(mode=0o700, exist_ok=True)
         return path
+
+    def keep_temporary_files(self) -> None:
+        """Those of this whole process. The web server spools each upload over 1 MB to one."""
+        tempfile.tempdir = str(self.folder(TEMPORARY_FOLDER))
 
 
 def _refuse_newer(found: int, known: int, path: Path) -> None:
@@ -70,8 +81,13 @@ def replacing(path: Path) -> Iterator[Path]:
     try:
         yield temporary
         patiently(lambda: temporary.replace(path))
+    except OSError as error:
+        if error.errno and (not error.filename or str(temporary) in map(str, (error.filename, error.filename2))):
+            error.filename, error.filename2 = str(path), None  # so that a message names the file that was meant
+        raise
     finally:
-        temporary.unlink(missing_ok=True)
+        with suppress(OSError):  # which would hide the cause
+            temporary.unlink()
 
 
 def write_json(path: Path, value: Any) -> None:
@@ -87,14 +103,32 @@ def stored_file(path: Path, way_on: str) -> Iterator[None]:
     except (sqlite3.IntegrityError, sqlite3.ProgrammingError):
         raise  # a fault of ours, which no advice would mend
     except (ValueError, KeyError, TypeError, OSError, sqlite3.DatabaseError) as error:
-        raise _unusable(path, error, way_on) from error
+        raise unusable(path, error, way_on) from error
 
 
-def _unusable(path: Path, error: Exception, way_on: str) -> InputError:
-    cause = error.strerror if isinstance(error, OSError) and error.strerror else "it is damaged"
-    if getattr(error, "sqlite_errorcode", 0) & 0xFF in _SOUND_BUT_UNUSABLE:
-        cause, way_on = str(error), "Check the disk's free space and the file's permissions, and try again."
-    return InputError(f"The file {path} cannot be used: {cause}. {way_on}")
+def is_disks_fault(error: Exception) -> bool:
+    """Whether the file itself may well be sound. On a full disk SQLite often says only "disk I/O error"."""
+    if code := getattr(error, "sqlite_errorcode", 0) & 0xFF:
+        return code not in _DAMAGE
+    return isinstance(error, OSError) and error.errno in _DISK_FAULTS
+
+
+def disk_advice(path: Path) -> str:
+    """Names the disk that holds the path, and the space left on it."""
+    folders = [folder for folder in path.resolve().parents if os.path.isdir(folder)]  # noqa: PTH112 - never raises
+    try:
+        disk, free = next(filter(os.path.ismount, folders)), shutil.disk_usage(folders[0]).free
+    except (OSError, StopIteration):
+        return "Check that its disk is connected, and try again."
+    return f"It is on the disk {disk}, which has {free // 10**6:,} MB free. Check space and permissions, and try again."
+
+
+def unusable(path: Path, error: Exception, way_on: str) -> InputError:
+    """`way_on` is for damage alone: it may advise deleting the file."""
+    cause = error.strerror if isinstance(error, OSError) else None
+    if is_disks_fault(error):
+        return InputError(f"The file {path} cannot be used now: {cause or error}. {disk_advice(path)}")
+    return InputError(f"The file {path} cannot be used: {cause or 'it is damaged'}. {way_on}")
 
 
 def erase(folder: Path) -> None:
@@ -167,4 +201,4 @@ class Database:
         except sqlite3.DatabaseError as error:
             if self._way_on is None or isinstance(error, sqlite3.IntegrityError | sqlite3.ProgrammingError):
                 raise
-            raise _unusable(self.path, error, self._way_on) from error
+            raise unusable(self.path, error, self._way_on) from error

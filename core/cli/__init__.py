@@ -7,10 +7,12 @@ import pkgutil
 import sys
 from collections.abc import Sequence
 from importlib import import_module
+from pathlib import Path
 from typing import NoReturn
 
 from ..errors import InputError, PulseveilError
 from ..version import VERSION
+from ..workspace import disk_advice, is_disks_fault
 from . import commands
 
 INTERRUPTED = 130
@@ -51,9 +53,9 @@ def main(argv: Sequence[str] | None = None) -> int:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     except OSError as error:
         subject = f"'{error.filename}'" if error.filename else "a file"
-        print(
-            f"pulseveil: Cannot use {subject}: {error.strerror or error}. Check the path and the disk.", file=sys.stderr
-        )
+        full = error.filename and is_disks_fault(error)
+        advice = disk_advice(Path(error.filename)) if full else "Check the path and the disk."
+        print(f"pulseveil: Cannot use {subject}: {error.strerror or error}. {advice}", file=sys.stderr)
         return InputError.exit_status
     except KeyboardInterrupt:
         print("pulseveil: Stopped.", file=sys.stderr)

@@ -12,7 +12,7 @@ from ..comparisons.scoring import Results
 from ..data.storage import spreadsheet_text
 from ..evaluation.analyses import judge
 from ..evaluation.outcomes import Outcome
-from ..workspace import replacing
+from ..outputs import writing_out, writing_text_out
 
 SUMMARY_FILE = "comparison.json"
 TABLES = ("results.csv", "fine.csv", "analyses.csv")
@@ -45,8 +45,8 @@ def write_figures(results: Results, folder: Path) -> list[str]:
         if panels := kind.panels(View(results=results, individuals=individuals if kind.people == "each" else {})):
             svg, png = render(kind.label, kind.caption, panels, columns_for(panels))
             for path, content in ((svg_path, svg.encode()), (png_path, png)):
-                with replacing(path) as temporary:
-                    temporary.write_bytes(content)
+                with writing_out(path) as file:
+                    file.write(content)
         else:
             notes.append(f"No figure {name}. {kind.when_empty}")
             svg_path.unlink(missing_ok=True)
@@ -72,7 +72,7 @@ def _scores(outcomes: Iterable[Outcome]) -> Iterator[list[object]]:
 
 
 def _write(path: Path, header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
-    with replacing(path) as temporary, temporary.open("w", encoding="utf-8", newline="") as file:
+    with writing_text_out(path) as file:
         writer = csv.writer(file, lineterminator="\n")
         writer.writerow(header)
         writer.writerows(rows)

@@ -5,6 +5,7 @@ from argparse import Namespace
 from ..data.datasets import Dataset, Datasets
 from ..errors import InputError
 from ..evaluation.request import answered_sentence
+from ..outputs import writing_out
 from ..studies import catalogue, summary
 from ..studies.ledger.contents import HASH_SHOWN, DataFacts
 from ..studies.ledger.database import Ledger
@@ -15,9 +16,9 @@ from ..studies.proposal import proposing
 from ..studies.proposal.deciding import decide
 from ..studies.proposal.evidence import add_missing_evidence, check_trials
 from ..studies.release.fetching import fetch_to_folder
-from ..studies.withdrawal.withdrawing import withdraw
+from ..studies.withdrawal.withdrawing import not_recorded, withdraw
 from ..text import counted, listed
-from ..workspace import Workspace, replacing
+from ..workspace import Workspace
 from .output import note, print_json, print_rows, print_table, progress_bar
 from .study_spending import data_from, keep_columns, open_study, stated_setting
 from .study_terms import print_study
@@ -101,8 +102,9 @@ def _decide(arguments: Namespace, ruling: Ruling) -> None:
 
 
 def run_withdraw(arguments: Namespace) -> None:
-    ledger, study = open_study(arguments.name)
-    also = [_dataset(ledger, name) for name in arguments.dataset]
+    with not_recorded():
+        ledger, study = open_study(arguments.name)
+        also = [_dataset(ledger, name) for name in arguments.dataset]
     receipt = withdraw(ledger, study, arguments.id, also=also, new_id=arguments.new_id)
     if not arguments.json:
         print_table([receipt.sentences()[0]], ([said] for said in receipt.sentences()[1:]))
@@ -146,8 +148,8 @@ def run_report(arguments: Namespace) -> None:
             note(f"{error} The report marks the attacks as not tested.")
         history = history_of(ledger, study)
         subject = subject_of(history, release=subject.release.number)
-    with replacing(out) as temporary:
-        temporary.write_bytes(report_pdf(history, subject))
+    with writing_out(out) as file:
+        file.write(report_pdf(history, subject))
     print(f"Wrote {out} ({subject.title}). It is computed from raw data: for the board only.")
 
 

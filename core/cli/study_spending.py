@@ -1,6 +1,7 @@
 """What `release` and `ask` do, and the steps that they share with other commands of a study."""
 
 import argparse
+from pathlib import Path
 
 from ..data.datasets import Datasets
 from ..errors import InputError
@@ -14,13 +15,14 @@ from ..studies.catalogue import find_study
 from ..studies.chosen_data import ChosenData, LoadedData, choose_data
 from ..studies.identity.spelling import roster
 from ..studies.ledger.charging import Order
+from ..studies.ledger.contents import StoredSetting
 from ..studies.ledger.cost import Cost
 from ..studies.ledger.database import Ledger
 from ..studies.ledger.history import History, history_of
 from ..studies.ledger.records import Study
 from ..studies.ledger.rules import check_setting, default_recipients
 from ..studies.release.bundle import file_names
-from ..studies.release.fetching import check_folder, fetch_to_folder
+from ..studies.release.fetching import check_folder, fetch_to_folder, release_in
 from ..studies.release.releasing import check_release, release
 from ..studies.study_data import study_hashes
 from ..studies.summary import charge_json, cost_sentences, is_success, outcome_sentence
@@ -102,7 +104,9 @@ def run_release(arguments: argparse.Namespace) -> None:
         setting, arguments.proposal = proposal.setting.today(), proposal.number
         arguments.recipients = arguments.recipients or proposal.terms.recipients
     check_setting(study, setting)
-    check_folder(ledger, arguments.out, names := file_names(setting))
+    check_folder(ledger, arguments.out, names := file_names(setting), filter(None, [*arguments.files, arguments.about]))
+    if arguments.proposal is None and not arguments.again:
+        _refuse_repeat(history_of(ledger, study), setting, arguments.out)
     keep_columns(arguments, setting.questions)
     (order, history), cost = order_from(arguments, ledger, study), Cost.of(setting.epsilon, setting.delta)
     check_release(history, order, setting, arguments.not_for, arguments.proposal)
@@ -135,6 +139,15 @@ def run_release(arguments: argparse.Namespace) -> None:
         return
     print(f"Release {charge.number}: wrote {listed(arguments.out / name for name in names)}.")
     print(charge.published["note"])
+
+
+def _refuse_repeat(history: History, setting: Setting, out: Path) -> None:
+    alike = (each for each in history.releases if each.setting == StoredSetting.of(setting))
+    if earlier := release_in(out, alike):
+        raise InputError(
+            f"'{out}' already holds release {earlier.number}, which has this setting, so nothing was charged. "
+            "'pulseveil study fetch' writes it again for free, and --again pays for a new one."
+        )
 
 
 def run_ask(arguments: argparse.Namespace) -> None:

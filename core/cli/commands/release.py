@@ -29,5 +29,6 @@ def register(subparsers: Subparsers) -> None:
     parser.add_argument("--out", required=True, type=Path, metavar="DIR", help="the folder for recipients' files")
     parser.add_argument("--not-for", type=comma_list, default=(), metavar="A,B", help="measures to mark as not kept")
     parser.add_argument("--proposal", type=int, metavar="N", help="its number (default, with no setting: the newest)")
+    parser.add_argument("--again", action="store_true", help="pay for a new release where DIR holds one like it")
     add_device(parser)
     add_json(parser)

@@ -9,9 +9,10 @@ from ...data.days import summarise_days
 from ...data.selection import select
 from ...errors import InputError
 from ...generators.synthesis import synthesise
+from ...outputs import writing_text_out
 from ...privacy.randomness import SeededRandomness
 from ...questions.wording import estimate_label, estimate_text
-from ...workspace import Workspace, replacing
+from ...workspace import Workspace
 from ..arguments import (
     Subparsers,
     add_command,
@@ -66,7 +67,7 @@ def run(arguments: argparse.Namespace) -> None:
             device=arguments.device,
         )
     trials.record(spec.task)
-    with replacing(arguments.out) as temporary, temporary.open("w", encoding="utf-8", newline="") as file:
+    with writing_text_out(arguments.out) as file:
         write_csv(synthesis.readings, file)
     note(*synthesis.notes, NO_RELEASE)
     guarantee = synthesis.guarantee

@@ -13,6 +13,7 @@ from typing import IO
 
 from ... import limits
 from ...errors import InputError
+from ...workspace import is_disks_fault
 from ..formats.excel import is_workbook
 from ..meter import Meter, Watched, check_ratio
 from ..problems import RefusalError
@@ -58,6 +59,8 @@ def visit_files(
         except InputError as error:
             fail(source.label, error)
         except STREAM_ERRORS as error:
+            if is_disks_fault(error):  # ours, while unpacking: the file is sound
+                raise
             fail(source.label, _unreadable(error))
 
     enter(Source(given.path, watched, meter.count_rows), 0)

@@ -12,9 +12,11 @@ from typing import IO
 
 from ... import limits
 from ...errors import InputError
+from ...workspace import TEMPORARY_FOLDER, Workspace
 
 HEAD_BYTES = 128 * 1024
 CHUNK = 4 * limits.MEGABYTE
+_IN_MEMORY = 128 * limits.MEGABYTE
 Opener = Callable[[], AbstractContextManager[IO[bytes]]]
 
 
@@ -65,12 +67,18 @@ class Source:
 
     @contextmanager
     def seekable(self) -> Iterator[IO[bytes]]:
-        """For formats that jump about. A large packed file goes through a temporary file that has no name."""
+        """For formats that jump about. A large packed file goes through a nameless file in the workspace."""
         with self.open() as stream:
             if not self.packed:
                 yield stream
                 return
-            with tempfile.SpooledTemporaryFile(128 * limits.MEGABYTE) as copy:
+            start = stream.read(_IN_MEMORY)
+            if len(start) < _IN_MEMORY:
+                yield io.BytesIO(start)
+                return
+            with tempfile.TemporaryFile(dir=Workspace.open().folder(TEMPORARY_FOLDER)) as copy:
+                copy.write(start)
+                del start
                 shutil.copyfileobj(stream, copy, CHUNK)
                 copy.seek(0)
                 yield copy

@@ -104,7 +104,7 @@ class Actions:
 
     def _read(self) -> Action | None:
         try:
-            return Action(**json.loads(self._file.read_bytes()))
+            return Action(**json.loads(patiently(self._file.read_bytes)))
         except (FileNotFoundError, ValueError, TypeError):  # a mere status line, which the next action replaces
             return None
 

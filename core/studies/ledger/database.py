@@ -5,7 +5,7 @@ import json
 import sqlite3
 import zlib
 from collections.abc import Hashable, Iterator
-from contextlib import closing, contextmanager, suppress
+from contextlib import contextmanager, suppress
 from dataclasses import fields
 from datetime import UTC, datetime
 from functools import cache
@@ -15,9 +15,9 @@ from typing import Any, TypeVar, cast
 from filelock import FileLock
 
 from ...errors import BudgetError, InputError
-from ...system import keep_to_owner
+from ...outputs import writing_out
 from ...text import counted, remedy
-from ...workspace import Database, Workspace, replacing
+from ...workspace import Database, Workspace, disk_advice, is_disks_fault, unusable
 from ..identity.spelling import id_key
 from .entry_list import EntryList, entries_of
 from .schema import MIGRATIONS
@@ -96,11 +96,14 @@ class Ledger:
             raise InputError(f"'{path}' exists already. Choose a new name, so that no earlier backup is lost.")
         if not path.parent.is_dir():
             raise InputError(f"The folder '{path.parent}' does not exist. Create it, or choose another place.")
-        with replacing(path) as temporary:
-            temporary.touch(mode=0o600)
-            keep_to_owner(temporary)
-            with self.reading() as db, closing(sqlite3.connect(temporary)) as copy:
-                db.backup(copy)
+        content = self.backup_bytes()
+        try:
+            with writing_out(path, private=True) as file:
+                file.write(content)
+        except OSError as error:
+            raise InputError(
+                f"No backup was made: {path} could not be written ({error.strerror}). {disk_advice(path)}"
+            ) from error
 
     def backup_bytes(self) -> bytes:
         with self.reading() as db:
@@ -113,8 +116,10 @@ class Ledger:
         except (sqlite3.IntegrityError, sqlite3.ProgrammingError):
             raise  # a fault of ours, which no advice would mend
         except sqlite3.DatabaseError as error:
+            if is_disks_fault(error):
+                raise unusable(self.path, error, "") from error
             raise InputError(
-                f"The ledger {self.path} cannot be used: {error}. If the disk is full, free some space. "
+                f"The ledger {self.path} cannot be used: {error}. "
                 "If the file is damaged, put the newest backup in its place. Whatever was charged or withdrawn "
                 "after that backup will be missing from it."
             ) from error

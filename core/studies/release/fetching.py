@@ -7,11 +7,13 @@ import os
 import shutil
 import zipfile
 from collections.abc import Iterable
+from itertools import chain
 from pathlib import Path
 
 from ...errors import InputError
+from ...importing.problems import AmbiguityError
+from ...outputs import writing_out
 from ...text import remedy
-from ...workspace import replacing
 from ..ledger.database import Ledger, decoding
 from ..ledger.records import Release
 from .bundle import ALL_FILES, DATA_FILE
@@ -29,7 +31,7 @@ def fetch_to_folder(ledger: Ledger, release: Release, folder: Path) -> None:
         if _is_released(ledger, folder / name):
             (folder / name).unlink()
     for name in names:
-        with replacing(folder / name) as temporary, temporary.open("wb") as file:
+        with writing_out(folder / name) as file:
             shutil.copyfileobj(_open(ledger, release, name), file)
 
 
@@ -45,7 +47,7 @@ def fetch_as_zip(ledger: Ledger, release: Release) -> bytes:
     return archive.getvalue()
 
 
-def check_folder(ledger: Ledger, folder: Path, names: Iterable[str]) -> None:
+def check_folder(ledger: Ledger, folder: Path, names: Iterable[str], sources: Iterable[Path] = ()) -> None:
     """Before anything is charged. Only a release that can be fetched again may be written over."""
     way_on = remedy(command="Give --out another folder.", page="Choose another folder.")
     nearest = next(path for path in (folder, *folder.absolute().parents) if path.exists())
@@ -53,16 +55,41 @@ def check_folder(ledger: Ledger, folder: Path, names: Iterable[str]) -> None:
         raise InputError(f"'{nearest}' is a file. {way_on}")
     if not os.access(nearest, os.W_OK | os.X_OK):
         raise InputError(f"The folder '{nearest}' cannot be written to. {way_on}")
+    inside = (source for source in sources if source.resolve().is_relative_to(folder.resolve()))
+    if found := next(chain(inside, filter(_holds_readings, sorted(folder.glob("*")))), None):
+        raise InputError(f"The recipients' folder '{folder}' would hold source data: '{found}'. {way_on}")
     for name in names:
         if (folder / name).exists() and not _is_released(ledger, folder / name):
             raise InputError(f"'{folder / name}' exists, and is not from a release in this ledger. {way_on}")
 
 
-def _is_released(ledger: Ledger, path: Path) -> bool:
-    if not path.is_file():
+def release_in(folder: Path, releases: Iterable[Release]) -> Release | None:
+    """The one of these whose table the folder holds."""
+    digest = _digest(folder / DATA_FILE)
+    return next((each for each in releases if digest == each.published["sha256"]), None)
+
+
+def _holds_readings(path: Path) -> bool:
+    from ...importing.importer import read_files
+
+    if path.name in ALL_FILES or not path.is_file():
         return False
+    try:
+        return bool(len(read_files([path]).readings))
+    except InputError as error:
+        return isinstance(error, AmbiguityError) and error.ambiguity.option != "rate_column"
+
+
+def _digest(path: Path) -> str | None:
+    if not path.is_file():
+        return None
     with path.open("rb") as file:
-        digest = hashlib.file_digest(file, "sha256").hexdigest()
+        return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+def _is_released(ledger: Ledger, path: Path) -> bool:
+    if not (digest := _digest(path)):
+        return False
     with ledger.reading() as db, decoding():
         tables = db.execute("SELECT json_extract(published, '$.sha256') FROM charges").fetchall()
         notes = db.execute("SELECT gzip FROM files WHERE name = ? AND name != ?", (path.name, DATA_FILE)).fetchall()

@@ -4,7 +4,8 @@ The withdrawal is committed first, so it binds even if the erasure fails or is i
 the job.
 """
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 
 from ...data.datasets import Dataset
@@ -92,10 +93,11 @@ def withdraw(
     """
     if not (person := clean_id(person)):
         raise InputError("The id is missing. Give the id of the person who withdraws.")
-    runs = Runs(ledger.workspace)
-    with ledger.data_lock():
-        before = history_of(ledger, study)
-        people = roster([*known_people(ledger, before), *(each for data in also for each in data.people)])
+    with ExitStack() as held:
+        with not_recorded():
+            held.enter_context(ledger.data_lock())
+            before = history_of(ledger, study)
+            people = roster([*known_people(ledger, before), *(each for data in also for each in data.people)])
         if people and person not in people and not new_id:
             raise InputError(
                 f"The study '{study.name}' has nobody with the id '{person}', so nothing was changed. Choose from: "
@@ -103,8 +105,10 @@ def withdraw(
                 + remedy(command=" For someone whose data it has not met yet, add --new-id.", page="")
             )
         person = people.spelling(person)
-        _record(ledger, study, [person], person, frozenset())
+        with not_recorded():
+            _record(ledger, study, [person], person, frozenset())
         try:
+            runs = Runs(ledger.workspace)
             traces = trace(ledger, before, person, {dataset.hash for dataset in also})
             ids = [person, *sorted(traces.aliases)]
             _record(ledger, study, ids, person, traces.marks)
@@ -137,6 +141,15 @@ def withdraw(
             if old.amendments != new.amendments
         ),
     )
+
+
+@contextmanager
+def not_recorded() -> Iterator[None]:
+    """Around all that comes before a withdrawal is committed."""
+    try:
+        yield
+    except (InputError, OSError) as error:
+        raise InputError(f"The withdrawal was NOT recorded, so it does not hold yet. {error}") from error
 
 
 def _record(ledger: Ledger, study: Study, ids: Collection[str], known_as: str, marks: frozenset[int]) -> None:

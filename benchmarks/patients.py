@@ -31,6 +31,7 @@ from core.questions.moments import Respondents
 from core.questions.questions import Questions, pair_name
 
 from .common import COHORT, machine, print_table
+from .day_features import valid_days
 
 SEEDS = range(200)
 QUICK_SEEDS = range(1000)  # where no file is made
@@ -77,11 +78,11 @@ def usefulness() -> None:
         made = []
         for seed in SEEDS:
             output = trial(cohort(), setting, seed).readings
-            days = output.rate.reshape(-1, 1440)
+            days = valid_days(output)[0]
             made.append(
                 [
                     tachycardia_utility(truth, (days > 100).sum(axis=1).mean()),
-                    days.max(axis=1).mean(),
+                    np.nanmax(days, axis=1).mean(),
                     (days < 50).sum(axis=1).mean(),
                 ]
             )

@@ -13,14 +13,6 @@ def activity_of(minute: Ints, moving: Flags) -> Ints:
     """The state of each of one person's ascending, distinct minutes. A minute that is not listed is no rest."""
     place = np.arange(len(minute))
     follows_gap = np.diff(minute, prepend=minute[:1] - 2) > 1
-    return _states(moving, np.where(moving, place, np.where(follows_gap, place - 1, -1)))
-
-
-def unbroken_activity(moving: Flags) -> Ints:
-    """As `activity_of`, for rows of consecutive minutes."""
-    return _states(moving, np.where(moving, np.arange(moving.shape[-1], dtype=np.int32), -1))
-
-
-def _states(moving: Flags, unsettled_at: Ints) -> Ints:
-    still_for = np.arange(moving.shape[-1], dtype=np.int32) - np.maximum.accumulate(unsettled_at, axis=-1)
+    unsettled_at = np.where(moving, place, np.where(follows_gap, place - 1, -1))
+    still_for = place - np.maximum.accumulate(unsettled_at)
     return np.int8(STILL) - moving + (still_for > SETTLING_MINUTES)

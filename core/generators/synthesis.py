@@ -87,6 +87,7 @@ def synthesise_together(
     started = time.perf_counter()
     outputs = setting.generator.generate_together(rows, plan, sources, progress)
     seconds = time.perf_counter() - started - watching
+    del rows  # labelling the output needs as much memory again
     within_budget = all(output.epsilon <= plan.epsilon and output.delta <= plan.delta for output in outputs)
     if not setting.generator.reference and not within_budget:
         raise SynthesisError(

@@ -94,7 +94,7 @@ class Timeblind(Generator):
     def invents(self, plan: Plan) -> set[str]:
         pooled = () if plan.options["own_rates"] else ("mean_rate", "resting_rate", "peak_rate", "slow_minutes")
         shape = (name for name, measure in MEASURES.items() if measure.part_of == DAY_SHAPE)
-        return {*EPISODE_ANALYSES, "night_day", "minute_variation", *shape, *pooled}
+        return {*EPISODE_ANALYSES, "night_day", "minute_variation", "wear_minutes", *shape, *pooled}
 
     def cautions(self, plan: Plan) -> list[str]:
         cautions = [

@@ -84,9 +84,6 @@ class Days:
 
     def daily_percentile(self, percent: float) -> Floats:
         """The rate that this share of the minutes worn lies at or below."""
-        if not np.isnan(self.rates).any():  # made-up days have no gaps, and there are many of them
-            place = int(percent / 100 * self.rates.shape[1])
-            return np.partition(self.rates, place)[:, place]
         ascending, worn = self._sorted
         return ascending[np.arange(len(worn)), (percent / 100 * worn).astype(np.int64)]
 

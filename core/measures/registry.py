@@ -151,6 +151,16 @@ _ALL = (
     _part_of_day("afternoon", 12, usual=6),
     _part_of_day("evening", 18, usual=3),
     Measure(
+        name="wear_minutes",
+        label="Wear time",
+        question="For how many minutes of a valid day is the device worn?",
+        unit="min",
+        bounds=(600, 1440),
+        usual=(1200, 200),
+        of=lambda days: days.person_mean(count(~np.isnan(days.rates))),
+        within=30,
+    ),
+    Measure(
         name="rest_minutes",
         label="Tachycardia minutes at rest",
         question="For how many minutes a day is the heart rate above the threshold at rest?",

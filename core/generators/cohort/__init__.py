@@ -24,7 +24,7 @@ from ...privacy.units import Unit
 from ...text import counted
 from ..base import EPISODE_ANALYSES, Generator, Output, Plan, Progress, Rows
 from ..invented.constraints import LARGEST_STEP
-from ..invented.size import SIZE_OPTIONS, check_size, people_to_make
+from ..invented.size import SIZE_OPTIONS, check_size, days_to_make, people_to_make
 from ..options import THRESHOLD, Option
 from .estimate import estimate
 from .layout import Layout
@@ -68,7 +68,7 @@ class Cohort(Generator):
         return Output(rows=Rows(person, day, minute, rates.ravel()), epsilon=plan.epsilon, notes=notes)
 
     def expected_seconds(self, plan: Plan, rows: int) -> float:
-        made = plan.options["people"] * plan.options["days"] * plan.domain.minutes or rows
+        made = plan.options["people"] * days_to_make(plan) * plan.domain.minutes or rows
         return 0.01 + rows * 5e-8 + min(made, limits.MAX_MADE_PERSON_DAYS * plan.domain.minutes) * 4e-7
 
     def invents(self, plan: Plan) -> set[str]:

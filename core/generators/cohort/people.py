@@ -9,6 +9,7 @@ from ..base import Plan, Progress
 from ..invented.constraints import constrain, possible_counts
 from ..invented.day import lay_out
 from ..invented.rates import day_ranks
+from ..invented.size import days_to_make
 from .estimate import Profile
 from .layout import Layout
 
@@ -24,7 +25,7 @@ def make_people(
     people: int, group: Profile, layout: Layout, plan: Plan, rng: np.random.Generator, progress: Progress
 ) -> Floats:
     """Rates by person, day and minute."""
-    days, minutes = int(plan.options["days"]), plan.domain.minutes
+    days, minutes = days_to_make(plan), plan.domain.minutes
     standing = (rng.permutation(people) + 0.5) / people  # evenly spaced, so that sampling adds no error of its own
     counts = _daily_counts(standing, group, layout, plan, rng)
     unrelated = _logit(rng.permutation(standing))
@@ -58,7 +59,7 @@ def _daily_counts(standing: Floats, group: Profile, layout: Layout, plan: Plan, 
     knots = layout.minute_knots
     reaches = np.r_[knots[0], (knots[:-1] + knots[1:]) / 2, knots[-1]]
     usual = np.interp(standing, np.cumsum(np.r_[0, group.minute_weights]), reaches)
-    variation = rng.gamma(DAY_TO_DAY_SHAPE, size=(len(standing), int(plan.options["days"])))
+    variation = rng.gamma(DAY_TO_DAY_SHAPE, size=(len(standing), days_to_make(plan)))
     counts = usual[:, None] * variation / variation.mean(axis=1, keepdims=True)
     for _ in range(8):  # a day that overflows passes its minutes on to the others
         counts = possible_counts(counts * group.mean_minutes / max(counts.mean(), 1e-9), plan)

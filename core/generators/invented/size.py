@@ -5,6 +5,8 @@ from ...errors import InputError
 from ..base import Plan
 from ..options import Option
 
+_WEEK = 7
+
 SIZE_OPTIONS = (
     Option(
         "people",
@@ -14,14 +16,31 @@ SIZE_OPTIONS = (
         0,
         limits.MAX_MADE_PERSON_DAYS,
     ),
-    Option("days", "Days to make for each", 7, "Unrelated to how many days the real people have.", 1, 90),
+    Option(
+        "days",
+        "Days to make for each",
+        0,
+        "0 makes a week, in which people miss days as real wearers do. Any other number gives everyone exactly that "
+        "many. Unrelated to how many days the real people have.",
+        0,
+        90,
+    ),
 )
+
+
+def days_to_make(plan: Plan) -> int:
+    """The most days that a new person has."""
+    return int(plan.options["days"]) or _WEEK
+
+
+def makes_every_day(plan: Plan) -> bool:
+    return bool(plan.options["days"])
 
 
 def check_size(plan: Plan) -> None:
     if plan.options["people"] > _most(plan):
         raise InputError(
-            f"{plan.options['people']:,} people with {plan.options['days']} days each exceed the limit of "
+            f"{plan.options['people']:,} people with {days_to_make(plan)} days each exceed the limit of "
             f"{limits.MAX_MADE_PERSON_DAYS:,} person-days. Ask for at most {_most(plan):,} people, or for fewer days."
         )
 
@@ -29,11 +48,11 @@ def check_size(plan: Plan) -> None:
 def people_to_make(noisy_count: float, plan: Plan) -> tuple[int, tuple[str, ...]]:
     """The number, and a note if the limit cut it."""
     wanted, most = int(plan.options["people"]) or max(round(noisy_count), 1), _most(plan)
-    note = (
-        f"Made {most:,} people, the most that fit with {plan.options['days']} days each. Ask for fewer days for more."
-    )
-    return min(wanted, most), (note,) * (wanted > most)
+    if wanted <= most:
+        return wanted, ()
+    note = f"Made {most:,} people, the most that fit with {days_to_make(plan)} days each. Ask for fewer days for more."
+    return most, (note,)
 
 
 def _most(plan: Plan) -> int:
-    return limits.MAX_MADE_PERSON_DAYS // int(plan.options["days"])
+    return limits.MAX_MADE_PERSON_DAYS // days_to_make(plan)

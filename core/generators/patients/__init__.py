@@ -3,8 +3,8 @@
 Privacy: pure ε-DP (δ = 0), by the K-norm mechanism; no accountant is needed.
 - Neighbours: one whole person, with all their days and facts, added or removed.
 - Measured: `questions.moments`, which states the sensitivity, and spends all of ε.
-- All else is post-processing of the estimates, the number of people included. The number of days is an option. No id,
-  date or wear time is measured.
+- All else is post-processing of the estimates, the number of people included. The number of days is an option. No id
+  or date is measured, and wear time only where it is a question.
 """
 
 from importlib import import_module
@@ -22,7 +22,7 @@ from ...questions.questions import Questions
 from ...questions.wording import precision_text
 from ...text import listed
 from ..base import Generator, Output, Plan, Progress, Rows
-from ..invented.size import SIZE_OPTIONS, check_size, people_to_make
+from ..invented.size import SIZE_OPTIONS, check_size, days_to_make, people_to_make
 from ..options import THRESHOLD
 
 
@@ -30,7 +30,7 @@ class Patients(Generator):
     name = "patients"
     label = "New people who answer your questions"
     summary = "Answers chosen questions with error bars, and makes new people who match. Its ε covers a whole person."
-    version = 1
+    version = 2
     units = (Unit.PERSON,)
     options = (*SIZE_OPTIONS, THRESHOLD)
     takes_questions = True
@@ -38,7 +38,7 @@ class Patients(Generator):
 
     def check(self, plan: Plan) -> None:
         check_size(plan)
-        if "day_variation" in _questions(plan).names and plan.options["days"] < 2:
+        if "day_variation" in _questions(plan).names and plan.options["days"] == 1:
             raise InputError("Day-to-day variation needs at least two days for each new person. Ask for more days.")
 
     def warm_up(self) -> None:
@@ -54,7 +54,7 @@ class Patients(Generator):
         return Output(rows=made, epsilon=plan.epsilon, notes=notes, estimates=tuple(estimates))
 
     def expected_seconds(self, plan: Plan, rows: int) -> float:
-        made = plan.options["people"] * plan.options["days"] * plan.domain.minutes or rows
+        made = plan.options["people"] * days_to_make(plan) * plan.domain.minutes or rows
         fitting = 0.15 * len(_questions(plan).measures) * len(_questions(plan).groups.cells) ** 0.5
         return fitting + rows * 1e-7 + min(made, limits.MAX_MADE_PERSON_DAYS * plan.domain.minutes) * 3e-7
 
@@ -78,7 +78,7 @@ class Patients(Generator):
             "Take figures and their intervals from the estimates. Intervals and tests computed on the synthetic people "
             "leave out the noise, so they are too narrow and find differences that are not there.",
             f"Minutes and episodes are those above {questions.threshold:g} bpm in the time that devices were worn, "
-            "not in 24 hours, although every synthetic day is complete.",
+            "not in 24 hours. Synthetic days have gaps in wear too.",
         ]
 
     def advice(self, plan: Plan, people: int) -> str | None:

@@ -1,136 +1,172 @@
-"""Made-up people with widely varied hearts and habits. Public: nothing here depends on any data.
+"""Made-up people with widely varied hearts and habits. Public: nothing here depends on the steward's data.
 
-A candidate is a row of traits, each standard normal among adults in general, and a few numbers a day that pick that
-day's details. A day is put together from windows on long, ready-made strips, which is what makes it cheap.
+A candidate is a row of scores, one for each trait of the model of a day, and the chance numbers that settle all else.
+So the same candidate always lives the same days.
 """
 
 from dataclasses import dataclass
-from functools import cache
+from functools import cached_property
 
 import numpy as np
-from scipy.special import expit, ndtr, ndtri
+from scipy.special import expit, logit, ndtri
 
 from ...arrays import Flags, Floats, Ints
 from ...data.clock import MINUTES_A_DAY
-from ...privacy.domain import Domain
+from ...data.days import VALID_DAY_MINUTES
+from .day_model import DayModel, Traits
+from .strips import LOOP, after, make_strips, window
 
-TRAITS = 19
-_DETAILS = 12
-_STRIP = 2**15
-_BOUTS_AN_HOUR = np.geomspace(0.5, 6, 7)
-_BOUT_MINUTES = np.geomspace(1.5, 24, 7)
+TRAITS = len(Traits._fields)
+_LOOPS = 11  # the strips on which a candidate has a place
+_CHANCES = 11  # numbers a day
+_LOWEST_BPM = 30
+_STRAINED_BPM = 150  # a heart rises half as readily beyond this
+_SITTING = 0.3  # standard deviations of exertion, at an activeness of 1
 
 
 @dataclass(frozen=True, eq=False)
 class Candidates:
-    traits: Floats  # by person and trait
-    details: Floats  # by person, day and detail; uniform
+    scores: Floats  # by person and trait; standard normal among adults in general
+    places: Ints  # by person and strip: where their first day begins
+    chances: Floats  # by person, day and use; uniform. One day more than they live, since a night spans two
 
     @classmethod
-    def of(cls, traits: Floats, days: int, rng: np.random.Generator) -> "Candidates":
-        return cls(traits, rng.uniform(1e-6, 1 - 1e-6, (len(traits), days, _DETAILS)))
+    def of(cls, scores: Floats, days: int, rng: np.random.Generator) -> "Candidates":
+        chances = rng.uniform(1e-6, 1 - 1e-6, (len(scores), days + 1, _CHANCES))
+        return cls(scores, rng.integers(LOOP, size=(len(scores), _LOOPS)), chances)
+
+    @property
+    def days(self) -> int:
+        return self.chances.shape[1] - 1
 
     def __len__(self) -> int:
-        return len(self.traits)
+        return len(self.scores)
 
     def __getitem__(self, chosen: Ints | slice) -> "Candidates":
-        return Candidates(self.traits[chosen], self.details[chosen])
+        return Candidates(self.scores[chosen], self.places[chosen], self.chances[chosen])
 
 
-def live(candidates: Candidates, domain: Domain) -> tuple[Floats, Flags]:
-    """The rate, and whether the person moves, by person, day and minute."""
-    trait, chance = iter(candidates.traits.T[:, :, None]), iter(np.moveaxis(candidates.details, 2, 0))
-    strips, minutes = _strips(), domain.minutes
+class Lives:
+    """Some candidates' valid days. Every table has a row for each such day, and a column for each minute."""
 
-    def times(usual: float, spread: float) -> Floats:
-        """A positive trait."""
-        return usual * np.exp(spread * next(trait))
+    def __init__(self, candidates: Candidates, model: DayModel, minutes: int, *, every_day: bool) -> None:
+        self._minutes, self._constants, self._strips = minutes, model.constants, make_strips(model.constants)
+        self.people = len(candidates)
+        attendance, *chances = np.moveaxis(candidates.chances, 2, 0)
+        odds = model.traits(candidates.scores).attendance_odds
+        self.person, self.day = np.nonzero(_attended(attendance[:, :-1], odds) | every_day)
+        self._own = own = model.traits(candidates.scores[self.person])
+        # Each day's windows follow on from the day before's, so nothing jumps at midnight.
+        self._places = iter((candidates.places[self.person].T + self.day * MINUTES_A_DAY) % LOOP)
 
-    def anywhere(length: int = _STRIP) -> Ints:
-        return (next(chance) * (length - MINUTES_A_DAY)).astype(np.int64)
+        # What belongs to a night has two rows: the night that ends on the day, and the one that begins on it.
+        wake, bed, night_off, off, on = (each[self.person, [self.day, self.day + 1]] for each in chances[:5])
+        self._chances = [each[self.person, self.day] for each in chances[5:]]
+        usual_wake = np.clip(own.wake, 180, 720) + np.array([[0], [MINUTES_A_DAY]])
+        self._wake = usual_wake + model.constants.wake_spread * np.clip(ndtri(wake), -2.5, 2.5)
+        self._bed = usual_wake - np.minimum(own.sleep, 660) + model.constants.bed_spread * ndtri(bed)
+        self._bed = np.minimum(self._bed, self._wake - 120)
 
-    def window(strip: np.ndarray, start: Ints) -> np.ndarray:
-        # What `sliding_window_view` gives, without its checks, which take longer than the copying.
-        return np.ndarray((len(strip) - minutes + 1, minutes), strip.dtype, strip, strides=2 * strip.strides)[start]
+        taken_off = logit(night_off) < np.log(own.night_off_odds)
+        self.worn = self._worn(
+            self._bed + model.constants.off_before_bed * np.log(off),
+            np.where(taken_off, self._wake - model.constants.on_after_waking * np.log(on), -np.inf),
+        )
+        self._awake = self._between_nights(self._strips.rising, self._strips.settling)
+        self._exertion, self._exercise = self._exerted(), self._exercised()
+        self.rates = self._rates()  # whole bpm, in the minutes not worn too
 
-    def after(strip: Floats, minute: Floats) -> Floats:
-        """0 until this minute of the day, then rising to 1."""
-        return window(strip, 2 * MINUTES_A_DAY - np.clip(minute, -MINUTES_A_DAY, 2 * MINUTES_A_DAY).astype(np.int64))
+    @cached_property
+    def moving(self) -> Flags:
+        exerted = self._exertion > _column(_SITTING - np.log(self._own.activeness * self._own.stepping))
+        return (exerted & (self._awake > 0.5)) | (self._exercise > 0.3)
 
-    def size(values: Floats) -> Floats:
-        return values[:, :, None].astype(np.float32)
+    def _worn(self, off: Floats, on: Floats) -> Flags:
+        minute = np.arange(self._minutes, dtype=np.float32)
+        worn = self._next(self._strips.breaks) > _column(self._own.breaks)
+        worn &= self._next(self._strips.dropouts) > _column(self._own.dropouts)
+        for night in range(2):
+            worn &= (minute < _column(off[night])) | (minute >= _column(on[night]))
+        # A day that would be too short to count is worn for long enough from waking on.
+        enough = min(VALID_DAY_MINUTES, self._minutes)
+        short = np.count_nonzero(worn, axis=1) < enough
+        first = _column(np.clip(self._wake[0, short], 0, self._minutes - enough).round())
+        worn[short] |= (first <= minute) & (minute < first + enough)
+        return worn
 
-    wake = 420 + 65 * next(trait) + 30 * ndtri(next(chance))
-    bed = wake + 985 + 45 * next(trait) + 35 * ndtri(next(chance))
-    awake = 1 - after(strips.settling, bed - MINUTES_A_DAY) + after(strips.rising, wake) - after(strips.settling, bed)
+    def _exerted(self) -> Floats:
+        """In standard deviations. Spells of all lengths add up, so bouts cluster on plateaus, with dips between."""
+        own, strips = self._own, self._strips
+        plateaus = own.irregularity * own.plateaus
+        exertion = self._next(strips.bouts)
+        exertion += self._next(strips.short_bouts, own.short_bouts)
+        exertion += self._next(strips.long_bouts, own.long_bouts)
+        exertion += self._next(strips.plateaus, plateaus)
+        exertion /= _column(np.sqrt(1 + own.short_bouts**2 + own.long_bouts**2 + plateaus**2))
+        return exertion
 
-    kind = _grade(next(trait), _BOUTS_AN_HOUR) * len(_BOUT_MINUTES) + _grade(next(trait), _BOUT_MINUTES)
-    bouts = kind * _STRIP + anywhere()
-    effort = window(strips.effort, bouts) * size(times(17, 0.3))
+    def _exercised(self) -> Floats:
+        """About 1 during a day's exercise."""
+        own, (happens, when, length, _, _) = self._own, self._chances
+        first, last = self._wake[0] + 20, np.minimum(self._bed[1], MINUTES_A_DAY) - 150
+        begin = first + (last - first) * expit(np.log(own.exercise_lateness) + ndtri(when))
+        begin[logit(happens) > np.log(own.exercise_odds)] = np.inf
+        end = begin + own.exercise_minutes * np.exp(0.4 * ndtri(length))
+        return self._after(self._strips.starting, begin) - self._after(self._strips.recovering, end)
 
-    begin = wake + 30 + (bed - wake - 150) * ndtr(next(trait) + 0.5 * ndtri(next(chance)))
-    end = begin + times(28, 0.5) * (0.6 + 0.8 * next(chance)) * (next(chance) < ndtr(0.8 * next(trait) - 0.3))
-    exercise = after(strips.rising, begin) - after(strips.rising, end)
+    def _rates(self) -> Floats:
+        own, strips, constants = self._own, self._strips, self._constants
+        *_, vigour, liveliness = own.irregularity * ndtri(self._chances)
+        sitting = _SITTING - np.log(own.activeness) - constants.activeness_spread * liveliness
+        effort = np.maximum(self._exertion - _column(sitting), 0)
+        effort /= 1 + effort / constants.effort_limit
+        sway, flutter = self._exertion * _column(own.sway), self._next(strips.flutter)
 
-    unrest = 0.4 + 0.6 * awake
-    rates = awake * (effort + size(times(9, 0.45))) + exercise * size(times(32, 0.3))
-    rates += unrest * window(strips.flutter, anywhere(len(strips.flutter))) * size(times(3.4, 0.25))
-    rates += unrest * window(strips.drift, anywhere(len(strips.drift))) * size(times(4, 0.3))
-    # Stress, caffeine or an arrhythmia: the rate rises although the person is still.
-    rates += window(strips.surges, anywhere(len(strips.surges))) * size(times(7, 0.6))
-    # Days differ in level. A person's own days are centred, so that a few of them show the person's true level.
-    today = ndtri(next(chance))
-    level = 38 + times(26, 0.26) + times(2.6, 0.5) * (today - today.mean(axis=1, keepdims=True))
-    clock = 2 * np.pi * np.arange(minutes, dtype=np.float32) / MINUTES_A_DAY
-    rates += size(level) + (size(2 * next(trait)) * np.cos(clock) + size(2 * next(trait) - 1) * np.sin(clock))
+        by_day = _column(own.lift) + sway + effort * _column(own.effort)
+        by_day += flutter * (1 + constants.flutter_with_effort * effort) * _column(own.flutter)
+        by_night = constants.night_sway * sway + flutter * _column(own.night_flutter)
+        by_night += self._next(strips.stirring, own.stirring)
+        rates = by_night + self._awake * (by_day - by_night)
 
-    # Slight efforts are movement for some people, and not for others.
-    moving = (window(strips.movement, bouts) * awake > size(0.45 * expit(1.5 * next(trait)) + 0.1)) | (exercise > 0.3)
-    return np.rint(rates, out=rates), moving
+        rise = _column(own.exercise_rise * np.exp(0.25 * vigour))
+        rates += self._exercise * rise * (1 + constants.exercise_unsteadiness * flutter)
+        rates += self._between_nights(strips.warming, strips.cooling) * _column(own.warming)
+        rates += self._around(9) * _column(own.morning) + self._around(20) * _column(own.evening)
+        rates += self._next(strips.surges, own.surges)
+        rates += self._next(strips.drift, own.irregularity * own.drift)
+        np.maximum(rates, constants.below_floor * rates, out=rates)
+        rates[:, 1:] -= np.diff(rates) * _column(own.blur / (1 + own.blur))
+        rates += self._next(strips.day_swing, own.irregularity * own.day_swing)
+        rates *= _column(own.response)
+        rates += _column(_LOWEST_BPM + own.floor)
+        return np.rint(np.minimum(rates, (rates + _STRAINED_BPM) / 2))
 
+    def _next(self, loop: Floats, size: Floats | None = None) -> Floats:
+        """Uses up one of each candidate's places."""
+        values = window(loop, next(self._places), self._minutes)
+        if size is not None:
+            values *= _column(size)
+        return values
 
-def _grade(trait: Floats, grades: Floats) -> Ints:
-    return np.clip(np.rint(trait + len(grades) // 2), 0, len(grades) - 1).astype(np.int64)
+    def _after(self, ramp: Floats, event: Floats) -> Floats:
+        return after(ramp, event, self._minutes)
 
+    def _between_nights(self, up: Floats, down: Floats) -> Floats:
+        """0 in the night, and 1 in the day."""
+        return 1 - self._after(down, self._bed[0]) + self._after(up, self._wake[0]) - self._after(down, self._bed[1])
 
-@dataclass(frozen=True, eq=False, kw_only=True)
-class _Strips:
-    rising: Floats
-    settling: Floats
-    movement: Floats  # bouts of differing intensity; one strip for each frequency and length, end to end
-    effort: Floats  # the heart's answer to them
-    surges: Floats
-    flutter: Floats
-    drift: Floats
-
-
-@cache
-def _strips() -> _Strips:
-    rng = np.random.default_rng(0)
-    since = np.maximum(np.arange(-2 * MINUTES_A_DAY, 2 * MINUTES_A_DAY + 1), 0)
-    movement = np.concatenate([_bouts(often, long, _STRIP, rng) for often in _BOUTS_AN_HOUR for long in _BOUT_MINUTES])
-    strips = {
-        "rising": -np.expm1(-since / 3),
-        "settling": -np.expm1(-since / 25),
-        "movement": movement,
-        "effort": 0.75 * _faded(movement, 1, norm=1) + 0.25 * _faded(movement, 12, norm=1),
-        "surges": _faded(_bouts(0.2, 6, 8 * _STRIP, rng), 1.5, norm=1),
-        # A heart has a floor, so both wander further upwards than downwards.
-        "flutter": _faded(rng.gamma(2, 0.5**0.5, 8 * _STRIP) - 2**0.5, 1, norm=2),
-        "drift": 2 * np.exp(0.45 * _faded(rng.standard_normal(8 * _STRIP), 45, norm=2)) - 2,
-    }
-    return _Strips(**{name: strip.astype(np.float32) for name, strip in strips.items()})
-
-
-def _bouts(an_hour: float, mean_minutes: float, length: int, rng: np.random.Generator) -> Floats:
-    """Pauses and bouts in turn. A bout's intensity is about 1."""
-    count = int(length * an_hour / 30)
-    spans = np.column_stack([rng.geometric(an_hour / 60, count), rng.geometric(1 / mean_minutes, count)])
-    intensity = np.column_stack([np.zeros(count), rng.gamma(4, 1 / 4, count)])
-    return np.repeat(intensity.ravel(), spans.ravel())[:length]
+    def _around(self, hour: int) -> Floats:
+        """1 at this hour, and half of that three hours from it."""
+        turn = 2 * np.pi * (np.arange(self._minutes, dtype=np.float32) - 60 * hour) / MINUTES_A_DAY
+        return ((1 + np.cos(turn)) / 2) ** 4
 
 
-def _faded(values: Floats, minutes: float, *, norm: int) -> Floats:
-    """Lets each value fade with this time constant. Norm 1 keeps the level, and norm 2 the variance of noise."""
-    weights = np.exp(-np.arange(round(5 * minutes)) / minutes)
-    return np.convolve(values, weights / np.linalg.norm(weights, norm))[: len(values)]
+def _attended(chances: Floats, odds: Floats) -> Flags:
+    """By person and day. Everyone has the first day, and the likeliest of the others, so that their days can differ."""
+    later = chances[:, 1:]
+    attended = (logit(later) < np.log(odds)[:, None]) | (later == later.min(axis=1, keepdims=True, initial=1))
+    return np.column_stack([np.ones(len(chances), bool), attended])
+
+
+def _column(values: Floats) -> Floats:
+    return values[:, None].astype(np.float32)

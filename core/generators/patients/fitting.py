@@ -12,16 +12,19 @@ import numpy as np
 from scipy.special import softmax
 
 from ...arrays import Floats, Ints
-from ...questions.estimates import Estimate, is_noise
+from ...questions.estimates import PEOPLE, Estimate, is_noise
 from ...questions.questions import Questions, pair_name
 from .candidates import TRAITS, Candidates
 
-_ROUNDS = 8
+_ROUNDS, _MOST_ROUNDS = 8, 16  # more than the first where there are more figures than that
 _STEP = 0.4  # how far a new candidate lies from the one that it is drawn near, in standard deviations of a trait
+_HASTE = 0.7  # of the way that the centre has just come
 _FEWEST_HEAVY = 0.15  # of a pool; where fewer would carry the weight, a round goes only part of the way
 _SPREAD_WEIGHT = 0.3  # against a mean
 _SWAPS = 4  # tried for each person
 _MOST_SWAPS = 3000
+_CLOSE = 0.01  # a column's mean miss that is as good as none
+_POLISHES = 3
 
 Measuring = Callable[[Candidates], Mapping[str, Floats]]
 
@@ -40,6 +43,11 @@ class Goal:
         told = {key for key, each in known.items() if not is_noise(each, self.questions)}
         columns, scores = [np.zeros(len(values[self.questions.names[0]]))], {}
         unbiased = (self.people - 1) / self.people
+        # Whoever lacks a measure misses none of its figures, so the fit would favour them. As few may lack it as the
+        # estimates allow.
+        for name in (name for name in self.questions.names if (name, "count") in known):
+            having = min(known[name, "count"].high / max(known[PEOPLE, "count"].value, 1), 1)
+            columns.append(_SPREAD_WEIGHT * (~np.isnan(values[name]) - having))
         for name in (name for name in self.questions.names if (name, "mean") in told):
             scores[name] = (values[name] - known[name, "mean"].value) / known[name, "sd"].value
             columns.append(scores[name])
@@ -51,68 +59,70 @@ class Goal:
                 columns.append(scores[first.name] * scores[second.name] - correlation * unbiased)
         return np.nan_to_num(np.column_stack(columns))
 
-    def plausibility(self, values: Mapping[str, Floats]) -> Floats:
-        """A logarithm. People beyond the bounds are avoided, so that plain figures from the file match clipped ones."""
-        beyond = np.zeros(len(values[self.questions.names[0]]))
-        for measure in self.questions.measures:
-            low, high = measure.bounds
-            beyond += np.nan_to_num(
-                np.abs(values[measure.name] - np.clip(values[measure.name], low, high)) / (high - low)
-            )
-        return -np.minimum(200 * beyond, 8 + 20 * beyond)
-
 
 def fit(goal: Goal, pool_size: int, days: int, measure: Measuring, rng: np.random.Generator) -> Candidates:
-    traits: Floats = rng.standard_normal((pool_size, TRAITS))
-    for rounds_left in reversed(range(_ROUNDS)):
-        if not rounds_left:
-            traits = np.resize(traits, (max(pool_size, 3 * goal.people), TRAITS))
-        pool = Candidates.of(traits, days, rng)
-        values = measure(pool)
-        misses, prior = goal.misses(values), goal.plausibility(values)
-        weights, reached = _reweighted(misses, prior)
-        if not rounds_left or (reached and 3 * goal.people <= 1 / (weights @ weights)):
+    scores: Floats = rng.standard_normal((pool_size, TRAITS))
+    last_size = max(pool_size, 3 * goal.people)  # to pick people from; the way there needs fewer
+    for done in range(1, _MOST_ROUNDS + 1):
+        pool = Candidates.of(scores, days, rng)
+        misses = goal.misses(measure(pool))
+        misses *= np.ptp(misses, axis=0) > 0  # no choice of candidates mends what all of them miss alike
+        weights, reached = _reweighted(misses)
+        rounds_left = min(max(_ROUNDS, misses.shape[1]), _MOST_ROUNDS) - done
+        if not rounds_left or (reached and 1.5 * goal.people <= 1 / (weights @ weights)):
             break
-        traits = _near(traits, weights, max(pool_size, 3 * goal.people) if reached else pool_size, rng)
-    return pool[_herded(misses, prior, weights, goal.people, rng)]
+        scores = _near(scores, weights, last_size if reached or rounds_left == 1 else pool_size, rng)
+    return pool[_herded(misses, weights, goal.people, rng)]
 
 
-def _reweighted(misses: Floats, prior: Floats) -> tuple[Floats, bool]:
+def _reweighted(misses: Floats) -> tuple[Floats, bool]:
     """Weights under which the misses cancel, and whether they do. By Newton's method on the dual, as slack shrinks."""
-    pull, weights = np.zeros(misses.shape[1]), softmax(prior)
+    pull, weights = np.zeros(misses.shape[1]), np.full(len(misses), 1 / len(misses))
     for slack in np.geomspace(100, 0.01, 25):
         mean = weights @ misses
         centred = misses - mean
         curvature = (centred.T * weights) @ centred + slack * np.eye(len(pull))
         pull -= np.linalg.solve(curvature, mean + slack * pull)
-        tried = softmax(prior + misses @ pull)
+        tried = softmax(misses @ pull)
         if 1 / (tried @ tried) < _FEWEST_HEAVY * len(misses):
             break
         weights = tried
     return weights, bool(np.abs(weights @ misses).max() < 0.03)
 
 
-def _near(traits: Floats, weights: Floats, size: int, rng: np.random.Generator) -> Floats:
-    """New traits around the heavy ones, with the same centre, so that the pool keeps its variety."""
-    centre = weights @ traits
-    parents = traits[rng.choice(len(traits), size, p=weights)]
-    return centre + np.sqrt(1 - _STEP**2) * (parents - centre) + _STEP * rng.standard_normal(parents.shape)
+def _near(scores: Floats, weights: Floats, size: int, rng: np.random.Generator) -> Floats:
+    """New scores around the heavy ones, so that the pool keeps its variety. Its centre moves on past theirs."""
+    centre = weights @ scores
+    parents = scores[rng.choice(len(scores), size, p=weights)]
+    ahead = centre + _HASTE * (centre - scores.mean(axis=0))
+    return ahead + np.sqrt(1 - _STEP**2) * (parents - centre) + _STEP * rng.standard_normal(parents.shape)
 
 
-def _herded(misses: Floats, prior: Floats, weights: Floats, people: int, rng: np.random.Generator) -> Ints:
-    """Different candidates, drawn by weight. Each is then swapped for whoever best cancels the others' misses."""
-    chosen = np.argsort(rng.gumbel(size=len(weights)) + np.log(weights + 1e-300))[::-1][:people].copy()
-    cost = (misses**2).sum(axis=1) - 2 * prior
-    taken = np.zeros(len(weights))
+def _herded(misses: Floats, weights: Floats, people: int, rng: np.random.Generator) -> Ints:
+    """Different candidates, drawn by weight, and then swapped until their misses cancel."""
+    drawn = np.argsort(rng.gumbel(size=len(weights)) + np.log(weights + 1e-300))[::-1][:people]
+    chosen = _swapped(misses, drawn)
+    # Least squares spreads an impossible figure's miss over the others. Easing what stays missed leaves it there.
+    for _ in range(_POLISHES):
+        left = np.abs(misses[chosen].mean(axis=0))
+        chosen = _swapped(misses / np.sqrt(np.maximum(left / _CLOSE, 1)), chosen)
+    return chosen
+
+
+def _swapped(misses: Floats, first_choice: Ints) -> Ints:
+    """Swaps each in turn for whoever best cancels the others' misses."""
+    chosen, people = first_choice.copy(), len(first_choice)
+    cost = (misses**2).sum(axis=1)
+    taken = np.zeros(len(misses))
     taken[chosen] = np.inf
     total = misses[chosen].sum(axis=0)
     for swap in range(min(_SWAPS * people, _MOST_SWAPS)):
-        if np.abs(total).max() < 0.01 * people:
+        if np.abs(total).max() < _CLOSE * people:
             break
         slot = swap % people
         total -= misses[chosen[slot]]
         taken[chosen[slot]] = 0
-        chosen[slot] = np.argmin(2 * misses @ total + cost + taken)
+        chosen[slot] = np.argmin(2 * (misses @ total) + cost + taken)
         taken[chosen[slot]] = np.inf
         total += misses[chosen[slot]]
     return chosen

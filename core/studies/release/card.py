@@ -129,8 +129,9 @@ def _warnings(questions: Questions) -> list[str]:
         "the noise: they are too narrow, and find differences that are not there.",
         f"All else is invented by a fixed model: {''.join(f'{each}, ' for each in invented)}single days, times of day "
         "that are not among the estimates, and how two measures relate unless their correlation is.",
-        f"Tachycardia is a rate above {questions.threshold:g} bpm in the time that a device was worn, although every "
-        "invented day is complete." + " The data cannot tell it from exercise." * (not questions.needs_activity),
+        f"Tachycardia is a rate above {questions.threshold:g} bpm in the time that a device was worn. Invented days "
+        "have gaps in wear too."
+        + ("" if questions.needs_activity else " The data cannot tell tachycardia from exercise."),
         "Never use it for a diagnosis or a decision about a person, and never join it to other tables.",
     ]
 

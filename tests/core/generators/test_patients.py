@@ -58,7 +58,7 @@ def test_the_file_matches_its_estimates_and_moves_like_a_heart():
     found = measure_people(people)
     for name in EIGHT.split(","):
         assert found.mean(name) == pytest.approx(told[name, "mean"], abs=0.1 * told[name, "sd"]), name
-        assert np.std(found[name], ddof=1) == pytest.approx(told[name, "sd"], rel=0.15), name
+        assert np.nanstd(found[name], ddof=1) == pytest.approx(told[name, "sd"], rel=0.15), name
     correlation = np.corrcoef(found["minutes"], found["resting_rate"])[0, 1]
     assert correlation == pytest.approx(told["minutes:resting_rate", "correlation"], abs=0.1)
     assert score_groups(day_curves(GROUP), people, Scoring()).realism.realistic
@@ -75,7 +75,7 @@ def test_what_was_not_asked_for_is_named_as_invented_and_stays_plausible():
 
 def test_each_group_gets_its_own_people():
     faster = replace(GROUP, rate=GROUP.rate + 10 * (GROUP.person % 2))
-    result = made(100, faster, keep="mean_rate", groups="Ward=A,B,C")
+    result = made(100, faster, keep="mean_rate", bounds="mean_rate:50:120", groups="Ward=A,B,C")
     for ward in "AB":
         own = result.readings.only(name for name, facts in result.readings.about.items() if facts == {"Ward": ward})
         assert len(own.ids) == 30
@@ -171,6 +171,6 @@ def test_a_python_table_carries_facts_and_activity():
         options={"keep": "active_minutes", "groups": "Ward=A,B", "days": 1},
     )
     assert {own["Ward"] for own in table.attrs["about"].values()} == {"A", "B"}
-    assert table["Active"].mean() * 1440 == pytest.approx(
+    assert table["Active"].sum() / len(table.attrs["about"]) == pytest.approx(
         measure_people(day_curves(GROUP)).mean("active_minutes"), rel=0.1
     )

@@ -3,7 +3,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from core.data.activity import ACTIVE, AT_REST, STILL, activity_of, unbroken_activity
+from core.data.activity import ACTIVE, AT_REST, STILL, activity_of
 from core.data.curves import Curve
 from core.measures.people import measure_curves
 from core.measures.registry import MEASURES
@@ -38,6 +38,7 @@ def test_every_measure_of_a_known_day():
             "morning_rate": 75 + 450 / 360 - mean,
             "afternoon_rate": 75 + 1100 / 360 - mean,
             "evening_rate": 75 - mean,
+            "wear_minutes": 1440,
             "rest_minutes": 20,
             "active_minutes": 10,
             "still_rate": (350 * 45 + 1040 * 75 + 2600) / 1410,
@@ -48,6 +49,7 @@ def test_every_measure_of_a_known_day():
 def test_days_count_equally_and_their_deviation_is_the_sample_one():
     found = measure_curves([[Curve(MINUTE, np.full(1440, 60.0)), Curve(MINUTE[:9], np.full(9, 80.0))]], 100, MEASURES)
     assert (found["mean_rate"][0], found["day_variation"][0]) == pytest.approx((70, 200**0.5))
+    assert found["wear_minutes"][0] == (1440 + 9) / 2
 
 
 def test_only_measures_that_say_so_are_ever_undefined():
@@ -80,4 +82,3 @@ def test_rest_takes_eleven_minutes_that_are_known_to_be_still(moving):
     ]
     flags = np.array([moving[minute] for minute in minutes])
     assert activity_of(np.array(minutes), flags).tolist() == slow
-    assert unbroken_activity(flags[None])[0].tolist() == activity_of(np.arange(len(flags)), flags).tolist()

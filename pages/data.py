@@ -1,6 +1,6 @@
 """Data: bring the readings and a table of people, and choose the people and days."""
 
-from ui.data.following import finish_import
+from ui.data.import_steps import finish_import
 from ui.data.view import show_data
 from ui.shell.guard import page
 

@@ -74,12 +74,12 @@ def _label(setting: Setting, *, chosen: bool) -> str:
 
 def _lesson(found: list[Attacked]) -> str:
     opening = "If TP measured protection, the points would fall from the upper left to the lower right."
-    misled = [
+    misleading = [
         each for each in found if (each.report.tp or 0) >= UNRELATED_DAY_TP and each.report["routine"].beats_chance
     ]
-    if not misled:
+    if not misleading:
         return f"{opening} No setting here has both a high TP and a routine that is shown to give people away."
-    worst = max(misled, key=lambda each: each.report["routine"].success)
+    worst = max(misleading, key=lambda each: each.report["routine"].success)
     return (
         f"{opening} **Here it misleads:** {worst.label} scores TP {worst.report.tp:.2f}, yet people are picked out "
         f"{times_in(worst.report['routine'].success)}. TP rewards jitter, and jitter leaves the routine in place."

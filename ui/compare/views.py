@@ -17,9 +17,9 @@ from ..shell.session import Session
 from ..widgets.jobs import live
 from ..widgets.setting_controls import chosen_scoring
 from .advice import attack_button, show_advice
+from .analyses import setting_control, show_analyses
 from .chooser import comparison_menu, covers
 from .figures import draw_panels, figure_controls
-from .misled import setting_control, show_analyses
 from .needs import needs_inputs, stated_needs
 from .progress import show_progress
 

@@ -11,7 +11,7 @@ from ..shell.guard import messages
 from ..shell.session import Session, choose_dataset
 from ..widgets.data_controls import dataset_control
 from ..widgets.text import bullets, plain
-from .following import just_imported
+from .import_steps import just_imported
 
 
 def dataset_panel(session: Session) -> None:

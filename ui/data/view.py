@@ -12,7 +12,7 @@ from ..study.frame import go_on, steps_line
 from ..study.place import current_place
 from .adding import cohort_button, import_form
 from .dataset_panel import damaged_datasets, dataset_panel, import_outcome, import_report
-from .following import ask_what_is_open, cancel_unseen_import, show_import_error, show_progress
+from .import_steps import ask_what_is_open, cancel_unseen_import, show_import_error, show_progress
 from .people import edit_groups, groups_panel
 from .wear_panel import selection_panel, wear_panel
 

@@ -62,10 +62,10 @@ class Desk:
         """What a proposal or a charge was made from. Presenter mode names no real dataset."""
         return facts.label(named=facts.simulated or not self.session.presenting)
 
-    def affords(self, people: Collection[str], cost: Cost, way_on: str) -> bool:
+    def affords(self, people: Collection[str], cost: Cost, advice: str) -> bool:
         """Where the budget would refuse, the page says so calmly: nothing has been asked for yet."""
         if reason := shortfall(self.history, people, cost):
-            st.info(f"{plain(reason)} {way_on}", icon=":material/payments:")
+            st.info(f"{plain(reason)} {advice}", icon=":material/payments:")
         return not reason
 
     def said(self, message: str) -> str:

@@ -9,8 +9,8 @@ import streamlit as st
 from ..shell import choices
 from ..shell.guard import page
 from ..shell.navigation import STEPS, go_to, page_title
+from .action_status import show_action
 from .data_choice import follow_study_data, switch_study
-from .following import show_action
 from .place import NEW, Place, choose_study, current_place
 
 _MISSING = {

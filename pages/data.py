@@ -5,5 +5,5 @@ from ui.data.view import show_data
 from ui.shell.guard import page
 
 with page("Data", uses_data=False) as session:
-    finish_import()
+    finish_import(session)
     show_data(session)

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from contextlib import AbstractContextManager, suppress
 from dataclasses import asdict, astuple, dataclass
 from functools import cached_property, lru_cache
-from itertools import accumulate
+from itertools import accumulate, chain, count
 from pathlib import Path
 
 from filelock import FileLock, Timeout
@@ -191,9 +191,17 @@ class Datasets:
                 found.append(Damaged(folder.name, str(error)))
         return found
 
+    def free_name(self, name: str) -> str:
+        """The name, with a number if another dataset has it."""
+        taken, stem = {each.name.casefold() for each in self.all()}, name.strip()[: DATASET_NAME_LENGTH - 6]
+        names = chain([name.strip()[:DATASET_NAME_LENGTH]], (f"{stem} ({number})" for number in count(2)))
+        return next(each for each in names if each.casefold() not in taken)
+
     def rename(self, content_hash: str, name: str) -> None:
         if not 0 < len(name.strip()) <= DATASET_NAME_LENGTH:
             raise InputError(f"A dataset's name needs 1 to {DATASET_NAME_LENGTH} characters.")
+        if any(each.name.casefold() == name.strip().casefold() and each.hash != content_hash for each in self.all()):
+            raise InputError(f"Another dataset is called '{name.strip()}'. Choose another name.")
         path = self.get(content_hash).folder / _DESCRIPTION
         write_json(path, json.loads(path.read_bytes()) | {"name": name.strip()})
 

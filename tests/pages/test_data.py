@@ -9,10 +9,12 @@ from core.data.curves import single_day_curves
 from core.data.datasets import Datasets
 from core.data.days import DaySummary
 from core.data.readings import Readings
+from core.errors import InputError
 from core.studies.withdrawal.withdrawing import withdraw
 from tests.support.exports import DEVICES, as_bytes, load_all, zipped
 from tests.support.pages import run_until, text_of
 from tests.support.studies import IDS, as_csv, group, new_study, release, timeblind
+from ui.shell import importing
 
 TABLE = "participant,time,hr\n" + "".join(
     f"{name},2024-01-{day} 10:00:05,{rate}\n"
@@ -34,6 +36,10 @@ def upload(app, files):
 
 def control(widgets, label):
     return next(widget for widget in widgets if widget.label == label)
+
+
+def import_of(app):
+    return importing._JOBS[app.session_state["choices"]["loading"]]
 
 
 def real(workspace):
@@ -89,7 +95,7 @@ def test_a_long_import_shows_progress_and_can_be_cancelled(open_page, workspace,
     read_files, go_on = import_job.read_files, threading.Event()
     monkeypatch.setattr(import_job, "read_files", lambda *arguments: go_on.wait(60) and read_files(*arguments))
     app = upload(open_page("data"), {"a.csv": TABLE})
-    job = app.session_state["import_job"]
+    job = import_of(app)
     assert app.get("progress")
     press(app, "Cancel")
     go_on.set()
@@ -130,6 +136,27 @@ def test_files_are_shown_with_their_people_before_anything_is_stored(open_page, 
     assert load_all(files, file_people=corrected).readings.ids == ("anna",)
 
 
+def test_an_unfinished_import_keeps_its_corrections_through_a_reload_and_doubts_a_change_of_case(open_page, workspace):
+    files = {"ward.zip": zipped(dict.fromkeys(["sup.csv", "indoor.csv"], DEVICES["zepp"]))}
+    job = import_of(run_until(upload(open_page("data"), files), "2 files of 2 people"))
+    job.corrected_people = dict(zip(job.file_people, ("anna", "Anna"), strict=True))
+    app = open_page("data", loading=job.id)
+    assert "differ only in case or leading zeros: anna and Anna" in text_of(app)
+    assert control(app.button, "Continue").disabled
+    job.corrected_people = dict.fromkeys(job.file_people, "anna")
+    run_until(press(open_page("data", loading=job.id), "Continue"), "of 1 person")
+    assert real(workspace)[0].people == ("anna",)
+    assert "This tab's import is over" in text_of(app.run())
+
+
+def test_no_two_datasets_get_one_name(open_page, workspace):
+    for table in (TABLE, TABLE.replace("70", "75")):
+        run_until(upload(open_page("data"), {"a.csv": table}), "Read 3 readings")
+    assert [each.name for each in real(workspace)] == ["a.csv", "a.csv (2)"]
+    with pytest.raises(InputError, match="Another dataset is called"):
+        Datasets(workspace).rename(real(workspace)[1].hash, "A.csv")
+
+
 def test_another_page_waits_for_the_import_and_then_uses_it(open_page, workspace, monkeypatch):
     from ui.data import import_job
 
@@ -138,7 +165,7 @@ def test_another_page_waits_for_the_import_and_then_uses_it(open_page, workspace
     app = upload(open_page("data"), {"a.csv": TABLE})
     assert "still loading" in text_of(app.switch_page("pages/release.py").run())
     go_on.set()
-    app.session_state["import_job"].wait(60)
+    import_of(app).wait(60)
     assert "still loading" not in text_of(app.run())
     assert app.session_state["choices"]["data"] == real(workspace)[0].hash[:12]
 

@@ -14,7 +14,7 @@ from core.data.sample import add_cohort
 from core.errors import InputError
 from core.importing.importer import ReadOptions, Upload
 
-from ..shell.importing import JOB
+from ..shell.importing import keep_import
 from ..shell.session import Session, choose_dataset
 from ..shell.streamlit_internals import free_uploads
 from .import_job import ImportJob
@@ -97,7 +97,8 @@ def _name(inputs: Sequence[Path | Upload]) -> str:
 
 
 def start_import(session: Session, inputs: Sequence[Path | Upload], name: str, options: ReadOptions) -> None:
-    job = st.session_state[JOB] = ImportJob(inputs, name, options, session.runs.workspace, session.user)
+    job = ImportJob(inputs, name, options, session.runs.workspace, session.user)
+    keep_import(job)
     job.wait(0.5)  # a small file needs no progress bar
     st.rerun()
 

@@ -52,10 +52,12 @@ def import_report(session: Session) -> None:
     if session.presenting or not notes:
         return
     doubts = sum(map(needs_attention, notes))
+    badge = f" :orange-badge[{doubts} to check]" if doubts else ""
     unread = bool(fresh) and any(note.startswith(NOT_READ) for note in notes)
-    with st.expander("What was read and dropped" + f" :orange-badge[{doubts} to check]" * (doubts > 0), unread):
+    with st.expander(f"What was read and dropped{badge}", unread):
         ranked = sorted(notes, key=needs_attention, reverse=True)
-        st.markdown(bullets(":orange[:material/warning:] " * needs_attention(note) + plain(note) for note in ranked))
+        signs = {True: ":orange[:material/warning:] ", False: ""}
+        st.markdown(bullets(signs[needs_attention(note)] + plain(note) for note in ranked))
         if choices := session.dataset.reading_choices:
             st.caption(f"Stored with the dataset, and part of any proposal: {plain(' '.join(choices))}")
 

@@ -2,6 +2,8 @@
 
 import logging
 import threading
+import time
+import uuid
 from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from pathlib import Path
@@ -27,7 +29,8 @@ class ImportJob:
         self, inputs: Sequence[Path | Upload], name: str, options: ReadOptions, workspace: Workspace, user: str | None
     ) -> None:
         self.inputs, self.name, self.options = inputs, name, options
-        self._workspace, self._user = workspace, user
+        self._workspace, self.user = workspace, user
+        self.id, self.started = uuid.uuid4().hex[:12], time.time()
         self.share, self.file = 0.0, ""
         self.dataset: Dataset | None = None
         self.already_there = False
@@ -35,6 +38,7 @@ class ImportJob:
         self.ambiguous: AmbiguityError | None = None
         self.needs_zone = False
         self.file_people: dict[str, str] = {}  # to be confirmed
+        self.corrected_people: dict[str, str] = {}  # those, as the steward has typed them so far
         self.withdrawn: dict[str, Returned] = {}  # to be left out
         self.error: PulseveilError | None = None
         self._imported: Imported | None = None
@@ -98,13 +102,13 @@ class ImportJob:
         self._imported = imported
         named = {file.place: file.person for file in imported.files if file.person}
         if len(named) > 1 and not (self.options.person_id or self.options.file_people):
-            self.file_people = named
+            self.file_people = self.corrected_people = named
         else:
             self._look_for_withdrawn()
 
     def _look_for_withdrawn(self) -> None:
         assert self._imported
-        self.withdrawn = find_withdrawn(Ledger(self._workspace, self._user), self._imported.readings)
+        self.withdrawn = find_withdrawn(Ledger(self._workspace, self.user), self._imported.readings)
         if not self.withdrawn:
             self._store({})
 
@@ -115,10 +119,10 @@ class ImportJob:
         if not left_out:
             datasets = Datasets(self._workspace)
             self.already_there = any(each.hash == imported.readings.content_hash for each in datasets.all())
-            self.notes, self.dataset = imported.notes, imported.store(datasets, self.name)
+            self.notes, self.dataset = imported.notes, imported.store(datasets, datasets.free_name(self.name))
             return
         source = LoadedData.imported(imported, self.name)
-        self.dataset = store_without_withdrawn(Ledger(self._workspace, self._user), source, left_out)
+        self.dataset = store_without_withdrawn(Ledger(self._workspace, self.user), source, left_out)
         if self.dataset is None:
             raise InputError("Everyone in these files has withdrawn, so nothing was stored. Load other files.")
         gone = counted(len(left_out), "person", "people")

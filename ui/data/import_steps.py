@@ -1,10 +1,15 @@
 """Following an import from its start to its report."""
 
+from collections import defaultdict
+from collections.abc import Iterable
 from dataclasses import replace
 
 import streamlit as st
 
-from ..shell.importing import ENDED, JOB, OUTCOME, import_progress
+from core.studies.identity.spelling import likeness
+from core.text import listed
+
+from ..shell.importing import ENDED, OUTCOME, current_import, forget_import, import_progress
 from ..shell.session import Session
 from ..widgets.text import plain
 from .adding import clear_form, drop_uploads, start_import
@@ -14,15 +19,15 @@ from .prompts import ask_people, ask_to_settle, ask_withdrawn, ask_zone
 _ERROR = "import_error"
 
 
-def finish_import() -> None:
+def finish_import(session: Session) -> None:
     """Act on an import that has ended with a dataset or an error. Call it before anything is drawn."""
-    job: ImportJob | None = st.session_state.get(JOB)
+    job = current_import(session.user)
     if job and not job.running and job.dataset:
         st.rerun()  # it ended just after the guard looked
     if st.session_state.pop(ENDED, False):
-        _forget()
+        _forget(session)
     elif job and not job.running and job.error:
-        del st.session_state[JOB]
+        forget_import(session.user)
         st.session_state[_ERROR] = str(job.error)
         drop_uploads()  # what was typed stays, to be corrected
 
@@ -40,33 +45,46 @@ def show_import_error() -> None:
 
 def ask_what_is_open(session: Session) -> bool:
     """Ask what the import needs to know. False if it needs nothing."""
-    job: ImportJob | None = st.session_state.get(JOB)
+    job = current_import(session.user)
     if job is None or not job.waiting:
         return False
     with st.container(border=True, width=860):
         if job.withdrawn:
             left_out = ask_withdrawn(job.withdrawn)
-            if _confirmed("Leave them out" if left_out else "Keep everyone", ready=True):
+            if _confirmed(session, "Leave them out" if left_out else "Keep everyone", ready=True):
                 job.leave_out(left_out)
                 _follow(job)
         elif job.file_people:
-            people = ask_people(job.file_people)
-            if _confirmed("Continue", ready=all(people.values())):
+            people = job.corrected_people = ask_people(job.corrected_people)
+            if _confirmed(session, "Continue", ready=_distinct(people.values()) and all(people.values())):
                 if people != job.file_people:
                     start_import(session, job.inputs, job.name, replace(job.options, file_people=tuple(people.items())))
                 job.confirm_people()
                 _follow(job)
         else:
             options = ask_to_settle(job.ambiguous, job.options) if job.ambiguous else ask_zone(job.options)
-            if _confirmed("Continue", ready=options is not None) and options:
+            if _confirmed(session, "Continue", ready=options is not None) and options:
                 start_import(session, job.inputs, job.name, options)
     return True
 
 
-def _confirmed(label: str, *, ready: bool) -> bool:
+def _distinct(ids: Iterable[str]) -> bool:
+    """Ids that differ only in case or in leading zeros are probably one person, who would get two budgets."""
+    spellings = defaultdict(list)
+    for name in dict.fromkeys(ids):
+        spellings[likeness(name)].append(name)
+    if not (alike := listed(" and ".join(names) for names in spellings.values() if len(names) > 1)):
+        return True
+    st.warning(
+        f"These ids differ only in case or leading zeros: {plain(alike)}. If it is one person, spell them alike."
+    )
+    return st.checkbox("They are different people", key=f"different_{hash(alike)}")
+
+
+def _confirmed(session: Session, label: str, *, ready: bool) -> bool:
     with st.container(horizontal=True):
         confirmed = st.button(label, type="primary", disabled=not ready)
-        _cancel_button()
+        _cancel_button(session)
     return confirmed
 
 
@@ -75,28 +93,27 @@ def _follow(job: ImportJob) -> None:
     st.rerun()
 
 
-def show_progress() -> bool:
+def show_progress(session: Session) -> bool:
     """False if no import is under way."""
-    if job := st.session_state.get(JOB):
+    if job := current_import(session.user):
         with st.container(border=True):
             import_progress(job, name_file=True)
-            _cancel_button()
+            _cancel_button(session)
     return job is not None
 
 
-def cancel_unseen_import() -> None:
+def cancel_unseen_import(session: Session) -> None:
     """In presenter mode the import's questions are hidden, yet the other pages wait for it."""
-    if st.session_state.get(JOB):
+    if current_import(session.user):
         st.caption("An import has not ended. Switch Presenter off to follow it, or cancel it.")
-        _cancel_button()
+        _cancel_button(session)
 
 
-def _cancel_button() -> None:
-    st.button("Cancel", icon=":material/close:", on_click=_forget, key="cancel_import")
+def _cancel_button(session: Session) -> None:
+    st.button("Cancel", icon=":material/close:", on_click=_forget, args=(session,), key="cancel_import")
 
 
-def _forget() -> None:
-    if job := st.session_state.pop(JOB, None):
-        job.cancel()
+def _forget(session: Session) -> None:
+    forget_import(session.user)
     st.session_state[_ERROR] = None
     clear_form()

@@ -13,7 +13,7 @@ from core.text import counted
 
 from ..widgets.text import plain
 
-_LAST_ZONE = "import_last_zone"
+_LAST_ZONE, _FIRST_TABLE = "import_last_zone", "import_first_table"
 _PREVIEW_COLUMNS = 30
 _FILES_ONE_BY_ONE = 200
 
@@ -69,7 +69,11 @@ def ask_people(proposed: Mapping[str, str]) -> dict[str, str]:
         shown = file if len(proposed) <= _FILES_ONE_BY_ONE else f"{file.rpartition('/')[0]}/…"
         rows.setdefault((shown, person), []).append(file)
     table = pd.DataFrame(list(rows), columns=["File", "Person"])
-    edited = st.data_editor(table, disabled=["File"], hide_index=True, key=f"people_{hash(tuple(rows))}")
+    # While the editor is on screen it holds the corrections itself, and a changed table would start it anew.
+    key = f"people_{hash(tuple(map(tuple, rows.values())))}"
+    if key not in st.session_state:
+        st.session_state[_FIRST_TABLE] = table
+    edited = st.data_editor(st.session_state[_FIRST_TABLE], disabled=["File"], hide_index=True, key=key)
     names = [name.strip() for name in edited["Person"].fillna("")]
     found = f"{counted(len(proposed), 'file')} of {counted(len(set(names)), 'person', 'people')}"
     st.caption(f"{found}. Nothing is stored yet." if all(names) else "Every file needs a person.")

@@ -27,8 +27,8 @@ def show_data(session: Session) -> None:
     with adding, messages(session):
         if session.presenting:
             st.info("Loading files is off in presenter mode, because file names and previews can name people.")
-            cancel_unseen_import()
-        elif not show_progress():
+            cancel_unseen_import(session)
+        elif not show_progress(session):
             show_import_error()
             import_form(session)
         cohort_button(session)

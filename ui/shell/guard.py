@@ -19,7 +19,7 @@ from ..widgets.text import plain
 from . import choices
 from .access import account_menu, require_access
 from .data_in_use import dataset_in_use, dataset_notice
-from .importing import adopt_import, wait_for_import
+from .importing import adopt_import, lost_import_notice, wait_for_import
 from .navigation import ensure_navigation
 from .presenter import follow_presenter_mode, presenter_switch
 from .session import Session
@@ -43,7 +43,7 @@ def page(title: str, *, uses_data: bool = True) -> Iterator[Session]:
     enter_page()
     user = require_access()
     choices.read_url()
-    adopt_import()
+    adopt_import(user)
     try:
         runs = _runs(Workspace.open())
         visitor = Visitor.of(runs.workspace, user)
@@ -63,8 +63,9 @@ def page(title: str, *, uses_data: bool = True) -> Iterator[Session]:
                 data_menu(session)
         presenter_switch(session)
         account_menu(user)
+    lost_import_notice(session)
     if title != "Data":
-        wait_for_import()
+        wait_for_import(session)
     if uses_data:
         dataset_notice()
         with suppress(PulseveilError):  # the data menu has said it

@@ -6,7 +6,7 @@ from ui.compare.views import show_comparison
 from ui.shell.guard import page
 
 with page("Compare") as session:
-    if comparison := chosen_comparison(session):
-        show_comparison(session, comparison)
+    if stored := chosen_comparison(session):
+        show_comparison(session, stored)
     else:
         setup_form(session)

@@ -117,7 +117,7 @@ def _minutes_layout(height: int) -> alt.Chart:
             alt.X("minutes:N", title="Tachycardia minutes a day", sort=None, axis=alt.Axis(labelAngle=0)),
             alt.Y("share:Q", title="People", axis=share_axis),
             alt.XOffset("source:N"),
-            alt.Color("source:N", scale=source_scale(), legend=None),
+            alt.Color("source:N", scale=source_scale(), title=None, legend=alt.Legend(orient="top", offset=4)),
             tooltip=tooltips(source="Data", minutes="Minutes a day", people="People"),
         )
         .properties(height=height)

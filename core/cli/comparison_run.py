@@ -7,6 +7,7 @@ from pathlib import Path
 from ..comparisons import store
 from ..comparisons.cluster import checked_address
 from ..comparisons.comparison import Comparison
+from ..comparisons.needs import usual_criteria
 from ..comparisons.recommendation import recommend
 from ..comparisons.running import complete
 from ..comparisons.scoring import Scorer
@@ -31,9 +32,9 @@ FORMAT_VERSION = 1  # of comparison.json
 
 
 def run(arguments: argparse.Namespace) -> None:
-    scoring, criteria = scoring_from(arguments), criteria_from(arguments, usual_tu=0.8)
-    runs = Runs(Workspace.open())
+    scoring, runs = scoring_from(arguments), Runs(Workspace.open())
     comparison = _prepared(arguments, runs)
+    criteria = criteria_from(arguments, usual_tu=usual_criteria(comparison.design).min_tu)
     failures = _see_through(comparison, runs, arguments)
     results = Scorer(runs, comparison).results(scoring)
     if not failures and not all(map(runs.cache.has, comparison.tasks)):  # scoring came upon damaged results

@@ -63,7 +63,7 @@ class Design:
     @property
     def title(self) -> str:
         sizes = [(len(self.generators), "generator"), (len(self.epsilons), "budget"), (self.runs, "run")]
-        return " × ".join(counted(*size) for size in sizes) + " + fine sweep" * bool(self.fine)
+        return " × ".join(counted(*size) for size in sizes) + (" + fine sweep" if self.fine else "")
 
     def to_json(self) -> dict[str, Any]:
         return {"settings": [setting.to_json() for setting in self.settings], "runs": self.runs, "fine": self.fine}
@@ -81,7 +81,7 @@ def generator_settings(
     for generator in map(find_generator, names):
         known = [
             *(each.name for each in (*generator.options, *BOUNDS)),
-            *[*QUESTION_OPTIONS] * generator.takes_questions,
+            *(QUESTION_OPTIONS if generator.takes_questions else ()),
         ]
         keys = {key: name for name in known for key in (name, f"{generator.name}.{name}") if key in options}
         unused -= set(keys)

@@ -1,6 +1,12 @@
-"""A design that starts from what is needed, and leaves out what is known beforehand not to meet it."""
+"""What a comparison is held to, and a design that starts from it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
 
 from .. import limits
+from ..evaluation.analyses import invented
 from ..evaluation.criteria import Criteria
 from ..evaluation.request import StudyRequest
 from ..generators.registry import GENERATORS
@@ -10,23 +16,37 @@ from .design import Design
 from .recommendation import FEWEST_RUNS
 
 _EPSILONS = (0.1, 0.3, 1, 3, 10)
-_ABOVE_THE_LEAST = (1, 1.25, 1.6, 2)  # the planner expects usual adults, so real ones may need more
+_STEPS = 6  # from the planner's ε to the largest
+USUAL_CRITERIA = Criteria(min_tu=0.8)
+
+
+@dataclass(frozen=True)
+class Needs:
+    unit: Unit
+    criteria: Criteria = USUAL_CRITERIA
+
+
+def usual_criteria(design: Design) -> Criteria:
+    """Where nobody states any. TU is no demand on a request that leaves tachycardia minutes out."""
+    return Criteria() if any("minutes" in invented(each) for each in design.settings) else USUAL_CRITERIA
 
 
 def design_for_request(request: StudyRequest, criteria: Criteria, least_epsilon: float | None) -> Design | None:
     """`least_epsilon` is the planner's, below which some question is not expected to be answered."""
-    if least_epsilon is None or least_epsilon > (most := _most(criteria)):
+    if least_epsilon is None or least_epsilon > (most := max(_EPSILONS[-1], criteria.max_epsilon or 0)):
         return None
-    epsilons = (min(float(f"{least_epsilon * factor:.2g}"), most) for factor in _ABOVE_THE_LEAST)
+    steps = (float(f"{each:.2g}") for each in np.geomspace(least_epsilon, most, _STEPS)[1:])
+    epsilons = (each for each in _with_limit([least_epsilon, *steps], criteria) if each >= least_epsilon)
     return Design.of([request.setting(1)], epsilons, 2 * FEWEST_RUNS)
 
 
 def design_for_unit(unit: Unit, criteria: Criteria) -> Design:
     """For a minute or a reading: the generators that could be released."""
     own = (each for each in GENERATORS.values() if unit in each.units and not (each.release_refusal or each.reference))
-    most = _most(criteria)
-    return Design.of([Setting.of(each, 1, unit=unit) for each in own], (min(e, most) for e in _EPSILONS), FEWEST_RUNS)
+    return Design.of([Setting.of(each, 1, unit=unit) for each in own], _with_limit(_EPSILONS, criteria), FEWEST_RUNS)
 
 
-def _most(criteria: Criteria) -> float:
-    return min(max(criteria.max_epsilon or limits.MAX_PLANNED_EPSILON, limits.MIN_EPSILON), limits.MAX_EPSILON)
+def _with_limit(epsilons: Sequence[float], criteria: Criteria) -> list[float]:
+    """Those above the limit stay: only they can show that the limit is what stands in the way."""
+    wanted = [*epsilons, criteria.max_epsilon] if criteria.max_epsilon else epsilons
+    return [min(max(each, limits.MIN_EPSILON), limits.MAX_EPSILON) for each in wanted]

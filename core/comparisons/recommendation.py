@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from ..arrays import Floats
+from ..evaluation.attacks.wording import summary
 from ..evaluation.criteria import CRITERIA, SHARE_OF_TRIALS, Criteria, Tested, Verdict
 from ..evaluation.outcomes import Outcome, describe, distinguishable
 from ..evaluation.request import StudyRequest
@@ -20,6 +21,7 @@ _OBSTACLES = {
     "unit": "no finished setting protects this unit",
     "epsilon": "ε too large",
     "utility": "not useful enough",
+    "untested": "a demand cannot be tested",
     "routine": "routine shows",
     "runs": f"fewer than {FEWEST_RUNS} runs",
     "attack": "attack success not ruled out",
@@ -68,8 +70,22 @@ class Recommendation:
         return [each.outcome for each in self.assessments if each.obstacles == ("unmeasured",)]
 
     @property
+    def risk(self) -> str:
+        """What attacks did to the recommended setting. It stands beside the headline, whatever the criteria ask."""
+        if not self.best:
+            return ""
+        report = self.best.outcome.attack
+        return summary(report) if report else "No attack on it has been measured."
+
+    @property
+    def withstood_attacks(self) -> bool:
+        """Whether the recommended setting was attacked, and no attack was shown to beat guessing."""
+        report = self.best.outcome.attack if self.best else None
+        return report is not None and not any(each.beats_chance for each in report.attacks)
+
+    @property
     def sentences(self) -> list[str]:
-        return [self.headline, self.why, *self.notes, *filter(None, [self.unit.warning])]
+        return list(filter(None, [self.headline, self.risk, self.why, *self.notes, self.unit.warning]))
 
     def standings(self) -> list[dict[str, str]]:
         """A table with a row for each setting."""
@@ -101,16 +117,22 @@ def assess(outcome: Outcome, criteria: Criteria, request: StudyRequest | None = 
     epsilon = setting.generator.full_range_epsilon(setting.plan(people=0))
     if setting.questions:  # it is judged on the measures that it keeps
         least = 1.0 if criteria.min_answered is None else criteria.min_answered
-        criteria = replace(criteria, min_answered=least, min_tu=criteria.min_tu if outcome.keeps_minutes else None)
+        criteria = replace(criteria, min_answered=least)
     verdicts = criteria.judge(Tested(setting.unit, epsilon, scores, outcome.attack_ceiling))
-    missed = {CRITERIA[each.name].obstacle: each.met for each in verdicts if not each.met}
-    obstacles = [
-        *["release"] * bool(setting.generator.release_refusal),
-        *("unmeasured" if name == "attack" and met is None else name for name, met in missed.items()),
-        *["runs"] * (len(scores) < FEWEST_RUNS),
-    ]
+    obstacles = ["release"] if setting.generator.release_refusal else []
+    obstacles += dict.fromkeys(_obstacle(each) for each in verdicts if not each.met)
+    if len(scores) < FEWEST_RUNS:
+        obstacles.append("runs")
     tu = np.array([(each.tu if criteria.min_worst_tu is None else each.worst_tu) or 0 for each in scores], float)
     return Assessment(outcome, tu, verdicts, tuple(obstacles))
+
+
+def _obstacle(verdict: Verdict) -> str:
+    """A demand that was not tested is not met."""
+    obstacle = CRITERIA[verdict.name].obstacle
+    if verdict.met is None:
+        return "unmeasured" if obstacle == "attack" else "untested"
+    return obstacle
 
 
 def recommend(
@@ -146,7 +168,7 @@ def _within_unit(
         notes.append(f"{smallest.name} meets the criteria too, but gives recipients no error bars.")
     if second:
         alike = not distinguishable(best.tu, second.tu)
-        tied, luck = alike and best.epsilon == second.epsilon, ", which may be luck" * alike
+        tied, luck = alike and best.epsilon == second.epsilon, ", which may be luck" if alike else ""
         notes.append(
             f"Runner-up: {second.name}, with mean TU {second.tu.mean():.2f} against {best.tu.mean():.2f}{luck}."
         )
@@ -154,10 +176,8 @@ def _within_unit(
         notes.append("A smaller ε meets the other criteria, but its attack has not been measured.")
     if best.epsilon == candidates[0].epsilon:
         notes.append("No smaller ε was tried, so one may do as well.")
-    attack = _attack(best.outcome)
-    attack = f"The strongest attack succeeded {attack}." if attack else "No attack on it has been measured."
     among = "Of those with error bars, it" if smallest.epsilon < best.epsilon else "It"
-    why = " ".join([f"{among} has the smallest ε that meets the criteria.", *_told(best.verdicts), attack])
+    why = " ".join([f"{among} has the smallest ε that meets the criteria.", *_told(best.verdicts)])
     headline = f"Use {best.name}."
     return replace(advice, best=best, runner_up=second, tied=tied, headline=headline, why=why, notes=tuple(notes))
 
@@ -168,13 +188,27 @@ def _closest(candidates: Sequence[Assessment]) -> tuple[tuple[str, ...], str]:
     def distance(each: Assessment) -> tuple[float, ...]:
         utility = 1 - each.tu.mean() if "utility" in each.obstacles else 0
         attack = (each.outcome.attack_ceiling or 0) if "attack" in each.obstacles else 0
-        return len(set(each.obstacles) - _PENDING), utility, attack, len(each.obstacles), each.epsilon
+        return (
+            len(set(each.obstacles) - _PENDING),
+            "untested" in each.obstacles,
+            utility,
+            attack,
+            len(each.obstacles),
+            each.epsilon,
+        )
 
     closest = min(candidates, key=distance)
+    if closest.obstacles == ("epsilon",):
+        return closest.obstacles, f"{closest.name} meets all the rest, and no smaller ε that was tried does."
     said = [f"{closest.name} comes closest.", *_told([each for each in closest.verdicts if each.met is False])]
+    if "untested" in closest.obstacles:
+        untested = (each for each in closest.verdicts if _obstacle(each) == "untested")
+        said += [f"It does not keep what this rests on: {each.sentence}." for each in untested]
     if "utility" in closest.obstacles:
         advice = closest.outcome.setting.advice(len(closest.outcome.raw.ids))
         said += [f"It takes {SHARE_OF_TRIALS:.0%} of trials.", *filter(None, [advice])]
+        if closest.epsilon == max(each.epsilon for each in candidates):
+            said.append("No larger ε was tried.")
     return closest.obstacles, " ".join(said)
 
 

@@ -8,9 +8,12 @@ from pathlib import Path
 
 from ..data.datasets import Dataset
 from ..errors import InputError
+from ..evaluation.criteria import Criteria
+from ..privacy.units import Unit
 from ..runs.service import Runs
 from ..workspace import write_json
 from .comparison import Comparison
+from .needs import Needs, usual_criteria
 
 FORMAT_VERSION = 1
 
@@ -18,19 +21,25 @@ FORMAT_VERSION = 1
 @dataclass(frozen=True)
 class Stored:
     comparison: Comparison
+    needs: Needs
     saved: float
 
 
-def save(comparison: Comparison) -> Comparison:
-    """Returns it as stored: with the attacks that were asked for earlier, whose jobs would otherwise end."""
+def save(comparison: Comparison, needs: Needs | None = None) -> Comparison:
+    """Returns it as stored: with the attacks that were asked for earlier, whose jobs would otherwise end.
+
+    Without `needs`, it keeps those that it has.
+    """
     path = _path(comparison)
     if earlier := _read(comparison.dataset, path):
         comparison = replace(comparison, attacked=comparison.attacked | earlier.comparison.attacked)
+    needs = needs or (earlier.needs if earlier else _usual_needs(comparison))
     try:
         path.parent.mkdir(exist_ok=True)
     except FileNotFoundError:
         raise InputError("That dataset has just been deleted. Load it again on the Data page.") from None
-    write_json(path, {"format": FORMAT_VERSION, **comparison.to_json()})
+    stated = {"unit": needs.unit.value, "criteria": needs.criteria.to_json()}
+    write_json(path, {"format": FORMAT_VERSION, "needs": stated, **comparison.to_json()})
     return comparison
 
 
@@ -54,6 +63,13 @@ def remove(comparison: Comparison, runs: Runs) -> None:
             path.unlink(missing_ok=True)
 
 
+def _usual_needs(comparison: Comparison) -> Needs:
+    """For one that states none: the largest unit in it."""
+    return Needs(
+        max((each.unit for each in comparison.design.settings), key=list(Unit).index), usual_criteria(comparison.design)
+    )
+
+
 def _folder(dataset: Dataset) -> Path:
     return dataset.folder / "comparisons"
 
@@ -64,14 +80,17 @@ def _path(comparison: Comparison) -> Path:
 
 def _read(dataset: Dataset, path: Path) -> Stored | None:
     """None for one that is gone, damaged or from a newer version. Its runs are still in the cache."""
-    with suppress(OSError, ValueError, LookupError, TypeError, InputError):
-        if comparison := _parsed(dataset, path.read_bytes()):
-            return Stored(comparison, path.stat().st_mtime)
+    with suppress(OSError, ValueError, LookupError, TypeError, AttributeError, InputError):
+        value = json.loads(path.read_bytes())
+        stated = value.pop("needs", None)
+        if comparison := _parsed(dataset, json.dumps(value)):
+            needs = Needs(Unit(stated["unit"]), Criteria(**stated["criteria"])) if stated else _usual_needs(comparison)
+            return Stored(comparison, needs, path.stat().st_mtime)
     return None
 
 
 @lru_cache(maxsize=32)
-def _parsed(dataset: Dataset, text: bytes) -> Comparison | None:
+def _parsed(dataset: Dataset, text: str) -> Comparison | None:
     """Cached, so that the keys of a comparison's many jobs are worked out once and not at every redraw."""
     value = json.loads(text)
     return Comparison.from_json(dataset, value) if value["format"] <= FORMAT_VERSION else None

@@ -20,7 +20,8 @@ def test_a_comparison_goes_on_after_a_restart_and_a_click_opens_its_run(tab, hom
 
     with running_app(home, env={"PULSEVEIL_WORKERS": "1"}) as app:
         tab.open(
-            f"{app.url}/compare?data={comparison.dataset.hash[:12]}&figure=TU+against+continuous+ε&individual={code}"
+            f"{app.url}/compare?data={comparison.dataset.hash[:12]}&comparison={comparison.key}"
+            f"&figure=TU+against+continuous+ε&individual={code}"
         )
         expect(tab.page.get_by_role("heading", name="Use Time-blind at ε")).to_be_visible()
         expect(tab.page.get_by_text("Provisional")).to_have_count(0)

@@ -28,6 +28,7 @@ from core.studies.withdrawal.withdrawing import withdraw
 from core.workspace import Workspace
 from tests.pages.test_compare import finished
 from tests.support.browser import wait_until
+from tests.support.comparisons import small_comparison
 from tests.support.pages import run_until, text_of
 from tests.support.studies import IDS, approved, chosen, group, new_study, release, renamed, spent, timeblind
 from ui.shell.navigation import PAGES, ROOT
@@ -329,13 +330,11 @@ def test_an_approval_is_corrected_on_the_page(open_page, ledger):
 
 def test_a_setting_from_compare_opens_the_setting_in_a_study_that_has_released(open_page, ledger):
     release(ledger, new_study(ledger, epsilon=9), timeblind())
-    data = finished(Runs(ledger.workspace), generators=["timeblind"], epsilons=[5], repeats=5)
-    app = run_until(open_page("compare", data=data), "Use Time-blind at ε = 5")
-    named(app.number_input, "Least usefulness").set_value(0.7).run()
-    named(run_until(app, "Use Time-blind at ε = 5").button, "Propose it").click().run()
+    link = finished(Runs(ledger.workspace), generators=["timeblind"], epsilons=[5], repeats=5)
+    use_dataset(ledger, find_study(ledger, "trial"), small_comparison(Runs(ledger.workspace)).dataset)
+    app = run_until(open_page("compare", **link), "Use Time-blind at ε = 5")
+    named(app.button, "Propose it").click().run()
     assert [app.session_state["choices"][name] for name in ("own_setting", "epsilon")] == ["1", "5"]
-    named(open_page("setting", criteria=app.session_state["choices"]["criteria"]).button, "Make them").click().run()
-    assert find_study(ledger, "trial").terms.criteria == Criteria(min_tu=0.7, max_epsilon=10)
 
 
 def test_every_page_opens_on_the_studies_of_the_first_version(open_page, home):

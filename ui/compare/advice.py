@@ -29,21 +29,24 @@ def show_advice(
     session: Session, comparison: Comparison, results: Results, advice: Recommendation, *, running: bool
 ) -> None:
     with st.container(border=True, gap="xsmall"):
-        mark = ":green[:material/check_circle:]" if advice.best else ":orange[:material/block:]"
+        mark = ":green[:material/check_circle:]" if advice.withstood_attacks else ":orange[:material/warning:]"
         provisional = " :orange-badge[Provisional: runs are still coming in]" if running else ""
         st.markdown(f"#### {mark} {plain(advice.headline)}{provisional}", anchors=False)
-        lead, _, reasons = advice.why.partition(". ")
-        st.markdown(plain(f"{lead}."))
+        if advice.best:
+            st.markdown(plain(advice.risk) if advice.withstood_attacks else f":orange[**{plain(advice.risk)}**]")
+        else:
+            st.markdown(plain(" ".join([advice.why, *advice.notes])))
         if warning := advice.unit.warning:
-            st.markdown(f":orange[:material/warning:] {warning}")
+            st.markdown(warning)
         with st.container(horizontal=True):
             for page, label in _NEXT.items():
                 if advice.best and st.button(label, type="primary" if page == "setting" else "secondary"):
                     carry(advice.criteria)
                     open_page(page, session, comparison, advice.best.outcome.setting)
             attack_button(session, comparison, [outcome.setting for outcome in advice.worth_attacking])
-    with st.expander("Why"):
-        st.markdown(plain(" ".join([reasons, *advice.notes])))
+    if advice.best:
+        with st.expander("Why"):
+            st.markdown(plain(" ".join([advice.why, *advice.notes])))
     if rows := advice.standings():
         with st.expander(f"All settings with ε per {advice.unit}"):
             st.table(pd.DataFrame(rows).map(plain), border="horizontal", hide_index=True)

@@ -17,7 +17,7 @@ from ..widgets.text import plain
 def setting_control(comparison: Comparison, recommended: Setting | None) -> Setting:
     settings = {f"{each.generator.name}-{each.epsilon:g}": each for each in comparison.design.settings}
     usual = next((key for key, setting in settings.items() if setting == recommended), next(iter(settings)))
-    labels = {key: describe(each) + " (recommended)" * (each == recommended) for key, each in settings.items()}
+    labels = {key: describe(each) + (" (recommended)" if each == recommended else "") for key, each in settings.items()}
     return settings[choices.pick("Setting", "analysed", labels, usual, width=560)]
 
 
@@ -39,11 +39,11 @@ def show_analyses(results: Results, setting: Setting) -> None:
 
 def _row(finding: Finding) -> dict[str, str]:
     def shown(value: float | None) -> str:
-        return "–" if value is None else f"{value:.{2 if finding.name == RANKING else 1}f}"
+        return "–" if value is None else f"{value:z.{2 if finding.name == RANKING else 1}f}"
 
     spread = "" if finding.synthetic is None else f" ({shown(finding.low)} to {shown(finding.high)})"
     return {
-        "Analysis": finding.label + f" ({finding.unit})" * (finding.unit in ("min", "bpm")),
+        "Analysis": f"{finding.label} ({finding.unit})" if finding.unit in ("min", "bpm") else finding.label,
         "Raw": shown(finding.raw),
         "Synthetic": f"{shown(finding.synthetic)}{spread}".replace(" ", "\u00a0"),
         "Verdict": ":green-badge[:material/check: Kept]" if finding.kept else ":red-badge[:material/close: Not kept]",

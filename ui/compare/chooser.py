@@ -14,11 +14,9 @@ from ..shell import choices
 from ..shell.session import Session
 from ..widgets.text import plain
 
-NEW = "new"
 
-
-def chosen_comparison(session: Session) -> Comparison | None:
-    """The one asked for, else the newest. None while a new one is being set up."""
+def chosen_comparison(session: Session) -> store.Stored | None:
+    """The one that the tab names. Without one, a new one is set up."""
     for path in store.damaged(session.dataset):
         with st.container(horizontal=True, vertical_alignment="center", wrap=False):
             st.warning(
@@ -26,13 +24,9 @@ def chosen_comparison(session: Session) -> Comparison | None:
                 "again: its finished runs are kept."
             )
             st.button("Remove it", key=f"remove_{path.stem}", on_click=path.unlink, kwargs={"missing_ok": True})
-    comparisons = {each.comparison.key: each.comparison for each in store.stored(session.dataset)}
-    if not comparisons or choices.get("comparison") == NEW:
-        return None
-    key = choices.chosen("comparison", list(comparisons), next(iter(comparisons)))
-    if key != choices.get("comparison"):  # pinned, so that a colleague's newer one does not take its place
-        choices.put(comparison=key)
-    return comparisons[key]
+    return next(
+        (each for each in store.stored(session.dataset) if each.comparison.key == choices.get("comparison")), None
+    )
 
 
 def title(comparison: Comparison) -> str:
@@ -55,26 +49,38 @@ def covers(comparison: Comparison) -> str:
     return f"{counted(len(comparison.selections[group].people), 'person', 'people')}, {day}"
 
 
+def comparison_list(session: Session) -> None:
+    if stored := store.stored(session.dataset):
+        st.markdown("**Comparisons of this dataset**")
+    for place, each in enumerate(stored):
+        is_open = each.comparison.key == choices.get("comparison")
+        st.button(
+            f"{title(each.comparison)} · {covers(each.comparison)} · "
+            f"{datetime.fromtimestamp(each.saved):%d %b %Y, %H:%M}",
+            type="tertiary",
+            icon=":material/radio_button_checked:" if is_open else ":material/radio_button_unchecked:",
+            key=f"comparison_{place}_{each.comparison.key}",
+            on_click=choices.put,
+            kwargs={"comparison": each.comparison.key},
+        )
+
+
 def comparison_menu(session: Session, comparison: Comparison) -> None:
     with st.popover(title(comparison), icon=":material/history:", key=f"comparisons_{comparison.key}"):
-        st.markdown("**Comparisons of this dataset**")
-        for place, each in enumerate(store.stored(session.dataset)):
-            st.button(
-                f"{title(each.comparison)} · {covers(each.comparison)} · "
-                f"{datetime.fromtimestamp(each.saved):%d %b %Y, %H:%M}",
-                type="tertiary",
-                icon=f":material/radio_button_{'checked' if each.comparison.key == comparison.key else 'unchecked'}:",
-                key=f"comparison_{place}_{each.comparison.key}",
-                on_click=choices.put,
-                kwargs={"comparison": each.comparison.key},
-            )
-        st.button(
-            "Remove this comparison",
-            icon=":material/delete:",
-            on_click=store.remove,
-            args=(comparison, session.runs),
-            help="Stops it. Its finished runs stay in the cache.",
-        )
+        comparison_list(session)
+        removing = st.button("Remove this comparison", icon=":material/delete:")
     st.button(
-        "New", icon=":material/add:", on_click=lambda: choices.put(comparison=NEW), help="Set up another comparison."
+        "New", icon=":material/add:", on_click=lambda: choices.put(comparison=None), help="Set up another comparison."
     )
+    if removing:
+        _confirm_removal(session, comparison)
+
+
+@st.dialog("Remove the comparison?")
+def _confirm_removal(session: Session, comparison: Comparison) -> None:
+    st.markdown(f"This stops **{title(comparison)}** and forgets its needs. Its finished runs stay in the cache.")
+    with st.container(horizontal=True):
+        if st.button("Remove it", type="primary", on_click=store.remove, args=(comparison, session.runs)) or st.button(
+            "Keep it"
+        ):
+            st.rerun()

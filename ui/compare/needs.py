@@ -1,29 +1,23 @@
-"""What a comparison is held to: the needs of the open study, as far as the page states no others."""
+"""What a comparison is held to: the terms of the open study or, without one, needs that are stored with it."""
 
+from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import replace
 
 import streamlit as st
 
+from core.comparisons.needs import Needs
 from core.errors import PulseveilError
-from core.evaluation.criteria import Criteria
-from core.evaluation.request import StudyRequest
 from core.privacy.units import Unit
 
 from ..shell import choices
+from ..shell.navigation import page_file
 from ..shell.session import Session
-from ..study.place import NEW, Place, current_place
-from .criteria import carried_criteria, carry, criteria_inputs, linked_criteria
+from ..study.place import NEW, Place, choose_study, current_place
+from ..widgets.text import bullets, plain
+from .criteria import criteria_inputs
 
-_UNITS = list(reversed(Unit))
-
-
-@dataclass(frozen=True)
-class Needs:
-    unit: Unit
-    criteria: Criteria
-    request: StudyRequest | None
-    study: str = ""  # the name of the one that they come from
+_UNITS = {unit: unit.phrase.capitalize() for unit in reversed(Unit)}
 
 
 def open_study(session: Session) -> Place | None:
@@ -35,19 +29,31 @@ def open_study(session: Session) -> Place | None:
     return None
 
 
-def stated_needs(session: Session, usual_unit: Unit) -> Needs:
-    if not (place := open_study(session)):
-        return Needs(choices.chosen("needed_unit", _UNITS, usual_unit), linked_criteria(), None)
-    criteria = carried_criteria() or (place.terms.criteria if place.terms.criteria.to_json() else linked_criteria())
-    return Needs(choices.chosen("needed_unit", _UNITS, place.unit), criteria, place.terms.request, place.name)
+def study_needs(place: Place) -> Needs:
+    return Needs(place.unit, place.terms.criteria)
 
 
-def needs_inputs(needs: Needs, across: int) -> None:
-    meaning = "For outside recipients, start from one whole person. ε of different units is never ranked."
-    labels = {unit: unit.phrase.capitalize() for unit in _UNITS}
-    choices.pick("What must be protected", "needed_unit", labels, needs.unit, help=meaning)
+def show_study_needs(place: Place) -> None:
+    sentences = place.terms.criteria.sentences(place.unit).values()
+    st.markdown(f"**The needs of {plain(place.name)}**")
+    st.markdown(bullets([f"It protects {place.unit.phrase}", *map(plain, sentences)]))
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.page_link(page_file("request"), label="Change them", icon=":material/edit:")
+        st.button("Compare without the study", type="tertiary", on_click=choose_study, args=(NEW,))
+
+
+def needs_inputs(needs: Needs, keep: Callable[[Needs], None], across: int) -> None:
+    """`keep` stores a change."""
+    st.selectbox(
+        "What must be protected",
+        _UNITS,
+        list(_UNITS).index(needs.unit),
+        _UNITS.__getitem__,
+        help="For outside recipients, start from one whole person. ε of different units is never ranked.",
+        **choices.showing("needed_unit", needs.unit, lambda unit: keep(replace(needs, unit=unit))),
+    )
     with st.expander("Criteria"):
         shown = needs.criteria.for_unit(needs.unit)
         if (typed := criteria_inputs(shown, needs.unit, f"compare{shown}", across)) != shown:
-            carry(typed)
+            keep(replace(needs, criteria=typed))
             st.rerun()

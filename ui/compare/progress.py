@@ -8,6 +8,7 @@ import streamlit as st
 from core.comparisons import store
 from core.comparisons.cluster import configured_scheduler
 from core.comparisons.comparison import Comparison
+from core.comparisons.needs import Needs
 from core.comparisons.running import ClusterFeed
 from core.runs.jobs import Job, State, share_ended
 from core.runs.pool import default_slots
@@ -28,10 +29,10 @@ def _feeds() -> dict[str, ClusterFeed]:
     return {}
 
 
-def start(session: Session, comparison: Comparison) -> None:
+def start(session: Session, comparison: Comparison, needs: Needs | None = None) -> None:
     """For a click on Start, Resume or Retry."""
     with messages(session):
-        store.save(comparison).start(session.runs)
+        store.save(comparison, needs).start(session.runs)
         choices.put(comparison=comparison.key)
         if feed := _feeds().pop(comparison.key, None):  # the next redraw starts one that knows the new jobs
             feed.stop()
@@ -54,7 +55,7 @@ def show_progress(session: Session, comparison: Comparison, jobs: Sequence[Job])
         with st.container(horizontal=True, vertical_alignment="center"):
             state = ":red-badge[Incomplete]" if only_failed else ":orange-badge[Stopped]"
             done = sum(job.state is State.DONE for job in promised)
-            attacks = " Attacks are left." * (done == len(promised))
+            attacks = " Attacks are left." if done == len(promised) else ""
             st.markdown(
                 f"{state} {done:,} of {counted(len(promised), 'run')} are done and kept.{attacks}", width="content"
             )
@@ -64,7 +65,7 @@ def show_progress(session: Session, comparison: Comparison, jobs: Sequence[Job])
     if failures:
         with st.expander(f"{counted(len(failures), 'run')} failed; the rest are not affected", icon=":material/error:"):
             lines = (f"- {plain(title)}: {plain(session.screened(why))}" for title, why in failures[:_MOST_LISTED])
-            st.markdown("\n".join(lines) + "\n- and more" * (len(failures) > _MOST_LISTED))
+            st.markdown("\n".join(lines) + ("\n- and more" if len(failures) > _MOST_LISTED else ""))
 
 
 def _feed_cluster(session: Session, comparison: Comparison) -> bool:

@@ -1,15 +1,12 @@
 """Setting up a comparison: from the needs, a preset or a free choice, and the time that it will take."""
 
-from dataclasses import replace
-
 import streamlit as st
 
 from core import limits
-from core.comparisons import store
 from core.comparisons.cluster import configured_scheduler
 from core.comparisons.comparison import Comparison
 from core.comparisons.design import PRESETS, Design
-from core.comparisons.needs import design_for_request, design_for_unit
+from core.comparisons.needs import USUAL_CRITERIA, Needs, design_for_request, design_for_unit, usual_criteria
 from core.evaluation.outcomes import epsilon_basis
 from core.evaluation.request import StudyRequest
 from core.generators.registry import GENERATORS, missing_generators, offered_generators
@@ -26,9 +23,9 @@ from ..shell.session import Session
 from ..widgets.question_controls import chosen_questions
 from ..widgets.setting_controls import EPSILON_STOPS, chosen_options
 from ..widgets.text import plain
-from .chooser import covers
+from .chooser import comparison_list, covers
 from .criteria import carried_criteria, carry
-from .needs import Needs, needs_inputs, stated_needs
+from .needs import needs_inputs, open_study, show_study_needs, study_needs
 from .progress import start
 
 NEEDS, FREE = "needs", "free"
@@ -44,8 +41,7 @@ def setup_form(session: Session) -> None:
     left, right = st.columns([2, 3], gap="large")
     with left:
         preset = choices.pick("What to run", "preset", _LABELS, widget=st.radio)
-    if store.stored(session.dataset):
-        left.button("Back to the results", icon=":material/arrow_back:", on_click=lambda: choices.put(comparison=None))
+        comparison_list(session)
     with right.container(border=True):
         if preset == NEEDS:
             _from_needs(session)
@@ -59,7 +55,26 @@ def setup_form(session: Session) -> None:
         if preset != FREE:
             st.markdown(PRESETS[preset].summary)
             _describe(design)
-        _offer(session, _on_the_data(session, design))
+        _offer(session, _on_the_data(session, design), Needs(_unit_to_judge(session, design), usual_criteria(design)))
+
+
+def _usual_unit(session: Session) -> Unit:
+    """A whole person, unless there are too few people for that."""
+    people = len(session.selection(all_days=True).people)
+    return (
+        Unit.PERSON if plan_release(StudyRequest.of(chosen_questions(session.dataset)), people).epsilon else Unit.MINUTE
+    )
+
+
+def _unit_to_judge(session: Session, design: Design) -> Unit:
+    units = [unit for unit in reversed(Unit) if any(each.unit is unit for each in design.settings)]
+    return usual if (usual := _usual_unit(session)) in units else units[0]
+
+
+def _keep_needs(needs: Needs) -> None:
+    """In the tab, until the comparison is started and stored with them."""
+    choices.put(needed_unit=needs.unit)
+    carry(needs.criteria)
 
 
 def _on_the_data(session: Session, design: Design) -> Comparison:
@@ -69,24 +84,26 @@ def _on_the_data(session: Session, design: Design) -> Comparison:
 def _from_needs(session: Session) -> None:
     people = len(session.selection(all_days=True).people)
     usual = StudyRequest.of(chosen_questions(session.dataset))
-    needs = stated_needs(session, Unit.PERSON if plan_release(usual, people).epsilon else Unit.MINUTE)
-    if needs.unit.covers_person and not (needs.study or carried_criteria()):
-        needs = replace(needs, criteria=with_request(Terms(), usual).criteria)
-    if needs.study:
-        st.markdown(f"**The needs of {plain(needs.study)}**")
-    needs_inputs(needs, 2)
+    if study := open_study(session):
+        needs = study_needs(study)
+        show_study_needs(study)
+    else:
+        unit = choices.chosen("needed_unit", list(Unit), _usual_unit(session))
+        criteria = with_request(Terms(), usual).criteria if unit.covers_person else USUAL_CRITERIA
+        needs = Needs(unit, carried_criteria() or criteria)
+        needs_inputs(needs, _keep_needs, 2)
     if not needs.unit.covers_person:
         st.markdown(f":orange[{needs.unit.warning}]")
         design: Design | None = design_for_unit(needs.unit, needs.criteria)
     else:
-        request = needs.request or usual
+        request = (study and study.terms.request) or usual
         least = least_epsilon(request, people, limits.MAX_EPSILON, 1)
         if design := design_for_request(request, needs.criteria, least):
             asked = listed(each.label.lower() for each in request.questions.measures)
             st.markdown(f"For {asked}, the planner rules out ε below {least:g}.")
     if design is None:
         st.info(
-            f"With {counted(people, 'person', 'people')}, the planner expects no allowed ε to answer the questions, so "
+            f"With {counted(people, 'person', 'people')}, the planner expects no usual ε to answer the questions, so "
             "nothing is run. Load more people, or see the offers on the Setting page."
         )
         return
@@ -145,7 +162,7 @@ def _describe(design: Design) -> None:
     st.markdown("\n".join(f"- ε {unit}: {', '.join(labels)}" for unit, labels in by_unit.items()))
 
 
-def _offer(session: Session, comparison: Comparison, needs: Needs | None = None) -> None:
+def _offer(session: Session, comparison: Comparison, needs: Needs) -> None:
     jobs, workers = session.runs.jobs(comparison.tasks), default_slots()
     done = sum(job.state is State.DONE for job in jobs)
     parts = [f"{counted(comparison.design.size, 'run')} on {covers(comparison)}"]
@@ -166,10 +183,8 @@ def _offer(session: Session, comparison: Comparison, needs: Needs | None = None)
         )
 
     def begin() -> None:
-        if needs:
-            carry(needs.criteria)
-            choices.put(needed_unit=needs.unit)
-        start(session, comparison)
+        choices.put(needed_unit=None, criteria=None)
+        start(session, comparison, needs)
 
     st.button("Start the comparison", type="primary", icon=":material/play_arrow:", on_click=begin)
     st.caption("It goes on if you close this tab, and after a restart. Trials spend no budget, and stay inside.")

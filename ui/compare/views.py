@@ -5,10 +5,11 @@ from collections.abc import Callable
 import streamlit as st
 
 from core.charts.comparison.view import View
+from core.comparisons import store
 from core.comparisons.comparison import Comparison
+from core.comparisons.needs import Needs
 from core.comparisons.recommendation import Recommendation, recommend
 from core.comparisons.scoring import Results, Scorer
-from core.privacy.units import Unit
 from core.runs.jobs import Job
 from core.text import counted
 
@@ -20,7 +21,7 @@ from .advice import attack_button, show_advice
 from .analyses import setting_control, show_analyses
 from .chooser import comparison_menu, covers
 from .figures import draw_panels, figure_controls
-from .needs import needs_inputs, stated_needs
+from .needs import needs_inputs, open_study, show_study_needs, study_needs
 from .progress import show_progress
 
 POLL_SECONDS = 2.0
@@ -29,7 +30,8 @@ _VIEWS = {"advice": "Recommendation", "figures": "Figures", "analyses": "Would a
 _SCORER = "comparison_scorer"
 
 
-def show_comparison(session: Session, comparison: Comparison) -> None:
+def show_comparison(session: Session, stored: store.Stored) -> None:
+    comparison = stored.comparison
     with st.container(horizontal=True, vertical_alignment="center"):
         view = st.segmented_control(
             "View",
@@ -42,16 +44,22 @@ def show_comparison(session: Session, comparison: Comparison) -> None:
         )
         st.caption(covers(comparison), text_alignment="right")
         comparison_menu(session, comparison)
-    largest = max((each.unit for each in comparison.design.settings), key=list(Unit).index)
-    needs = stated_needs(session, largest)
+    study = open_study(session)
+    needs, request = (study_needs(study), study.terms.request) if study else (stored.needs, None)
+
+    def keep(changed: Needs) -> None:
+        store.save(comparison, changed)
 
     def advice(results: Results) -> Recommendation:
-        return recommend(results.outcomes, needs.unit, needs.criteria, needs.request)
+        return recommend(results.outcomes, needs.unit, needs.criteria, request)
 
     if view == "advice":
         left, right = st.columns([27, 73], gap="medium")
         with left:
-            needs_inputs(needs, 1)
+            if study:
+                show_study_needs(study)
+            else:
+                needs_inputs(needs, keep, 1)
         with right:
             _follow(
                 session,

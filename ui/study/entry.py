@@ -7,13 +7,16 @@ from ..shell import choices
 from ..shell.navigation import go_to
 from ..shell.session import Session
 from ..widgets.setting_controls import choose_setting
-from .place import NEW, current_place
+from .place import NEW, choose_study, current_place
 from .setting.planned import choose_epsilon
 
 
 def take_to_study(session: Session, setting: Setting, *, keep_epsilon: bool = False) -> None:
     """A request's own setting is left to the planner, unless its ε is to be kept. Any other is taken as it is."""
     place, questions = current_place(session), setting.questions
+    if (own := place.dataset()) and own.hash != session.dataset.hash and not place.had(session.dataset):
+        choose_study(NEW)  # the open study is about other data
+        place = current_place(session)
     request = StudyRequest.of(questions) if questions and place.key == NEW else place.terms.request
     choose_setting(setting)
     if request and request.setting(setting.epsilon) == setting:

@@ -6,13 +6,13 @@ import pytest
 from core.comparisons import store
 from core.comparisons.comparison import Comparison
 from core.comparisons.design import PRESETS, Design, generator_settings
+from core.comparisons.needs import usual_criteria
 from core.comparisons.recommendation import recommend
 from core.comparisons.scoring import Scorer
 from core.data.curves import day_curves, single_day_curves
 from core.data.selection import DayChoice
 from core.data.simulator import simulate
 from core.errors import InputError
-from core.evaluation.criteria import Criteria
 from core.evaluation.groups import score_groups
 from core.evaluation.scores import Scoring, score_people
 from core.generators.setting import Setting
@@ -191,5 +191,7 @@ def test_patients_is_judged_on_the_measures_that_it_keeps(runs):
     comparison = Comparison(dataset, Design.of(settings, (0.01, 20), 5), DayChoice(), DayChoice())
     comparison.start(runs)
     work(runs)
-    advice = recommend(Scorer(runs, comparison).results(Scoring()).outcomes, Unit.PERSON, Criteria(min_tu=0.99))
+    advice = recommend(
+        Scorer(runs, comparison).results(Scoring()).outcomes, Unit.PERSON, usual_criteria(comparison.design)
+    )
     assert [each.obstacles for each in advice.assessments] == [("utility",), ()]

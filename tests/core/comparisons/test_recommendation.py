@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 from scipy import stats
 
+from core.comparisons.needs import design_for_request
 from core.comparisons.recommendation import assess, recommend
 from core.evaluation.criteria import Criteria
 from core.evaluation.outcomes import describe, distinguishable, epsilon_basis, mean_interval
@@ -107,6 +108,17 @@ def test_an_attack_criterion_takes_a_measurement_and_its_upper_end():
     advice = recommend([unmeasured, attacked], *by_minute(max_attack=0.6))
     assert advice.best.outcome is attacked
     assert "A smaller ε meets the other criteria, but its attack has not been measured." in advice.notes
+
+
+def test_a_demand_that_cannot_be_tested_is_not_met():
+    made = outcome("patients", 3, [100] * 5, options={"keep": "resting_rate"})
+    advice = recommend([made], Unit.PERSON, Criteria(min_tu=0.99, min_answered=0))
+    assert (advice.best, advice.obstacles) == (None, ("untested",))
+
+
+def test_a_design_reaches_past_the_limit_so_that_the_limit_can_be_named():
+    epsilons = design_for_request(StudyRequest(keep="minutes"), Criteria(max_epsilon=3), 1.4).epsilons
+    assert (epsilons[0], 3 in epsilons, epsilons[-1]) == (1.4, True, 10)
 
 
 def test_the_largest_epsilon_can_be_the_obstacle():

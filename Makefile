@@ -18,6 +18,8 @@ lint: .venv/.dev
 lock:
 	uv pip compile --quiet --universal --python-version 3.11 --no-annotate --custom-compile-command "make lock" \
 		requirements.txt -o requirements.lock
+	sed '/^# For the GANs/,$$d' requirements.txt | uv pip compile --quiet --universal --python-version 3.11 \
+		--no-annotate --custom-compile-command "make lock" --constraint requirements.lock - -o requirements-light.lock
 
 .venv/.runtime: requirements.txt
 	test -x $(BIN)/python || $(PYTHON) -m venv .venv

@@ -1,4 +1,5 @@
 import os
+import tempfile
 
 import pytest
 from hypothesis import settings
@@ -45,6 +46,12 @@ def ledger(workspace, monkeypatch):
 
     monkeypatch.setattr(Runs, "complete", complete_in_process)
     return Ledger(workspace, "steward")
+
+
+@pytest.fixture(autouse=True)
+def own_temporary_folder(monkeypatch):
+    """The app moves it into the workspace, for the whole process."""
+    monkeypatch.setattr(tempfile, "tempdir", tempfile.gettempdir())
 
 
 @pytest.fixture

@@ -87,7 +87,7 @@ def _connected(address: str) -> Iterator[Any]:
         import dask
         from distributed import Client
     except ImportError:
-        raise InputError("A cluster needs Dask. Install it with: pip install 'pulseveil[cluster]'") from None
+        raise InputError("A cluster needs Dask. Install it with: pip install distributed") from None
     dask.config.set({"distributed.admin.large-graph-warning-threshold": "1 TB"})  # the data is meant to be in it
     logging.getLogger("distributed.client").setLevel(logging.CRITICAL)  # we report a lost scheduler, with no traceback
     try:

@@ -16,7 +16,7 @@ from ..version import VERSION
 
 _FETCH_SECONDS = 60
 _LOST = "The cluster's workers stopped while running this, perhaps for lack of memory. See their logs, and retry."
-_NOT_INSTALLED = "Pulseveil is not installed on a worker of the cluster. Install pulseveil[cluster] on each, and retry."
+_NOT_INSTALLED = "Pulseveil is not installed on a worker of the cluster. Install this same version on each, and retry."
 
 
 def _entry_point() -> Callable[[bytes, str], tuple[str, bytes] | None]:

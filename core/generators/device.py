@@ -1,6 +1,8 @@
 """Where torch runs: the choice of device, the fallback to the CPU, and the warm-up. Imports torch only when called."""
 
 import copy
+import os
+import sys
 import warnings
 from collections.abc import Callable, Sequence
 from contextlib import suppress
@@ -10,6 +12,7 @@ from typing import TYPE_CHECKING
 
 from ..errors import InputError
 from ..privacy.randomness import Randomness
+from ..system import nvidia_cards
 from .base import Output
 
 if TYPE_CHECKING:
@@ -17,9 +20,8 @@ if TYPE_CHECKING:
 
 DEVICES = ("auto", "cpu", "cuda")
 FALLBACK_NOTE = "The GPU ran out of memory or failed, so the run started again on the CPU."
-UNUSABLE_NOTE = (
-    "A GPU is present but cannot be used, so the CPU did the work. Its driver may be too old, or it is full."
-)
+UNUSABLE_NOTE = "A GPU is present but cannot be used, so the CPU did the work."
+_ANOTHER_BUILD = "The guide Installing gives the line that fetches a build that fits."
 RELEASE_NOTE = "A release always runs on the CPU, so that it never has to start again with new noise."
 
 
@@ -38,7 +40,30 @@ def check_device(wanted: str) -> None:
     if wanted not in DEVICES:
         raise InputError(f"There is no device '{wanted}'. Choose from: {', '.join(DEVICES)}.")
     if wanted == "cuda" and not gpu_is_present():
-        raise InputError("No CUDA device was found, or this build of torch cannot use it. Choose auto or cpu.")
+        cause = f"The GPU cannot be used. {_why_unusable()}" if _card_is_unseen() else "No CUDA device was found."
+        raise InputError(f"{cause} Choose auto or cpu.")
+
+
+def holds_gpu_memory() -> bool:
+    """Once CUDA has started, only the end of the process gives all of it back."""
+    started = getattr(sys.modules.get("torch.cuda"), "is_initialized", None)  # torch may be absent, or half loaded
+    return bool(started and started())
+
+
+def _card_is_unseen() -> bool:
+    hidden_on_purpose = os.environ.get("CUDA_VISIBLE_DEVICES") in ("", "-1")
+    return not hidden_on_purpose and bool(nvidia_cards()) and not gpu_is_present()
+
+
+def _why_unusable() -> str:
+    import torch
+
+    if torch.version.cuda is None:
+        return f"This build of PyTorch has no CUDA, as is usual on Windows. {_ANOTHER_BUILD}"
+    return (
+        f"This build of PyTorch needs CUDA {torch.version.cuda}, for which the card or its driver may be too old; or "
+        f"the card is full. {_ANOTHER_BUILD}"
+    )
 
 
 def device_name(device: "torch.device") -> str:
@@ -66,12 +91,13 @@ def run_on_device(
 
     check_device(wanted)
     notes: tuple[str, ...] = ()
+    unusable = (f"{UNUSABLE_NOTE} {_why_unusable()}",)
     if wanted == "cpu" or (wanted == "auto" and not (large and gpu_is_present())):
-        pass
+        notes = unusable if wanted == "auto" and sources[0].repeatable and _card_is_unseen() else ()
     elif not all(randomness.repeatable for randomness in sources):
         notes = (RELEASE_NOTE,) if wanted == "cuda" else ()
     elif not _gpu_works():
-        notes = (UNUSABLE_NOTE,)
+        notes = unusable
     else:
         gpu, rewound = torch.device("cuda"), copy.deepcopy(sources)
         try:

@@ -1,7 +1,6 @@
 """Starts worker processes, replaces those that end, and fails the jobs of those that died."""
 
 import os
-import shutil
 import subprocess
 import sys
 import threading
@@ -15,7 +14,7 @@ from typing import Self
 from filelock import FileLock, Timeout
 
 from ..errors import InputError
-from ..system import own_process_group
+from ..system import nvidia_cards, own_process_group
 from ..workspace import Workspace
 from .cache import Cache
 from .jobs import OWN_LANE
@@ -160,8 +159,4 @@ def _gpus() -> list[str]:
     """The GPUs to share out among workers, found without loading torch."""
     if (visible := os.environ.get("CUDA_VISIBLE_DEVICES")) is not None:
         return [gpu for gpu in visible.split(",") if gpu]
-    if tool := shutil.which("nvidia-smi"):
-        with suppress(OSError, subprocess.SubprocessError):
-            query = [tool, "--query-gpu=uuid", "--format=csv,noheader"]
-            return subprocess.run(query, capture_output=True, text=True, timeout=5, check=True).stdout.split()
-    return []
+    return list(nvidia_cards())

@@ -11,7 +11,7 @@ from pathlib import Path
 from types import ModuleType
 
 from ..errors import PulseveilError
-from ..generators.device import NotTogetherError
+from ..generators.device import NotTogetherError, holds_gpu_memory
 from ..generators.registry import GENERATORS
 from ..system import parent_pipe
 from ..workspace import Workspace
@@ -26,6 +26,7 @@ REPORT_SECONDS = 0.25
 IDLE_SECONDS = 0.5
 # Loading torch slows a job that arrives meanwhile, and the first visitor's is due just after the start.
 QUIET_SECONDS, FIRST_QUIET_SECONDS = 2, 8
+GPU_IDLE_SECONDS = 60  # then a worker that has used a card ends, to free its memory; the pool starts another
 TRIM_SECONDS = 10  # trimming looks at the whole cache, which takes longer than a quick job
 CANCEL_GRACE_SECONDS = 2.0
 BACKGROUND_NICENESS, WARM_UP_NICENESS = 10, 5
@@ -147,6 +148,7 @@ def main(root: str, worker: str, slots: str, owner: str) -> None:
     if cold:
         import_module("pandas")  # Arrow would load it in the first job, while a visitor waits
     warm_up_due, trim_due = time.monotonic() + FIRST_QUIET_SECONDS, 0.0
+    last_job = time.monotonic()
     with life_sign(runs.workspace, worker):
         while True:
             woken.clear()
@@ -154,10 +156,13 @@ def main(root: str, worker: str, slots: str, owner: str) -> None:
                 claimed = runs.queue.claim(worker, slots=int(slots), owner=owner or None)
             if claimed:
                 _see_through(_RunningJob(runs, worker, owner or None, *claimed))
-                warm_up_due = time.monotonic() + QUIET_SECONDS
+                last_job = time.monotonic()
+                warm_up_due = last_job + QUIET_SECONDS
                 if time.monotonic() >= trim_due:
                     runs.cache.trim()
                     trim_due = time.monotonic() + TRIM_SECONDS
+            elif time.monotonic() - last_job > GPU_IDLE_SECONDS and holds_gpu_memory():
+                return
             elif not woken.wait(IDLE_SECONDS) and cold and time.monotonic() >= warm_up_due:
                 cold = False
                 threading.Thread(target=_warm_up, daemon=True).start()

@@ -2,6 +2,7 @@ import os
 import subprocess
 import sys
 from contextlib import nullcontext
+from unittest.mock import Mock
 
 import pytest
 from packaging.requirements import Requirement
@@ -37,6 +38,14 @@ def test_on_windows_a_file_that_is_open_elsewhere_is_waited_for_and_never_half_w
     with pytest.raises(PermissionError) if refusals == 99 else nullcontext():
         write_json(path, "new")
     assert [each.read_text() for each in path.parent.iterdir()] == [stored]
+
+
+def test_on_windows_the_workspace_is_granted_to_the_user_whoever_owns_it(tmp_path, monkeypatch):
+    run = Mock(return_value=Mock(stdout=b'"pc\\S-1-2 x","S-1-5-21-7-8-9-1001"\r\n', returncode=0))
+    monkeypatch.setattr(system, "WINDOWS", True)
+    monkeypatch.setattr(subprocess, "run", run)
+    system.keep_to_owner(tmp_path)
+    assert run.call_args.args[0][-2:] == ["*S-1-5-21-7-8-9-1001:(OI)(CI)F", "*S-1-5-18:(OI)(CI)F"]
 
 
 def test_the_parents_pipe_is_no_longer_standard_input():
@@ -81,13 +90,17 @@ def test_the_lock_meets_the_requirements_on_every_system(platform, machine, has_
         if name not in locked or locked[name] not in allowed
     ] == []
     assert ("torch" in locked, "jax" in locked) == (has_torch, has_torch)
+    light = needed("requirements-light.lock")
+    assert light.items() <= needed("requirements.lock").items()
+    assert needed("requirements.txt").keys() - light.keys() <= {"torch", "opacus", "smartnoise-synth"}
+    assert ("dp-accounting" in light, "torch" in light) == (True, False)
 
 
 WITHOUT_TORCH = """
 import sys
 from importlib.machinery import PathFinder
 
-find, absent = PathFinder.find_spec, ("torch", "jax", "snsynth", "dp_accounting")
+find, absent = PathFinder.find_spec, ("torch", "jax", "snsynth")
 PathFinder.find_spec = lambda name, *rest: None if name in absent else find(name, *rest)
 from core.cli import main
 

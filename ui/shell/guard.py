@@ -8,7 +8,6 @@ from pathlib import Path
 import streamlit as st
 
 from core.errors import PulseveilError
-from core.runs.pool import Pool
 from core.runs.service import Runs
 from core.text import PAGES_VARIABLE
 from core.workspace import Workspace
@@ -23,7 +22,7 @@ from .importing import adopt_import, lost_import_notice, wait_for_import
 from .navigation import ensure_navigation
 from .presenter import follow_presenter_mode, presenter_switch
 from .session import Session
-from .standby import POOLS
+from .standby import POOLS, start_serving
 from .streamlit_internals import STYLE, enter_page
 from .visitor import Visitor
 
@@ -92,4 +91,4 @@ def _close(runs: Runs) -> None:
 @st.cache_resource(show_spinner=False, on_release=_close)
 def _runs(workspace: Workspace) -> Runs:
     """One pool of workers for all visitors."""
-    return Runs(workspace, POOLS.pop(workspace, None) or Pool(workspace))
+    return Runs(workspace, POOLS.pop(workspace, None) or start_serving(workspace))

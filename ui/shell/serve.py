@@ -10,11 +10,9 @@ from core.charts.overlay import overlay, tp_through_the_day
 from core.data.curves import TACHYCARDIA_BPM
 from core.data.sample import sample_readings
 from core.evaluation.groups import first_curve
-from core.runs.pool import Pool
-from core.runs.service import TAB_OWNER, Runs
 from core.workspace import Workspace
 
-from .standby import POOLS
+from .standby import POOLS, start_serving
 
 # Nothing that uses Streamlit: that would read its settings before it knows where app.py and its .streamlit are.
 _SLOW_MODULES = (
@@ -38,8 +36,6 @@ def _prepare() -> None:
 
 if __name__ == "__main__":
     workspace = Workspace.open()
-    # No tab outlives the server, and what they showed must not hold up new ones.
-    Runs(workspace).queue.drop_owner(TAB_OWNER)
-    POOLS[workspace] = Pool(workspace)
+    POOLS[workspace] = start_serving(workspace)
     _prepare()
     main(prog_name="streamlit")

@@ -37,7 +37,7 @@ class Reference(Generator):
         session.report(0.0)
 
         def attempt(device: str) -> Output:
-            with session.contained():
+            with session.contained(device):
                 return self.run(rows, replace(plan, device=device), session)
 
         try:

@@ -25,13 +25,15 @@ class Session:
         self._share = 0.0
 
     @contextmanager
-    def contained(self) -> Iterator[None]:
+    def contained(self, device: str) -> Iterator[None]:
         """Seeded and silent inside; the process's random generators are as they were afterwards."""
         import torch
 
         python_state, numpy_state = random.getstate(), np.random.get_state()
+        # Left to itself, fork_rng starts every card, and fails on one that this torch cannot use.
+        forked = torch.random.fork_rng([torch.cuda.current_device()] if device == "cuda" else [], device_type="cuda")
         try:
-            with warnings.catch_warnings(action="ignore"), redirect_stdout(self.printed), torch.random.fork_rng():
+            with warnings.catch_warnings(action="ignore"), redirect_stdout(self.printed), forked:
                 random.seed(self.seed)
                 np.random.seed(self.seed)
                 torch.manual_seed(self.seed)

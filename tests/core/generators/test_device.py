@@ -9,6 +9,7 @@ import torch
 from core.errors import InputError
 from core.generators.base import Output, Rows
 from core.generators.device import FALLBACK_NOTE, RELEASE_NOTE, UNUSABLE_NOTE, check_device, run_on_device
+from core.generators.smartnoise.session import Session
 from core.privacy.randomness import SecureRandomness, SeededRandomness
 
 
@@ -55,7 +56,29 @@ def test_a_small_run_takes_the_gpu_only_when_told_to(pretend_gpu):
 def test_a_gpu_that_is_present_but_unusable_gives_the_cpu_and_a_note(pretend_gpu, monkeypatch, wanted, error):
     monkeypatch.setattr(torch, "ones", Mock(side_effect=error))
     output = run_one(wanted, SeededRandomness(0), failing_on_gpu(AssertionError("ran on the GPU")))
-    assert (output.device, output.notes) == ("CPU", ("own", UNUSABLE_NOTE))
+    assert (output.device, output.notes[1].startswith(UNUSABLE_NOTE)) == ("CPU", True)
+
+
+@pytest.mark.parametrize(("cuda", "cause"), [(None, "has no CUDA"), ("13.0", "needs CUDA 13.0")])
+def test_a_card_that_torch_does_not_see_is_named_with_the_cause(monkeypatch, cuda, cause):
+    monkeypatch.delenv("CUDA_VISIBLE_DEVICES", raising=False)
+    monkeypatch.setattr("core.generators.device.nvidia_cards", lambda: ("GPU-1",))
+    monkeypatch.setattr(torch.cuda, "device_count", lambda: 0)
+    monkeypatch.setattr(torch.version, "cuda", cuda)
+    assert cause in run_one("auto", SeededRandomness(0), draws).notes[1]
+    assert run_one("cpu", SeededRandomness(0), draws).notes == ("own",)
+    with pytest.raises(InputError, match=cause):
+        check_device("cuda")
+
+
+def test_smartnoise_on_the_cpu_leaves_a_card_with_an_old_driver_alone(pretend_gpu, monkeypatch):
+    monkeypatch.setattr(torch.cuda, "get_rng_state", Mock(side_effect=RuntimeError("driver too old")))
+    with pytest.raises(RuntimeError), torch.random.fork_rng():
+        pass
+    before = torch.get_rng_state()
+    with Session(lambda *_: None, seed=1).contained("cpu"):
+        torch.rand(1)
+    assert torch.equal(torch.get_rng_state(), before)
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,6 @@
 """The days that `patients` makes: whether they pass for real ones, reach unusual people, and come quickly.
 
-python -m benchmarks.lifelike [classifier] [lineup] [reach] [speed]
+python -m benchmarks.lifelike [classifier] [wear_and_size] [lineup] [reach] [speed]
 """
 
 import resource
@@ -8,7 +8,7 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
@@ -28,10 +28,13 @@ from core.arrays import Floats, Ints
 from core.data.readings import Readings
 from core.data.simulator import simulate
 from core.generators.patients.people import make_people
+from core.generators.setting import Setting
 from core.generators.synthesis import respondents_of
 from core.importing.importer import read_files
 from core.privacy.randomness import SeededRandomness
 from core.questions.estimates import answer
+from core.questions.groups import group_name
+from core.questions.moments import Respondents
 
 from .common import FITABASE, ROOT, machine, print_table
 from .day_features import outline_features, shape_features, valid_days, wear_features
@@ -75,8 +78,8 @@ def told_apart(first: Sample, second: Sample, classifier: str, features: Feature
 
 
 @cache
-def made(seed: int) -> Sample:
-    return valid_days(trial(cohort(), patients(3, THREE), seed).readings)
+def made(seed: int, keep: str = THREE, **options: str) -> Sample:
+    return valid_days(trial(cohort(), patients(3, keep, **options), seed).readings)
 
 
 def classifier() -> None:
@@ -98,9 +101,23 @@ def classifier() -> None:
     print_table(["AUC against the cohort's days", *header], rows)
 
 
+def wear_and_size() -> None:
+    """Whether wear, or the number of people that a classifier learns from, is what gives new people away."""
+    real, rows = valid_days(cohort()), []
+    cases = {
+        "`wear_minutes` kept too": {"keep": f"{THREE},wear_minutes"},
+        "7 people of 28 days, as in Fitabase": {"people": "7", "days": "28"},
+    }
+    for name, options in cases.items():
+        files = [made(seed, **options) for seed in range(FILES)]
+        found = (np.mean([told_apart(real, each, kind, [outline_features]) for each in files]) for kind in CLASSIFIERS)
+        rows.append([name, *(f"{auc:.3f}" for auc in found)])
+    print_table(["AUC by outline", *CLASSIFIERS], rows)
+
+
 def lineup() -> None:
     """Twelve days of twelve real people, shuffled among twelve of new people."""
-    rng, days = np.random.default_rng(0), []
+    rng, days = np.random.default_rng(), []  # unseeded, so that nobody knows the answer from last time
     for rates, person in (valid_days(cohort()), made(0)):
         people = rng.choice(np.unique(person), 12, replace=False)
         days += [rates[rng.choice(np.flatnonzero(person == each))] for each in people]
@@ -131,26 +148,35 @@ def _adults(people: int) -> Readings:
 
 
 def reach() -> None:
-    setting, rows = patients(3, THREE, bounds=WIDE), []
-    questions = setting.questions
-    for name in POPULATIONS:
-        everyone, worst = respondents_of(population(name), setting), []
-        for seed in range(REACH_FILES):
-            rng = np.random.default_rng(seed)
-            drawn = everyone.where(rng.integers(len(everyone.cell), size=200))
-            estimates = answer(questions, drawn, setting.epsilon, SeededRandomness(seed))
-            found = make_people(questions, estimates, setting.plan(people=0), rng, lambda *_: None).respondents(
-                questions
-            )
-            misses = (
-                abs(found.values[each.measure].mean() - each.value) / everyone.values[each.measure].std()
-                for each in estimates
-                if each.statistic == "mean"
-            )
-            worst.append(max(misses))
-        means = ", ".join(f"{values.mean():.0f}" for values in everyone.values.values())
-        rows.append([name, means, f"{np.median(worst):.3f}", f"{np.mean(np.array(worst) <= 0.1):.0%}"])
-    print_table(["200 people, ε = 3", "True means", "Median of the worst miss (SD)", "Files within 0.1 SD"], rows)
+    plain = patients(3, THREE, bounds=WIDE)
+    measured = {name: respondents_of(population(name), plain).values for name in POPULATIONS}
+    cases = {name: (plain, [values]) for name, values in measured.items()}
+    two_arms = patients(3, THREE, bounds=WIDE, groups="Arm=A,B")
+    cases["two arms: adults and POTS"] = two_arms, [measured["adults"], measured["POTS"]]
+    rows = []
+    for name, (setting, arms) in cases.items():
+        worst = np.array([_worst_misses(setting, arms, seed) for seed in range(REACH_FILES)])
+        means = "; ".join(", ".join(f"{column.mean():.0f}" for column in arm.values()) for arm in arms)
+        rows.append([name, means, *(f"{share:.0%}" for share in np.mean(worst <= 0.1, axis=0))])
+    print_table(["200 people, ε = 3", "True means", "Within 0.1 estimated SD", "Within 0.1 true SD"], rows)
+
+
+def _worst_misses(setting: Setting, arms: Sequence[Mapping[str, Floats]], seed: int) -> Floats:
+    """Of one file's means in any arm: in the estimated standard deviation, and in the population's."""
+    questions, rng, size = setting.questions, np.random.default_rng(seed), 200 // len(arms)
+    picked = rng.integers(len(arms[0]["minutes"]), size=(len(arms), size))
+    values = {name: np.concatenate([arm[name][own] for arm, own in zip(arms, picked, strict=True)]) for name in arms[0]}
+    drawn = Respondents(values, np.repeat(np.arange(len(arms)), size))
+    estimates = answer(questions, drawn, setting.epsilon, SeededRandomness(seed))
+    found = make_people(questions, estimates, setting.plan(people=0), rng, lambda *_: None).respondents(questions)
+    told = {(each.group, each.measure, each.statistic): each.value for each in estimates}
+    misses = []
+    for cell, arm in enumerate(arms):
+        group = group_name(questions.groups.cells[cell])
+        for name, column in arm.items():
+            miss = abs(found.values[name][found.cell == cell].mean() - told[group, name, "mean"])
+            misses.append([miss / told[group, name, "sd"], miss / column.std()])
+    return np.max(misses, axis=0)
 
 
 def speed() -> None:
@@ -171,7 +197,7 @@ def make(people: int) -> None:
 
 
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (speed, classifier, lineup, reach)}
+    parts = {part.__name__: part for part in (speed, classifier, wear_and_size, lineup, reach)}
     print(f"{machine()}\n")
     for name in sys.argv[1:] or parts:
         parts[name]()

@@ -11,7 +11,7 @@ from ..data.clock import MINUTES_A_DAY, time_text
 from ..data.curves import Curve
 from ..evaluation.attacks.times import smoothed
 from .figure import Figure, layout, table
-from .theme import INK, RAW, SYNTHETIC, clock_expression, coloured, heart_rate, time_of_day
+from .theme import INK, RAW, SYNTHETIC, clock_expression, coloured, heart_rate, time_of_day, wrapped
 
 KNOWN, MADE = "Known routine (other days, raw)", "Synthetic day (half-hour mean)"
 _STEP_MINUTES = 4  # finer than the smoothed lines need
@@ -51,7 +51,7 @@ def _evidence_layout(names: tuple[str, ...]) -> alt.TopLevelMixin:
     x = time_of_day()
     y = heart_rate().scale(zero=False, padding=36, nice=False)
     colour = coloured("series", dict(zip(names, (SYNTHETIC, RAW), strict=False)))
-    colour = colour.legend(orient="top", symbolType="stroke", symbolStrokeWidth=3, labelLimit=320, offset=4)
+    colour = colour.legend(orient="top", symbolType="stroke", symbolStrokeWidth=3, offset=4, **wrapped(names))
     marks, late = table("marks").encode(x), "datum.minute > 1100"
     return alt.layer(
         table("lines").mark_line(strokeWidth=2.2).encode(x, y, color=colour),

@@ -9,7 +9,7 @@ import pandas as pd
 from ..evaluation.attacks.results import AttackReport
 from ..evaluation.attacks.wording import ATTACKERS, finding
 from .figure import Figure, layout, table
-from .theme import INK, MUTED, RAW, SYNTHETIC, TRACK, coloured, generator_colour, tooltips
+from .theme import INK, MUTED, RAW, SYNTHETIC, TRACK, coloured, generator_colour, tooltips, wrapped
 
 _ROW_HEIGHT = 34
 
@@ -99,7 +99,7 @@ def _tp_layout(keys: tuple[str, ...], colours: tuple[str, ...]) -> alt.TopLevelM
     axis = alt.Axis(format="%", values=[0, 0.25, 0.5, 0.75, 1])
     y = alt.Y("success:Q", title="Picked out by routine", scale=unit, axis=axis)
     colour = coloured("key", dict(zip(keys, colours, strict=True)))
-    colour = colour.legend(labelLimit=460, symbolType="circle", symbolSize=140)
+    colour = colour.legend(orient="bottom", symbolType="circle", symbolSize=140, **wrapped(keys))
     tooltip = [
         alt.Tooltip("label:N", title="Setting"),
         alt.Tooltip("tp:Q", title="TP", format=".2f"),

@@ -11,7 +11,7 @@ from ..arrays import Floats
 from ..evaluation.groups import BLOCKS, GroupScore
 from ..evaluation.metrics import BLOCK_MINUTES
 from .figure import Figure, layout, table
-from .theme import clock_expression, heart_rate, source_scale, time_of_day, tooltips
+from .theme import clock_expression, heart_rate, source_scale, time_of_day, tooltips, wrapped
 
 FEWEST_TO_SHOW = 5  # people behind each point of a raw average that an audience may see
 _BIN_WIDTHS = (1, 2, 5, 10, 20, 30, 50, 100, 200)
@@ -66,18 +66,21 @@ def _days_layout(middle: str, height: int) -> alt.TopLevelMixin:
 def days_by_category(days: Mapping[str, Mapping[str, Floats]], *, height: int) -> Figure:
     """The average day of each category, under "Raw" and "Synthetic". It shows attributes: not for an audience."""
     minute = (np.arange(BLOCKS) + 0.5) * BLOCK_MINUTES
+    categories = tuple(category for own in days.values() for category in own)
     rows = [
         pd.DataFrame({"source": source, "group": category, "minute": minute, "rate": day})
         for source, own in days.items()
         for category, day in own.items()
     ]
-    return Figure(_categories_layout(height), {"days": pd.concat(rows, ignore_index=True)})
+    return Figure(_categories_layout(categories, height), {"days": pd.concat(rows, ignore_index=True)})
 
 
 @layout
-def _categories_layout(height: int) -> alt.Chart:
+def _categories_layout(categories: tuple[str, ...], height: int) -> alt.Chart:
     legend = alt.Legend(orient="top", symbolType="stroke", symbolStrokeWidth=2.5, symbolSize=600, offset=4)
-    below = alt.Legend(orient="bottom", symbolType="stroke", symbolStrokeWidth=2.5, symbolSize=600, offset=4)
+    below = alt.Legend(
+        orient="bottom", symbolType="stroke", symbolStrokeWidth=2.5, symbolSize=600, offset=4, **wrapped(categories)
+    )
     return (
         table("days")
         .mark_line(strokeWidth=2.5, aria=False)

@@ -8,7 +8,7 @@ import altair as alt
 import pandas as pd
 
 from .figure import Figure, Spec, layout, table
-from .theme import INK, TRACK, coloured
+from .theme import INK, TRACK, coloured, wrapped
 
 HEIGHT = 360
 
@@ -69,7 +69,8 @@ def _plot_layout(series: tuple[Series, ...], x: Axis, y: Axis, height: int) -> a
     across = alt.X("x:Q", **x.options(grid=False))
     up = alt.Y("y:Q", stack=None, **y.options(grid=True))
     colour = coloured("series", {one.name: one.colour for one in series})
-    colour = colour.legend(orient="top", labelLimit=0, symbolType="circle", symbolOpacity=1, offset=8)
+    rows = wrapped(one.name for one in series)
+    colour = colour.legend(orient="top", symbolType="circle", symbolOpacity=1, offset=8, **rows)
     layers = [
         table("points")
         .properties(mark={**_MARKS[one.mark], "clip": True, "aria": False})

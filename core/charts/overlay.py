@@ -68,7 +68,9 @@ def _spells(series: Mapping[str, Flags]) -> pd.DataFrame:
 def _hours(*, labels: bool) -> alt.X:
     # Ticks are placed on hours, not minutes, so that they fall on round times at any zoom.
     label = f"datum.value < 0 || datum.value >= 24 ? '' : {clock_expression('round(datum.value * 60)')}"
-    axis = alt.Axis(labelExpr=label, grid=False, tickCount=12, labelFlush=False, labels=labels)
+    axis = alt.Axis(
+        labelExpr=label, grid=False, tickCount=12, labelFlush=False, labelOverlap=True, labelSeparation=8, labels=labels
+    )
     return alt.X("hour:Q", title=None, scale=alt.Scale(domain=[0, 24], nice=False), axis=axis)
 
 

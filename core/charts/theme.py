@@ -1,6 +1,7 @@
 """One colour for raw, one for synthetic, one for each generator: fit for colour-blind viewers, light or dark."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
+from typing import Any
 
 import altair as alt
 
@@ -57,6 +58,12 @@ def heart_rate(field: str = "rate") -> alt.Y:
 def coloured(field: str, colours: Mapping[str, str]) -> alt.Color:
     """A fixed colour for each value of the field."""
     return alt.Color(f"{field}:N", title=None, scale=alt.Scale(domain=list(colours), range=list(colours.values())))
+
+
+def wrapped(labels: Iterable[str]) -> dict[str, Any]:
+    """Keywords for a legend that takes as many rows as the chart's width needs, and cuts no label."""
+    pixels = 30 + 7 * max(map(len, labels), default=0)
+    return {"columns": alt.expr(f"max(1, floor(width / {pixels}))"), "labelLimit": 0}
 
 
 def tooltips(**titles: str) -> list[alt.Tooltip]:

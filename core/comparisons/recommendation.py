@@ -78,12 +78,6 @@ class Recommendation:
         return summary(report) if report else "No attack on it has been measured."
 
     @property
-    def withstood_attacks(self) -> bool:
-        """Whether the recommended setting was attacked, and no attack was shown to beat guessing."""
-        report = self.best.outcome.attack if self.best else None
-        return report is not None and not any(each.beats_chance for each in report.attacks)
-
-    @property
     def sentences(self) -> list[str]:
         return list(filter(None, [self.headline, self.risk, self.why, *self.notes, self.unit.warning]))
 

@@ -99,3 +99,11 @@ def test_a_click_that_brings_the_old_url_does_not_undo_the_change_before_it(line
         line.press(line.page.get_by_role("button", name="Clear the cache"), "Enter")
     line.page.keyboard.press("Escape")
     line.agrees_on("20", "0.5")
+
+
+def test_a_poll_from_the_page_that_was_left_does_not_blank_the_next(line):
+    with line.holding():
+        line.press(line.page.get_by_role("button", name="Start a release"), "Enter")
+        line.page.wait_for_timeout(2500)  # the browser still shows Explore, and polls
+    expect(line.page.get_by_role("heading", level=1)).to_have_text("Request")
+    expect(line.page.get_by_role("textbox", name="Recipients")).to_be_visible()

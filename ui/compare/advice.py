@@ -29,11 +29,11 @@ def show_advice(
     session: Session, comparison: Comparison, results: Results, advice: Recommendation, *, running: bool
 ) -> None:
     with st.container(border=True, gap="xsmall"):
-        mark = ":green[:material/check_circle:]" if advice.withstood_attacks else ":orange[:material/warning:]"
+        mark = "" if advice.best else ":orange[:material/block:]"  # never green: an attack that fails proves nothing
         provisional = " :orange-badge[Provisional: runs are still coming in]" if running else ""
         st.markdown(f"#### {mark} {plain(advice.headline)}{provisional}", anchors=False)
         if advice.best:
-            st.markdown(plain(advice.risk) if advice.withstood_attacks else f":orange[**{plain(advice.risk)}**]")
+            st.markdown(f":orange[**{plain(advice.risk)}**]")
         else:
             st.markdown(plain(" ".join([advice.why, *advice.notes])))
         if warning := advice.unit.warning:

@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from core.charts.figure import Figure
 from core.charts.gauge import HEIGHT, WIDTH, gauge
@@ -11,8 +12,6 @@ from core.generators.synthesis import Synthesis
 from core.runs.spec import RunSpec
 
 from ..widgets.charts import draw
-
-CHART_SHARES = (65, 35)
 
 
 @dataclass(frozen=True)
@@ -30,6 +29,11 @@ class Gauge:
     sentence: str
     help: str
     marks: Mapping[str, float] = field(default_factory=dict)
+
+
+def chart_and_gauges() -> Sequence[DeltaGenerator]:
+    """Their two columns. On a narrow screen, the page's style stacks them."""
+    return st.container(key="chart_and_gauges").columns((65, 35), gap="medium")
 
 
 def draw_charts(charts: Mapping[str, Figure]) -> None:

@@ -22,7 +22,7 @@ from ..widgets.estimates_view import estimates_view
 from ..widgets.realism_view import realism_panel
 from ..widgets.text import plain
 from .controls import View
-from .drawing import CHART_SHARES, Made, draw_charts, draw_gauges
+from .drawing import Made, chart_and_gauges, draw_charts, draw_gauges
 from .scores import group_gauges
 
 _HEIGHT = 380
@@ -33,7 +33,7 @@ def show_group(
 ) -> Callable[[], None]:
     """Returns what draws its details. While concealing, no one's curve, category or activity is sent."""
     score = _scored(made.spec.task.key, view.scoring.threshold, session, made)
-    left, right = st.columns(CHART_SHARES, gap="medium")
+    left, right = chart_and_gauges()
     with left, st.container(gap="xxsmall"):
         if view.person:
             charts = _one_day(session, view, view.person, made)

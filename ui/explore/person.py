@@ -17,7 +17,7 @@ from core.evaluation.scores import Score, Scoring, score_curves
 from ..shell.session import Session
 from ..widgets.realism_view import realism_panel
 from .controls import View
-from .drawing import CHART_SHARES, Gauge, draw_charts, draw_gauges
+from .drawing import Gauge, chart_and_gauges, draw_charts, draw_gauges
 from .scores import person_gauges
 
 
@@ -70,7 +70,7 @@ class PersonDay:
 def show_person(day: PersonDay, *, attack: Callable[[], None], footer: Callable[[], None]) -> Callable[[], None]:
     """Returns what draws its details."""
     session, synthetic = day.session, day.curves.get("Synthetic")
-    left, right = st.columns(CHART_SHARES, gap="medium")
+    left, right = chart_and_gauges()
     with left, st.container(gap=None):
         draw_charts(day.charts())
         if session.concealing:

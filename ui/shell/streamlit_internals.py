@@ -6,7 +6,7 @@
 | the same | dropping a fragment's message from a page that was left | test_late_answers.py |
 | the run's context | telling the Back button from any other run | test_explore_journey.py |
 | the upload manager | freeing uploaded files | |
-| class names | three styles that the theme cannot set | test_installed.py |
+| class names | the styles that the theme cannot set | test_installed.py |
 """
 
 from collections.abc import Callable, Iterable
@@ -19,11 +19,16 @@ from streamlit.runtime.memory_uploaded_file_manager import MemoryUploadedFileMan
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 SIGN_OUT_KEY = "sign_out"
-# Streamlit's captions are too faint to read, and its side margins waste a narrow screen.
+# Streamlit's captions are too faint, its side margins waste a narrow screen, and its columns cut labels off.
 STYLE = """<style>
 [data-testid="stCaptionContainer"] { opacity: 0.8 }
 button kbd { color: inherit !important; opacity: 1 !important }
 .stMainBlockContainer { padding-inline: 2rem }
+@media (max-width: 1000px) {
+    .stColumn:has(.stSelectbox) { min-width: 18rem }
+    .stColumn:has(.stPopover) { min-width: 8rem }
+    .st-key-chart_and_gauges .stColumn { min-width: 100% }
+}
 </style>"""
 
 _GATE = "message_gate"

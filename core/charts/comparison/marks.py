@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import altair as alt
 
-from ..theme import INK
+from ..theme import INK, wrapped
 from .view import PICK, Palette
 
 OPTIMUM = "#D62728"
@@ -12,8 +12,7 @@ OPTIMUM = "#D62728"
 
 def colour(palette: Palette) -> alt.Color:
     scale = alt.Scale(domain=[label for label, _ in palette], range=[shade for _, shade in palette])
-    columns = 2 if sum(len(label) for label, _ in palette) > 45 else 4
-    legend = alt.Legend(orient="top", columns=columns, offset=6, labelLimit=300, symbolType="circle", symbolOpacity=1)
+    legend = alt.Legend(orient="top", offset=6, symbolType="circle", symbolOpacity=1, **wrapped(dict(palette)))
     return alt.Color("series:N", title=None, scale=scale, legend=legend)
 
 

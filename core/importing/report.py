@@ -86,8 +86,13 @@ def import_notes(
     if others := [name for name, error in failures if isinstance(error, OtherDataError)]:
         yield (
             f"Skipped {counted(len(others), 'file')} in which no heart-rate readings were found: {listed(others)}. "
-            "Load one by itself to see why."
+            f"Load one by itself to see why. {people_table_hint()}"
         )
+
+
+def people_table_hint() -> str:
+    place = remedy(command="goes in --about", page="has its own box on the Data page, once the readings are loaded")
+    return f"A table with one row a person {place}."
 
 
 def reading_choices(files: Sequence[FileReport], failures: Sequence[Failure], options: ReadOptions) -> tuple[str, ...]:
@@ -168,6 +173,8 @@ def nothing_read(failures: Sequence[Failure]) -> InputError:
         if isinstance(error, OtherDataError) and error.ambiguity:
             return AmbiguityError(error.ambiguity, name)
     causes = [f"{name}: {error}" for name, error in (telling or failures)[:5]]
+    if "heart-rate column is missing" in causes[-1]:
+        causes[-1] += f" {people_table_hint()}"
     kind = NoReadingsError if all(isinstance(error, NoReadingsError) for _, error in failures) else InputError
     if len(failures) == 1:
         return kind(causes[0])

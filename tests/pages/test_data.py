@@ -149,6 +149,12 @@ def test_an_unfinished_import_keeps_its_corrections_through_a_reload_and_doubts_
     assert "This tab's import is over" in text_of(app.run())
 
 
+def test_a_table_of_people_among_the_readings_is_pointed_to_its_own_box(open_page):
+    people = {"people.csv": "participant,Age,Sex\nwearer-x,39,F\nwearer-y,50,M\n"}
+    run_until(upload(open_page("data"), people), "has its own box")
+    run_until(upload(open_page("data"), people | {"a.csv": TABLE}), "add it in the box below")
+
+
 def test_no_two_datasets_get_one_name(open_page, workspace):
     for table in (TABLE, TABLE.replace("70", "75")):
         run_until(upload(open_page("data"), {"a.csv": table}), "Read 3 readings")

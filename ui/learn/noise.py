@@ -46,8 +46,7 @@ def coin_lesson() -> None:
             f"{honesty:.0%} = **{found.estimate:.1%}**. A patient who did skip says yes "
             f"{(1 + honesty) / (1 - honesty):.3g} times as often as one who did not. The logarithm of that is "
             f"**ε = {epsilon_text(coin.coin_epsilon(honesty))} for one person's answer**."
-            + _TOO_FEW
-            * (not 0 <= found.estimate <= 1 or found.margin >= 0.5)
+            + ("" if 0 <= found.estimate <= 1 and found.margin < 0.5 else _TOO_FEW)
         )
 
 

@@ -78,12 +78,15 @@ def with_activity(readings: Readings, parts: Sequence[Part]) -> tuple[Readings, 
     without, mostly_unknown, never_at_rest = [], [], []
     for person, first, end in zip(readings.ids, edges, edges[1:], strict=False):
         worn, series, signals = readings.second[first:end] // 60, [], set()
+        unreadable = [np.arange(0)]
         for part, rows in rows_of[person]:
-            if len((listed_minutes := _listed(part, rows)).minute):
+            has_value = _has_value(part.rate[rows], part.signal)
+            unreadable.append(part.times.second[rows[~has_value]] // 60)
+            if len((listed_minutes := _listed(part, rows[has_value])).minute):
                 series.append(listed_minutes)
                 signals.add(part.signal.value)
         if sparse := [each.minute for each in series if each.skips_still]:
-            series.append(_worn_on_its_days(worn, np.concatenate(sparse)))
+            series.append(_worn_on_its_days(worn, np.concatenate(sparse), np.concatenate(unreadable)))
         own = states[first:end] = _states_at(worn, series)
         if not own.any():
             without.append(person)
@@ -101,10 +104,14 @@ def with_activity(readings: Readings, parts: Sequence[Part]) -> tuple[Readings, 
     return replace(readings, activity=states if known else None), found
 
 
+def _has_value(values: Floats, signal: Signal) -> Flags:
+    """No living person has 0 METs: the device was off."""
+    return np.isfinite(values) & (values > 0 if signal is Signal.METS else values >= 0)
+
+
 def _rows_by_person(part: Part, matcher: Matcher) -> Iterator[tuple[str, Ints]]:
-    """Those that have a time and a value. No living person has 0 METs: the device was off."""
-    has_value = np.isfinite(part.rate) & (part.rate > 0 if part.signal is Signal.METS else part.rate >= 0)
-    rows = np.flatnonzero(part.times.usable & has_value)
+    """Those that have a time."""
+    rows = np.flatnonzero(part.times.usable)
     owner = np.zeros(len(rows), np.int32) if part.person is None else part.person[rows]
     order = np.argsort(owner, kind="stable")
     by_id = np.split(rows[order], np.searchsorted(owner[order], np.arange(len(part.ids))))[1:]
@@ -162,12 +169,12 @@ def _still_mets(values: Floats) -> float:
     return STILL_METS * (10 if tenfold else 1)
 
 
-def _worn_on_its_days(worn: Ints, listed_minutes: Ints) -> _Minutes:
+def _worn_on_its_days(worn: Ints, listed_minutes: Ints, unreadable: Ints) -> _Minutes:
     """Where only steps are listed, the heart rate shows when the device was on to count them."""
     minute = np.unique(worn)
     gaps = np.diff(minute, append=minute[-1:] + 1)
     minute = spread(minute, np.where(gaps <= LONGEST_GAP, gaps, 1))
-    minute = minute[np.isin(minute // MINUTES_A_DAY, listed_minutes // MINUTES_A_DAY)]
+    minute = minute[np.isin(minute // MINUTES_A_DAY, listed_minutes // MINUTES_A_DAY) & ~np.isin(minute, unreadable)]
     return _Minutes(minute, np.zeros(len(minute), bool), len(_RANK))
 
 

@@ -203,6 +203,19 @@ def test_someone_who_withdrew_is_pointed_out_and_left_out(open_page, ledger, tmp
     assert {dataset.people for dataset in real(ledger.workspace)} == {IDS[1:]}
 
 
+def test_doubtful_figures_must_be_settled_before_going_on(open_page, workspace):
+    app = run_until(upload(open_page("data"), {"a.csv": TABLE}), "Read 3 readings")
+    app.file_uploader[1].set_value(("people.csv", b"id;Steps\nwearer-x;7,500\nwearer-y;-99\n", "text/csv")).run()
+    app.text_input[0].set_value("cut: 5000").run()
+    assert "Answer that" in text_of(press(app, KEEP))
+    app.radio[0].set_value("point").run()
+    assert "Give the possible range of Steps" in text_of(press(app, KEEP))
+    app.text_input[1].set_value("0:50000").run()
+    press(app, KEEP)
+    _, dataset = real(workspace)
+    assert (dataset.groups, dataset.about["wearer-x"]) == ('["Steps=0:50000,cut:5000"]', {"Steps": "7500"})
+
+
 def test_a_table_of_people_is_matched_declared_stored_changed_and_hidden(open_page, workspace):
     people = "Patient;Sex;Age;Name\nWEARER-X;Fem;39;Secret\nwearer-z;Mal;50;Gone\n"
     app = run_until(upload(open_page("data"), {"a.csv": TABLE}), "Read 3 readings")

@@ -148,13 +148,13 @@ def _column_control(table: PeopleTable, name: str, before: Column | None) -> Col
     hint = f"Holds {listed((value[:20] for value, _ in held.most_common()), _VALUES_SHOWN)}"
     if cuts and figures and not any(map(has_ambiguous_comma, figures)):
         hint = f"Runs from {min(map(number, figures)):g} to {max(map(number, figures)):g}"
-    left, right = st.columns([3, 2]) if cuts else (st.container(), None)
+    left, right = st.columns([3, 2]) if cuts else (st.container(), st.container())
     typed = left.text_input(
         f"{plain(name)}: {'cut points' if cuts else 'categories'}, with commas",
         ", ".join(before.entries) if before else "",
         placeholder=hint,
     ).strip()
-    if right is None:
+    if not (cuts or typed.startswith("cut:")):
         return Column.of(name, typed) if typed else None
     possible = right.text_input(
         f"{plain(name)}: possible range",

@@ -28,7 +28,7 @@ def with_marks_settled(about: About, columns: Sequence[Column], decimal_mark: st
         meanings = {POINT: thousands, COMMA: decimal} if "," in cell else {POINT: decimal, COMMA: thousands}
         if decimal_mark:
             return meanings[decimal_mark]
-        question = f"In the table of people, is {quoted(cell)} in {column.name} {thousands} or {decimal}?"
+        question = f"In the table of people, {column.name} holds {quoted(cell)}. Is that {thousands} or {decimal}?"
         labels = {mark: f"{meant}: decimals follow a {mark}" for mark, meant in meanings.items()}
         raise AmbiguityError(Ambiguity("decimal_mark", question, labels))
 

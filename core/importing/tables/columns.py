@@ -155,6 +155,8 @@ def _time(header: Header, candidates: list[TimeColumns], options: ReadOptions) -
     read = [candidate.read(cells) for candidate in best]
     if all(np.array_equal(one.second, other.second) for one, other in pairwise(read)):
         return best[0]
+    in_all = np.all([times.usable for times in read], axis=0)
+    read = [times.take(in_all) for times in read]
     with_offsets = [candidate for candidate, times in zip(best, read, strict=True) if (times.offset < LOCAL).all()]
     if len(with_offsets) == 1 and all(np.array_equal(_instants(read[0]), _instants(times)) for times in read):
         return with_offsets[0]

@@ -141,6 +141,11 @@ def test_a_worn_minute_that_sparse_steps_leave_out_is_still(name, content):
     assert states(imported, "P1") == WALKED
 
 
+def test_a_listed_minute_without_a_count_is_not_still():
+    steps = table("time,steps", "{t},40", WALKS) + table("", "{t},n/a", [29])
+    assert states(load_all({"P1.csv": RATES, "P1_steps.csv": steps})) == WALKED[:-1] + "?"
+
+
 def test_hourly_records_and_a_list_that_breaks_off_show_no_rest():
     hourly = f"start,end,steps\n{minute(-60)},{minute(0)},90\n{minute(0)},{minute(60)},0"
     assert load_all({"P1.csv": RATES, "P1_steps.csv": hourly}).readings.activity is None

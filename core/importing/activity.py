@@ -78,7 +78,7 @@ def with_activity(readings: Readings, parts: Sequence[Part]) -> tuple[Readings, 
     without, mostly_unknown, never_at_rest = [], [], []
     for person, first, end in zip(readings.ids, edges, edges[1:], strict=False):
         worn, series, signals = readings.second[first:end] // 60, [], set()
-        unreadable = [np.arange(0)]
+        unreadable: list[Ints] = [np.arange(0)]
         for part, rows in rows_of[person]:
             has_value = _has_value(part.rate[rows], part.signal)
             unreadable.append(part.times.second[rows[~has_value]] // 60)

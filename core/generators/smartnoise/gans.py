@@ -145,7 +145,7 @@ def _watch(model: Any, rows: Rows, plan: Plan, session: Session, batches: int) -
     trained = 0
 
     def preview() -> Rows:
-        with session.contained():
+        with session.contained(plan.device):
             table = model.sample(len(rows))
         model._generator.train()
         return as_rows(table, plan.domain)

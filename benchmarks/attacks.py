@@ -14,9 +14,8 @@ from core.data.days import summarise_days
 from core.data.readings import Readings
 from core.errors import SynthesisError
 from core.evaluation.attacks.linkage import LINKING
-from core.evaluation.attacks.membership import run_membership
 from core.evaluation.attacks.results import AttackResult
-from core.evaluation.attacks.rounds import DEFAULT_ROUNDS, linkage_rounds, membership_rounds
+from core.evaluation.attacks.rounds import DEFAULT_ROUNDS, linkage_rounds
 from core.evaluation.attacks.suite import run_attacks
 from core.evaluation.audit.generators import audit_generator
 from core.evaluation.audit.wording import bound_text
@@ -24,8 +23,11 @@ from core.generators.registry import GENERATORS
 from core.generators.setting import Setting
 from core.generators.synthesis import synthesise
 from core.importing.importer import read_files
+from core.privacy.guarantee import guesses_text
 from core.privacy.randomness import SeededRandomness
-from core.workspace import HOME_VARIABLE
+from core.runs.attacks import AttackSpec
+from core.runs.service import Runs
+from core.workspace import HOME_VARIABLE, Workspace
 
 from .common import COHORT, FITABASE, ROOT, machine, print_table
 
@@ -84,14 +86,16 @@ def linking(options: argparse.Namespace) -> None:
 
 
 def membership(options: argparse.Namespace) -> None:
-    readings = load(COHORT)
-    plan, curves = membership_rounds(summarise_days(readings), rounds=options.rounds), day_curves(readings)
-    settings = {f"`cohort`, ε = {epsilon} per person": Setting.of("cohort", epsilon) for epsilon in (1, 5, 1000)}
     rows = []
-    for label, setting in (settings | {"A copy": None}).items():
-        made = (day_curves(trial(each.take(readings), setting, n)) for n, each in enumerate(plan.selections))
-        rows.append([label, cell(run_membership(curves, plan, made).lead)])
-    print_table(["", "membership"], rows)
+    with tempfile.TemporaryDirectory() as folder:
+        runs = Runs(Workspace.open(Path(folder)))
+        dataset = runs.datasets.add(load(COHORT), "The cohort")
+        for epsilon in (1, 2.3, 3, 1000):
+            spec = AttackSpec.of(dataset, Setting.of("patients", epsilon), rounds=options.rounds)
+            runs.complete([spec.task])
+            report = spec.report(runs)
+            rows.append([epsilon, cell(report["membership"]), cell(report["informed"]), guesses_text(epsilon)])
+    print_table(["`patients`, ε per person", "membership", "informed", "The guarantee"], rows)
 
 
 def audits(options: argparse.Namespace) -> None:

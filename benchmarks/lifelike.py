@@ -32,9 +32,9 @@ from core.generators.setting import Setting
 from core.generators.synthesis import respondents_of
 from core.importing.importer import read_files
 from core.privacy.randomness import SeededRandomness
-from core.questions.estimates import answer
 from core.questions.groups import group_name
-from core.questions.moments import Respondents
+from core.questions.planner import answer
+from core.questions.respondents import Respondents
 
 from .common import FITABASE, ROOT, machine, print_table
 from .day_features import outline_features, shape_features, valid_days, wear_features
@@ -57,7 +57,6 @@ POPULATIONS = {
     "beta blockers": (-7, 0.65, 0.15),
     "a long tail": (-2, 0.9, 0.5),
 }
-WIDE = "minutes:0:1200,mean_rate:40:140,resting_rate:30:110"
 
 
 def told_apart(first: Sample, second: Sample, classifier: str, features: Features, least: int = 0) -> float:
@@ -148,10 +147,10 @@ def _adults(people: int) -> Readings:
 
 
 def reach() -> None:
-    plain = patients(3, THREE, bounds=WIDE)
+    plain = patients(3, THREE)
     measured = {name: respondents_of(population(name), plain).values for name in POPULATIONS}
     cases = {name: (plain, [values]) for name, values in measured.items()}
-    two_arms = patients(3, THREE, bounds=WIDE, groups="Arm=A,B")
+    two_arms = patients(3, THREE, groups="Arm=A,B")
     cases["two arms: adults and POTS"] = two_arms, [measured["adults"], measured["POTS"]]
     rows = []
     for name, (setting, arms) in cases.items():
@@ -163,18 +162,18 @@ def reach() -> None:
 
 def _worst_misses(setting: Setting, arms: Sequence[Mapping[str, Floats]], seed: int) -> Floats:
     """Of one file's means in any arm: in the estimated standard deviation, and in the population's."""
-    questions, rng, size = setting.questions, np.random.default_rng(seed), 200 // len(arms)
+    questions, rng, size = setting.request, np.random.default_rng(seed), 200 // len(arms)
     picked = rng.integers(len(arms[0]["minutes"]), size=(len(arms), size))
     values = {name: np.concatenate([arm[name][own] for arm, own in zip(arms, picked, strict=True)]) for name in arms[0]}
-    drawn = Respondents(values, np.repeat(np.arange(len(arms)), size))
+    drawn = Respondents(values, {"Arm": np.repeat(np.arange(len(arms)), size)})
     estimates = answer(questions, drawn, setting.epsilon, SeededRandomness(seed))
     found = make_people(questions, estimates, setting.plan(people=0), rng, lambda *_: None).respondents(questions)
     told = {(each.group, each.measure, each.statistic): each.value for each in estimates}
     misses = []
     for cell, arm in enumerate(arms):
-        group = group_name(questions.groups.cells[cell])
+        group = group_name(questions.grouping.cells[cell])
         for name, column in arm.items():
-            miss = abs(found.values[name][found.cell == cell].mean() - told[group, name, "mean"])
+            miss = abs(found.values[name][questions.grouping.cell_of(found) == cell].mean() - told[group, name, "mean"])
             misses.append([miss / told[group, name, "sd"], miss / column.std()])
     return np.max(misses, axis=0)
 

@@ -21,14 +21,14 @@ import pandas as pd
 from core.data.curves import TACHYCARDIA_BPM, day_curves
 from core.generators.setting import Setting
 from core.measures.people import measure_curves, measure_people
-from core.measures.registry import MEASURES
 from core.privacy.guarantee import DEFAULT_DELTA
 
 from .common import machine, print_table
 from .patients import PAIR, THREE, cohort, patients, trial
 
 NAMES = THREE.split(",")
-BINS = 8  # for each measure, between the bounds that `patients` uses
+BINS = 8  # for each measure
+BOUNDS = {"minutes": (0, 400), "mean_rate": (55, 105), "resting_rate": (40, 90)}  # peers get them free
 
 
 def ours(setting: Setting, seed: int) -> pd.DataFrame:
@@ -40,7 +40,7 @@ def smartnoise(name: str, epsilon: float, raw: pd.DataFrame, seed: int) -> pd.Da
     from snsynth import Synthesizer
     from snsynth.transform import BinTransformer, TableTransformer
 
-    bounds = [MEASURES[each].bounds for each in NAMES]
+    bounds = [BOUNDS[each] for each in NAMES]
     bins = TableTransformer([BinTransformer(bins=BINS, lower=float(low), upper=float(high)) for low, high in bounds])
     np.random.seed(seed)
     with contextlib.redirect_stdout(io.StringIO()):
@@ -76,7 +76,6 @@ def main() -> None:
     raw = pd.DataFrame(measure_people(day_curves(cohort()), names=NAMES).values)
     entrants: dict[str, tuple[Callable[[int], pd.DataFrame], int]] = {
         "`patients`": (partial(ours, patients(epsilon, THREE, pairs=PAIR)), 10 * runs),
-        "`cohort`": (partial(ours, Setting.of("cohort", epsilon)), 10 * runs),
         "SmartNoise MST": (partial(smartnoise, "mst", epsilon, raw), runs),
         "SmartNoise AIM": (partial(smartnoise, "aim", epsilon, raw), runs),
     }

@@ -1,6 +1,6 @@
-"""`timeblind` and `cohort` on real data: utility, realism, speed and attacks.
+"""`timeblind` on real data: utility, realism, speed and attacks.
 
-python -m benchmarks.use_case [timeblind] [cohort] [attacks] [membership]
+python -m benchmarks.use_case [timeblind] [attacks]
 """
 
 import sys
@@ -11,11 +11,8 @@ import numpy as np
 from core.data.curves import day_curves, minute_means, single_day_curves
 from core.data.days import summarise_days
 from core.data.readings import Readings
-from core.data.selection import DayChoice, select
-from core.evaluation.attacks.membership import run_membership
-from core.evaluation.attacks.rounds import linkage_rounds, membership_rounds
+from core.evaluation.attacks.rounds import linkage_rounds
 from core.evaluation.attacks.suite import run_attacks
-from core.evaluation.groups import score_groups
 from core.evaluation.realism import measure_realism
 from core.evaluation.scores import Scoring, score_curves
 from core.generators.setting import Setting
@@ -23,7 +20,7 @@ from core.generators.synthesis import Synthesis, synthesise
 from core.importing.importer import read_files
 from core.privacy.randomness import SeededRandomness
 
-from .common import BENCHMARK_DAY, COHORT, FITABASE, machine, print_table
+from .common import BENCHMARK_DAY, FITABASE, machine, print_table
 
 SEEDS = range(20)
 ATTACK_ROUNDS = 100  # 20 rounds of 7 people carry about 3 points of luck
@@ -58,33 +55,6 @@ def timeblind() -> None:
     print_table(["Generator", "ε (unit)", "Person", *header], rows)
 
 
-def cohort() -> None:
-    everything = read_files([COHORT]).readings
-    readings = select(summarise_days(everything), DayChoice(), all_days=True).take(everything)
-    raw, rows = day_curves(readings), []
-    for epsilon in (3, 1, 0.5):
-        table = []
-        for seed in SEEDS:
-            result = run(readings, Setting.of("cohort", epsilon), seed)
-            score = score_groups(raw, day_curves(result.readings), Scoring())
-            texture = score.realism.synthetic
-            table.append(
-                [
-                    *(score.tu, score.synthetic.mean_minutes, score.day_error, score.largest_day_error),
-                    *(texture.autocorrelation, texture.mean_step, score.realism.rate_distance, result.seconds),
-                ]
-            )
-        spread = zip(np.percentile(table, [50, 5, 95], axis=0).T, [2, 0, 1, 1, 2, 1, 1, 2], strict=True)
-        rows.append([epsilon, *(f"{mid:.{n}f} ({low:.{n}f} to {high:.{n}f})" for (mid, low, high), n in spread)])
-    real = score.realism.raw
-    print(
-        f"Raw: {score.raw.people} people, {score.raw.days} days, {score.raw.mean_minutes:.1f} minutes a day, "
-        f"lag-1 {real.autocorrelation:.2f}, mean step {real.mean_step:.1f}. Median (5th to 95th percentile).\n"
-    )
-    header = ["TU", "Minutes a day", "Average day: mean error", "worst half hour", "Lag-1", "Mean step"]
-    print_table(["ε (person)", *header, "Rate distance", "Seconds"], rows)
-
-
 def attacks() -> None:
     readings = minute_means(read_files([FITABASE]).readings)
     curves, rounds = day_curves(readings), linkage_rounds(summarise_days(readings), rounds=ATTACK_ROUNDS)
@@ -106,21 +76,8 @@ def attacks() -> None:
     print_table(["Attack", "Chance", "Raw data", *settings], rows)
 
 
-def membership() -> None:
-    readings = read_files([COHORT]).readings
-    curves, rounds = day_curves(readings), membership_rounds(summarise_days(readings))
-    rows = []
-    for epsilon in (1, 3):
-        setting = Setting.of("cohort", epsilon)
-        made = (run(chosen.take(readings), setting, seed).readings for seed, chosen in enumerate(rounds.selections))
-        (found,) = run_membership(curves, rounds, map(day_curves, made)).attacks
-        success = f"{100 * found.success:.1f} ({100 * found.low:.0f} to {100 * found.high:.0f})"
-        rows.append([epsilon, f"{100 * found.chance:.1f}", f"{100 * found.raw:.1f}", success])
-    print_table(["ε (person)", "Chance", "Raw data", "`cohort`"], rows)
-
-
 if __name__ == "__main__":
-    parts: dict[str, Callable[[], None]] = {part.__name__: part for part in (timeblind, cohort, attacks, membership)}
+    parts: dict[str, Callable[[], None]] = {part.__name__: part for part in (timeblind, attacks)}
     print(f"{machine()}; {len(SEEDS)} seeds\n")
     for name in sys.argv[1:] or parts:
         parts[name]()

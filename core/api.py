@@ -67,6 +67,7 @@ def read(
     table = _table(imported.readings)
     if imported.groups:
         table.attrs["groups"] = imported.groups  # as the option `groups` takes them
+    table.attrs["clock_unknown"] = imported.clock_unknown
     table.attrs["notes"] = list(imported.notes)
     table.attrs["reading_choices"] = list(imported.reading_choices)
     return table
@@ -89,7 +90,7 @@ def synthesise(
     """A trial, and the facts that `synth --json` prints. It is no release: the seed undoes its noise."""
     setting = Setting.of(generator, epsilon, delta=delta, unit=unit, options=options)
     readings, request = _readings(table), _request(day, study_day, people, min_minutes)
-    setting.check_data(readings)
+    setting.check_data(readings, clock_unknown=table.attrs.get("clock_unknown", False))
     selection = select(summarise_days(readings), request, all_days=setting.generator.makes_new_people)
     made = synthesis.synthesise(selection.take(readings), setting, SeededRandomness(checked_seed(seed)))
     return _table(made.readings), made.facts(seed, selection.notes)

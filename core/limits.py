@@ -58,10 +58,11 @@ STUDY_NAME_LENGTH = 80
 STUDY_TEXT_LENGTH = 2_000  # a purpose, a list of recipients, and the like
 MIN_PROPOSAL_TRIALS = 20
 MAX_PROPOSAL_TRIALS = 500
-MAX_PLANNED_EPSILON = 10.0  # the largest that a request picks by itself
+PERSON_EPSILON = 3.0  # the most that one whole person spends, unless the steward raises it
 FRONT_PAGE_WORDS = 250
 
 # Questions and groups
 PLANNED_PEOPLE = 10_000_000
-GROUP_CELLS = 24  # the declared columns crossed, each with its category "other"
+GROUP_COLUMNS = 6
+GROUP_CELLS = 24  # of one table, "other" included; columns that would cross to more are each summed by themselves
 GROUP_TEXT_LENGTH = 300  # one column's name and categories

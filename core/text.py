@@ -16,11 +16,11 @@ def counted(count: int, noun: str, plural: str | None = None) -> str:
     return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
 
 
-def listed(items: Iterable[object], most: int = 12) -> str:
-    """Join with commas, and cut a long list short."""
+def listed(items: Iterable[object], most: int = 12, between: str = ", ") -> str:
+    """Join, and cut a long list short."""
     names = [str(item) for item in items]
     rest = len(names) - most
-    return ", ".join(names[:most]) + (f" and {rest:,} more" if rest > 0 else "")
+    return between.join(names[:most]) + (f" and {rest:,} more" if rest > 0 else "")
 
 
 def duration(seconds: float) -> str:

@@ -16,7 +16,6 @@ INK = "currentColor"  # for text and rules: follows the page's theme, and is bla
 
 _GENERATORS = {
     "timeblind": "#009E73",
-    "cohort": "#56B4E9",
     "dpctgan": "#7A5BD6",
     "patectgan": "#CC79A7",
     "mwem": "#D9A400",

@@ -8,11 +8,9 @@ from ..evaluation.criteria import CRITERIA, Criteria
 
 
 def add_criteria(parser: argparse.ArgumentParser) -> None:
-    group = parser.add_argument_group("criteria (in a study, any that are given replace all others)")
+    group = parser.add_argument_group("criteria (in a study, those given replace all others but the limit on ε)")
     for name, criterion in CRITERIA.items():
-        flag = f"--{name.replace('_', '-')}"
-        also = flag.replace("--min-", "--least-").replace("--max-", "--most-")
-        group.add_argument(flag, also, type=float, metavar="X", help=criterion.label)
+        group.add_argument(f"--{name.replace('_', '-')}", type=float, metavar="X", help=criterion.label)
     group.add_argument("--within-percent", type=float, metavar="X", help="in place of TU: minutes within X%% of raw")
     group.add_argument("--within-minutes", type=float, metavar="Y", help="or within Y minutes, whichever is more")
     group.add_argument("--for", dest="whom", choices=["median", "worst"], help="whom that TU is for (default: median)")

@@ -4,8 +4,8 @@ from argparse import Namespace
 
 from ..data.datasets import Dataset, Datasets
 from ..errors import InputError
-from ..evaluation.request import answered_sentence
 from ..outputs import writing_out
+from ..questions.wording import answered_sentence
 from ..studies import catalogue, summary
 from ..studies.ledger.contents import HASH_SHOWN, DataFacts
 from ..studies.ledger.database import Ledger
@@ -57,13 +57,14 @@ def run_propose(arguments: Namespace) -> None:
     if setting:
         check_setting(study, setting)
     check_trials(arguments.trials)
-    asked = setting or study.terms.request
-    keep_columns(arguments, asked.questions if asked else None)
+    planned, setting = not setting, setting or proposing.planned_setting(study)
+    keep_columns(arguments, setting.request)
     data = data_from(arguments, ledger, study)
-    setting = setting or proposing.planned_setting(history_of(ledger, study), data.people)
     note(*filter(None, [setting.advice(len(data.people))]))
     with progress_bar("Trials and attacks") as advance:
-        proposal = proposing.propose(ledger, study, data, setting, trials=arguments.trials, progress=advance)
+        proposal = proposing.propose(
+            ledger, study, data, setting, trials=arguments.trials, held_to_limit=planned, progress=advance
+        )
     _print_proposal(proposal, arguments)
 
 

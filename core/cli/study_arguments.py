@@ -15,9 +15,9 @@ def add_spending(parser: argparse.ArgumentParser) -> None:
     group.add_argument("--study", required=True, metavar="NAME", help="the study whose budget pays")
     group.add_argument("--recipients", default="", metavar="TEXT", help="who gets it (default: the study's)")
     group.add_argument("--confirm-ids", action="store_true", help="the ids that are in doubt have been checked")
+    add_merge_ids(group)
     group.add_argument("--dry-run", action="store_true", help="check everything and show the cost, but charge nothing")
 
 
-def add_pairs_and_bounds(parser: argparse._ActionsContainer) -> None:
-    parser.add_argument("--pairs", default="", metavar="A:B", help="pairs of measures whose correlation is wanted")
-    parser.add_argument("--bounds", default="", metavar="A:LOW:HIGH", help="other bounds than a measure's own")
+def add_merge_ids(parser: argparse._ActionsContainer) -> None:
+    parser.add_argument("--merge-ids", action="store_true", help="make one person of ids that have the same readings")

@@ -6,13 +6,21 @@ from pathlib import Path
 from ..data.datasets import Datasets
 from ..errors import InputError
 from ..generators.setting import Setting
-from ..questions.questions import Questions
-from ..runs.service import Runs
-from ..studies.ask.asking import ask, check_query, is_about, standing_answer
-from ..studies.ask.mean_errors import can_compare, compare_errors
-from ..studies.ask.queries import UNDERCOUNT, Query
+from ..questions.request import Request
+from ..questions.statistics import STATISTICS
+from ..studies.ask.asking import (
+    Asked,
+    ask,
+    check_question,
+    is_about,
+    proposed_question,
+    question_of,
+    request_of,
+    standing_answer,
+    stored_query,
+)
 from ..studies.catalogue import find_study
-from ..studies.chosen_data import ChosenData, LoadedData, choose_data
+from ..studies.chosen_data import ChosenData, LoadedData, choose_data, with_ids_merged
 from ..studies.identity.spelling import roster
 from ..studies.ledger.charging import Order
 from ..studies.ledger.contents import StoredSetting
@@ -29,9 +37,10 @@ from ..studies.summary import charge_json, cost_sentences, is_success, outcome_s
 from ..studies.withdrawal.returning import find_withdrawn, store_without_withdrawn
 from ..text import listed
 from ..workspace import Workspace
-from .arguments import groups_from, request_from, setting_from
+from .arguments import request_from, setting_from
 from .inputs import read_inputs
 from .output import note, print_json, print_table, progress_bar
+from .request_arguments import request_options
 
 STORED = "The readings stay in the workspace, for reports and withdrawals, until you delete them on the Data page."
 
@@ -50,20 +59,24 @@ def stated_setting(arguments: argparse.Namespace) -> Setting | None:
     return None
 
 
-def keep_columns(arguments: argparse.Namespace, questions: Questions | None) -> None:
+def keep_columns(arguments: argparse.Namespace, request: Request | None) -> None:
     """Groups are declared once: a table of people is read by those of the request or the proposal."""
-    if arguments.about and questions and not arguments.group:
-        arguments.group = [column.text for column in questions.groups.columns]
+    if arguments.about and request and not arguments.group:
+        arguments.group = [column.text for column in request.grouping.columns]
 
 
 def data_from(arguments: argparse.Namespace, ledger: Ledger, study: Study) -> ChosenData:
     request, imported = request_from(arguments), read_inputs(arguments.files, arguments)
     source = LoadedData.imported(imported, arguments.files[0].name)
-    data = choose_data(ledger, study, _without_returned(ledger, study, source, request.people), request)
+    source = _without_returned(ledger, study, source, request.people)
+    if arguments.merge_ids:
+        source = with_ids_merged(ledger, history_of(ledger, study), source)
+    data = choose_data(ledger, study, source, request)
     note(f"Data: {data.facts.label()}.", *data.notes, STORED)
     if (own := study_hashes(ledger, study)) and data.dataset.hash not in own:
         note("Warning: this is not the dataset that the study has used so far.")
-    note(*(f"Warning: {each}" for each in (data.id_warnings.match_warning, data.id_warnings.withdrawn_warning) if each))
+    if warning := data.id_warnings.withdrawn_warning:
+        note(f"Warning: {warning}")
     return data
 
 
@@ -99,7 +112,9 @@ def note_cost(ledger: Ledger, history: History, people: tuple[str, ...], cost: C
 def run_release(arguments: argparse.Namespace) -> None:
     setting = stated_setting(arguments)
     ledger, study = open_study(arguments.study)
-    if not setting:
+    if setting:
+        setting = setting.held_to(study.terms.request)
+    else:
         proposal = history_of(ledger, study).proposal(arguments.proposal)
         setting, arguments.proposal = proposal.setting.today(), proposal.number
         arguments.recipients = arguments.recipients or proposal.terms.recipients
@@ -107,9 +122,10 @@ def run_release(arguments: argparse.Namespace) -> None:
     check_folder(ledger, arguments.out, names := file_names(setting), filter(None, [*arguments.files, arguments.about]))
     if arguments.proposal is None and not arguments.again:
         _refuse_repeat(history_of(ledger, study), setting, arguments.out)
-    keep_columns(arguments, setting.questions)
+    keep_columns(arguments, setting.request)
     (order, history), cost = order_from(arguments, ledger, study), Cost.of(setting.epsilon, setting.delta)
-    check_release(history, order, setting, arguments.not_for, arguments.proposal)
+    with ledger.reading() as db:
+        check_release(db, order, setting, arguments.not_for, arguments.proposal)
     note(*filter(None, [setting.advice(len(order.data.people))]))
     note_cost(ledger, history, order.data.people, cost)
     if arguments.dry_run:
@@ -154,25 +170,19 @@ def run_ask(arguments: argparse.Namespace) -> None:
     """Standard output holds what recipients may have, and nothing else."""
     ledger, study = open_study(arguments.study)
     query = _query(arguments, history_of(ledger, study))
-    keep_columns(arguments, query.questions)
+    keep_columns(arguments, request_of(query))
     order, history = order_from(arguments, ledger, study)
     if not arguments.again and (earlier := standing_answer(history, order, query)):
         note(f"This was asked before, as answer {earlier.number}. The answer is the same, and free.")
         if not is_about(earlier, order.data.digests):
             note("Warning: that answer came from other readings than these. --again pays for a new one.")
     else:
-        check_query(history, order, query, arguments.proposal)
-        if query.is_count and order.data.skips_minutes:
-            note(f"Warning: {UNDERCOUNT}")
-        note_cost(ledger, history, order.data.people, Cost.of(query.epsilon))
-    if can_compare(query) and not arguments.no_comparison:
-        with progress_bar("Comparing with synthetic data") as advance:
-            errors = compare_errors(Runs(ledger.workspace), order.data, query, advance)
-        note(errors.sentence)
+        check_question(history, order, query, arguments.proposal)
+        note_cost(ledger, history, order.data.people, Cost.of(query.epsilon, query.delta))
     if arguments.dry_run:
         note("This was a dry run: the question would be allowed, and nothing was charged.")
         if arguments.json:
-            print_json({**query.to_json(), "answers": []})
+            print_json({**stored_query(query), "answers": []})
         return
     published = ask(ledger, order, query, again=arguments.again, proposal=arguments.proposal)[0].published
     if arguments.json:
@@ -185,13 +195,14 @@ def run_ask(arguments: argparse.Namespace) -> None:
     print(f"\n{published['note']}")
 
 
-def _query(arguments: argparse.Namespace, history: History) -> Query:
-    stated = [each is not None for each in (arguments.question, arguments.epsilon)]
+def _query(arguments: argparse.Namespace, history: History) -> Asked:
+    options = request_options(arguments)
+    name = ",".join(filter(None, [arguments.question, str(options.pop("keep", ""))]))
+    stated = [bool(name or options.keys() & STATISTICS.keys()), arguments.epsilon is not None]
     if arguments.proposal is not None and not any(stated):
         proposal = history.proposal(arguments.proposal)
         arguments.recipients = arguments.recipients or proposal.terms.recipients
-        return Query.of(proposal.setting.today())
+        return proposed_question(proposal)
     if arguments.proposal is not None or not all(stated):
         raise InputError("Say what to ask: --question and --epsilon, or --proposal alone.")
-    more = {name: getattr(arguments, name) for name in ("epsilon", "threshold", "pairs", "bounds")}
-    return Query(name=arguments.question, unit=history.study.unit, groups=groups_from(arguments), **more)
+    return question_of(name, arguments.epsilon, history.study.unit, options | {"threshold": arguments.threshold})

@@ -1,30 +1,28 @@
 """The commands that state a study's terms: `request`, `create` and `edit`."""
 
+import math
 from argparse import Namespace
 from dataclasses import replace
 
 from ..errors import InputError
 from ..evaluation.criteria import Criteria
-from ..evaluation.request import StudyRequest, margin, question_label
-from ..privacy.guarantee import odds_sentence
 from ..privacy.units import Unit
-from ..questions.planner import parse_wishes
+from ..questions.request import Request
+from ..questions.statistics import STATISTICS
 from ..studies import catalogue, summary
 from ..studies.ledger.contents import TEXTS, Terms
 from ..studies.ledger.database import Ledger
-from ..studies.ledger.history import history_of
 from ..studies.ledger.records import Study
-from ..studies.request.offers import offers
-from ..studies.request.planning import ReleasePlan, most_epsilon, plan_release, with_request
 from ..workspace import Workspace
-from .arguments import groups_from
 from .criteria_arguments import criteria_from
-from .output import note, print_json, print_table
+from .output import note, print_json
+from .plans import plan_json, print_plan
+from .request_arguments import request_options
 from .study_spending import open_study
 
 
 def run_request(arguments: Namespace) -> None:
-    ledger, left = Ledger(Workspace.open()), float("inf")
+    ledger = Ledger(Workspace.open())
     study = next(
         (each for each in catalogue.all_studies(ledger) if each.name.casefold() == arguments.name.casefold()), None
     )
@@ -33,36 +31,17 @@ def run_request(arguments: Namespace) -> None:
     if not terms.request:
         raise InputError("A request needs measures. Name them with --keep, such as --keep minutes,resting_rate.")
     if study:
-        history = history_of(ledger, study)
-        left = float(history.least_left(history.people).epsilon)
-    plan = plan_release(terms.request, arguments.count, most_epsilon(terms, left))
-    if study:
         catalogue.edit_study(ledger, study, terms)
     else:
         catalogue.save_draft(ledger, arguments.name, terms)
         note("The request is stored. No budget is fixed until 'pulseveil study create' is given the same name.")
-    note("This reads no data: it assumes usual adults, split evenly over any categories.")
+    plan = terms.plan(float(study.budget.epsilon) if study else math.inf)
     if arguments.json:
-        found = [{"kind": each.kind, "text": each.text, "epsilon": each.plan.epsilon} for each in offers(plan)]
-        figures = {"epsilon": plan.epsilon, "suggested_budget": plan.suggested_budget}
-        print_json(figures | {"questions": plan.checks, "offers": found})
-    else:
-        _print_plan(plan, has_budget=study is not None)
-
-
-def _print_plan(plan: ReleasePlan, *, has_budget: bool) -> None:
-    rows = (
-        [question_label(each), margin(each, each["needed"]), each["within"] and margin(each, each["within"])]
-        for each in plan.checks
-    )
-    print_table(["Question", "Needed", "Expected"], rows)
-    if not plan.epsilon:
-        print(f"\nNo ε up to {plan.most_epsilon:g} can serve this request. What would:")
-        print(*(f"- {each.text}" for each in offers(plan)), sep="\n")
+        print_json(plan_json(plan) | {"suggested_budget": terms.criteria.person_limit})
         return
-    print(f"\nIt takes ε = {plan.epsilon:g} for one whole person. {odds_sentence(plan.epsilon, Unit.PERSON)}")
-    if not has_budget:
-        print(f"Suggested budget: {plan.suggested_budget:g}, which leaves room to correct the release once.")
+    print_plan(plan)
+    if not study:
+        print(f"Suggested budget: {terms.criteria.person_limit:g}, the limit for one whole person.")
 
 
 def run_create(arguments: Namespace) -> None:
@@ -88,16 +67,21 @@ def run_edit(arguments: Namespace) -> None:
 
 
 def _terms(arguments: Namespace, terms: Terms) -> Terms:
-    terms = replace(terms, **{name: text for name in TEXTS if (text := getattr(arguments, name)) is not None})
-    more = {name: getattr(arguments, name) for name in ("pairs", "bounds", "threshold", "no_file")}
-    if arguments.keep is not None:
-        within, groups = parse_wishes(arguments.within), groups_from(arguments)
-        terms = with_request(terms, StudyRequest(keep=arguments.keep, groups=groups, within=within, **more))
-    elif arguments.group or arguments.within or arguments.pairs or arguments.bounds or arguments.no_file:
+    given = {name: getattr(arguments, name) for name in (*TEXTS, "reserve")}
+    terms = replace(terms, **{name: value for name, value in given.items() if value is not None})
+    options = request_options(arguments)
+    if options.keys() & STATISTICS.keys():
+        terms = terms.with_request(Request.of(options, threshold=arguments.threshold, no_file=arguments.no_file))
+    elif options.keys() == {"count"} and terms.request and not arguments.no_file:
+        terms = replace(terms, request=replace(terms.request, count=arguments.count))
+    elif options.keys() - {"count"} or arguments.no_file:
         raise InputError("A request is replaced whole. Name its measures too, with --keep.")
     if (criteria := criteria_from(arguments)) == Criteria():
         return terms
-    return replace(terms, criteria=replace(terms.criteria, **criteria.to_json()) if terms.request else criteria)
+    if terms.request or criteria == Criteria(max_epsilon=criteria.max_epsilon):
+        return replace(terms, criteria=replace(terms.criteria, **criteria.to_json()))
+    limit = terms.criteria.max_epsilon if criteria.max_epsilon is None else criteria.max_epsilon
+    return replace(terms, criteria=replace(criteria, max_epsilon=limit))  # other criteria never remove the limit
 
 
 def print_study(study: Study) -> None:
@@ -107,7 +91,8 @@ def print_study(study: Study) -> None:
         "Caution": study.unit.warning,
         "Approval": "needed for every release" if study.needs_approval else "not needed",
         **{label: getattr(terms, name) for name, (label, _) in TEXTS.items()},
-        "Request": terms.request and " ".join(filter(None, terms.request.questions.to_options().values())),
+        "Request": terms.request and " ".join(filter(None, terms.request.options.values())),
+        "Reserve for later questions": terms.reserve,
     }
     print(*(f"{label}: {text}" for label, text in facts.items() if text), sep="\n")
     for sentence in terms.criteria.sentences(study.unit).values():

@@ -6,9 +6,10 @@ from typing import Any
 
 from .. import limits
 from ..errors import InputError
-from ..generators.options import BOUNDS, QUESTION_OPTIONS
-from ..generators.registry import GENERATORS, find_generator
+from ..generators.options import BOUNDS
+from ..generators.registry import GENERATORS, SUCCESSORS, find_generator
 from ..generators.setting import Setting, checked_epsilon
+from ..questions.request import OPTIONS as REQUEST_OPTIONS
 from ..text import counted, listed
 
 FINE_BELOW, FINE_ABOVE = 0.5, 1.2  # the fine sweep reaches this far beyond the smallest and the largest ε
@@ -70,7 +71,9 @@ class Design:
 
     @classmethod
     def from_json(cls, value: Mapping[str, Any]) -> "Design":
-        return cls(tuple(map(Setting.from_json, value["settings"])), value["runs"], value["fine"])
+        """Without any generator that is gone since it was stored."""
+        settings = (Setting.from_json(each) for each in value["settings"] if each["generator"] not in SUCCESSORS)
+        return cls(tuple(settings), value["runs"], value["fine"])
 
 
 def generator_settings(
@@ -81,7 +84,7 @@ def generator_settings(
     for generator in map(find_generator, names):
         known = [
             *(each.name for each in (*generator.options, *BOUNDS)),
-            *(QUESTION_OPTIONS if generator.takes_questions else ()),
+            *(REQUEST_OPTIONS if generator.takes_questions else ()),
         ]
         keys = {key: name for name in known for key in (name, f"{generator.name}.{name}") if key in options}
         unused -= set(keys)

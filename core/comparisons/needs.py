@@ -8,10 +8,10 @@ import numpy as np
 from .. import limits
 from ..evaluation.analyses import invented
 from ..evaluation.criteria import Criteria
-from ..evaluation.request import StudyRequest
 from ..generators.registry import GENERATORS
 from ..generators.setting import Setting
 from ..privacy.units import Unit
+from ..questions.request import Request
 from .design import Design
 from .recommendation import FEWEST_RUNS
 
@@ -31,13 +31,15 @@ def usual_criteria(design: Design) -> Criteria:
     return Criteria() if any("minutes" in invented(each) for each in design.settings) else USUAL_CRITERIA
 
 
-def design_for_request(request: StudyRequest, criteria: Criteria, least_epsilon: float | None) -> Design | None:
+def design_for_request(request: Request, criteria: Criteria, least_epsilon: float | None) -> Design | None:
     """`least_epsilon` is the planner's, below which some question is not expected to be answered."""
     if least_epsilon is None or least_epsilon > (most := max(_EPSILONS[-1], criteria.max_epsilon or 0)):
         return None
     steps = (float(f"{each:.2g}") for each in np.geomspace(least_epsilon, most, _STEPS)[1:])
-    epsilons = (each for each in _with_limit([least_epsilon, *steps], criteria) if each >= least_epsilon)
-    return Design.of([request.setting(1)], epsilons, 2 * FEWEST_RUNS)
+    epsilons = (
+        each for each in _with_limit([least_epsilon, *steps], criteria.with_limit(Unit.PERSON)) if each >= least_epsilon
+    )
+    return Design.of([Setting.answering(request, 1)], epsilons, 2 * FEWEST_RUNS)
 
 
 def design_for_unit(unit: Unit, criteria: Criteria) -> Design:

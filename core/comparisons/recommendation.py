@@ -9,9 +9,9 @@ from ..arrays import Floats
 from ..evaluation.attacks.wording import summary
 from ..evaluation.criteria import CRITERIA, SHARE_OF_TRIALS, Criteria, Tested, Verdict
 from ..evaluation.outcomes import Outcome, describe, distinguishable
-from ..evaluation.request import StudyRequest
 from ..privacy.guarantee import percent_up
 from ..privacy.units import Unit
+from ..questions.request import Request
 
 # Five runs of five show with 95% confidence that most runs do. Four of four could be a coin's doing.
 FEWEST_RUNS = 5
@@ -106,10 +106,10 @@ class Recommendation:
         }
 
 
-def assess(outcome: Outcome, criteria: Criteria, request: StudyRequest | None = None) -> Assessment:
+def assess(outcome: Outcome, criteria: Criteria, request: Request | None = None) -> Assessment:
     setting, scores = outcome.setting, outcome.scores(criteria.within_minutes, request)
     epsilon = setting.generator.full_range_epsilon(setting.plan(people=0))
-    if setting.questions:  # it is judged on the measures that it keeps
+    if setting.request:  # it is judged on the measures that it keeps
         least = 1.0 if criteria.min_answered is None else criteria.min_answered
         criteria = replace(criteria, min_answered=least)
     verdicts = criteria.judge(Tested(setting.unit, epsilon, scores, outcome.attack_ceiling))
@@ -130,7 +130,7 @@ def _obstacle(verdict: Verdict) -> str:
 
 
 def recommend(
-    outcomes: Sequence[Outcome], unit: Unit, criteria: Criteria, request: StudyRequest | None = None
+    outcomes: Sequence[Outcome], unit: Unit, criteria: Criteria, request: Request | None = None
 ) -> Recommendation:
     advice = _within_unit(outcomes, unit, criteria, request)
     if not advice.best:  # a hint, not a ranking: the largest ε was stated for this unit alone
@@ -141,9 +141,9 @@ def recommend(
 
 
 def _within_unit(
-    outcomes: Sequence[Outcome], unit: Unit, criteria: Criteria, request: StudyRequest | None
+    outcomes: Sequence[Outcome], unit: Unit, criteria: Criteria, request: Request | None
 ) -> Recommendation:
-    criteria = criteria.for_unit(unit)
+    criteria = criteria.for_unit(unit).with_limit(unit)
     own = tuple(
         assess(outcome, criteria, request) for outcome in outcomes if outcome.setting.unit is unit and not outcome.fine
     )
@@ -155,11 +155,7 @@ def _within_unit(
         verb = "is yet shown to meet" if set(obstacles) <= _PENDING else "meets"
         headline = f"No setting per {unit} {verb} these criteria."
         return replace(advice, obstacles=obstacles, headline=headline, why=f"In the way: {_worded(obstacles)}. {why}")
-    smallest = meeting[0]
-    meeting = [each for each in meeting if each.outcome.setting.questions] or meeting  # these come with error bars
     best, second, notes, tied = meeting[0], next(iter(meeting[1:]), None), [], False
-    if smallest.epsilon < best.epsilon:
-        notes.append(f"{smallest.name} meets the criteria too, but gives recipients no error bars.")
     if second:
         alike = not distinguishable(best.tu, second.tu)
         tied, luck = alike and best.epsilon == second.epsilon, ", which may be luck" if alike else ""
@@ -170,8 +166,7 @@ def _within_unit(
         notes.append("A smaller ε meets the other criteria, but its attack has not been measured.")
     if best.epsilon == candidates[0].epsilon:
         notes.append("No smaller ε was tried, so one may do as well.")
-    among = "Of those with error bars, it" if smallest.epsilon < best.epsilon else "It"
-    why = " ".join([f"{among} has the smallest ε that meets the criteria.", *_told(best.verdicts)])
+    why = " ".join(["It has the smallest ε that meets the criteria.", *_told(best.verdicts)])
     headline = f"Use {best.name}."
     return replace(advice, best=best, runner_up=second, tied=tied, headline=headline, why=why, notes=tuple(notes))
 

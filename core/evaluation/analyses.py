@@ -50,7 +50,7 @@ def judge(raw: Measured, trials: Sequence[Measured], setting: Setting) -> list[F
     """Person by person or, where the generator makes new people, by the group's mean."""
     if not setting.generator.makes_new_people:
         trials = [trial.of(raw.ids) for trial in trials]
-    asked = setting.questions.names if setting.questions else []
+    asked = setting.request.names if setting.request else []
     return [_finding(name, raw, trials, setting) for name in ANALYSES if name in (*USUAL_ANALYSES, *asked)]
 
 

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, fields, replace
 from typing import TYPE_CHECKING, Any
 
+from .. import limits
 from ..errors import InputError
 from ..privacy.guarantee import percent_up
 from ..privacy.units import Unit
@@ -36,6 +37,11 @@ class Tested:
     epsilon: float
     trials: Sequence["TrialScores"]
     attack: float | None = None  # the top of the strongest attack's interval
+    beside: float = 0.0  # the most that anyone has spent already, and the reserve; infinite where that has no bound
+
+    @property
+    def total(self) -> float:
+        return self.epsilon + self.beside
 
 
 @dataclass(frozen=True)
@@ -96,7 +102,12 @@ class Criteria:
         "attack",
     )
     max_epsilon: float | None = _limit(
-        "Largest ε", "For the chosen unit.", "ε is at most {limit:g} per {unit}", "epsilon", "epsilon", math.inf
+        "Limit on ε",
+        "For a whole person it is 3 unless you change it, and counts all that they have spent in this workspace.",
+        "ε is at most {limit:g} per {unit}",
+        "total",
+        "epsilon",
+        math.inf,
     )
     within_minutes: float | None = None  # for TU, a miss of no more than this many tachycardia minutes is none
 
@@ -109,8 +120,16 @@ class Criteria:
 
     @classmethod
     def usual(cls, unit: Unit) -> "Criteria":
-        """Under `person` the attack tells members from outsiders, where a coin already succeeds half the time."""
-        return cls(min_tu=0.8, max_attack=0.65 if unit.covers_person else 0.5)
+        """Under `person`, ε bounds every attack, ours or not. Under a smaller unit only attacks say anything."""
+        return cls(min_tu=0.8).with_limit(unit) if unit.covers_person else cls(min_tu=0.8, max_attack=0.5)
+
+    @property
+    def person_limit(self) -> float:
+        return limits.PERSON_EPSILON if self.max_epsilon is None else self.max_epsilon
+
+    def with_limit(self, unit: Unit) -> "Criteria":
+        """A whole person always has a limit on ε, whatever else is demanded."""
+        return replace(self, max_epsilon=self.person_limit) if unit.covers_person else self
 
     def to_json(self) -> dict[str, float]:
         return {name: limit for name, limit in vars(self).items() if limit is not None}
@@ -147,7 +166,7 @@ class Criteria:
 
     def judge(self, tested: Tested) -> list[Verdict]:
         verdicts, sentences, trials = [], self.sentences(tested.unit), len(tested.trials)
-        shared = {"attack": f"up to {percent_up(tested.attack or 0)}", "epsilon": f"it is {tested.epsilon:g}"}
+        shared = {"attack": f"up to {percent_up(tested.attack or 0)}", "total": _spent(tested)}
         for name, held in self.held(tested).items():
             passed = held.count(True)
             met = None if set(held) <= {None} else passed >= SHARE_OF_TRIALS * trials - _ROUNDING
@@ -159,6 +178,12 @@ class Criteria:
         """A criterion that could not be tested counts as missed."""
         held = self.held(tested).values()
         return sum(all(each[trial] for each in held) for trial in range(len(tested.trials)))
+
+
+def _spent(tested: Tested) -> str:
+    if math.isinf(tested.beside):
+        return "some of these people are in a release whose ε does not protect a whole person"
+    return f"it is {tested.total:g}" + (", with what was spent before or is reserved" if tested.beside else "")
 
 
 CRITERIA: dict[str, Criterion] = {each.name: each.metadata["criterion"] for each in fields(Criteria) if each.metadata}

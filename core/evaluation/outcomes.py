@@ -14,11 +14,12 @@ from ..data.curves import EMPTY_CURVE, TACHYCARDIA_BPM, Curve, People
 from ..generators.setting import Setting
 from ..measures.people import Measured, measure_people
 from ..privacy.guarantee import epsilon_text
+from ..questions.checks import Check, check
 from ..questions.estimates import Estimate
+from ..questions.request import Request
 from . import metrics
 from .analyses import invented
 from .attacks.results import AttackReport
-from .request import Check, StudyRequest, request_for
 from .scores import Scoring
 
 PIF_STOPS = tuple(half / 2 for half in range(1, 21))  # those of the slider
@@ -30,6 +31,13 @@ def pifs_for(scoring: Scoring) -> tuple[float, ...]:
 
 def threshold_of(setting: Setting) -> float:
     return float(dict(setting.options).get("threshold", TACHYCARDIA_BPM))
+
+
+def checks_of(setting: Setting, request: Request | None, estimates: Sequence[Estimate]) -> list[Check]:
+    """A setting is held to the study's request or, without one, to its own."""
+    if not (held_to := request or setting.request):
+        return []
+    return check(held_to, estimates if threshold_of(setting) == held_to.threshold else ())
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -97,16 +105,15 @@ class Outcome:
     def attack_ceiling(self) -> float | None:
         return self.attack.ceiling if self.attack else None
 
-    def checks(self, request: StudyRequest | None = None) -> list[list[Check]]:
+    def checks(self, request: Request | None = None) -> list[list[Check]]:
         """For each run, the questions that the setting is held to."""
-        held_to = request_for(self.setting, request)
-        return [held_to.check(self.setting.questions, each.estimates) if held_to else [] for each in self.trials]
+        return [checks_of(self.setting, request, each.estimates) for each in self.trials]
 
     @property
     def keeps_minutes(self) -> bool:
         return "minutes" not in invented(self.setting)
 
-    def scores(self, within_minutes: float | None = None, request: StudyRequest | None = None) -> list[TrialScores]:
+    def scores(self, within_minutes: float | None = None, request: Request | None = None) -> list[TrialScores]:
         forgiven = np.where(np.abs(self.minutes - self.raw_minutes) <= (within_minutes or 0), 1.0, self.tu)
         kept, rows = (
             self.keeps_minutes,

@@ -15,8 +15,9 @@ from ..privacy.domain import Domain
 from ..privacy.randomness import Randomness
 from ..privacy.units import Unit
 from ..questions.estimates import Estimate
-from ..questions.moments import Respondents
-from ..questions.questions import Questions
+from ..questions.measuring import respondents
+from ..questions.request import Request
+from ..questions.respondents import Respondents
 from .options import Option, OptionValue
 
 
@@ -51,9 +52,9 @@ class Rows:
             people.setdefault(self.person[start], []).append(curve)
         return list(people.values())
 
-    def respondents(self, questions: Questions) -> Respondents:
-        about = (self.about[person] for person in self.person[run_starts(self.person)])
-        return Respondents.of(questions, self.curves(), about)
+    def respondents(self, request: Request) -> Respondents:
+        about = [self.about[person] for person in self.person[run_starts(self.person)]]
+        return respondents(request, self.curves(), about)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -66,7 +67,7 @@ class Plan:
     options: Mapping[str, OptionValue]
     domain: Domain
     people: int  # the roster's size, which is public under `reading` and `minute`; 0 under `person`
-    questions: Questions | None = None  # for a generator that `takes_questions`
+    request: Request | None = None  # for a generator that `takes_questions`
     device: str = "auto"  # auto, cpu or cuda
 
 
@@ -99,7 +100,7 @@ class Generator(ABC):
     version: int  # raise it whenever the same seed gives another table: it is part of the cache key
     units: tuple[Unit, ...]  # the first is the default
     options: tuple[Option, ...] = ()  # beside the bounds, which every generator has
-    takes_questions = False  # it has the options of QUESTION_OPTIONS too, and gives estimates
+    takes_questions = False  # it has the options of a request too, and gives estimates
     needs: tuple[str, ...] = ()  # libraries that not every computer can install
     uses_delta = False
     replaces_values = False  # neighbours differ in one reading's value, not by one unit more or fewer
@@ -133,6 +134,10 @@ class Generator(ABC):
     def check(self, plan: Plan) -> None:
         """Refuse options that do not go together. It sees no data, so refusing tells nothing about any."""
         return
+
+    def first_step(self, plan: Plan) -> tuple[int, float] | None:
+        """Where a small share of ε finds bounds: how many noisy answers that takes, and its ε. It is audited alone."""
+        return None
 
     def warm_up(self) -> None:
         """Load heavy libraries, so that neither a waiting steward nor the reported time pays for it."""

@@ -61,6 +61,3 @@ THRESHOLD = Option(
     20,
     250,
 )
-
-# In text, as `Questions.of` takes them, with their defaults.
-QUESTION_OPTIONS = {"keep": "minutes,mean_rate,resting_rate", "pairs": "", "bounds": "", "groups": ""}

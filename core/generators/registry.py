@@ -3,8 +3,8 @@
 from importlib.util import find_spec
 
 from ..errors import InputError
+from ..text import remedy
 from .base import Generator
-from .cohort import Cohort
 from .dpctgan import DpCtgan
 from .laplace import Laplace
 from .mwem import Mwem
@@ -16,14 +16,13 @@ from .timeblind import Timeblind
 _ALL: tuple[Generator, ...] = (
     Patients(),
     Timeblind(),
-    Cohort(),
     DpCtgan(),
     PateCtgan(),
     Mwem(),
     Laplace(),
     *SMARTNOISE,
 )
-_SUPERSEDED = {"cohort"}  # it works as ever when it is named, but patients does its job better
+SUCCESSORS = {"cohort": "patients"}  # of generators that are gone, and that stored studies may name
 ENOUGH_PEOPLE = 30  # with fewer, noise for a whole person drowns the usual questions at any customary ε
 
 GENERATORS = {generator.name: generator for generator in _ALL if all(map(find_spec, generator.needs))}
@@ -36,8 +35,7 @@ def default_generator(people: int) -> Generator:
 
 def offered_generators(*, reference: bool = False) -> list[Generator]:
     """What pages list. `reference` adds those that cannot be released."""
-    current = (each for each in GENERATORS.values() if each.name not in _SUPERSEDED)
-    return [each for each in current if reference or not each.release_refusal]
+    return [each for each in GENERATORS.values() if reference or not each.release_refusal]
 
 
 def missing_generators() -> str | None:
@@ -51,6 +49,9 @@ def missing_generators() -> str | None:
 
 
 def find_generator(name: str) -> Generator:
+    if name == "cohort":
+        how = remedy(command="--generator patients --option keep=minutes,mean_rate,resting_rate", page=Patients.label)
+        raise InputError(f"cohort is gone: it capped people's figures and gave no intervals. In its place, use {how}.")
     if name not in GENERATORS:
         cause = missing_generators() if name in _MISSING else f"There is no generator '{name}'."
         raise InputError(f"{cause} Choose from: {', '.join(GENERATORS)}.")

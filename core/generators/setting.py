@@ -5,15 +5,15 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from .. import limits
-from ..data.readings import Readings
 from ..errors import InputError
 from ..privacy.domain import Domain
 from ..privacy.guarantee import DEFAULT_DELTA, Guarantee, odds_sentence
 from ..privacy.units import Unit
-from ..questions.answerable import check_answerable
-from ..questions.questions import Questions
+from ..questions.answerable import Data, check_answerable
+from ..questions.request import OPTIONS as REQUEST_OPTIONS
+from ..questions.request import Request
 from .base import Generator, Plan
-from .options import BOUNDS, QUESTION_OPTIONS, OptionValue
+from .options import BOUNDS, OptionValue
 from .registry import find_generator
 
 
@@ -26,7 +26,7 @@ class Setting:
     delta: float
     unit: Unit
     options: tuple[tuple[str, OptionValue], ...]
-    questions: Questions | None = None
+    request: Request | None = None
 
     @classmethod
     def of(
@@ -41,20 +41,29 @@ class Setting:
         """Refuses a bad set-up before any data is touched."""
         chosen = find_generator(generator) if isinstance(generator, str) else generator
         given = dict(options or {})
-        asked = {
-            name: str(given.pop(name, usual)) for name, usual in QUESTION_OPTIONS.items() if chosen.takes_questions
-        }
+        asked = {name: given.pop(name) for name in REQUEST_OPTIONS if chosen.takes_questions and name in given}
         numbers = _checked_options(chosen, given)
-        questions = Questions.of(**asked, threshold=dict(numbers)["threshold"]) if asked else None
+        request = Request.of(asked, threshold=dict(numbers)["threshold"]) if chosen.takes_questions else None
         checked = checked_epsilon(epsilon), _checked_delta(chosen, delta), _checked_unit(chosen, unit)
-        setting = cls(chosen, *checked, numbers, questions)
+        setting = cls(chosen, *checked, numbers, request)
         chosen.check(setting.plan(people=0))  # the Domain checks the bounds
         return setting
 
+    @classmethod
+    def answering(cls, request: Request, epsilon: float) -> "Setting":
+        return cls.of("patients", epsilon, options={**request.options, "threshold": request.threshold})
+
+    def held_to(self, request: Request | None) -> "Setting":
+        """With a study's declared size and precision, if it asks the same and states none of its own."""
+        own = self.request
+        if request and own and own.asks_the_same(request) and not (own.count or own.within):
+            return replace(self, request=replace(request, no_file=False))
+        return self
+
     @property
     def all_options(self) -> dict[str, OptionValue | str]:
-        """With the questions, as `of` takes them."""
-        return {**dict(self.options), **(self.questions.to_options() if self.questions else {})}
+        """With the request, as `of` takes them."""
+        return {**dict(self.options), **(self.request.options if self.request else {})}
 
     @property
     def title(self) -> str:
@@ -70,7 +79,7 @@ class Setting:
             options=options,
             domain=replace(domain or Domain(), min_bpm=options["min_bpm"], max_bpm=options["max_bpm"]),
             people=0 if self.unit.covers_person else people,
-            questions=self.questions,
+            request=self.request,
             device=device,
         )
 
@@ -107,10 +116,10 @@ class Setting:
         epsilon = self.generator.full_range_epsilon(self.plan(people=0))
         return odds_sentence(epsilon, self.unit, self.delta, about_value=self.generator.replaces_values)
 
-    def check_data(self, readings: Readings) -> None:
+    def check_data(self, data: Data, *, clock_unknown: bool) -> None:
         """For the steward, before a run. `synthesise` never calls it: a generator gives a result for any input."""
-        if self.questions:
-            check_answerable(self.questions, readings)
+        if self.request:
+            check_answerable(self.request, data, clock_unknown=clock_unknown)
 
     def advice(self, people: int) -> str | None:
         return self.generator.advice(self.plan(people=people), people)
@@ -177,6 +186,6 @@ def _checked_options(generator: Generator, given: Mapping[str, object]) -> tuple
                 f"{generator.name} cannot keep groups. Only the unit person can protect which group someone is in, "
                 "and only the generator patients measures them. Use that one."
             )
-        names = [*known, *(name for name in QUESTION_OPTIONS if generator.takes_questions)]
+        names = [*known, *(name for name in REQUEST_OPTIONS if generator.takes_questions)]
         raise InputError(f"{generator.name} has no option '{unknown[0]}'. Its options: {', '.join(names)}.")
     return tuple((name, option.parse(given.get(name, option.default))) for name, option in sorted(known.items()))

@@ -3,7 +3,7 @@
 import os
 import time
 from collections.abc import Callable, Sequence
-from dataclasses import asdict, dataclass, replace
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -16,7 +16,7 @@ from ..privacy.guarantee import Guarantee
 from ..privacy.randomness import Randomness
 from ..privacy.units import Unit
 from ..questions.estimates import Estimate
-from ..questions.moments import Respondents
+from ..questions.respondents import Respondents
 from .base import Plan, Rows
 from .setting import Setting
 
@@ -39,7 +39,7 @@ class Synthesis:
     def facts(self, seed: int, selection_notes: tuple[str, ...]) -> dict[str, Any]:
         """A trial described for the steward. It holds the seed, so it is never for recipients."""
         how = {"device": self.device, "seconds": self.seconds, "seed": seed, "rows": len(self.readings)}
-        answers = {"estimates": list(map(asdict, self.estimates))} if self.estimates else {}
+        answers = {"estimates": [each.row() for each in self.estimates]} if self.estimates else {}
         return self.guarantee.to_json() | how | answers | {"notes": [*selection_notes, *self.notes]}
 
 
@@ -113,8 +113,8 @@ def seeds_together(setting: Setting, people: int) -> range:
 
 def respondents_of(readings: Readings, setting: Setting) -> Respondents:
     """The people who have readings, as a generator that takes questions measures them. For many quick trials."""
-    assert setting.questions
-    return _private_rows(readings, setting.plan(people=0)).respondents(setting.questions)
+    assert setting.request
+    return _private_rows(readings, setting.plan(people=0)).respondents(setting.request)
 
 
 def _default_device() -> str:

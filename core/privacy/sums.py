@@ -1,6 +1,7 @@
 """Sums over units, with noise. The bound on what one unit adds is enforced here, whatever the caller passes."""
 
 import math
+from abc import ABC, abstractmethod
 from collections.abc import Iterable
 from dataclasses import dataclass
 
@@ -36,16 +37,38 @@ def with_laplace(total: Ints, epsilon: float, randomness: Randomness, steps: int
     return NoisySum(randomness.laplace_counts(total, _scale(steps, epsilon)) / steps, math.sqrt(2) / epsilon)
 
 
-def cube_sum(contributions: Floats, epsilon: float, randomness: Randomness) -> NoisySum:
-    """Adds up a row for each unit, after cutting each entry to ±1. For many entries, the least noise that we know."""
-    whole = np.round(STEPS * np.clip(np.nan_to_num(contributions), -1, 1)).astype(np.int64)
-    # Sensitivity: STEPS in L∞, by the clipping. Budget: the ε given.
-    noisy = randomness.cube_counts(whole.sum(axis=0), _scale(STEPS, epsilon))
-    return NoisySum(noisy / STEPS, cube_deviation(len(noisy), epsilon))
+@dataclass(frozen=True)
+class Mechanism(ABC):
+    """A way to add up one row for each unit, at a cost of ε."""
+
+    epsilon: float
+
+    @abstractmethod
+    def sum(self, rows: Floats, randomness: Randomness) -> Floats:
+        """The noisy total of each column."""
+
+    @abstractmethod
+    def deviation(self, columns: int) -> float:
+        """Of the noise in each total."""
+
+    @abstractmethod
+    def misfit(self, noise: Floats) -> Floats:
+        """Minus the log-likelihood of each row of noise, up to a constant. An attacker needs it."""
 
 
-def cube_deviation(size: int, epsilon: float) -> float:
-    return math.sqrt((size + 1) * (size + 2) / 3) / epsilon
+class Cube(Mechanism):
+    """Cuts each entry to ±1. For a few dozen entries or fewer, the least noise that we know."""
+
+    def sum(self, rows: Floats, randomness: Randomness) -> Floats:
+        whole = np.round(STEPS * np.clip(np.nan_to_num(rows), -1, 1)).astype(np.int64)
+        # Sensitivity: STEPS in L∞, by the clipping. Budget: the ε given.
+        return randomness.cube_counts(whole.sum(axis=0), _scale(STEPS, self.epsilon)) / STEPS
+
+    def deviation(self, columns: int) -> float:
+        return math.sqrt((columns + 1) * (columns + 2) / 3) / self.epsilon
+
+    def misfit(self, noise: Floats) -> Floats:
+        return self.epsilon * np.abs(noise).max(axis=-1)
 
 
 def _scale(sensitivity: int, epsilon: float) -> float:

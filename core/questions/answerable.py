@@ -1,25 +1,51 @@
 """Telling the steward, before anything is spent, that the data lacks what a question needs. No mechanism calls this."""
 
-from ..data.readings import Readings
+from typing import Protocol
+
+from ..data.readings import About
 from ..errors import InputError
-from ..text import listed, remedy
-from .questions import Questions
+from ..measures.measure import Measure
+from ..text import remedy
+from .request import Request
 
 
-def check_answerable(questions: Questions, readings: Readings) -> None:
-    if questions.needs_activity and not readings.has_activity:
-        labels = listed(measure.label for measure in questions.measures if measure.needs_activity)
+class Data(Protocol):
+    @property
+    def about(self) -> About: ...
+
+    @property
+    def has_activity(self) -> bool: ...
+
+
+def lack(measure: Measure, data: Data, *, clock_unknown: bool) -> str | None:
+    """Why this data cannot give a measure, and the remedy."""
+    if measure.needs_activity and not data.has_activity:
         where = remedy(command="among the files", page="on the Data page")
-        raise InputError(f"{labels}: this needs activity, and the data has none. Add steps, METs or intensity {where}.")
-    held = {column for own in readings.about.values() for column in own}
-    for column in questions.groups.columns:
+        return f"This needs activity, and the data has none. Add steps, METs or intensity {where}."
+    if measure.needs_clock and clock_unknown:
+        how = remedy(command="with --timezone", page="when you load the files again")
+        return f"This needs the wearers' time of day, and the files are in UTC. State the wearers' zone {how}."
+    return None
+
+
+def check_answerable(request: Request, data: Data, *, clock_unknown: bool) -> None:
+    for measure in request.measures:
+        if reason := lack(measure, data, clock_unknown=clock_unknown):
+            raise InputError(f"{measure.label}: {reason[0].lower()}{reason[1:]}")
+    held = {column for own in data.about.values() for column in own}
+    for column in request.grouping.columns:
         if not any(map(column.is_named, held)):
             how = remedy(command="with --about", page="on the Data page")
             raise InputError(f"Nobody has a value for '{column.name}'. Add a table of people with that column {how}.")
 
 
-def checked_without_noise(questions: Questions) -> list[str]:
+def checked_without_noise(request: Request) -> list[str]:
     """What recipients learn from the fact that `check_answerable` let something out."""
-    held = ["activity data"] * questions.needs_activity
-    held += ["a value in each column that makes groups"] * bool(questions.groups.columns)
-    return [f"That at least one person has {' and '.join(held)}: this is checked without noise."] * bool(held)
+    facts = []
+    if request.needs_activity:
+        facts.append("at least one person has activity data")
+    if request.grouping.columns:
+        facts.append("at least one person has a value in each declared column")
+    if any(measure.needs_clock for measure in request.measures):
+        facts.append("everyone's time zone is known")
+    return [f"That {', and that '.join(facts)}: this is checked without noise."] if facts else []

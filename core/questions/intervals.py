@@ -1,10 +1,11 @@
 """95% intervals for a population's mean, spread and correlation, from noisy sums of values scaled to ±1.
 
 Each interval holds the values that the sums do not contradict, given both the noise and the luck of who took part.
-Where the sums say nothing of a distribution's tails, it assumes the worst that the bounds allow.
+Where the sums say nothing of a distribution's tails, it assumes heavy ones.
 """
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
@@ -13,7 +14,9 @@ import numpy as np
 
 NOISE_MARGIN = 2.04  # standard deviations: the noise has heavier tails than a normal distribution
 _PADDING = 2 / 3  # set on simulated normal and skewed populations: with less, small groups are covered too seldom
-_USUAL_SPREAD_DOUBT = 0.5  # of the logarithm of a standard deviation, before seeing anyone
+_SPREAD_DOUBT = 0.5  # of the logarithm of a standard deviation, before its own sum is seen
+_SURELY_SOMEONE = 3  # standard deviations of a noisy count: an empty group passes this once in 200 times
+_PILED_WITHIN = 1.0  # standard deviations between a mean and a bound
 _CORRELATIONS = np.linspace(-1, 1, 401)
 
 
@@ -24,13 +27,14 @@ class Interval(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Sums:
+class Moments:
     """Of one measure over one group."""
 
     count: float
     values: float
     squares: float  # of 2x² - 1
     noise: float  # the standard deviation in each of the three
+    kurtosis: float = 12  # the most that is allowed for
 
     @cached_property
     def people(self) -> float:
@@ -61,11 +65,21 @@ class Sums:
 
     @cached_property
     def reach(self) -> float:
-        """The squared distance from the mean to the farther bound. It limits the fourth moment."""
-        return (1 + abs(self.mean)) ** 2
+        """What the fourth moment is at most, over the variance: by the farther bound, or by the kurtosis."""
+        return min((1 + abs(self.mean)) ** 2, self.kurtosis * (self.variance + 2 * self.variance_noise))
 
-    def is_drowned(self, times: float = 1.0) -> bool:
-        return self.count <= max(times * NOISE_MARGIN * self.noise, 1.5)
+    @property
+    def is_drowned(self) -> bool:
+        return is_drowned(self.count, self.noise)
+
+    @property
+    def hides_spread(self) -> bool:
+        return self.count <= max(2 * NOISE_MARGIN * self.noise, 1.5)
+
+
+def is_drowned(count: float, noise: float) -> bool:
+    """Whether noise alone could have given this count, so that there may be nobody behind a figure."""
+    return count <= max(_SURELY_SOMEONE * noise, 1.5)
 
 
 def student_margin(people: float) -> float:
@@ -80,42 +94,56 @@ def count_interval(count: float, noise: float) -> Interval:
     return Interval(max(count, 0.0), max(count - margin, 0.0), max(count, 0.0) + margin)
 
 
-def mean_interval(sums: Sums) -> Interval:
+def mean_interval(moments: Moments) -> Interval:
     """Fieller's: at the true mean μ, values - μ × count is nothing but noise and luck."""
-    if sums.is_drowned():
-        return Interval(sums.mean, -1.0, 1.0)
-    noise, total = (NOISE_MARGIN * sums.noise) ** 2, sums.mean * sums.count
+    if moments.is_drowned:
+        return Interval(moments.mean, -1.0, 1.0)
+    noise, total = (NOISE_MARGIN * moments.noise) ** 2, moments.mean * moments.count
     ends = []
     for side in (-1, 1):
-        # The spread is padded upwards: for its own noise, or for an unseen person at the bound on this side.
-        padding = _PADDING * max(sums.variance_noise, (side - sums.mean) ** 2 / sums.people)
-        luck = sums.luck_margin**2 * sums.people * min(sums.variance + padding, 1.0)
-        ends.append(_root(sums.count**2 - noise, total * sums.count, total**2 - noise - luck, side))
-    return Interval(sums.mean, max(ends[0], -1.0), min(ends[1], 1.0))
+        # The spread is padded upwards: for its own noise, or for an unseen person far out on this side.
+        padding = _PADDING * max(
+            moments.variance_noise, min((side - moments.mean) ** 2, moments.reach) / moments.people
+        )
+        luck = moments.luck_margin**2 * moments.people * min(moments.variance + padding, 1.0)
+        ends.append(_root(moments.count**2 - noise, total * moments.count, total**2 - noise - luck, side))
+    return Interval(moments.mean, max(ends[0], -1.0), min(ends[1], 1.0))
 
 
-def deviation_interval(sums: Sums, usual: float) -> Interval:
+def beyond_bound(moments: Moments, found: Interval, side: int, tail: float) -> float:
+    """How far clipping at one bound may have moved a mean. Infinite where people may be piled at that bound.
+
+    The sums cannot say how far out the clipped people lie. So this allows for a tail that falls by a power law, and
+    is larger the fewer deviations lie between the mean and the bound. `tail` is the shift at one deviation.
+    """
+    deviation = math.sqrt(min(moments.variance + _PADDING * moments.variance_noise, 1 - moments.mean**2 + 1e-6))
+    if 1 - side * found.value < _PILED_WITHIN * deviation + 0.02 or max(side * found.low, side * found.high) >= 1:
+        return math.inf
+    return tail * deviation * (deviation / (1 - side * found.value)) ** 1.5
+
+
+def deviation_interval(moments: Moments, usual: float) -> Interval:
     """As Wilson's for a share. Where noise is strong the value leans towards `usual`; the interval never does."""
     low, high = 0.0, 1.0
-    if not sums.is_drowned(2):
+    if not moments.hides_spread:
         # (variance - V)² <= noise + luck × V × (reach - V)
-        doubt = sums.noise / (sums.count - sums.noise)  # the noise itself is judged from a noisy mean and count
-        noise = (NOISE_MARGIN * sums.variance_noise * (1 + 3 * doubt)) ** 2
-        luck, variance = sums.luck_margin**2 / sums.people, min(sums.variance, 1.0)
+        doubt = moments.noise / (moments.count - moments.noise)  # the noise is itself judged from noisy sums
+        noise = (NOISE_MARGIN * moments.variance_noise * (1 + 3 * doubt)) ** 2
+        luck, variance = moments.luck_margin**2 / moments.people, min(moments.variance, 1.0)
         low, high = (
-            math.sqrt(min(max(_root(1 + luck, variance + luck * sums.reach / 2, variance**2 - noise, side), 0), 1))
+            math.sqrt(min(max(_root(1 + luck, variance + luck * moments.reach / 2, variance**2 - noise, side), 0), 1))
             for side in (-1, 1)
         )
-    return Interval(min(max(_likeliest_deviation(sums, usual), low), high), low, high)
+    return Interval(min(max(likeliest_deviation(moments, usual), low), high), low, high)
 
 
-def correlation_interval(first: Sums, second: Sums, products: float, usual: tuple[float, float]) -> Interval:
+def correlation_interval(first: Moments, second: Moments, products: float, usual: tuple[float, float]) -> Interval:
     """`first` and `second` are over the same people."""
     people, x, y = first.people, first.mean, second.mean
     covariance = (products / people - x * y) * people / (people - 1)
-    value = covariance / max(_likeliest_deviation(first, usual[0]) * _likeliest_deviation(second, usual[1]), 1e-9)
+    value = covariance / max(likeliest_deviation(first, usual[0]) * likeliest_deviation(second, usual[1]), 1e-9)
     value = min(max(value, -1.0), 1.0)
-    if first.is_drowned(2) or any(each.variance <= NOISE_MARGIN * each.variance_noise for each in (first, second)):
+    if first.hides_spread or any(each.variance <= NOISE_MARGIN * each.variance_noise for each in (first, second)):
         return Interval(value, -1.0, 1.0)
 
     # How covariance - ρ × both deviations moves with the noise in each of the six sums.
@@ -141,15 +169,19 @@ def difference_interval(first: Interval, second: Interval) -> Interval:
     return Interval(value, value - down, value + math.hypot(first.high - first.value, second.value - second.low))
 
 
-def _likeliest_deviation(sums: Sums, usual: float) -> float:
-    """The median, given the noisy variance and a loose expectation. The noisy variance alone is often 0."""
-    most = max(1 - sums.mean**2, 1e-6)
-    seen, noise = min(sums.variance, most), sums.variance_noise
+def likeliest_deviation(moments: Moments, expected: float) -> float:
+    return likely_deviation(moments, expected, _SPREAD_DOUBT, [0.5])[0]
+
+
+def likely_deviation(moments: Moments, expected: float, doubt: float, ranks: Sequence[float]) -> list[float]:
+    """Quantiles, given the noisy variance and a loose expectation. The noisy variance alone is often 0."""
+    most = max(1 - moments.mean**2, min(moments.variance_noise, 1.0), 1e-6)
+    seen, noise = min(moments.variance, most), max(moments.variance_noise, 1e-9)
     edges = np.linspace(math.sqrt(max(seen - 5 * noise, 0)), math.sqrt(min(seen + 5 * noise, most)), 129)
     spread = (edges[1:] + edges[:-1]) / 2
-    surprise = ((spread**2 - seen) / noise) ** 2 + (np.log(spread / usual) / _USUAL_SPREAD_DOUBT) ** 2
+    surprise = ((spread**2 - seen) / noise) ** 2 + (np.log(spread / expected) / doubt) ** 2
     running = np.cumsum(np.exp((surprise.min() - surprise) / 2) / spread)
-    return float(np.interp(running[-1] / 2, running, edges[1:]))
+    return np.interp(running[-1] * np.array(ranks), running, edges[1:]).tolist()
 
 
 def _root(a: float, b: float, c: float, side: int) -> float:

@@ -1,153 +1,117 @@
-"""How precise the answers will be, and what it takes to make them more so. It reads no data.
+"""The one planner: how ε is split, what to expect, and the least ε that answers a request. It reads no data.
 
-It runs the intervals' own code on a pretend group of usual adults, who are split evenly over the declared categories.
+All of it follows from the request, whose size the steward declared. Were it handed the true number of people, the
+published ε would give that number away.
 """
 
 import math
-from collections.abc import Callable, Iterable, Mapping
+from bisect import bisect_left
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
-import numpy as np
-
 from .. import limits
-from ..arrays import Floats
-from ..data.numbers import number
-from ..errors import InputError
-from ..measures.measure import Measure
-from ..measures.registry import MEASURES, find_measure
-from ..privacy.sums import cube_deviation
-from .columns import Column
-from .intervals import Sums, mean_interval, student_margin
-from .moments import all_terms, scaled
-from .questions import Questions
+from ..privacy.randomness import Randomness
+from .checks import Check, check, resolved
+from .estimates import Estimate
+from .estimating import Part, estimates_from
+from .forecast import expected, with_room_for_luck
+from .measuring import Measuring
+from .request import Request
+from .respondents import Respondents
 
-_FOUND_FOUR_TIMES_IN_FIVE = (1.96 + 0.84) / 1.96  # a difference, over the half-width of its interval
-_SAYS_NOTHING_FROM = 1.5  # of the usual deviation between people: a guess from a textbook would do as well
-_CLIPPING_MATTERS_FROM = 0.5  # of the half-width
+# Two digits, as one would type them.
+_EPSILONS = [float(f"{digits}e{power}") for power in range(-4, 2) for digits in range(10, 100)]
+# A group at which sums can be compared: large enough for every figure, and too noisy for bounds to widen.
+_REFERENCE_PEOPLE, _REFERENCE_EPSILON = 500, 1.0
+_WORTH_SPLITTING = 0.9  # of the ε that one sum for all would take
 
 
 @dataclass(frozen=True)
-class Precision:
-    """Of a measure's mean: for everyone, or for each category of one column."""
-
-    measure: Measure
-    column: Column | None
-    people: float
-    within: float  # half the expected width of the 95% interval
-    sampling_alone: float  # the same for the raw data
+class Plan:
+    request: Request
+    limit: float  # the most that it could choose
+    epsilon: float | None  # None where nothing up to the limit answers every question
 
     @property
-    def says_nothing(self) -> bool:
-        low, high = self.measure.bounds
-        return self.within >= min(_SAYS_NOTHING_FROM * self.measure.usual[1], 0.45 * (high - low))
-
-    @property
-    def detectable(self) -> float:
-        """The difference between two categories that would be found four times in five."""
-        return _FOUND_FOUR_TIMES_IN_FIVE * math.sqrt(2) * self.within
-
-    @property
-    def clipping(self) -> float | None:
-        """How far the bounds are expected to move the mean, where that matters beside the interval."""
-        adults = _usual_adults(self.measure)
-        moved = abs(float(np.mean(np.clip(adults, *self.measure.bounds) - adults)))
-        return moved if moved > _CLIPPING_MATTERS_FROM * self.within else None
+    def checks(self) -> list[Check]:
+        """What is promised at its ε or, where there is none, at the limit. Nothing, without a declared size."""
+        count = self.request.count
+        return promised(self.request, count, max(self.epsilon or self.limit, limits.MIN_EPSILON)) if count else []
 
 
-@dataclass(frozen=True, kw_only=True)
-class Remedies:
-    """Each of these alone would meet the wishes. None stands for: no amount of it would."""
-
-    epsilon: float | None
-    people: int | None
-    fewer_questions: int | None
+def answer(request: Request, people: Respondents, epsilon: float, randomness: Randomness) -> list[Estimate]:
+    """Spends ε."""
+    return estimates_from(request, parts_of(request), epsilon, Measuring(people, epsilon, randomness))
 
 
-def forecast(questions: Questions, people: int, epsilon: float) -> list[Precision]:
-    if not 1 <= people <= limits.PLANNED_PEOPLE:
-        raise InputError(f"A plan cannot be for {people:,} people. Give a number from 1 to {limits.PLANNED_PEOPLE:,}.")
-    noise, cells = cube_deviation(len(all_terms(questions)), epsilon), len(questions.groups.cells)
-    shapes: list[tuple[Column | None, float, float]] = [(None, people, cells)]
-    for column in questions.groups.columns:
-        shapes.append((column, people / (len(column.categories) - 1), cells / len(column.categories)))
-    return [
-        Precision(measure, column, size, _within(measure, size, noise * math.sqrt(summed)), _sampling(measure, size))
-        for measure in questions.measures
-        for column, size, summed in shapes
-    ]
+def plan(request: Request, limit: float = limits.PERSON_EPSILON) -> Plan:
+    """The least ε at which every question is promised. With no declared size, that is taken to be the limit."""
+    if limit < limits.MIN_EPSILON:
+        return Plan(request, limit, None)
+    if not (people := request.count) or all(each.matters is None for each in request.questions):
+        return Plan(request, limit, limit)
+    allowed = [*(each for each in _EPSILONS if each < limit), limit]
+    least = bisect_left(allowed, True, key=lambda epsilon: serves(request, people, epsilon))
+    return Plan(request, limit, next(iter(allowed[least:]), None))
 
 
-def parse_wishes(texts: Iterable[str]) -> dict[str, float]:
-    """From text such as `resting_rate=3`."""
-    entries = (entry.partition("=") for text in texts for entry in text.split(","))
-    return {find_measure(name.strip()).name: number(within) for name, _, within in entries}
+def serves(request: Request, people: int, epsilon: float) -> bool:
+    return all(each["answered"] for each in promised(request, people, epsilon))
 
 
-def meets(questions: Questions, people: int, epsilon: float, wishes: Mapping[str, float]) -> bool:
-    """A wish is a half-width, by measure, and holds for every declared category too."""
-    return all(each.within <= wishes.get(each.measure.name, math.inf) for each in forecast(questions, people, epsilon))
+def promised(request: Request, people: int, epsilon: float) -> list[Check]:
+    """With room for luck, so that four trials in five do as well."""
+    return check(request, with_room_for_luck(request, _expected(request, people, epsilon)))
 
 
-def least_epsilon(questions: Questions, people: int, wishes: Mapping[str, float]) -> float | None:
-    """Rounded up to two digits. None where sampling alone is too coarse, so that no ε would do."""
-    if unknown := [name for name in wishes if name not in questions.names]:
-        raise InputError(f"A precision was asked for {unknown[0]}, which is not among the measures to keep. Add it.")
-    if not all(0 < wish < math.inf for wish in wishes.values()):
-        raise InputError("A precision must be a number above 0, such as 2 for ±2 bpm.")
-    return _least(lambda epsilon: meets(questions, people, epsilon, wishes), limits.MIN_EPSILON, limits.MAX_EPSILON)
+def typical(request: Request, people: int, epsilon: float) -> list[Check]:
+    return check(request, _expected(request, people, epsilon))
 
 
-def remedies(questions: Questions, people: int, epsilon: float, wishes: Mapping[str, float]) -> Remedies:
-    more = _least(lambda count: meets(questions, math.ceil(count), epsilon, wishes), 1, limits.PLANNED_PEOPLE)
-    spare = [name for name in reversed(questions.names) if name not in wishes]
-    spare.sort(key=lambda name: len(all_terms(questions.only(set(questions.names) - {name}))))  # the dearest first
-    fewer = (
-        count
-        for count in range(1, len(spare) + 1)
-        if meets(questions.only({*wishes, *spare[count:]}), people, epsilon, wishes)
-    )
-    return Remedies(
-        epsilon=least_epsilon(questions, people, wishes),
-        people=None if more is None else math.ceil(more),
-        fewer_questions=next(fewer, None),
-    )
-
-
-def _least(suffices: Callable[[float], bool], low: float, high: float) -> float | None:
-    if not suffices(high):
-        return None
-    while high > 1.001 * low:
-        middle = math.sqrt(low * high)
-        low, high = (low, middle) if suffices(middle) else (middle, high)
-    digits = 1 - math.floor(math.log10(high))
-    return round(math.ceil(high * 10.0**digits - 1e-9) / 10.0**digits, digits)
-
-
-def _within(measure: Measure, people: float, noise: float) -> float:
-    mean, variance = _usual_moments(measure)
-    square = mean**2 + variance * (people - 1) / people - (1 + mean**2) * (noise / people) ** 2
-    found = mean_interval(Sums(people, people * mean, people * (2 * square - 1), noise))
-    return (found.high - found.low) * (measure.bounds[1] - measure.bounds[0]) / 4
-
-
-def _sampling(measure: Measure, people: float) -> float:
-    half = (measure.bounds[1] - measure.bounds[0]) / 2
-    return half * min(student_margin(max(people, 2)) * math.sqrt(_usual_moments(measure)[1] / people), 1)
+@lru_cache(maxsize=512)
+def _expected(request: Request, people: int, epsilon: float) -> list[Estimate]:
+    return expected(request, parts_of(request), people, epsilon)
 
 
 @lru_cache(maxsize=256)
-def _usual_moments(measure: Measure) -> tuple[float, float]:
-    values = np.clip(scaled(measure, _usual_adults(measure)), -1, 1)
-    return float(values.mean()), float(values.var())
+def parts_of(request: Request) -> tuple[Part, ...]:
+    """Each term in a sum adds to the noise of all. So a tight question can be better off in a sum of its own."""
+    sharing = [each for each in request.statistics if each.shares_sum]
+    alone = [Part((each,)) for each in request.statistics if not each.shares_sum]
+    best = [Part(tuple(sharing)), *alone] if sharing else alone
+    may_split = (request.count or request.within) and len(sharing) > 1 and not any(each.needs for each in sharing)
+    if len(best) == 1 and not may_split:
+        return tuple(best)
+    if may_split:
+        need = dict(zip(sharing, _demands(request, [Part((each,)) for each in sharing] + alone), strict=False))
+        ranked = sorted(sharing, key=lambda each: -need[each])
+        splits = [[Part(tuple(ranked[:cut])), Part(tuple(ranked[cut:])), *alone] for cut in range(1, len(ranked))[:3]]
+        split = min(splits, key=lambda parts: sum(_demands(request, parts)))
+        if sum(_demands(request, split)) < _WORTH_SPLITTING * sum(_demands(request, best)):
+            best = split
+    demands = _demands(request, best)
+    return tuple(Part(part.statistics, demand / sum(demands)) for part, demand in zip(best, demands, strict=True))
 
 
-@lru_cache(maxsize=256)
-def _usual_adults(measure: Measure) -> Floats:
-    """Evenly spaced. A measure that cannot be negative is skewed, the more so the nearer it lies to 0."""
-    from scipy.special import gammaincinv, ndtri
+def _demands(request: Request, parts: Sequence[Part]) -> list[float]:
+    """In proportion to the ε that each part takes for its tightest question."""
+    demands, usual = [], {each.measure: each.matters for own in request.statistics for each in own.questions({})}
+    for part in parts:
+        own = request.only(part.statistics)
+        people = _REFERENCE_PEOPLE * math.prod(len(each.categories) - 1 for each in own.grouping.tables[0].columns)
+        found = check(own, expected(own, [part], people, _REFERENCE_EPSILON))
+        demands.append(max(_demand(each, people, request.count, usual[each["measure"]]) for each in found) * people)
+    return demands
 
-    (mean, deviation), ranks = measure.usual, (np.arange(1000) + 0.5) / 1000
-    if MEASURES[measure.name].bounds[0] < 0:
-        return mean + deviation * ndtri(ranks)
-    return gammaincinv((mean / deviation) ** 2, ranks) * deviation**2 / mean
+
+def _demand(found: Check, people: int, declared: int | None, usual: float | None) -> float:
+    """The noise that a question has at the reference size, over the noise that it can bear."""
+    raw = found["raw"] * math.sqrt(people / (declared or _REFERENCE_PEOPLE))
+    noise = math.sqrt(max((resolved(found) or 10 * found["raw"]) ** 2 - found["raw"] ** 2, 1e-12))
+    if not (needed := found["needed"]):
+        return noise / raw
+    if not declared:
+        return noise / (raw * needed / (usual or needed))
+    # A question that is out of reach gets as much as brings it near the raw data's own precision, and no more.
+    return noise / math.sqrt(max((needed / 1.25) ** 2 - raw**2, (0.5 * raw) ** 2))

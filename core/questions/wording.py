@@ -1,84 +1,91 @@
-"""Estimates and plans in plain words, the same on a page, in the terminal, in a report and on a data card."""
+"""Estimates and verdicts in plain words, the same on a page, in the terminal, in a report and on a data card."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Sequence
 
-from ..measures.measure import Measure
 from ..measures.registry import MEASURES
-from ..text import counted
-from .estimates import PEOPLE, Estimate, is_noise
-from .planner import Precision, meets, remedies
-from .questions import Questions
+from .checks import Check, resolved
+from .estimates import Estimate
+from .groups import EVERYONE, Groups
 
 LOST_IN_NOISE = "cannot be told from noise"
-ORDINARY_EPSILON = 3.0  # for saying how many people a wish takes, where no ε was named
+PLAN_ASSUMES = "This reads no data: it assumes usual adults, split evenly or as declared over any categories."
 
 
-def margin_text(within: float, measure: Measure) -> str:
-    """Rounded up, to two digits."""
-    return f"±{_up(within)} {measure.unit}"
+def amount(value: float, unit: str) -> str:
+    """Rounded up, to two digits. A share reads as percentage points."""
+    value = 100 * value if unit == "points" else value
+    digits = max(1 - math.floor(math.log10(max(value, 1e-6))), 0)
+    return f"{math.ceil(value * 10**digits - 1e-9) / 10**digits:g} {unit}".strip()
 
 
-def estimate_label(estimate: Estimate) -> str:
-    if estimate.measure == PEOPLE:
-        return "People"
-    label = " and ".join(MEASURES[name].label for name in estimate.measure.split(":"))
-    what = {"mean": "mean", "sd": "spread (SD)", "count": "people who have it"}.get(estimate.statistic)
-    return f"{label}, {what or estimate.statistic}"
+def group_label(group: str, grouping: Groups) -> str:
+    """`Sex=F - Sex=M` reads `Sex: F minus M`."""
+    for column in grouping.columns:
+        group = group.replace(f" - {column.name}=", " minus ").replace(f"{column.name}=", f"{column.name}: ")
+    return "Everyone" if group == EVERYONE else group
 
 
-def estimate_text(estimate: Estimate, questions: Questions) -> str:
+def estimate_text(estimate: Estimate) -> str:
     """The value and its interval, whose ends are rounded outwards."""
-    if estimate.statistic != "count" and is_noise(estimate, questions):
+    if estimate.value is None or (estimate.vague and estimate.statistic != "count"):
         return LOST_IN_NOISE
-    digits = (
-        0 if estimate.statistic == "count" else min(max(1 - math.floor(math.log10(max(estimate.within, 1e-3))), 0), 2)
-    )
-    low, high = math.floor(estimate.low * 10**digits) / 10**digits, math.ceil(estimate.high * 10**digits) / 10**digits
-    unit = "" if estimate.statistic in ("count", "correlation") else f" {MEASURES[estimate.measure].unit}"
-    return f"{estimate.value:.{digits}f}{unit} ({low:.{digits}f} to {high:.{digits}f})"
+    times, unit = (100, "%") if estimate.unit == "points" else (1, f" {estimate.unit}".rstrip())
+    nearer = times * min(estimate.value - estimate.low, estimate.high - estimate.value) or times * estimate.within
+    digits = 0 if estimate.statistic == "count" else min(max(1 - math.floor(math.log10(max(nearer, 1e-4))), 0), 3)
+    scale = times * 10**digits
+    ends = round(estimate.value * scale), math.floor(estimate.low * scale), math.ceil(estimate.high * scale)
+    value, low, high = (f"{each / 10**digits:.{digits}f}" for each in ends)
+    return f"{value}{unit} ({low} to {high})"
 
 
-def precision_text(precision: Precision) -> str:
-    measure, column = precision.measure, precision.column
-    whom = f"in each group by {column.name} (about {precision.people:.0f} people) " if column else ""
-    if precision.says_nothing:
-        return f"There are too few people to say anything about {measure.label.lower()} {whom}".strip() + "."
-    text = (
-        f"The mean of {measure.label.lower()} {whom}comes out {margin_text(precision.within, measure)}, "
-        f"against {margin_text(precision.sampling_alone, measure)} from sampling alone."
-    )
-    if column and len(column.categories) > 2:
-        text += f" A difference of {_up(precision.detectable)} {measure.unit} would be found four times in five."
-    if not column and precision.clipping:
-        text += (
-            f" Its bounds, {measure.bounds[0]:g} to {measure.bounds[1]:g}, may shift the mean by "
-            f"{_up(precision.clipping)} {measure.unit}: with this many people, widen them."
-        )
-    return text
+def check_label(check: Check) -> str:
+    return check.get("label") or " against ".join(MEASURES[name].label for name in check["measure"].split(":"))
 
 
-def wish_text(questions: Questions, people: int, epsilon: float | None, wishes: Mapping[str, float]) -> str:
-    """What it takes to meet the wishes: from this ε or, without one, at all."""
-    wished = " and ".join(
-        f"±{wish:g} {MEASURES[name].unit} in {MEASURES[name].label.lower()}" for name, wish in wishes.items()
-    )
-    found = remedies(questions, people, epsilon or ORDINARY_EPSILON, wishes)
-    if epsilon and meets(questions, people, epsilon, wishes):
-        return f"This is enough for {wished}."
-    least = found.epsilon
-    at = "" if epsilon else f" at ε = {ORDINARY_EPSILON:g}"
-    ways = [
-        least and f"ε = {least:g}",
-        found.people and (epsilon or not least) and f"{counted(found.people, 'person', 'people')}{at}",
-        epsilon and found.fewer_questions and f"{counted(found.fewer_questions, 'question')} fewer",
-    ]
-    needed = ", or ".join(str(way) for way in ways if way) or "a coarser wish"
-    if least is None:
-        return f"With {counted(people, 'person', 'people')}, {wished} is out of reach at any ε. You need {needed}."
-    return f"For {wished} you need {needed}."
+def check_unit(check: Check) -> str:
+    return check.get("unit", MEASURES[check["measure"]].unit if check["measure"] in MEASURES else "")
 
 
-def _up(value: float) -> str:
-    digits = max(1 - math.floor(math.log10(max(value, 1e-3))), 0)
-    return f"{math.ceil(value * 10**digits - 1e-9) / 10**digits:g}"
+def question_label(check: Check) -> str:
+    return f"{check_label(check)} by {check['column']}" if check["column"] else check_label(check)
+
+
+def precision(check: Check) -> str:
+    """Such as `±2.4 bpm` or, of a comparison, `finds 4.8 bpm`."""
+    if (reached := resolved(check)) is None:
+        return "no figure"
+    return f"{'finds ' if 'detectable' in check else '±'}{amount(reached, check_unit(check))}"
+
+
+def shortfall(check: Check) -> str:
+    """What is reached, what was needed, and what is in the way."""
+    unit, reached, is_comparison = check_unit(check), resolved(check), "detectable" in check
+    if check.get("obstacle") == "bounds":
+        return f"{question_label(check)}: many people lie beyond the bounds. Leave them to be found."
+    said = "no usable figure"
+    if reached is not None:
+        said = f"could find only a difference of {amount(reached, unit)}" if is_comparison else precision(check)
+    if check["needed"]:
+        said += f", where {amount(check['needed'], unit)} matters"
+    raw = ""
+    if "raw" in check:
+        raw = f" ({'it would find ' if is_comparison else '±'}{amount(check['raw'], unit)})"
+    obstacles = {
+        "people": f" There are too few people, even for the raw data{raw}.",
+        "noise": f" The noise is in the way; the raw data would do{raw}.",
+    }
+    return f"{question_label(check)}: {said}.{obstacles.get(check.get('obstacle', ''), '')}"
+
+
+def shortfalls(checks: Sequence[Check]) -> list[str]:
+    return [shortfall(each) for each in checks if not each["answered"]]
+
+
+def answered_sentence(checks: Sequence[Check], most: int = 12) -> str:
+    if missed := shortfalls(checks):
+        more = " And more." if len(missed) > most else ""
+        return f"Not answered: {len(missed)} of {len(checks)} questions. {' '.join(missed[:most])}{more}"
+    if any(each["needed"] is None for each in checks):
+        return "Every question has a figure. No verdict is given where no difference that matters was stated."
+    return "Every question is answered."

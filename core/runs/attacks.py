@@ -16,7 +16,7 @@ from .service import Runs
 from .spec import RunSpec
 from .task import Task
 
-VERSION = 3  # raise it whenever the same trials give another result: it is part of the cache key
+VERSION = 4  # raise it whenever the same trials give another result: it is part of the cache key
 _SECONDS_A_DAY_ATTACKED = 0.004
 
 
@@ -74,7 +74,7 @@ class AttackSpec:
     @cached_property
     def trials(self) -> list[RunSpec]:
         """The rounds as jobs. A generator that takes questions needs none: its people are measured once for all."""
-        if self.setting.questions:
+        if self.setting.request:
             return []
         return [
             RunSpec(self.dataset.hash, selection, self.setting, seed=number)
@@ -100,7 +100,7 @@ class AttackSpec:
         """A rough wait on one core, with nothing cached."""
         first = RunSpec(self.dataset.hash, self.rounds.selections[0], self.setting)
         # Where there are questions, people are measured once, and no day is attacked.
-        attacking = 0 if self.setting.questions else _SECONDS_A_DAY_ATTACKED * len(first.selection.person_days)
+        attacking = 0 if self.setting.request else _SECONDS_A_DAY_ATTACKED * len(first.selection.person_days)
         return len(self.rounds.selections) * (first.expected_seconds(self.dataset) + attacking)
 
     def start(self, runs: Runs) -> None:

@@ -114,7 +114,9 @@ def _checked(terms: Terms, unit: Unit) -> str:
                 "person there is none. Leave it out."
             )
     texts = {name: checked_text(getattr(terms, name), f"'{label}'") for name, (label, _) in TEXTS.items()}
-    return as_json(vars(terms) | texts)
+    if not 0 <= terms.reserve <= limits.MAX_EPSILON:
+        raise InputError(f"The reserve cannot be {terms.reserve:g}. Choose an ε from 0 to {limits.MAX_EPSILON:g}.")
+    return as_json(vars(terms) | texts | {"criteria": terms.criteria.with_limit(unit)})
 
 
 @decoding()

@@ -4,6 +4,7 @@ import re
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, replace
 from itertools import pairwise
+from sqlite3 import Connection
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -15,14 +16,15 @@ from ..data.selection import DayChoice, Selection, select
 from ..errors import InputError
 from ..generators.setting import Setting
 from ..generators.synthesis import respondents_of
-from ..questions.moments import Respondents
+from ..questions.respondents import Respondents
 from ..runs.trial_log import TrialLog
 from ..text import counted, listed
-from .ask.queries import skips_minutes
 from .identity import lineage
 from .identity.fingerprints import Marks, digests, fingerprint, stored_marks
 from .identity.id_warnings import IdWarnings, find_id_warnings, who_withdrew
+from .identity.merging import merged
 from .identity.spelling import id_key, roster
+from .identity.spending import Spending, recognised_spending
 from .ledger.contents import DataFacts
 from .ledger.database import Ledger
 from .ledger.history import History, history_of
@@ -76,15 +78,18 @@ class LoadedData:
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Preview:
     selection: Selection  # always aligned, so no real date reaches a generator
-    skips_minutes: bool  # a count of its recorded minutes falls short of the time that they stand for
     digests: Mapping[str, str]
     marks: Marks  # of everyone in the source, as the ledger would keep them
+    every_mark: Marks  # of those who are chosen
     id_warnings: IdWarnings
     gone: Mapping[str, str]  # each id that is left out for a withdrawal, with the id that withdrew
 
     @property
     def people(self) -> tuple[str, ...]:
         return self.selection.people
+
+    def spending(self, db: Connection, study: Study) -> Spending:
+        return recognised_spending(db, study.id, self.every_mark) if study.unit.covers_person else Spending()
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -98,9 +103,12 @@ class ChosenData(Preview):
     def respondents(self, setting: Setting) -> Respondents:
         """Measured some people at a time, to bound the memory."""
         edges = np.searchsorted(self.readings.person, range(0, len(self.people) + _AT_ONCE, _AT_ONCE))
-        parts = [respondents_of(self.readings.where(slice(*span)), setting) for span in pairwise(edges)]
-        values = {name: np.concatenate([part.values[name] for part in parts]) for name in parts[0].values}
-        return Respondents(values, np.concatenate([part.cell for part in parts]))
+        return Respondents.joined(
+            [respondents_of(self.readings.where(slice(*span)), setting) for span in pairwise(edges)]
+        )
+
+    def check_suits(self, setting: Setting) -> None:
+        setting.check_data(self.readings, clock_unknown=self.dataset.clock_unknown)
 
 
 def choose_data(ledger: Ledger, study: Study, source: LoadedData, request: DayChoice) -> ChosenData:
@@ -113,7 +121,27 @@ def choose_data(ledger: Ledger, study: Study, source: LoadedData, request: DayCh
 def frozen_data(ledger: Ledger, study: Study, proposal: Proposal) -> ChosenData:
     """A proposal's own input, as amended."""
     source = LoadedData.of(stored_dataset(ledger, proposal.facts, proposal.days))
-    return _chosen(ledger, study, source, proposal.selection, proposal.facts.request())
+    chosen, choice = proposal.selection, proposal.facts.request()
+    if proposal.setting.outdated and study.unit.covers_person:  # it may hold someone's only day, however short
+        valid = {(each.id, each.day) for each in summarise_days(source.readings) if each.minutes >= choice.min_minutes}
+        chosen = Selection(tuple(pair for pair in chosen.person_days if pair in valid))
+    return _chosen(ledger, study, source, chosen, choice)
+
+
+def with_ids_merged(ledger: Ledger, history: History, source: LoadedData) -> LoadedData:
+    """Ids that have the same readings, as each other or as someone who was charged, become one person."""
+    prints = fingerprint(source.readings, ledger.key())
+    with ledger.reading() as db:
+        charged = stored_marks(db, history.study.id, history.spent)
+    same = find_id_warnings(
+        source.readings.ids, prints, charged=charged, withdrawn={}, from_file_names=()
+    ).same_readings
+    if not same:
+        return source
+    readings = merged(source.readings, same, history.spent)
+    named = tuple(each for each in source.ids_from_file_names if each in readings.ids)
+    choices = (*source.reading_choices, "Ids with the same readings were merged.")
+    return replace(source, readings=readings, ids_from_file_names=named, reading_choices=choices)
 
 
 def stored_dataset(ledger: Ledger, facts: DataFacts, people: Iterable[str]) -> Dataset:
@@ -145,9 +173,9 @@ def preview(ledger: Ledger, history: History, source: LoadedData, chosen: Select
     readings, named = selection.take(source.readings), set(source.ids_from_file_names)
     return Preview(
         selection=selection,
-        skips_minutes=not history.study.unit.covers_person and skips_minutes(readings),
         digests=digests(readings, key),
         marks=prints.kept,
+        every_mark={person: prints.every[person] for person in selection.people},
         id_warnings=find_id_warnings(
             selection.people, prints, charged=charged, withdrawn=withdrawn, from_file_names=named
         ),

@@ -5,8 +5,7 @@ from collections.abc import Callable, Collection
 from dataclasses import asdict
 
 from ..evaluation.outcomes import TrialScores
-from ..evaluation.request import answered_sentence
-from ..privacy.guarantee import percent_up
+from ..questions.wording import answered_sentence
 from ..text import counted
 from .ledger.contents import DataFacts
 from .ledger.cost import Cost, number
@@ -59,10 +58,6 @@ def charge_json(charge: Release | Answer) -> dict[str, object]:
 
 
 def proposal_json(proposal: Proposal) -> dict[str, object]:
-    criteria, ceiling = [asdict(verdict) for verdict in proposal.verdicts], proposal.tested.attack
-    if ceiling is not None and proposal.facts.dataset_name is None:
-        for each in criteria:  # programs get a proposal of version 0.1.0 as that version worded it
-            each["detail"] = each["detail"].replace(f"up to {percent_up(ceiling)}", f"up to {ceiling:.0%}")
     return {
         **{name: getattr(proposal, name) for name in ("number", "hash", "created", "created_by", "released_as")},
         **asdict(proposal.setting),
@@ -70,8 +65,8 @@ def proposal_json(proposal: Proposal) -> dict[str, object]:
         **_data_json(proposal.facts),
         "trials": len(proposal.evidence.trials),
         "share_met": proposal.trials_meeting_all / len(proposal.evidence.trials),
-        "criteria": criteria,
-        "attack_ceiling": ceiling,
+        "criteria": [asdict(verdict) for verdict in proposal.verdicts],
+        "attack_ceiling": proposal.tested.attack,
         "amendments": list(proposal.amendments),
         "status": proposal.status,
         "outdated": proposal.setting.outdated,

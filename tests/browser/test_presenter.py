@@ -20,15 +20,15 @@ from ui.shell.session import HASH_IN_URL
 pytestmark = pytest.mark.browser
 
 NEAR_COPY = {"generator": "laplace", "epsilon": 20}
-COMPARISON = {"present": 1, "preset": "free", "generators": "timeblind,laplace,cohort", "epsilons": "10", "runs": 2}
+COMPARISON = {"present": 1, "preset": "free", "generators": "timeblind,laplace,patients", "epsilons": "10", "runs": 2}
 # Each page's states, with words that show that its result is on screen.
 STATES = {
     "Data": [({}, "Choose people and days")],
     "Explore": [
         ({}, "Routine similarity"),
         (NEAR_COPY, "presenter mode hides it too"),
-        ({"generator": "cohort"}, "Privacy (from ε)"),
-        ({"generator": "cohort", "people": "A"}, "Privacy (from ε)"),
+        ({"generator": "patients"}, "Privacy (from ε)"),
+        ({"generator": "patients", "people": "A"}, "Privacy (from ε)"),
         ({"generator": "patients", "person": "A"}, "stands for no one"),
     ],
     "Compare": [
@@ -39,7 +39,7 @@ STATES = {
         ({"rounds": 6, "view": "evidence"}, "The routine attack"),
         ({"rounds": 6, "view": "lineup"}, "simulated people only"),
         ({"rounds": 6, "view": "evidence", **NEAR_COPY}, "The routine attack"),
-        ({"rounds": 6, "generator": "cohort"}, "The best of"),
+        ({"rounds": 6, "generator": "patients"}, "The best of"),
     ],
     "Request": [({}, "Recipients")],
     "Setting": [

@@ -7,12 +7,12 @@ from core.comparisons import store
 from core.comparisons.needs import Needs
 from core.data.simulator import simulate
 from core.evaluation.criteria import Criteria
-from core.evaluation.request import StudyRequest
 from core.privacy.units import Unit
+from core.questions.planner import promised
+from core.questions.request import Request
 from core.runs.service import Runs
 from core.studies.catalogue import save_draft
 from core.studies.ledger.contents import Terms
-from core.studies.request.planning import expected
 from core.studies.study_data import use_dataset
 from tests.support.comparisons import IDS, small_comparison, work
 from tests.support.pages import run_until, text_of
@@ -141,7 +141,7 @@ def test_presenter_mode_sends_no_id_and_no_raw_curve(open_page, runs):
 
 def test_a_comparison_starts_from_the_request_and_runs_only_what_could_answer_it(open_page, runs, ledger):
     dataset = runs.datasets.add(simulate(people=40, days=1, seed=3, per_minute=True), "forty")
-    request = StudyRequest(keep="resting_rate", within={"resting_rate": 8})
+    request = Request(keep="resting_rate", within={"resting_rate": 8})
     save_draft(ledger, "Resting", Terms(request=request, criteria=Criteria(min_answered=1)), dataset.hash)
     app = open_page("compare", data=dataset.hash[:12])
     assert "The needs of Resting" in text_of(app)
@@ -149,7 +149,7 @@ def test_a_comparison_starts_from_the_request_and_runs_only_what_could_answer_it
     (stored,) = store.stored(dataset)
     for setting in stored.comparison.design.settings:
         assert setting == request.setting(setting.epsilon)
-        assert all(each["answered"] for each in expected(request, 40, setting.epsilon))
+        assert all(each["answered"] for each in promised(request, 40, setting.epsilon))
     assert f"0 of {stored.comparison.design.size} done" in app.get("progress")[-1].proto.text
 
     save_draft(ledger, "Resting", Terms(request=replace(request, within={"resting_rate": 0.1})), dataset.hash)

@@ -5,16 +5,17 @@ from dataclasses import replace
 
 import psutil
 
+from core.data.readings import Readings
 from core.data.selection import DayChoice
 from core.data.simulator import simulate
 from core.data.simulator.people import DIAGNOSES
 from core.evaluation.criteria import Criteria
-from core.evaluation.request import StudyRequest
+from core.generators.setting import Setting
 from core.privacy.units import Unit
+from core.questions.request import Request
 from core.runs.jobs import State
 from core.runs.service import Runs
-from core.studies.ask.asking import ask
-from core.studies.ask.queries import MINUTES, Query
+from core.studies.ask.asking import ask, question_of
 from core.studies.background.actions import DIED, Action, Actions, Details
 from core.studies.catalogue import all_studies, edit_study, find_draft, find_study, save_draft
 from core.studies.ledger.charging import Order
@@ -22,7 +23,6 @@ from core.studies.ledger.contents import StoredSetting, Terms
 from core.studies.ledger.database import Ledger
 from core.studies.ledger.history import history_of
 from core.studies.ledger.records import Ruling
-from core.studies.request.planning import plan_release, with_request
 from core.studies.study_data import study_dataset, use_dataset
 from core.studies.withdrawal.withdrawing import withdraw
 from core.workspace import Workspace
@@ -49,9 +49,9 @@ def ward(ledger, people=60):
 
 
 def drafted(ledger, dataset, **asked):
-    request = StudyRequest(keep="minutes,resting_rate", groups=dataset.groups, **asked)
+    request = Request(keep="minutes,resting_rate", groups=dataset.groups, **asked)
     return save_draft(
-        ledger, "Asked", with_request(Terms(recipients="The lab", officer="The officer"), request), dataset.hash
+        ledger, "Asked", Terms(recipients="The lab", officer="The officer").with_request(request), dataset.hash
     )
 
 
@@ -69,14 +69,16 @@ def test_a_request_is_kept_without_a_budget_and_opens_again_in_another_tab(open_
     }.items():
         named(app.text_input, label).input(text)
     named(app.checkbox, "**Mean rate").uncheck().run()
-    named(app.number_input, "Resting rate (±").set_value(9).run()
+    named(app.number_input, "Resting rate (").set_value(9).run()
+    assert named(app.number_input, "About how many").value is None  # never filled in from the data
+    named(app.number_input, "About how many").set_value(50).run()
     assert named(app.button, "Save").click().run().title[0].value == "Setting"
     draft = find_draft(ledger, "![x](y)")
     assert (draft.dataset, draft.terms.retention, all_studies(ledger)) == (dataset.hash, "A year", [])
-    assert draft.terms.request == StudyRequest(
-        keep="minutes,resting_rate", groups=dataset.groups, within={"resting_rate": 9}
+    assert draft.terms.request == Request(
+        keep="minutes,resting_rate", groups=dataset.groups, within={"resting_rate": 9}, count=50
     )
-    assert draft.terms.criteria == Criteria(min_answered=1, max_attack=0.65)
+    assert draft.terms.criteria == Criteria(min_answered=1, max_epsilon=3)
 
     app = open_page("request")
     named(app.checkbox, "By **Diagnosis").uncheck().run()
@@ -87,9 +89,9 @@ def test_a_request_is_kept_without_a_budget_and_opens_again_in_another_tab(open_
 
 
 def test_where_nothing_can_serve_no_budget_is_offered_and_an_offer_can_be_taken(open_page, ledger):
-    drafted(ledger, ward(ledger), within={"resting_rate": 1})
+    drafted(ledger, ward(ledger), within={"resting_rate": 1, "minutes": 300}, count=60)
     app = open_page("setting")
-    assert "cannot be answered with 60 people" in text_of(app)
+    assert "too few people" in text_of(app)
     assert not [each for each in app.button if each.label.startswith("Fix")]
     named(app.button, "Do without resting rate").click().run()
     assert find_draft(ledger, "Asked").terms.request.keep == "minutes"
@@ -102,11 +104,11 @@ def test_the_risk_and_other_studies_show_before_the_budget_and_estimates_go_out_
     ask(
         ledger,
         Order(earlier, chosen(ledger, earlier, dataset.readings())),
-        Query(name=MINUTES, epsilon=1, unit=Unit.PERSON),
+        question_of("mean-rate", 1, Unit.PERSON, {}),
     )
-    terms = drafted(ledger, dataset).terms
+    terms = drafted(ledger, dataset, within={"resting_rate": 60, "minutes": 900}, count=60).terms
     save_draft(ledger, "Asked", replace(terms, criteria=replace(terms.criteria, max_attack=0.4)), dataset.hash)
-    plan = plan_release(terms.request, 60)
+    plan = terms.plan()
     app = open_page("setting", study=draft_key(find_draft(ledger, "Asked")))
     assert named(app.button, "Fix the budget").disabled
     run_until(app, "Above the limit of 40 in 100")
@@ -115,7 +117,7 @@ def test_the_risk_and_other_studies_show_before_the_budget_and_estimates_go_out_
     named(app.button, "Fix the budget and propose anyway").click().run()
     study = find_study(ledger, "Asked")
     assert (float(study.budget.epsilon), study.needs_approval, study.created_by) == (
-        2 * plan.epsilon,
+        3,
         True,
         "The officer",
     )
@@ -139,22 +141,24 @@ def test_no_budget_is_offered_for_groups_that_the_data_lacks(open_page, ledger):
     terms = drafted(ledger, ward(ledger, 6)).terms
     save_draft(ledger, "Asked", terms, Runs(ledger.workspace).datasets.add(group(), "six").hash)
     app = open_page("setting")
-    assert "this data lacks: Diagnosis" in text_of(app)
+    assert "Nobody has a value for" in text_of(app)
     assert [button.label for button in app.button] == ["New study", "Change the request"]
 
 
 def test_a_release_that_misses_a_question_is_no_success(open_page, ledger):
-    request = StudyRequest(keep="resting_rate", within={"resting_rate": 0.1})
-    study = new_study(ledger, unit=Unit.PERSON, terms=with_request(Terms(), request))
-    release(ledger, study, request.setting(1))
+    request = Request(keep="resting_rate", within={"resting_rate": 0.1})
+    study = new_study(ledger, unit=Unit.PERSON, terms=Terms().with_request(request))
+    release(ledger, study, Setting.answering(request, 1))
     app = open_page("release")
     assert "falls short" in app.warning[0].value
     assert not app.success
 
 
-def test_a_setting_of_another_unit_makes_a_study_of_that_unit(open_page, ledger):
+def test_a_setting_of_a_smaller_unit_makes_a_study_only_once_that_unit_is_picked_there(open_page, ledger):
     drafted(ledger, ward(ledger, 6))
     app = open_page("setting", own_setting=1, generator="timeblind", epsilon=2)
+    assert named(app.number_input, "Permanent budget").label.endswith("per person")
+    named(app.selectbox, "What must be protected").set_value(Unit.MINUTE).run()
     assert "questions are set aside" in text_of(app)
     wait_until(lambda: not named(app.run().button, "Fix the budget").disabled)
     named(app.button, "Fix the budget").click().run()
@@ -183,12 +187,12 @@ def test_the_propose_step_keeps_to_the_studys_unit_and_budget(open_page, ledger)
 
 def test_a_release_needs_every_confirmation_and_presenter_mode_names_nobody(open_page, ledger):
     study = new_study(ledger, epsilon=2)
-    release(ledger, study, timeblind(), chosen(ledger, study, renamed(group(), [f"zq-{n}" for n in range(6)])))
+    release(ledger, study, timeblind(), chosen(ledger, study, renamed(group(seed=2), [each.upper() for each in IDS])))
     Runs(ledger.workspace).datasets.add(group(), "zq-files", ids_from_file_names=IDS)
     approved(ledger, study, timeblind())
 
     app = open_page("release")
-    assert "zq-anna matches zq-0" in text_of(app)
+    assert "zq-anna matches ZQ-ANNA" in text_of(app)
     assert "Afterwards each has ε = 1 per minute" in text_of(app)
     assert len(app.checkbox) == 3
     for place in range(3):
@@ -201,21 +205,31 @@ def test_a_release_needs_every_confirmation_and_presenter_mode_names_nobody(open
         for page in ("request", "setting", "board", "release", "ask", "withdraw", "ledger"):
             app = open_page(page if page in PAGES else "studies", manage=page, present=1)
             assert not app.error
-            assert "zq" not in repr([each.proto for each in app.main if hasattr(each, "proto")])
+            assert "zq" not in repr([each.proto for each in app.main if hasattr(each, "proto")]).lower()
     assert "too little budget left" in text_of(open_page("release", present=1))
     app = open_page("studies", manage="ledger").toggle[0].set_value(False).run()
-    assert list(app.dataframe[1].value["Id"])[-6:] == list(IDS)
+    assert set(app.dataframe[1].value["Id"]) > set(IDS)
 
 
-def test_a_question_is_confirmed_answered_and_compared(open_page, ledger):
+def test_ids_with_the_same_readings_are_merged_in_one_click_before_anything_is_proposed(open_page, ledger):
+    twice = Readings.concat([group(), renamed(group().only(IDS[:1]), ["zq-twin"])])
+    study = new_study(ledger)
+    use_dataset(ledger, study, Runs(ledger.workspace).datasets.add(twice, "seven"))
+    app = open_page("setting")
+    assert not [each for each in app.button if each.label.startswith("Propose")]
+    named(app.button, "Merge them").click().run()
+    assert study_dataset(ledger, study).people == IDS
+
+
+def test_a_question_is_confirmed_and_answered(open_page, ledger):
     study = new_study(ledger)
     dataset = Runs(ledger.workspace).datasets.add(group(), "six")
     use_dataset(ledger, study, dataset)
     app = open_page("studies", manage="ask", data=dataset.hash[:12])
     named(app.checkbox, "I confirm").check().run()
     named(app.button, "Ask and charge").click().run()
-    run_until(app, "from synthetic data (timeblind, 20 trials)")
-    assert "with a 95% error bar" in text_of(app)
+    ended(Actions(ledger.workspace, study.id))
+    assert "with a 95% error bar" in text_of(app.run())
     assert named(app.button, "Ask and charge").disabled
     assert spent(ledger, study) == dict.fromkeys(IDS, 0.5)
 
@@ -305,7 +319,7 @@ def test_a_proposal_keeps_its_recipients_and_its_release_is_shown_as_a_success(o
 
 def test_an_answer_for_other_recipients_is_not_offered_as_free(open_page, ledger):
     study = new_study(ledger)
-    question = Query(name=MINUTES, epsilon=0.5, unit=study.unit)
+    question = question_of("mean-rate", 0.5, study.unit, {})
     ask(ledger, Order(study, chosen(ledger, study)), question)
     assert "is free to fetch again" in text_of(open_page("studies", manage="ask"))
     edit_study(ledger, study, Terms(recipients="Another lab"))
@@ -344,5 +358,6 @@ def test_every_page_opens_on_the_studies_of_the_first_version(open_page, home):
         for page in ("request", "setting", "board", "release", "studies"):
             assert not open_page(page, study=study.id).error
         named(open_page("request", study=study.id).button, "Save").click().run()
-        assert find_study(ledger, study.name).terms == study.terms
+        limited = replace(study.terms, criteria=study.terms.criteria.with_limit(study.unit))
+        assert find_study(ledger, study.name).terms == limited
     assert open_page("release", study=1).get("download_button")

@@ -45,7 +45,7 @@ def study_readings():
     return Readings.of(IDS, made.person, made.second, made.rate)
 
 
-def small_comparison(runs, generators=("timeblind", "cohort", "laplace"), epsilons=(1, 5), repeats=2, fine=0):
+def small_comparison(runs, generators=("timeblind", "patients", "laplace"), epsilons=(1, 5), repeats=2, fine=0):
     dataset = runs.datasets.add(study_readings(), "Trial ward")
     design = Design.of([Setting.of(name, 1) for name in generators], epsilons, repeats, fine)
     return Comparison(dataset, design, DayChoice(study_day=1), DayChoice())

@@ -11,8 +11,7 @@ from pathlib import Path
 
 from core.errors import PulseveilError
 from core.privacy.randomness import SecureRandomness
-from core.studies.ask.asking import ask
-from core.studies.ask.queries import MEAN_RATE, Query
+from core.studies.ask.asking import ask, question_of
 from core.studies.ledger.charging import Order
 from core.studies.ledger.database import Ledger
 from core.studies.release import releasing
@@ -55,14 +54,13 @@ def race(folder):
         os.read(go, 1)
         return pack(*arguments) if arguments else None
 
-    def question(threshold):
+    def question():
         wait_for_the_others()
-        asked = Query(name="tachycardia-minutes", epsilon=0.3, unit=study.unit, threshold=threshold)
-        ask(ledger, Order(study, taken), asked)
+        ask(ledger, Order(study, taken), question_of("mean-rate", 0.3, study.unit, {}), again=True)
 
     releasing.pack = wait_for_the_others
     children = [forked(lambda: release(ledger, study, timeblind(0.3), taken)) for _ in range(8)]
-    children += [forked(lambda threshold=threshold: question(threshold)) for threshold in range(100, 104)]
+    children += [forked(question) for _ in range(4)]
     for _ in children:
         os.read(drawn, 1)
     os.write(tell_go, b"." * len(children))
@@ -71,7 +69,7 @@ def race(folder):
 
 def race_one_question(folder):
     ledger, study, taken = prepared(folder)
-    query = Query(name=MEAN_RATE, epsilon=0.3, unit=study.unit)
+    query = question_of("mean-rate", 0.3, study.unit, {})
     return [status(child) for child in [forked(lambda: ask(ledger, Order(study, taken), query)) for _ in range(6)]]
 
 

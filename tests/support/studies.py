@@ -1,9 +1,13 @@
 """Small simulated studies, and short ways to act on them."""
 
+import io
 import tempfile
+import zipfile
 from functools import cache
 from pathlib import Path
 from unittest.mock import patch
+
+from pypdf import PdfReader
 
 from core.data.readings import Readings
 from core.data.selection import DayChoice
@@ -24,6 +28,7 @@ from core.studies.proposal.deciding import decide
 from core.studies.proposal.evidence import TRIALS, gather_evidence
 from core.studies.proposal.proposing import propose
 from core.studies.release import releasing
+from core.studies.release.fetching import fetch_as_zip
 from core.workspace import Workspace
 
 from .comparisons import work
@@ -52,8 +57,8 @@ def timeblind(epsilon=1.0, **options):
     return Setting.of("timeblind", epsilon, options=options)
 
 
-def cohort(epsilon=1.0):
-    return Setting.of("cohort", epsilon, options={"days": 1, "people": 6})
+def patients(epsilon=1.0):
+    return Setting.of("patients", epsilon, options={"days": 1, "people": 6})
 
 
 def new_study(ledger, name="trial", *, unit=Unit.MINUTE, epsilon=1.0, terms=TERMS, **rules):
@@ -94,6 +99,15 @@ def as_csv(readings, path):
     with path.open("w", newline="") as file:
         write_csv(readings, file)
     return str(path)
+
+
+def pages(pdf):
+    return [" ".join(page.extract_text().split()) for page in PdfReader(io.BytesIO(pdf)).pages]
+
+
+def files_of(ledger, made):
+    with zipfile.ZipFile(io.BytesIO(fetch_as_zip(ledger, made))) as archive:
+        return {name: archive.read(name) for name in archive.namelist()}
 
 
 def complete_in_process(runs, tasks, **_):

@@ -1,5 +1,7 @@
 """Setting up a comparison: from the needs, a preset or a free choice, and the time that it will take."""
 
+from dataclasses import replace
+
 import streamlit as st
 
 from core import limits
@@ -8,14 +10,13 @@ from core.comparisons.comparison import Comparison
 from core.comparisons.design import PRESETS, Design
 from core.comparisons.needs import USUAL_CRITERIA, Needs, design_for_request, design_for_unit, usual_criteria
 from core.evaluation.outcomes import epsilon_basis
-from core.evaluation.request import StudyRequest
 from core.generators.registry import GENERATORS, missing_generators, offered_generators
 from core.generators.setting import Setting
 from core.privacy.units import Unit
+from core.questions.planner import plan, serves
 from core.runs.jobs import State
 from core.runs.pool import default_slots
 from core.studies.ledger.contents import Terms
-from core.studies.request.planning import least_epsilon, plan_release, with_request
 from core.text import counted, duration, listed
 
 from ..shell import choices
@@ -61,9 +62,8 @@ def setup_form(session: Session) -> None:
 def _usual_unit(session: Session) -> Unit:
     """A whole person, unless there are too few people for that."""
     people = len(session.selection(all_days=True).people)
-    return (
-        Unit.PERSON if plan_release(StudyRequest.of(chosen_questions(session.dataset)), people).epsilon else Unit.MINUTE
-    )
+    served = serves(chosen_questions(session.dataset), people, limits.PERSON_EPSILON)
+    return Unit.PERSON if served else Unit.MINUTE
 
 
 def _unit_to_judge(session: Session, design: Design) -> Unit:
@@ -83,13 +83,13 @@ def _on_the_data(session: Session, design: Design) -> Comparison:
 
 def _from_needs(session: Session) -> None:
     people = len(session.selection(all_days=True).people)
-    usual = StudyRequest.of(chosen_questions(session.dataset))
+    usual = chosen_questions(session.dataset)
     if study := open_study(session):
         needs = study_needs(study)
         show_study_needs(study)
     else:
         unit = choices.chosen("needed_unit", list(Unit), _usual_unit(session))
-        criteria = with_request(Terms(), usual).criteria if unit.covers_person else USUAL_CRITERIA
+        criteria = Terms().with_request(usual).criteria if unit.covers_person else USUAL_CRITERIA
         needs = Needs(unit, carried_criteria() or criteria)
         needs_inputs(needs, _keep_needs, 2)
     if not needs.unit.covers_person:
@@ -97,10 +97,10 @@ def _from_needs(session: Session) -> None:
         design: Design | None = design_for_unit(needs.unit, needs.criteria)
     else:
         request = (study and study.terms.request) or usual
-        least = least_epsilon(request, people, limits.MAX_EPSILON, 1)
+        least = plan(replace(request, count=request.count or people), limits.MAX_EPSILON).epsilon
         if design := design_for_request(request, needs.criteria, least):
-            asked = listed(each.label.lower() for each in request.questions.measures)
-            st.markdown(f"For {asked}, the planner rules out ε below {least:g}.")
+            asked = listed(each.label.lower() for each in request.statistics)
+            st.markdown(f"For {asked}, the planner needs at least ε = {least:g}.")
     if design is None:
         st.info(
             f"With {counted(people, 'person', 'people')}, the planner expects no usual ε to answer the questions, so "

@@ -1,7 +1,6 @@
 """The result of a generator that makes new people: the two groups on the left, the gauges on the right."""
 
 from collections.abc import Callable
-from dataclasses import replace
 
 import streamlit as st
 
@@ -13,7 +12,7 @@ from core.data.curves import day_curves
 from core.evaluation.groups import GroupScore, average_days, first_curve, score_groups
 from core.evaluation.scores import Scoring
 from core.questions.columns import Column
-from core.questions.groups import EVERYONE, Groups
+from core.questions.groups import EVERYONE
 from core.text import counted
 
 from ..shell import choices
@@ -60,17 +59,15 @@ def show_group(
 
 
 def _columns(session: Session, made: Made) -> dict[str, Column]:
-    questions = made.spec.setting.questions
-    columns = () if session.concealing or not questions else questions.groups.columns
+    questions = made.spec.setting.request
+    columns = () if session.concealing or not questions else questions.grouping.columns
     return {f"by{place}": column for place, column in enumerate(columns)}
 
 
 def _ways_to_show(session: Session, made: Made) -> tuple[dict[str, str], str]:
     """Their labels, and the chosen one."""
     labels = {name: f"By {plain(column.name)}" for name, column in _columns(session, made).items()}
-    labels |= {"all": "Everyone", "minutes": "Minutes"} | (
-        {"answers": "Answers"} if made.spec.setting.questions else {}
-    )
+    labels |= {"all": "Everyone", "minutes": "Minutes"} | ({"answers": "Answers"} if made.spec.setting.request else {})
     return labels, choices.chosen("show", list(labels), next(iter(labels)))
 
 
@@ -93,9 +90,9 @@ def _show_whole_group(session: Session, made: Made, score: GroupScore) -> None:
         "Show", labels, format_func=labels.__getitem__, required=True, label_visibility="collapsed", **shown
     )
     draw_charts(_whole_group(session, made, score, way))
-    if way == "answers" and (questions := made.spec.setting.questions):
+    if way == "answers" and (questions := made.spec.setting.request):
         estimates = [each for each in made.synthesis.estimates if each.group == EVERYONE or not session.concealing]
-        estimates_view(estimates, replace(questions, groups=Groups(tuple(_columns(session, made).values()))))
+        estimates_view(estimates, questions.by(_columns(session, made).values()))
     elif way == "all":
         hidden = f"Average days. Presenter mode hides groups, and what rests on under {FEWEST_TO_SHOW} people."
         st.caption(hidden if session.concealing else "Median days; bands hold 8 days in 10.")

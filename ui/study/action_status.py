@@ -17,7 +17,6 @@ _ACTIONS = {
     "renew": (("board", "release"), "Running trials and attacks", True),
     "answer": (("release",), "Answering the questions", False),
     "measure": (("release",), "Running trials and attacks", True),
-    "compare": (("studies",), "Comparing an answer with synthetic data", True),
     "ask": (("studies",), "Comparing with synthetic data, then answering", True),
     "withdraw": (("studies",), "Erasing the readings", False),
 }

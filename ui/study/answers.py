@@ -5,8 +5,8 @@ import json
 import streamlit as st
 
 from core.charts.answers import answer_bars
-from core.evaluation.request import answered_sentence
-from core.studies.ask.queries import HISTOGRAM
+from core.questions.wording import answered_sentence
+from core.studies.ask.tallies import HISTOGRAM
 from core.studies.ledger.records import Answer
 from core.studies.release.tables import estimates_csv
 from core.studies.summary import is_success

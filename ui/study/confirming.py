@@ -4,11 +4,13 @@ import streamlit as st
 
 from core.data.datasets import Dataset
 from core.data.selection import Selection
-from core.studies.chosen_data import LoadedData, Preview, preview
+from core.studies.chosen_data import LoadedData, Preview, preview, with_ids_merged
 from core.studies.ledger.cost import Cost
+from core.studies.study_data import use_dataset
 from core.studies.summary import cost_sentences
 from core.text import counted, listed
 
+from ..shell.session import choose_dataset
 from ..widgets.text import plain
 from .desk import Desk
 
@@ -25,14 +27,31 @@ def checked_input(desk: Desk, dataset: Dataset, selection: Selection) -> Preview
     return st.session_state["checked_input"][1]
 
 
+def offer_merging(desk: Desk, checked: Preview) -> None:
+    hidden = "Some ids may be one person, who would pay ε twice."
+    st.warning(hidden if desk.concealing else plain(checked.id_warnings.match_refusal()), icon=":material/warning:")
+    if checked.id_warnings.same_readings:
+        st.button(
+            "Merge them", on_click=_merge, args=(desk,), help="The study then uses the merged data: propose anew."
+        )
+
+
+def _merge(desk: Desk) -> None:
+    source = with_ids_merged(desk.ledger, desk.history, LoadedData.of(desk.session.dataset))
+    if dataset := source.store(desk.session.runs.datasets):
+        use_dataset(desk.ledger, desk.study, dataset)
+        choose_dataset(dataset)
+
+
 def confirmed(desk: Desk, checked: Preview, cost: Cost, *, recipients: str, scope: str) -> bool:
     """`scope` must change with what is confirmed, so that a tick never carries over to something else."""
     st.info(plain(" ".join(cost_sentences(desk.history, checked.people, cost))), icon=":material/payments:")
     statements, id_warnings = [], checked.id_warnings
-    if id_warnings.match_warning:
-        hidden = "Some ids have the same readings as others. One person under two ids is protected less than stated."
-        st.warning(hidden if desk.concealing else plain(id_warnings.match_warning), icon=":material/warning:")
-        statements.append("I have read the warning about matching readings, and still want to go on.")
+    if id_warnings.matches:
+        offer_merging(desk, checked)
+        if id_warnings.duplicates:
+            return False
+        statements.append("I have checked: the ids that match are different people.")
     if id_warnings.withdrawn_warning:
         hidden = "Some readings, or an id's spelling, point to someone who withdrew."
         st.warning(hidden if desk.concealing else plain(id_warnings.withdrawn_warning), icon=":material/warning:")

@@ -1,6 +1,5 @@
 """Bringing a setting from another page to the path."""
 
-from core.evaluation.request import StudyRequest
 from core.generators.setting import Setting
 
 from ..shell import choices
@@ -13,14 +12,14 @@ from .setting.planned import choose_epsilon
 
 def take_to_study(session: Session, setting: Setting, *, keep_epsilon: bool = False) -> None:
     """A request's own setting is left to the planner, unless its ε is to be kept. Any other is taken as it is."""
-    place, questions = current_place(session), setting.questions
+    place = current_place(session)
     if (own := place.dataset()) and own.hash != session.dataset.hash and not place.had(session.dataset):
         choose_study(NEW)  # the open study is about other data
         place = current_place(session)
-    request = StudyRequest.of(questions) if questions and place.key == NEW else place.terms.request
+    request = setting.request if place.key == NEW else place.terms.request
     choose_setting(setting)
-    if request and request.setting(setting.epsilon) == setting:
+    if request and Setting.answering(request, setting.epsilon) == setting.held_to(request):
         choose_epsilon(request, setting.epsilon if keep_epsilon else None)
-    else:
+    elif setting.unit is place.unit:  # a smaller unit is picked on Setting, and never inherited
         choices.put(own_setting=True)
     go_to("request" if place.key == NEW else "setting")

@@ -1,26 +1,12 @@
 """What a setting buys and what it risks, worded alike before and after it is proposed."""
 
-from collections.abc import Sequence
-
 import streamlit as st
 
 from core.evaluation.attacks.results import AttackReport
 from core.evaluation.attacks.wording import summary
 from core.evaluation.criteria import Criteria, Verdict
-from core.evaluation.request import Check, margin, measure_label
 
-from ..widgets.text import plain, text_table
-
-
-def show_checks(checks: Sequence[Check]) -> None:
-    rows: dict[str, dict[str, str]] = {}
-    for each in checks:
-        found = margin(each, each["within"]) if each["within"] else "no figure"
-        cell = f":green[✓] {found}" if each["answered"] else f":red[✗ {found}], needs {margin(each, each['needed'])}"
-        row = rows.setdefault(measure_label(each), {"Question": measure_label(each)})
-        row[f"By {plain(each['column'])}" if each["column"] else "Everyone"] = cell
-    heads = list(dict.fromkeys(head for row in rows.values() for head in row))
-    text_table(heads, ([row.get(head, "") for head in heads] for row in rows.values()))
+from ..widgets.text import plain
 
 
 def too_risky(report: AttackReport | None, criteria: Criteria) -> bool:
@@ -29,7 +15,7 @@ def too_risky(report: AttackReport | None, criteria: Criteria) -> bool:
 
 def show_risk(report: AttackReport, criteria: Criteria) -> None:
     if criteria.max_attack is None:
-        st.info(f"{summary(report)} No limit is set.")
+        st.info(summary(report))
     elif too_risky(report, criteria):
         st.warning(f"**Above the limit of {criteria.max_attack * 100:g} in 100.** {summary(report)}")
     else:

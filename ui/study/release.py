@@ -13,12 +13,13 @@ from core.studies.release.fetching import fetch_as_zip
 from core.studies.summary import fetch_warnings, is_success, outcome_sentence
 from core.text import counted
 
+from ..widgets.planner_view import show_checks
 from ..widgets.text import plain
 from .answers import show_answer
 from .board import chosen_proposal, report_button, require_current
 from .confirming import checked_input, confirmed
 from .desk import Desk
-from .findings import show_checks, show_verdict
+from .findings import show_verdict
 from .frame import go_on, send_back
 from .place import Place
 
@@ -68,7 +69,7 @@ def _offer(desk: Desk, proposal: Proposal) -> None:
         go_on("board", "Record the board's decision")
         return
     if proposal.bars_file:
-        if not setting.questions:
+        if not setting.request:
             st.markdown("No file may go out. Ask the recipients' questions on the Studies page.")
         elif not desk.busy:
             _offer_answer(desk, proposal)

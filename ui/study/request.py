@@ -9,19 +9,21 @@ from core import limits
 from core.data.datasets import Dataset
 from core.errors import InputError
 from core.evaluation.criteria import Criteria
-from core.evaluation.request import StudyRequest
+from core.questions.columns import Column
+from core.questions.groups import declared_text
+from core.questions.request import Request
+from core.questions.wording import amount
 from core.studies.catalogue import save_draft
 from core.studies.ledger.contents import TEXTS, Terms
-from core.studies.request.planning import with_request
 from core.text import counted
 
 from ..compare.criteria import carried_criteria, criteria_inputs
 from ..shell import choices
 from ..shell.guard import messages
 from ..shell.navigation import page_file
-from ..widgets.planner_view import choose_wishes, wish_controls
 from ..widgets.question_controls import choose_questions, question_controls
 from ..widgets.setting_controls import chosen_scoring
+from ..widgets.text import plain
 from .data_choice import on_study_data
 from .place import NEW, Place, draft_key
 
@@ -35,8 +37,7 @@ def show_request(place: Place) -> None:
     scope = f"{place.key}_{dataset.hash}_{hash(repr(before))}"
     # A box is forgotten when its page is left, so this is the first drawing of this visit.
     if before.request and place.key != NEW and f"terms_purpose_{scope}" not in st.session_state:
-        choose_questions(before.request.questions)
-        choose_wishes(before.request.within)
+        choose_questions(before.request)
     people = counted(
         len(dataset.people), *(("simulated person", "simulated people") if dataset.simulated else ("person", "people"))
     )
@@ -56,30 +57,92 @@ def show_request(place: Place) -> None:
             disabled=place.key != NEW,
         )
         texts |= {each: _text(st.container(), each, before, scope) for each in ("legal_basis", "analyses")}
-    with right.expander("Criteria"):
-        criteria = criteria_inputs(before.criteria, place.unit, scope, 2)
+    with right.expander("Criteria and reserve"):
+        criteria = criteria_inputs(before.criteria.with_limit(place.unit), place.unit, scope, 2)
+        meaning = "Where a board must approve, only this ε can go on questions that are not in the proposal."
+        reserve = st.number_input(
+            "Reserve for later questions (ε)",
+            0.0,
+            limits.MAX_EPSILON,
+            float(before.reserve),
+            0.1,
+            "%g",
+            f"reserve_{scope}",
+            meaning,
+        )
     with right, messages(place.session):
         if place.done["setting"]:
             st.caption("Existing proposals keep their own terms.")
         if st.button("Save and see what it takes", type="primary", icon=":material/arrow_forward:"):
-            _save(place, name, Terms(**texts, request=None, criteria=criteria), request)
+            _save(place, name, Terms(**texts, request=None, reserve=reserve, criteria=criteria), request)
 
 
 def _request(
-    left: DeltaGenerator, right: DeltaGenerator, before: StudyRequest | None, dataset: Dataset, scope: str
-) -> StudyRequest | None:
+    left: DeltaGenerator, right: DeltaGenerator, before: Request | None, dataset: Dataset, scope: str
+) -> Request | None:
     with left:
         if not before and not st.toggle("State what they need to learn", key=f"asks_{scope}"):
             return None
         st.markdown("**What do they need to learn?**")
-        questions = question_controls(dataset)
+        asked = question_controls(dataset)
+    before = before or asked
+    count = right.number_input(
+        "About how many people are there?",
+        1,
+        limits.PLANNED_PEOPLE,
+        before.count,
+        10,
+        key=f"count_{scope}",
+        placeholder="A round figure",
+        help="The plan rests on it, so it becomes public. The true number is private, and is never filled in. "
+        "Left empty, the whole limit on ε is spent.",
+    )
     with right.expander("Precision needed"):
-        st.caption("Half a 95% interval. An empty box takes a usual one, from how much adults differ.")
-        wishes = wish_controls(questions)
-        usual = float((before or questions).threshold)
-        threshold = st.number_input("Tachycardia is above (bpm)", None, None, usual, 5.0, "%g", f"threshold_{scope}")
-        no_file = st.checkbox("Estimates alone, with no file", bool(before and before.no_file), f"no_file_{scope}")
-    return replace(StudyRequest.of(questions), threshold=threshold, within=wishes, no_file=no_file)
+        st.caption("The smallest difference that matters.")
+        within = _wishes(asked, before, scope)
+        split = declared_text(filter(None, (_split(each, before, scope) for each in asked.grouping.columns)))
+        usual = float(before.threshold)
+        threshold = st.number_input("Tachycardia is above (bpm)", 20.0, 250.0, usual, 5.0, "%g", f"threshold_{scope}")
+        no_file = st.checkbox("Estimates alone, with no file", before.no_file, f"no_file_{scope}")
+    return replace(asked, threshold=threshold, within=within, count=count, split=split, no_file=no_file)
+
+
+def _wishes(asked: Request, before: Request, scope: str) -> dict[str, float]:
+    """An empty box takes the measure's own."""
+    wishes = {}
+    with st.container(horizontal=True):
+        for question in asked.questions:
+            times, stored = (100 if question.unit == "points" else 1), before.within.get(question.measure)
+            if wish := st.number_input(
+                plain(f"{question.label} ({question.unit})" if question.unit else question.label),
+                min_value=0.0,
+                value=stored and float(times * stored),
+                step=1.0,
+                format="%g",
+                key=f"within_{question.measure}_{scope}",
+                placeholder=amount(question.matters, question.unit) if question.matters else "No verdict",
+                width=190,
+            ):
+                wishes[question.measure] = wish / times
+    return wishes
+
+
+def _split(column: Column, before: Request, scope: str) -> str | None:
+    declared, shares = column.categories[:-1], before.category_shares(column)
+    with st.container(horizontal=True):
+        parts = [
+            st.number_input(
+                plain(f"{column.name}: {category} (about, %)"),
+                1,
+                100,
+                max(round(100 * share), 1),
+                5,
+                key=f"split_{column.text}_{category}_{scope}",
+                width=190,
+            )
+            for category, share in zip(declared, shares, strict=False)
+        ]
+    return f"{column.name}={','.join(map(str, parts))}" if len(set(parts)) > 1 else None
 
 
 def _text(cell: DeltaGenerator, name: str, before: Terms, scope: str) -> str:
@@ -92,14 +155,14 @@ def _start(place: Place) -> Terms:
     """A new request starts from the declared groups, and from what was chosen on Explore and Compare."""
     if place.key != NEW:
         return place.terms
-    request = StudyRequest(keep="minutes", threshold=chosen_scoring().threshold)  # its questions are the tab's
-    return with_request(Terms(officer=place.session.user or "", criteria=carried_criteria() or Criteria()), request)
+    request = Request(keep="minutes", threshold=chosen_scoring().threshold)  # its questions are the tab's
+    return Terms(officer=place.session.user or "", criteria=carried_criteria() or Criteria()).with_request(request)
 
 
-def _save(place: Place, name: str, terms: Terms, request: StudyRequest | None) -> None:
+def _save(place: Place, name: str, terms: Terms, request: Request | None) -> None:
     if request:
         terms = (
-            replace(terms, request=request) if terms.criteria.min_answered is not None else with_request(terms, request)
+            replace(terms, request=request) if terms.criteria.min_answered is not None else terms.with_request(request)
         )
     elif terms.criteria.min_answered is not None:  # with no questions, usefulness is judged on tachycardia minutes
         least = terms.criteria.min_tu or Criteria.usual(place.unit).min_tu

@@ -8,8 +8,8 @@ from core.data.simulator.people import DIAGNOSIS_BPM
 from core.evaluation.attacks import wording
 from core.evaluation.attacks.results import AttackResult
 from core.privacy.guarantee import guesses_text
-from core.questions.planner import forecast
-from core.questions.wording import margin_text
+from core.questions.planner import typical
+from core.questions.wording import amount
 
 from ..shell.navigation import page_file
 from ..widgets.charts import draw
@@ -45,7 +45,7 @@ def _attack_bars(name: str, result: AttackResult, colour: str, title: str) -> No
 def answer(tour: Tour) -> None:
     estimates, (control, ill) = tour.synthesis(tour.patients).estimates, DIAGNOSIS.values
     found = next(each for each in estimates if each.statistic == "difference")
-    value, low, high = -found.value, -found.high, -found.low
+    value, low, high = -(found.value or 0), -found.high, -found.low
     _, right = slide(
         "The researcher still gets the answer" if low > 0 else "The researcher gets an honest interval",
         f"*Is the resting rate higher with {ill.lower()}?* The release says by **{value:.1f} bpm**, with a 95% "
@@ -59,15 +59,15 @@ def answer(tour: Tour) -> None:
     across = Axis(f"Resting rate: {ill} minus {control} (bpm)", (min(low, 0), max(high, DIAGNOSIS_BPM) + 2))
     with right:
         draw(bars(rows, across, height=CHART_HEIGHT - 120), alt="The true difference, and the released one")
-        questions = tour.patients.setting.questions
+        questions = tour.patients.setting.request
         assert questions
-        detectable = forecast(questions, len(tour.group.people), EPSILON)[-1].detectable
+        detectable = typical(questions, len(tour.group.people), EPSILON)[-1]["detectable"]
         st.caption(f"This is one trial. At ε = {EPSILON:g}, four in five find a difference of {detectable:.1f} bpm.")
 
 
 def decision(tour: Tour) -> None:
     setting, people = tour.patients.setting, len(tour.group.people)
-    assert setting.questions
+    assert setting.request
     left, right = slide(
         "What a board decides",
         "1. **Is this question all that the study needs?**\n"
@@ -78,11 +78,14 @@ def decision(tour: Tour) -> None:
     with left, st.container(horizontal=True):
         for name, label in (("explore", "Try it"), ("request", "Start a release"), ("learn", "Learn more")):
             st.page_link(page_file(name), label=label, icon=":material/arrow_forward:")
-    planned = {epsilon: forecast(setting.questions, people, epsilon)[-1] for epsilon in _CHOICES}
+    planned = {epsilon: typical(setting.request, people, epsilon)[-1] for epsilon in _CHOICES}
     with right:
         text_table(
             ["ε for one whole person", "Each group's resting rate", "Right guesses in 100 on who took part"],
-            ([f"{e:g}", margin_text(each.within, each.measure), guesses_text(e)] for e, each in planned.items()),
+            (
+                [f"{e:g}", f"±{amount(each['within'], 'bpm')}" if each["within"] else "no figure", guesses_text(e)]
+                for e, each in planned.items()
+            ),
         )
         st.caption("A coin gets 50.")
         with st.expander("What is not protected"):

@@ -5,38 +5,40 @@ from collections.abc import Sequence
 import streamlit as st
 
 from core.questions.estimates import Estimate
-from core.questions.groups import EVERYONE
-from core.questions.questions import Questions
-from core.questions.wording import estimate_label, estimate_text
+from core.questions.groups import EVERYONE, category_groups, compared
+from core.questions.request import Request
+from core.questions.wording import estimate_text, group_label
 
 from .text import plain, text_table
 
 
-def estimates_view(estimates: Sequence[Estimate], questions: Questions) -> None:
-    """Each mean for everyone and each declared category, and their differences. The rest is behind a fold."""
-    means = {(each.group, each.measure): each for each in estimates if each.statistic in ("mean", "difference")}
-    groups = [EVERYONE, *dict.fromkeys(name for pair in questions.groups.compared for name in pair)]
-    groups += [f"{first} - {second}" for first, second in questions.groups.compared]
-    rows = [
-        [plain(group_label(group)), *(_cell(means[group, name], questions) for name in questions.names)]
-        for group in groups
-    ]
-    text_table(["Mean (95% interval)", *(measure.label for measure in questions.measures)], rows)
+def estimates_view(estimates: Sequence[Estimate], request: Request) -> None:
+    """What was asked, for everyone and each declared category, with differences. The rest is behind a fold."""
+    found, grouping = {(each.measure, each.statistic, each.group): each for each in estimates}, request.grouping
+    groups = [EVERYONE, *(name for each in grouping.columns for name in (*category_groups(each), *compared(each)))]
+    if by_group := [each for each in request.questions if each.compares_groups]:
+        rows = [
+            [
+                plain(group_label(group, grouping)),
+                *(
+                    _cell(
+                        found.get((each.measure, each.statistics[0], group)) or found[each.measure, "difference", group]
+                    )
+                    for each in by_group
+                ),
+            ]
+            for group in groups
+        ]
+        text_table(["Estimate (95% interval)", *(plain(each.label) for each in by_group)], rows)
+    others = [each for each in request.questions if not each.compares_groups]
+    if figures := [found[each.measure, statistic, EVERYONE] for each in others for statistic in each.statistics]:
+        text_table(["Figure", "Estimate (95% interval)"], ([plain(each.label), _cell(each)] for each in figures))
     with st.expander("Every figure"):
-        every = [[plain(group_label(e.group)), estimate_label(e), _cell(e, questions)] for e in estimates]
+        every = [[plain(group_label(each.group, grouping)), plain(each.label), _cell(each)] for each in estimates]
         text_table(["Group", "Figure", "Value (95% interval)"], every)
 
 
-def group_label(group: str) -> str:
-    return "Everyone" if group == EVERYONE else group.replace("=", ": ", 1) if " - " not in group else _minus(group)
-
-
-def _minus(difference: str) -> str:
-    column = difference.partition("=")[0]
-    return difference.removeprefix(f"{column}=").replace(f" - {column}=", " minus ")
-
-
-def _cell(estimate: Estimate, questions: Questions) -> str:
+def _cell(estimate: Estimate) -> str:
     """A difference whose interval leaves out 0 is bold."""
-    text = estimate_text(estimate, questions)
+    text = plain(estimate_text(estimate))
     return f"**{text}**" if estimate.statistic == "difference" and not estimate.low <= 0 <= estimate.high else text

@@ -3,7 +3,6 @@
 import hashlib
 from collections.abc import Iterable
 from contextlib import suppress
-from dataclasses import replace
 from functools import partial
 from itertools import combinations
 
@@ -11,17 +10,18 @@ import streamlit as st
 
 from core.data.datasets import Dataset
 from core.errors import InputError
-from core.generators.options import QUESTION_OPTIONS
 from core.measures.measure import Measure
 from core.measures.registry import DAY_SHAPE, MEASURES
+from core.questions.answerable import lack
 from core.questions.columns import Column
 from core.questions.groups import Groups
-from core.questions.questions import Questions, pair_name
+from core.questions.request import USUAL_MEASURES, Request
+from core.questions.variables import entries_of
 
 from ..shell import choices
 from .text import plain
 
-_USUAL = QUESTION_OPTIONS["keep"].split(",")
+_USUAL = USUAL_MEASURES.split(",")
 _NO_GROUPS = "none"
 # What can be ticked, with its words. The parts of the day's shape are one question.
 _OFFERED = {name: (each.label, each.question) for name, each in MEASURES.items() if not each.part_of} | {
@@ -29,29 +29,28 @@ _OFFERED = {name: (each.label, each.question) for name, each in MEASURES.items()
 }
 
 
-def chosen_questions(dataset: Dataset | None) -> Questions:
+def chosen_questions(dataset: Dataset | None) -> Request:
     """Whatever a link holds that makes no sense, or that this data cannot answer, is left out."""
     keep = ",".join(_kept(dataset))
     fitting = {
         option: ",".join(entry for entry in _entries(option) if _fits(keep, option, entry))
         for option in ("pairs", "bounds")
     }
-    return Questions.of(keep, pairs=fitting["pairs"], bounds=fitting["bounds"], groups=_chosen_groups(dataset).text)
+    return Request(keep=keep, pairs=fitting["pairs"], bounds=fitting["bounds"], groups=_chosen_groups(dataset).text)
 
 
-def choose_questions(questions: Questions) -> None:
-    options = questions.to_options()
-    changed = {name: options[name] if options[name] != QUESTION_OPTIONS[name] else None for name in options}
-    choices.put(**changed | {"groups": _group_codes(questions.groups.columns)})
+def choose_questions(request: Request) -> None:
+    options = {name: request.options[name] or None for name in ("keep", "pairs", "bounds")}
+    choices.put(**options, groups=_group_codes(request.grouping.columns))
 
 
-def question_controls(dataset: Dataset | None) -> Questions:
+def question_controls(dataset: Dataset | None) -> Request:
     """The usual questions and the declared groups, with the other questions, bounds and pairs behind folds."""
-    questions, kept = chosen_questions(dataset), _kept(dataset)
+    request, kept = chosen_questions(dataset), _kept(dataset)
     with st.container(gap="xxsmall"):
         for name in _USUAL:
             _question_box(name, dataset)
-    _group_boxes(dataset, questions.groups)
+    _group_boxes(dataset, request.grouping)
     others = sum(name not in _USUAL for name in kept)
     with st.container(gap="xxsmall"):
         if others:
@@ -60,31 +59,32 @@ def question_controls(dataset: Dataset | None) -> Questions:
             for name in _OFFERED:
                 if name not in _USUAL:
                     _question_box(name, dataset)
-        with st.expander("Bounds and pairs"):
-            st.caption("Each person's value is clipped to these bounds. Wider ones clip less, and add more noise.")
-            for measure in questions.measures:
+        with st.expander("Correlations and bounds"):
+            st.caption("Bounds are found privately. Give your own only if you want figures of clipped values.")
+            for measure in request.measures:
                 _bounds_control(measure)
-            _pairs_control(questions)
-    return questions
+            _pairs_control(request)
+    return request
 
 
 def _entries(name: str) -> list[str]:
-    return [entry for entry in (choices.get(name) or "").split(",") if entry]
+    return entries_of(choices.get(name) or "")
 
 
 def _fits(keep: str, option: str, entry: str) -> bool:
     with suppress(InputError):
-        return bool(Questions.of(keep, pairs=entry) if option == "pairs" else Questions.of(keep, bounds=entry))
+        return bool(Request.of({"keep": keep, option: entry}))
     return False
 
 
-def _answerable(name: str, dataset: Dataset | None) -> bool:
-    return name not in MEASURES or not MEASURES[name].needs_activity or dataset is None or dataset.has_activity
+def _lack(name: str, dataset: Dataset | None) -> str | None:
+    measure = next(each for each in MEASURES.values() if name in (each.name, each.part_of))
+    return lack(measure, dataset, clock_unknown=dataset.clock_unknown) if dataset else None
 
 
 def _kept(dataset: Dataset | None) -> list[str]:
     named = {MEASURES[name].part_of or name if name in MEASURES else name for name in _entries("keep")}
-    return [name for name in _OFFERED if name in named and _answerable(name, dataset)] or _USUAL
+    return [name for name in _OFFERED if name in named and not _lack(name, dataset)] or _USUAL
 
 
 def _question_box(name: str, dataset: Dataset | None) -> None:
@@ -92,10 +92,7 @@ def _question_box(name: str, dataset: Dataset | None) -> None:
         return ",".join([each for each in _kept(dataset) if each != name] + [name] * on)
 
     kept, (label, question) = _kept(dataset), _OFFERED[name]
-    refusal = None
-    if not _answerable(name, dataset):
-        refusal = "This needs activity. Add steps, METs or intensity on the Data page."
-    elif kept == [name]:
+    if not (refusal := _lack(name, dataset)) and kept == [name]:
         refusal = "Tick another question first: at least one is needed."
     bound = choices.bound("keep", name in kept, encode=toggled, scope=name)
     st.checkbox(f"**{label}:** {question}", disabled=bool(refusal), help=refusal, **bound)
@@ -135,28 +132,26 @@ def _group_boxes(dataset: Dataset | None, chosen: Groups) -> None:
 
 
 def _bounds_control(measure: Measure) -> None:
-    def changed(span: tuple[float, float]) -> str | None:
-        others = [entry for entry in _entries("bounds") if not entry.startswith(f"{measure.name}:")]
-        own = Questions(measures=(replace(measure, bounds=span),)).to_options()["bounds"]
-        return ",".join(filter(None, [*others, own])) or None
+    prefix = f"{measure.name}:"
 
-    (low, high), span = MEASURES[measure.name].bounds, (float(measure.bounds[0]), float(measure.bounds[1]))
-    least = low - (high - low) / 2 if low < 0 else max(low - (high - low) // 2, 0)
-    ends = float(min(least, span[0])), float(max(2 * high - low, span[1]))
-    st.slider(
-        f"{measure.label} ({measure.unit})",
-        *ends,
-        step=10.0 if high - low > 200 else 1.0,
-        format="%g",
-        **choices.bound("bounds", span, encode=changed, scope=f"{measure.name}{ends}"),
-    )
+    def changed(text: str) -> str | None:
+        others = [entry for entry in _entries("bounds") if not entry.startswith(prefix)]
+        own = [prefix + text.replace(" to ", ":").replace(",", ";")] if text.strip() else []
+        return ",".join([*others, *own]) or None
+
+    typed = next((entry for entry in _entries("bounds") if entry.startswith(prefix)), "")
+    bound = choices.bound("bounds", typed.removeprefix(prefix).replace(":", " to "), encode=changed, scope=measure.name)
+    st.text_input(f"Clip {measure.label.lower()} to ({measure.unit})", placeholder="Not clipped", **bound)
+    if typed and not _fits(measure.name, "bounds", typed):
+        st.error("Write the lower and the higher bound, as in 0 to 600. Until then nothing is clipped.")
 
 
-def _pairs_control(questions: Questions) -> None:
+def _pairs_control(request: Request) -> None:
     labels = {
-        pair_name(pair): f"{pair[0].label} with {pair[1].label.lower()}" for pair in combinations(questions.measures, 2)
+        f"{pair[0].name}:{pair[1].name}": f"{pair[0].label} with {pair[1].label.lower()}"
+        for pair in combinations(request.measures, 2)
     }
-    chosen, scope = list(map(pair_name, questions.pairs)), ",".join(questions.names)
+    chosen, scope = entries_of(request.options["pairs"]), ",".join(request.names)
     st.multiselect(
         "Pairs whose correlation is kept",
         labels,

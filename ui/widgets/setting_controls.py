@@ -120,8 +120,8 @@ def setting_controls(generators: Sequence[Generator] | None = None, *, session: 
 def choose_setting(setting: Setting, *, seed: int | None = None) -> None:
     """Make this the setting of every page; follow it with `go_to` to open it in Explore."""
     generator, given = setting.generator, dict(setting.options)
-    if setting.questions:
-        choose_questions(setting.questions)
+    if setting.request:
+        choose_questions(setting.request)
     choices.put(
         generator=generator.name,
         epsilon=setting.epsilon,
@@ -141,7 +141,7 @@ def _option_key(generator: Generator, option: Option) -> str:
 
 def chosen_options(generator: Generator, dataset: Dataset | None = None) -> dict[str, OptionValue | str]:
     """With the questions, where it takes any, and those of the dataset's groups that were chosen."""
-    asked = chosen_questions(dataset).to_options() if generator.takes_questions else {}
+    asked = chosen_questions(dataset).options if generator.takes_questions else {}
     return {**{option.name: _chosen_option(generator, option) for option in (*generator.options, *BOUNDS)}, **asked}
 
 

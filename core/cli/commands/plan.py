@@ -1,66 +1,55 @@
 """`pulseveil plan`"""
 
 import argparse
-from dataclasses import asdict
 
 from ... import limits
 from ...errors import InputError
-from ...generators.options import QUESTION_OPTIONS
 from ...generators.setting import checked_epsilon
-from ...questions.planner import Precision, forecast, least_epsilon, parse_wishes, remedies
-from ...questions.questions import Questions
-from ...questions.wording import ORDINARY_EPSILON, precision_text, wish_text
-from ..arguments import Subparsers, add_command, add_json, groups_from
+from ...questions.checks import Check
+from ...questions.offers import people_needed
+from ...questions.planner import Plan, plan, typical
+from ...questions.request import Request
+from ..arguments import Subparsers, add_command, add_json
 from ..inputs import add_groups
-from ..output import note, print_json
-
-_ASSUMED = "This reads no data: it assumes usual adults, split evenly over any categories."
+from ..output import print_json
+from ..plans import plan_json, print_plan
+from ..request_arguments import add_request, request_options
 
 
 def register(subparsers: Subparsers) -> None:
     parser = add_command(subparsers, "plan", "say how precise answers will be, or what ε a precision takes", run)
-    parser.add_argument("--count", required=True, type=int, metavar="N", help="the number of people")
-    parser.add_argument("--keep", default=QUESTION_OPTIONS["keep"], metavar="A,B", help="(default: %(default)s)")
-    parser.add_argument("--pairs", default="", metavar="A:B", help="pairs whose correlation is kept")
-    parser.add_argument("--bounds", default="", metavar="A:LOW:HIGH", help="other bounds than a measure's own")
+    add_request(parser)
     add_groups(parser)
-    parser.add_argument("--epsilon", type=float, metavar="E", help="the privacy budget for one whole person")
-    parser.add_argument("--within", action="append", default=[], metavar="A=X", help="a wish for ±X (repeatable)")
+    parser.add_argument(
+        "--epsilon", type=float, metavar="E", help="for one whole person (default: the least that serves)"
+    )
+    meaning = "the most that the plan may choose (default: %(default)g)"
+    parser.add_argument("--max-epsilon", type=float, default=limits.PERSON_EPSILON, metavar="E", help=meaning)
     add_json(parser)
 
 
 def run(arguments: argparse.Namespace) -> None:
-    questions = Questions.of(
-        arguments.keep, pairs=arguments.pairs, bounds=arguments.bounds, groups=groups_from(arguments)
-    )
-    people, wishes = arguments.count, parse_wishes(arguments.within)
+    if arguments.count is None:
+        raise InputError("A plan needs a number of people. Give a round figure with --count.")
+    request, limit = Request.of(request_options(arguments), threshold=arguments.threshold), arguments.max_epsilon
     given = None if arguments.epsilon is None else checked_epsilon(arguments.epsilon)
-    if not (given or wishes):
-        raise InputError("There is nothing to plan for. Give --epsilon, or a wish such as --within resting_rate=3.")
-    epsilon = given or least_epsilon(questions, people, wishes)
-    found = forecast(questions, people, epsilon or limits.MAX_EPSILON)
-    sentences = [wish_text(questions, people, given, wishes)] if wishes else []
-    if epsilon:
-        sentences += [f"With {people:,} people and ε = {epsilon:g} for one whole person:", *map(precision_text, found)]
-    note(_ASSUMED)
+    planned = Plan(request, given, given) if given else plan(request, checked_epsilon(limit))
     if not arguments.json:
-        print(*sentences, sep="\n")
+        print_plan(planned)
         return
-    print_json(
-        {
-            "epsilon": epsilon,  # null where no ε meets the wishes; the figures are then the best within reach
-            "measures": [_figures(each) for each in found if not each.column],
-            "groups": [
-                _figures(each) | {"column": each.column.name, "detectable": each.detectable}
-                for each in found
-                if each.column
-            ],
-            "remedies": asdict(remedies(questions, people, given or ORDINARY_EPSILON, wishes)) if wishes else None,
-            "notes": sentences,
-        }
-    )
+    expected = typical(request, arguments.count, planned.epsilon or planned.limit)
+    figures = {
+        "measures": [_figures(each) for each in expected if not each["column"]],
+        "groups": [_figures(each) | {"column": each["column"]} for each in expected if each["column"]],
+    }
+    print_json(plan_json(planned) | figures | {"remedies": _remedies(request, planned.limit)})
 
 
-def _figures(precision: Precision) -> dict[str, object]:
-    figures = {name: getattr(precision, name) for name in ("within", "sampling_alone", "says_nothing")}
-    return {"name": precision.measure.name, **figures}
+def _figures(check: Check) -> dict[str, object]:
+    figures = {"name": check["measure"], "within": check["within"], "sampling_alone": check["sampling"]}
+    return figures | {"detectable": check.get("detectable"), "says_nothing": check["within"] is None}
+
+
+def _remedies(request: Request, epsilon: float) -> dict[str, object]:
+    """Each of these alone would have every question answered. None where no amount of it would."""
+    return {"epsilon": plan(request, limits.MAX_EPSILON).epsilon, "people": people_needed(request, epsilon)}

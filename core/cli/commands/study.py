@@ -3,11 +3,11 @@
 import argparse
 from pathlib import Path
 
-from ...data.curves import TACHYCARDIA_BPM
 from ..arguments import UNITS, Subparsers, add_command, add_files, add_json, add_selection, add_setting
 from ..criteria_arguments import add_criteria
 from ..inputs import add_groups
-from ..study_arguments import add_pairs_and_bounds, lazily
+from ..request_arguments import add_request
+from ..study_arguments import add_merge_ids, lazily
 
 
 def register(subparsers: Subparsers) -> None:
@@ -31,7 +31,6 @@ def register(subparsers: Subparsers) -> None:
         return parser
 
     request = add("request", "store what recipients need, and see what it takes; before a budget is fixed, or after")
-    request.add_argument("--count", required=True, type=int, metavar="N", help="the number of people, for the plan")
     _add_terms(request)
     add_json(request)
 
@@ -50,6 +49,7 @@ def register(subparsers: Subparsers) -> None:
     add_selection(propose)
     add_setting(propose, required=False)
     propose.add_argument("--trials", type=int, default=20, metavar="N", help="20 to 500 (default: 20)")
+    add_merge_ids(propose)
     add_json(propose)
 
     renew = add("renew", "propose the same again, as is needed once its generator has changed")
@@ -101,11 +101,9 @@ def _add_terms(parser: argparse.ArgumentParser) -> None:
     group.add_argument("--retention", metavar="TEXT", help="how long the recipients may keep it")
     group.add_argument("--onward-sharing", metavar="TEXT", help="whether they may pass it on")
     group.add_argument("--officer", metavar="NAME", help="who answers for the release")
+    group.add_argument("--reserve", type=float, metavar="E", help="the ε to be approved for later questions")
     group = parser.add_argument_group("the request, which picks the setting and the criteria (it is replaced whole)")
-    group.add_argument("--keep", metavar="A,B", help="the measures that recipients need")
-    add_pairs_and_bounds(group)
+    add_request(group)
     add_groups(group)
-    group.add_argument("--within", action="append", default=[], metavar="A=X", help="a wish for ±X (repeatable)")
-    group.add_argument("--threshold", type=float, default=TACHYCARDIA_BPM, metavar="BPM", help="of tachycardia (100)")
     group.add_argument("--no-file", action="store_true", help="estimates alone")
     add_criteria(parser)

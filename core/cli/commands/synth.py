@@ -11,7 +11,7 @@ from ...errors import InputError
 from ...generators.synthesis import synthesise
 from ...outputs import writing_text_out
 from ...privacy.randomness import SeededRandomness
-from ...questions.wording import estimate_label, estimate_text
+from ...questions.wording import estimate_text
 from ...workspace import Workspace
 from ..arguments import (
     Subparsers,
@@ -52,8 +52,9 @@ def run(arguments: argparse.Namespace) -> None:
     setting, request = setting_from(arguments), request_from(arguments)
     _check_destination(arguments.out, [*arguments.files, *filter(None, [arguments.about])])
     trials = TrialLog(Workspace.open())
-    readings = read_inputs(arguments.files, arguments).readings
-    setting.check_data(readings)
+    imported = read_inputs(arguments.files, arguments)
+    readings = imported.readings
+    setting.check_data(readings, clock_unknown=imported.clock_unknown)
     selection = select(summarise_days(readings), request, all_days=setting.generator.makes_new_people)
     seed = secrets.randbelow(limits.MAX_SEED) if arguments.seed is None else arguments.seed
     spec = RunSpec(readings.content_hash, selection, setting, seed)
@@ -80,8 +81,8 @@ def run(arguments: argparse.Namespace) -> None:
     print(guarantee.neighbours, "Not protected:", *(f"- {item}" for item in guarantee.unprotected), sep="\n")
     for caution in guarantee.cautions:
         print(caution)
-    if questions := setting.questions:
-        rows = ([each.group, estimate_label(each), estimate_text(each, questions)] for each in synthesis.estimates)
+    if synthesis.estimates:
+        rows = ([each.group, each.label, estimate_text(each)] for each in synthesis.estimates)
         print_table(["Group", "Figure", "Estimate (95% interval)"], rows)
 
 

@@ -4,17 +4,16 @@ Half of the candidates took part in a round. The others are the control: what su
 the population, and no leak.
 """
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 from scipy.spatial.distance import cdist
 
 from ...arrays import Flags, Floats, Ints
-from ...privacy.sums import NoisySum
-from ...questions.groups import Groups
-from ...questions.moments import Respondents, person_rows
-from ...questions.questions import Questions
+from ...questions.request import Request
+from ...questions.respondents import Respondents
+from ...questions.sums import Sum
 from .intervals import clustered_interval
 from .membership import membership_result
 from .results import AttackResult
@@ -25,21 +24,22 @@ class Published:
     """What one round gave away."""
 
     people: Respondents
-    sums: Sequence[NoisySum] = ()  # behind the estimates, where there are any
+    sums: Sequence[tuple[Sum, Floats]]  # behind the estimates, with their noisy totals
 
 
 @dataclass(frozen=True, eq=False)
 class _Records:
     place: Floats  # the measures, in units of the candidates' spread
     cell: Ints
+    categories: Mapping[str, Ints]
 
 
 class RecordAttacks:
     def __init__(
-        self, ids: Sequence[str], questions: Questions, real: Respondents, inside: Flags, published: Sequence[Published]
+        self, ids: Sequence[str], request: Request, real: Respondents, inside: Flags, published: Sequence[Published]
     ) -> None:
         """`inside` says by round and candidate who took part."""
-        self._ids, self._questions, self._real, self._inside, self._published = ids, questions, real, inside, published
+        self._ids, self._request, self._real, self._inside, self._published = ids, request, real, inside, published
         table = np.ma.masked_invalid(self._table(real))
         self._centre, self._spread = table.mean(axis=0).filled(0), table.std(axis=0).filled(0) + 1e-6
         self._known = self._records(real)
@@ -48,10 +48,18 @@ class RecordAttacks:
 
     def membership(self) -> AttackResult:
         """The attacker holds every candidate's measures, and reads the noisy sums as well as the file."""
-        rows = person_rows(self._questions, self._real.values)
         synthetic, raw = ([self._closeness(made) for made in side] for side in (self._made, self._raw))
-        pulls = [_pull(rows, self._real.cell, each.sums) for each in self._published]
+        pulls = [_pull(self._real, each.sums) for each in self._published]
         return membership_result(self._ids, self._inside, np.stack([pulls, synthetic], axis=1), np.array(raw)[:, None])
+
+    def informed(self) -> AttackResult:
+        """The attacker of the guarantee: they know everyone else who took part, and read every noisy sum."""
+        rounds = zip(self._published, self._inside, strict=True)
+        right = np.array([_informed_credit(self._real, members, each.sums) for each, members in rounds])
+        trial = np.arange(right.size).reshape(right.shape)
+        return AttackResult.of(
+            "informed", self._ids, synthetic=right, raw=np.ones(right.shape), chance=0.5, trial=trial
+        )
 
     def singling_out(self) -> AttackResult:
         """A description that fits one new person alone is tried on the real people. Does it fit exactly one?"""
@@ -63,25 +71,25 @@ class RecordAttacks:
 
     def attribute(self) -> AttackResult | None:
         """Guesses a category from a person's measures and other categories. The most telling way and column count."""
-        groups = self._questions.groups
         tried = [
             self._controlled(
                 "attribute",
                 *(
-                    np.array([_guess(self._known, made, groups, column.name, reach) for made in side])
+                    np.array([_guess(self._known, made, column.name, reach) for made in side])
                     for side in (self._made, self._raw)
                 ),
             )
-            for column in groups.columns
+            for column in self._request.grouping.columns
             for reach in (0.0, 1.0)
         ]
         return max(tried, key=lambda result: result.success - result.chance, default=None)
 
     def _table(self, people: Respondents) -> Floats:
-        return np.column_stack([people.values[name] for name in self._questions.names])
+        return np.column_stack([people.values[name] for name in self._request.names])
 
     def _records(self, people: Respondents) -> _Records:
-        return _Records(np.nan_to_num((self._table(people) - self._centre) / self._spread), people.cell)
+        place = np.nan_to_num((self._table(people) - self._centre) / self._spread)
+        return _Records(place, self._request.grouping.cell_of(people), people.categories)
 
     def _closeness(self, made: _Records) -> Floats:
         return -np.log(_apart(self._known, made).min(axis=1, initial=1e3) + 1e-3)
@@ -113,25 +121,35 @@ def _apart(first: _Records, second: _Records) -> Floats:
     return np.where(first.cell[:, None] == second.cell, cdist(first.place, second.place), np.inf)
 
 
-def _pull(rows: Floats, cell: Ints, sums: Sequence[NoisySum]) -> Floats:
-    """The best linear guess at who is in each cell's sum, given that about half are."""
-    pull = np.zeros(len(rows))
-    for number, noisy in enumerate(sums):
-        own = rows[cell == number]
-        covariance = own.T @ own / 4 + noisy.deviation**2 * np.eye(rows.shape[1])
-        pull[cell == number] = own @ np.linalg.solve(covariance, noisy.total - own.sum(axis=0) / 2)
+def _pull(people: Respondents, sums: Sequence[tuple[Sum, Floats]]) -> Floats:
+    """The best linear guess at who is in each cell's sums, given that about half are."""
+    pull = np.zeros(len(people))
+    for asked, totals in sums:
+        rows, cell = asked.rows(people), asked.table.cell_of(people)
+        for place, total in enumerate(totals):
+            own = rows[cell == place]
+            covariance = own.T @ own / 4 + asked.noise**2 * np.eye(rows.shape[1])
+            pull[cell == place] += own @ np.linalg.solve(covariance, total - own.sum(axis=0) / 2)
     return pull
 
 
-def _guess(known: _Records, made: _Records, groups: Groups, column: str, reach: float) -> Flags:
+def _informed_credit(people: Respondents, members: Flags, sums: Sequence[tuple[Sum, Floats]]) -> Floats:
+    """For each candidate in turn: do the sums fit the truth better than the table that differs in them alone?"""
+    evidence = np.zeros(len(people))
+    for asked, totals in sums:
+        rows, cell = asked.rows(people), asked.table.cell_of(people)
+        exact = np.eye(len(totals))[cell[members]].T @ rows[members]
+        noise = (totals - exact)[cell]
+        otherwise = noise + np.where(members[:, None], rows, -rows)
+        evidence += asked.mechanism.misfit(otherwise) - asked.mechanism.misfit(noise)
+    return (np.sign(evidence) + 1) / 2
+
+
+def _guess(known: _Records, made: _Records, column: str, reach: float) -> Flags:
     """Whether the new people nearby, who share the other categories, vote for the right one. Reach 0: the nearest."""
-    category, rest = (
-        np.unique(
-            [str({k: v for k, v in cell.items() if (k == column) == own}) for cell in groups.cells], return_inverse=True
-        )[1]
-        for own in (True, False)
-    )
-    distance = cdist(known.place, made.place, "sqeuclidean") + 1e3 * (rest[known.cell][:, None] != rest[made.cell])
+    distance = cdist(known.place, made.place, "sqeuclidean")
+    for other in known.categories.keys() - {column}:
+        distance += 1e3 * (known.categories[other][:, None] != made.categories[other])
     weights = np.exp((distance.min(axis=1, keepdims=True, initial=1e9) - distance) / (2 * reach**2 + 1e-6))
-    votes = weights @ np.eye(category.max() + 1)[category[made.cell]]
-    return votes.argmax(axis=1) == category[known.cell]
+    votes = weights @ np.eye(made.categories[column].max(initial=0) + 1)[made.categories[column]]
+    return votes.argmax(axis=1) == known.categories[column]

@@ -58,6 +58,11 @@ ATTACKERS = {
         "Holds each candidate's real days, and tells those who were in the data from those who were held out.",
         "Someone who holds a person's real days",
     ),
+    "informed": Attacker(
+        "Knowing everyone else",
+        "Holds everyone's real days, knows who else took part, and reads every noisy sum. This is whom ε bounds.",
+        "Someone who knows all the other participants",
+    ),
     "singling_out": Attacker(
         "Singling out",
         "Describes each new person narrowly, and counts the real people who alone fit such a description.",
@@ -92,7 +97,7 @@ def headline(result: AttackResult) -> str:
     if result.as_guess:
         deed = "guesses their group" if result.name == "attribute" else "singles a participant out"
         return f"{who} {deed} {times_in(result.success)}; for people who took no part, {times_in(result.chance)}."
-    deed = "tells whether they took part" if result.name == "membership" else "picks them out"
+    deed = "tells whether they took part" if result.name in ("membership", "informed") else "picks them out"
     return f"{who} {deed} {often}; guessing would manage 1 in {round(1 / result.chance)}."
 
 

@@ -41,10 +41,11 @@ class Audit:
     hits: int
     false_alarms: int
     assumes_gaussian: bool = False  # the bound is from the statistic's shift, and not from those two counts
+    first_step: "Audit | None" = None  # of the step that finds bounds, against its own share of ε
 
     @property
     def violated(self) -> bool:
-        return self.lower_bound > self.claimed_epsilon
+        return self.lower_bound > self.claimed_epsilon or bool(self.first_step and self.first_step.violated)
 
     @property
     def could_refute(self) -> bool:
@@ -55,7 +56,9 @@ class Audit:
 
     @classmethod
     def from_json(cls, value: Mapping[str, Any]) -> "Audit":
-        return cls(**{name: field for name, field in value.items() if name != "format"})
+        fields = {name: field for name, field in value.items() if name != "format"}
+        step = fields.pop("first_step", None)
+        return cls(**fields, first_step=cls.from_json(step) if step else None)
 
 
 def checked_trials(trials: int) -> int:

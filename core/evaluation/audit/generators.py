@@ -1,6 +1,8 @@
 """Auditing a generator: its real code, on a tiny day and with few steps."""
 
 from collections.abc import Callable, Mapping
+from contextlib import suppress
+from dataclasses import replace
 from itertools import count
 
 import numpy as np
@@ -12,7 +14,7 @@ from ...generators.synthesis import synthesise
 from ...privacy.randomness import Randomness, SeededRandomness
 from .canaries import TINY_DOMAIN, describe, neighbours
 from .game import DEFAULT_TRIALS, Audit, audit, checked_trials
-from .transcript import GAUSSIAN, Expected, Rehearsal, Transcript, evidence, expected_answers
+from .transcript import GAUSSIAN, EnoughSeenError, Expected, Rehearsal, Transcript, evidence, expected_answers
 
 _FAILURES_BEFORE_GIVING_UP = 20
 _REHEARSALS = 40  # on each table
@@ -76,12 +78,27 @@ def audit_generator(
         transcript = Transcript(randomness(seed))
         return describe(run(dataset, transcript)) | evidence(transcript.answers, *expected[id(dataset)])
 
-    return audit(
+    step = setting.generator.first_step(quick.plan(people=2))
+    whole_share = 0.8 if step else 1.0
+    whole = audit(
         observe,
         pairs,
         epsilon=setting.epsilon,
         delta=setting.delta,
         trials=trials,
         gaussian=GAUSSIAN.statistic,
-        progress=progress,
+        progress=lambda share: progress(whole_share * share),
     )
+    if not step:
+        return whole
+    answers, epsilon = step
+
+    # Too little noise in a step with a small share would hide in the slack of the whole.
+    def observe_step(dataset: Readings, seed: int) -> Mapping[str, float]:
+        transcript = Transcript(randomness(seed), answers)
+        with suppress(EnoughSeenError):
+            run(dataset, transcript)
+        return evidence(transcript.answers, *expected[id(dataset)])
+
+    first = audit(observe_step, pairs, epsilon=epsilon, trials=trials, progress=lambda done: progress(0.8 + 0.2 * done))
+    return replace(whole, first_step=first)

@@ -44,11 +44,15 @@ class Answer:
     scale: float
 
 
+class EnoughSeenError(Exception):
+    """Ends a run of which only the first answers are audited."""
+
+
 class Transcript(Randomness):
     """Passes every call on, and notes what each mechanism answered. Draws inside a mechanism stay with `source`."""
 
-    def __init__(self, source: Randomness) -> None:
-        self._source, self.repeatable = source, source.repeatable
+    def __init__(self, source: Randomness, most_answers: int | None = None) -> None:
+        self._source, self.repeatable, self._most_answers = source, source.repeatable, most_answers
         self.answers: list[Answer] = []
 
     def laplace(self, values: Floats, scale: float) -> Floats:
@@ -88,6 +92,8 @@ class Transcript(Randomness):
     def _noted(self, noise: Noise, exact: Any, scale: float, noisy: Any) -> Any:
         question = (len(self.answers), noise, tuple(np.shape(exact)))
         self.answers.append(Answer(question, np.asarray(noisy).astype(np.float64), scale))
+        if len(self.answers) == self._most_answers:
+            raise EnoughSeenError
         return noisy
 
 

@@ -20,6 +20,12 @@ def verdict(audit: Audit, setting: Setting) -> str:
         found += ", taking its Gaussian noise to be Gaussian in the tails too"
     if audit.lower_bound == 0:
         found = "it could not tell the two tables apart, so its lower bound on ε is 0"
+    if (step := audit.first_step) and step.violated:
+        return (
+            f"The claim of {claim} does not hold: the step that finds bounds may spend "
+            f"{epsilon_text(step.claimed_epsilon)}, and with 95% confidence spends at least "
+            f"{bound_text(step.lower_bound)}."
+        )
     if audit.violated:
         return f"The claim of {claim} does not hold: {found}."
     if not audit.could_refute:

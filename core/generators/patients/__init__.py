@@ -1,8 +1,8 @@
-"""Answers the recipients' questions in one noisy sum, then makes new people who match the answers.
+"""Answers the recipients' questions by noisy sums, then makes new people who match the answers.
 
 Privacy: pure ε-DP (δ = 0), by the K-norm mechanism; no accountant is needed.
 - Neighbours: one whole person, with all their days and facts, added or removed.
-- Measured: `questions.moments`, which states the sensitivity, and spends all of ε.
+- Measured: `questions.measuring`, which states the argument. A small share of ε finds bounds, and the rest answers.
 - All else is post-processing of the estimates, the number of people included. The number of days is an option. No id
   or date is measured, and wear time only where it is a question.
 """
@@ -16,11 +16,10 @@ from ...measures.registry import MEASURES
 from ...privacy.randomness import Randomness
 from ...privacy.units import Unit
 from ...questions.answerable import checked_without_noise
-from ...questions.estimates import answer
-from ...questions.planner import forecast
-from ...questions.questions import Questions
-from ...questions.wording import precision_text
-from ...text import listed
+from ...questions.bounds import COUNT_SHARE, MOST_SHARE, rounds
+from ...questions.planner import answer, typical
+from ...questions.request import Request
+from ...questions.wording import shortfall
 from ..base import Generator, Output, Plan, Progress, Rows
 from ..invented.size import SIZE_OPTIONS, check_size, days_to_make, people_to_make
 from ..options import THRESHOLD
@@ -38,8 +37,12 @@ class Patients(Generator):
 
     def check(self, plan: Plan) -> None:
         check_size(plan)
-        if "day_variation" in _questions(plan).names and plan.options["days"] == 1:
+        if "day_variation" in _request(plan).names and plan.options["days"] == 1:
             raise InputError("Day-to-day variation needs at least two days for each new person. Ask for more days.")
+
+    def first_step(self, plan: Plan) -> tuple[int, float] | None:
+        located = [measure for each in _request(plan).statistics for measure in each.located]
+        return (1 + len(rounds(located, 0)), (COUNT_SHARE + MOST_SHARE) * plan.epsilon) if located else None
 
     def warm_up(self) -> None:
         import_module(".people", __name__)
@@ -47,45 +50,43 @@ class Patients(Generator):
     def generate(self, rows: Rows, plan: Plan, randomness: Randomness, progress: Progress) -> Output:
         from .people import cell_counts, make_people  # loads SciPy, which listing the generators must not
 
-        questions = _questions(plan)
-        estimates = answer(questions, rows.respondents(questions), plan.epsilon, randomness)
-        made = make_people(questions, estimates, plan, randomness.public("new people"), progress)
-        _, notes = people_to_make(cell_counts(questions, estimates).sum(), plan)
+        request = _request(plan)
+        estimates = answer(request, rows.respondents(request), plan.epsilon, randomness)
+        made = make_people(request, estimates, plan, randomness.public("new people"), progress)
+        _, notes = people_to_make(cell_counts(request.grouping.tables[0], estimates).sum(), plan)
         return Output(rows=made, epsilon=plan.epsilon, notes=notes, estimates=tuple(estimates))
 
     def expected_seconds(self, plan: Plan, rows: int) -> float:
         made = plan.options["people"] * days_to_make(plan) * plan.domain.minutes or rows
-        fitting = 0.15 * len(_questions(plan).measures) * len(_questions(plan).groups.cells) ** 0.5
+        fitting = 0.15 * len(_request(plan).measures) * len(_request(plan).grouping.tables[0].cells) ** 0.5
         return fitting + rows * 1e-7 + min(made, limits.MAX_MADE_PERSON_DAYS * plan.domain.minutes) * 3e-7
 
     def invents(self, plan: Plan) -> set[str]:
-        return set(MEASURES) - set(_questions(plan).names)
+        return set(MEASURES) - set(_request(plan).names)
 
     def unprotected(self, plan: Plan) -> list[str]:
-        questions = _questions(plan)
-        by_group = ["What is true of each declared category as a whole."] * bool(questions.groups.columns)
-        return by_group + checked_without_noise(questions)
+        request = _request(plan)
+        by_group = ["What is true of each declared category as a whole."] if request.grouping.columns else []
+        return by_group + checked_without_noise(request)
 
     def cautions(self, plan: Plan) -> list[str]:
-        questions = _questions(plan)
-        kept = (f"{each.label} ({each.bounds[0]:g} to {each.bounds[1]:g} {each.unit})" for each in questions.measures)
+        request = _request(plan)
         return [
-            "These people are invented: no row is a real person's. Only numbers of people, and the mean and the spread "
-            "across people of these measures, come from the data, each clipped to its bounds: "
-            f"{listed(kept, len(MEASURES))}.",
+            "These people are invented: no row is a real person's. Only numbers of people, and the estimates on these, "
+            f"come from the data: {'; '.join(each.label for each in request.statistics)}.",
             "All else comes from a fixed model and must not be analysed: other measures, times of day, single days, "
             "and how any two measures relate, unless their correlation is among the estimates.",
             "Take figures and their intervals from the estimates. Intervals and tests computed on the synthetic people "
             "leave out the noise, so they are too narrow and find differences that are not there.",
-            f"Minutes and episodes are those above {questions.threshold:g} bpm in the time that devices were worn, "
+            f"Minutes and episodes are those above {request.threshold:g} bpm in the time that devices were worn, "
             "not in 24 hours. Synthetic days have gaps in wear too.",
         ]
 
     def advice(self, plan: Plan, people: int) -> str | None:
-        lost = [each for each in forecast(_questions(plan), max(people, 1), plan.epsilon) if each.says_nothing]
-        return f"{precision_text(lost[0])} Choose a larger ε, fewer questions or more people." if lost else None
+        missed = [each for each in typical(_request(plan), max(people, 1), plan.epsilon) if not each["answered"]]
+        return f"To expect: {shortfall(missed[0])}" if missed else None
 
 
-def _questions(plan: Plan) -> Questions:
-    assert plan.questions
-    return plan.questions
+def _request(plan: Plan) -> Request:
+    assert plan.request
+    return plan.request

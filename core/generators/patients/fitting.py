@@ -5,22 +5,23 @@ the estimates with the least change (maximum entropy), a new pool is drawn near 
 that are impossible together are met as nearly as plausible people can, means first.
 """
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
 import numpy as np
 from scipy.special import softmax
 
 from ...arrays import Floats, Ints
-from ...questions.estimates import PEOPLE, Estimate, is_noise
-from ...questions.questions import Questions, pair_name
+from ...questions.estimates import PEOPLE, Figures
+from ...questions.request import Request
+from ...questions.respondents import Respondents
 from .candidates import TRAITS, Candidates
 
 _ROUNDS, _MOST_ROUNDS = 8, 16  # more than the first where there are more figures than that
 _STEP = 0.4  # how far a new candidate lies from the one that it is drawn near, in standard deviations of a trait
 _HASTE = 0.7  # of the way that the centre has just come
 _FEWEST_HEAVY = 0.15  # of a pool; where fewer would carry the weight, a round goes only part of the way
-_SPREAD_WEIGHT = 0.3  # against a mean
+_LACKING_WEIGHT = 0.3  # against a mean
 _SWAPS = 4  # tried for each person
 _MOST_SWAPS = 3000
 _CLOSE = 0.01  # a column's mean miss that is as good as none
@@ -34,29 +35,19 @@ class Goal:
     """How many people to make, and the estimates of their group."""
 
     people: int
-    questions: Questions
-    estimates: Sequence[Estimate]
+    request: Request
+    figures: Figures
 
     def misses(self, values: Mapping[str, Floats]) -> Floats:
         """By candidate and figure. A group matches the figures when each column adds up to 0."""
-        known = {(each.measure, each.statistic): each for each in self.estimates}
-        told = {key for key, each in known.items() if not is_noise(each, self.questions)}
-        columns, scores = [np.zeros(len(values[self.questions.names[0]]))], {}
-        unbiased = (self.people - 1) / self.people
+        people, figures = Respondents(values), self.figures
+        columns: list[Floats] = [np.zeros(len(people))]
         # Whoever lacks a measure misses none of its figures, so the fit would favour them. As few may lack it as the
         # estimates allow.
-        for name in (name for name in self.questions.names if (name, "count") in known):
-            having = min(known[name, "count"].high / max(known[PEOPLE, "count"].value, 1), 1)
-            columns.append(_SPREAD_WEIGHT * (~np.isnan(values[name]) - having))
-        for name in (name for name in self.questions.names if (name, "mean") in told):
-            scores[name] = (values[name] - known[name, "mean"].value) / known[name, "sd"].value
-            columns.append(scores[name])
-            if self.people > 2:
-                columns.append(_SPREAD_WEIGHT * (scores[name] ** 2 - unbiased))
-        for first, second in self.questions.pairs:
-            if {first.name, second.name} <= set(scores) and self.people > 2:
-                correlation = known[pair_name((first, second)), "correlation"].value
-                columns.append(scores[first.name] * scores[second.name] - correlation * unbiased)
+        for name in (name for name in self.request.names if (name, "count") in figures):
+            having = min(figures[name, "count"].high / max(figures[PEOPLE, "count"].value or 0, 1), 1)
+            columns.append(_LACKING_WEIGHT * (~np.isnan(values[name]) - having))
+        columns += [column for each in self.request.statistics for column in each.misses(people, figures, self.people)]
         return np.nan_to_num(np.column_stack(columns))
 
 

@@ -8,36 +8,39 @@ from ...arrays import Floats, Ints
 from ...data.activity import UNKNOWN, activity_of
 from ...data.clock import MINUTES_A_DAY
 from ...measures.days import Days
-from ...questions.estimates import PEOPLE, Estimate, is_noise
-from ...questions.groups import group_name
-from ...questions.questions import Questions
+from ...questions.estimates import PEOPLE, Estimate, of_group
+from ...questions.groups import Groups, group_name
+from ...questions.request import Request
 from ..base import Plan, Progress, Rows
 from ..invented.size import days_to_make, makes_every_day, people_to_make
 from .candidates import Candidates, Lives
 from .day_model import fitted_model
 from .fitting import Goal, fit
 
-_POOL, _SMALLEST_POOL, _POOL_A_PERSON = 320, 150, 25
+_POOL, _SMALLEST_POOL, _POOL_A_PERSON = 480, 150, 25
 _MINUTES_AT_ONCE = 128 * MINUTES_A_DAY  # fits the processor's cache
 
 
-def cell_counts(questions: Questions, estimates: Sequence[Estimate]) -> Floats:
+def cell_counts(table: Groups, estimates: Sequence[Estimate]) -> Floats:
     """Each cell's noisy count. A cell that noise alone could have filled gets nobody, unless that leaves no cell."""
     counted = {each.group: each for each in estimates if each.measure == PEOPLE}
-    cells = [counted[group_name(cell)] for cell in questions.groups.cells]
-    counts = np.array([0.0 if is_noise(cell, questions) else cell.value for cell in cells])
-    if not counts.any():
-        largest = np.argmax([cell.value for cell in cells])
-        counts[largest] = max(cells[largest].value, 1)
-    return counts
+    cells = [counted[group_name(cell)] for cell in table.cells]
+    counts = np.array([cell.value or 0.0 for cell in cells])
+    told = np.where([cell.vague for cell in cells], 0, counts)
+    return told if told.any() else np.where(np.arange(len(cells)) == counts.argmax(), max(counts.max(), 1), 0)
+
+
+def _sizes(table: Groups, estimates: Sequence[Estimate], people: int) -> list[int]:
+    counts = cell_counts(table, estimates)
+    return np.diff(np.rint(np.cumsum(counts) * people / counts.sum()), prepend=0).astype(int).tolist()
 
 
 def make_people(
-    questions: Questions, estimates: Sequence[Estimate], plan: Plan, rng: np.random.Generator, progress: Progress
+    request: Request, estimates: Sequence[Estimate], plan: Plan, rng: np.random.Generator, progress: Progress
 ) -> Rows:
-    counts, days = cell_counts(questions, estimates), days_to_make(plan)
-    people, _ = people_to_make(counts.sum(), plan)
-    sizes = np.diff(np.rint(np.cumsum(counts) * people / counts.sum()), prepend=0).astype(int).tolist()
+    (first, *others), days = request.grouping.tables, days_to_make(plan)
+    people, _ = people_to_make(cell_counts(first, estimates).sum(), plan)
+    sizes = _sizes(first, estimates, people)
     # The pool is shared out over the groups, and is smaller where each candidate has many days.
     pool_size = max(_SMALLEST_POOL, round(_POOL * min(7 / days, 1) / np.sqrt(np.count_nonzero(sizes))))
     pool_size = min(pool_size, _POOL_A_PERSON * (people + 1))
@@ -46,16 +49,19 @@ def make_people(
 
     def measure(pool: Candidates) -> dict[str, Floats]:
         progress(len(about) / people, None)
-        tables = (_as_days(lives, plan, questions) for lives in _lived(pool, plan))
-        values = np.hstack([[each.of(table) for each in questions.measures] for table in tables])
-        return dict(zip(questions.names, values, strict=True))
+        tables = (_as_days(lives, plan, request) for lives in _lived(pool, plan))
+        values = np.hstack([[each.of(table) for each in request.measures] for table in tables])
+        return dict(zip(request.names, values, strict=True))
 
-    for cell, size in zip(questions.groups.cells, sizes, strict=True):
+    for cell, size in zip(first.cells, sizes, strict=True):
         if size:
-            goal = Goal(size, questions, [each for each in estimates if each.group == group_name(cell)])
+            goal = Goal(size, request, of_group(estimates, group_name(cell)))
             chosen.append(fit(goal, pool_size, days, measure, rng))
             about += [cell] * size
-    return _as_rows((lives for group in chosen for lives in _lived(group, plan)), plan, questions, about)
+    for table in others:
+        drawn = rng.permutation(np.repeat(np.arange(len(table.cells)), _sizes(table, estimates, people)))
+        about = [{**own, **table.cells[place]} for own, place in zip(about, drawn, strict=True)]
+    return _as_rows((lives for group in chosen for lives in _lived(group, plan)), plan, request, about)
 
 
 def _lived(candidates: Candidates, plan: Plan) -> Iterator[Lives]:
@@ -65,23 +71,23 @@ def _lived(candidates: Candidates, plan: Plan) -> Iterator[Lives]:
         yield Lives(some, fitted_model(), plan.domain.minutes, every_day=makes_every_day(plan))
 
 
-def _as_days(lives: Lives, plan: Plan, questions: Questions) -> Days:
+def _as_days(lives: Lives, plan: Plan, request: Request) -> Days:
     """Just what the file would show of these people, gaps and missed days included."""
     activity: Ints = np.broadcast_to(np.int8(UNKNOWN), lives.worn.shape)
-    if questions.needs_activity:
+    if request.needs_activity:
         activity = activity.copy()
         activity[lives.worn] = _activity(lives)
     rates = np.where(lives.worn, plan.domain.clip(lives.rates), np.nan)
-    return Days(rates, lives.person, lives.people, questions.threshold, activity)
+    return Days(rates, lives.person, lives.people, request.threshold, activity)
 
 
-def _as_rows(groups: Iterable[Lives], plan: Plan, questions: Questions, about: Sequence[Mapping[str, str]]) -> Rows:
+def _as_rows(groups: Iterable[Lives], plan: Plan, request: Request, about: Sequence[Mapping[str, str]]) -> Rows:
     parts, activity, people = [], [], 0
     for lives in groups:
         rate = plan.domain.clip(lives.rates[lives.worn].astype(float))
         parts.append((people + lives.person, lives.day, lives.worn, rate))
         people += lives.people
-        if questions.needs_activity:
+        if request.needs_activity:
             activity.append(_activity(lives))
     person, day, worn, rate = map(np.concatenate, zip(*parts, strict=True))
     parts.clear()  # tens of megabytes

@@ -2,24 +2,22 @@
 
 from collections.abc import Callable, Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import replace
 from typing import Any
 
-from ...data.curves import People, day_curves, minute_means, single_day_curves
+from ...data.curves import day_curves, minute_means, single_day_curves
 from ...data.datasets import Datasets
 from ...data.readings import Readings
 from ...errors import SynthesisError
-from ...evaluation.attacks.membership import run_membership
 from ...evaluation.attacks.records import Published, RecordAttacks
 from ...evaluation.attacks.results import AttackReport
 from ...evaluation.attacks.suite import investigate
-from ...generators.options import QUESTION_OPTIONS
 from ...generators.patients.people import make_people
 from ...generators.synthesis import respondents_of
 from ...privacy.randomness import SeededRandomness
-from ...questions.estimates import estimates_from
-from ...questions.moments import Respondents, noisy_moments
-from ...questions.questions import Questions
+from ...questions.estimating import estimates_from
+from ...questions.measuring import Measuring
+from ...questions.planner import parts_of
+from ...questions.request import Request
 from ..attack_evidence import keep_evidence
 from ..attacks import AttackSpec
 from ..cache import Cache
@@ -32,11 +30,9 @@ _ROUNDS_AT_ONCE = 2  # each holds its new people in memory
 def run(payload: Mapping[str, Any], context: Context) -> dict[str, Any]:
     spec = AttackSpec.from_payload(Datasets(context.workspace).get(payload["dataset"]), payload)
     readings = spec.dataset.readings(spec.rounds.known)
-    if spec.setting.questions:
-        return {"report": _on_answers(spec, spec.setting.questions, readings, context.report).to_json()}
+    if spec.setting.request:
+        return {"report": _on_answers(spec, spec.setting.request, readings, context.report).to_json()}
     curves, trials = day_curves(readings), _trials(spec, Cache(context.workspace))
-    if spec.setting.generator.makes_new_people:
-        return {"report": _on_days(spec, curves, trials, context.report).to_json()}
     means = [minute_means(trial) for trial in trials]
     synthetic = [single_day_curves(trial) for trial in means]
     findings = investigate(curves, spec.rounds, synthetic, threshold=spec.threshold, progress=context.report)
@@ -45,45 +41,26 @@ def run(payload: Mapping[str, Any], context: Context) -> dict[str, Any]:
 
 
 def _on_answers(
-    spec: AttackSpec, questions: Questions, readings: Readings, progress: Callable[[float], None]
+    spec: AttackSpec, request: Request, readings: Readings, progress: Callable[[float], None]
 ) -> AttackReport:
     """Each round is the generator's own steps, on people who are measured once."""
-    spec.setting.check_data(readings)
+    spec.setting.check_data(readings, clock_unknown=spec.dataset.clock_unknown)
     real, rounds, plan = respondents_of(readings, spec.setting), spec.rounds, spec.setting.plan(people=0)
 
     def publish(seed: int) -> Published:
         progress(seed / len(rounds.selections))
         randomness = SeededRandomness(seed)
-        sums = noisy_moments(questions, real.where(rounds.inside[seed]), plan.epsilon, randomness)
-        made = make_people(
-            questions, estimates_from(questions, sums), plan, randomness.public("new people"), lambda *_: None
-        )
-        return Published(made.respondents(questions), sums)
+        sums = Measuring(real.where(rounds.inside[seed]), plan.epsilon, randomness)
+        estimates = estimates_from(request, parts_of(request), plan.epsilon, sums)
+        made = make_people(request, estimates, plan, randomness.public("new people"), lambda *_: None)
+        return Published(made.respondents(request), sums.published)
 
     # Every round has a seed of its own, so the result is the same on any number of threads.
     with ThreadPoolExecutor(min(_ROUNDS_AT_ONCE, default_slots())) as threads:
         published = list(threads.map(publish, range(len(rounds.inside))))
-    attacks = RecordAttacks(rounds.people, questions, real, rounds.inside, published)
-    found = filter(None, [attacks.membership(), attacks.singling_out(), attacks.attribute()])
+    attacks = RecordAttacks(rounds.people, request, real, rounds.inside, published)
+    found = filter(None, [attacks.membership(), attacks.informed(), attacks.singling_out(), attacks.attribute()])
     return AttackReport(attacks=tuple(found), people=len(rounds.people), rounds=len(published), notes=rounds.notes)
-
-
-def _on_days(
-    spec: AttackSpec, curves: People, trials: Iterator[Readings], progress: Callable[[float], None]
-) -> AttackReport:
-    questions, rounds = Questions.of(QUESTION_OPTIONS["keep"], threshold=spec.threshold), spec.rounds
-    published = []
-
-    def records(people: People) -> Respondents:
-        return Respondents.of(questions, [list(days.values()) for days in people.values()], [{}] * len(people))
-
-    def noted(trial: Readings) -> People:
-        published.append(Published(records(people := day_curves(trial))))
-        return people
-
-    report = run_membership(curves, rounds, map(noted, trials), threshold=spec.threshold, progress=progress)
-    singled = RecordAttacks(rounds.people, questions, records(curves), rounds.inside, published).singling_out()
-    return replace(report, attacks=(*report.attacks, singled))
 
 
 def _trials(spec: AttackSpec, cache: Cache) -> Iterator[Readings]:

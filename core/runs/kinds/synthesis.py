@@ -25,7 +25,6 @@ def run(payload: Mapping[str, Any], context: Context) -> dict[str, Any]:
 
 def run_on(readings: Readings, spec: RunSpec, context: Context) -> dict[str, Any]:
     """`readings` are the spec's selection."""
-    spec.setting.check_data(readings)
     preview_due = time.monotonic() + PREVIEW_SECONDS / 4
 
     def observe(share: float, preview: Callable[[], Readings] | None) -> None:
@@ -48,7 +47,6 @@ def run_together(work: Sequence[tuple[Mapping[str, Any], Context]]) -> list[dict
     """Trials that differ in their seed alone."""
     specs, contexts = [RunSpec.from_json(payload) for payload, _ in work], [context for _, context in work]
     setting, readings = specs[0].setting, _readings(specs[0], contexts[0])
-    setting.check_data(readings)
     sources = [SeededRandomness(spec.seed) for spec in specs]
     made = synthesise_together(readings, setting, sources, observer=lambda share, _: contexts[0].report(share))
     return list(map(_stored, made, contexts))

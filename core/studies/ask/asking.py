@@ -2,38 +2,92 @@
 
 import hashlib
 from collections.abc import Callable, Mapping
+from functools import partial
 
-import numpy as np
-
+from ...arrays import Ints
 from ...data.selection import DayChoice
 from ...errors import InputError
-from ...evaluation.request import StudyRequest, answered_sentence
+from ...generators.setting import Setting
 from ...privacy.guarantee import odds_sentence
-from ...privacy.randomness import SecureRandomness
-from ...questions import estimates
+from ...privacy.randomness import Randomness, SecureRandomness
+from ...privacy.units import Unit
 from ...questions.answerable import checked_without_noise
+from ...questions.checks import check
 from ...questions.groups import EVERYONE
-from ...questions.questions import Questions
-from ...questions.wording import estimate_label
+from ...questions.planner import answer
+from ...questions.request import Request
+from ...questions.respondents import Respondents
+from ...questions.wording import answered_sentence
 from ...text import remedy
 from ..identity.fingerprints import without_activity
 from ..identity.spelling import id_key
 from ..ledger import rules
 from ..ledger.charging import Order, write_charge
-from ..ledger.contents import NoisyValue, PublishedAnswer, Terms
+from ..ledger.contents import PublishedAnswer, StoredQuery
 from ..ledger.cost import Cost
 from ..ledger.database import Ledger, as_json, parsed
 from ..ledger.history import History, history_of, read_history
-from ..ledger.records import Answer, Ruling
+from ..ledger.records import Answer, Proposal, Ruling
 from ..release.bundle import SIMULATED
-from .queries import MINUTES, MINUTES_CAP, QUESTIONS, Query, answer, totals
+from .tallies import HISTOGRAM, MEAN_RATE, Tally
 
 FORMAT_VERSION = 1
 
 
-def _key(query: Query, request: DayChoice, spelled: Callable[[str], str] = id_key) -> str:
-    """From the request alone. Were the readings part of it, "the same answer or a new one" would be an unpaid bit."""
-    return _hash([query.to_json(), vars(request) | {"people": sorted(map(spelled, request.people))}])
+Asked = Setting | Tally  # the estimates that a release with this setting would come with, or a tally
+_MEASURES = {"tachycardia-minutes": "minutes", MEAN_RATE: "mean_rate"}
+
+
+def question_of(name: str, epsilon: float, unit: Unit, options: Mapping[str, object]) -> Asked:
+    """`name` is a tally, or measures separated by commas. `options` are the rest of a request, and the threshold."""
+    plain = not any(value for option, value in options.items() if option != "threshold")
+    if plain and (name == HISTOGRAM or (name == MEAN_RATE and not unit.covers_person)):
+        return Tally(name, epsilon, unit)
+    if not unit.covers_person or name == HISTOGRAM:
+        raise InputError(
+            f"Under the unit {unit}, ask for {HISTOGRAM if unit.covers_person else f'{MEAN_RATE} or {HISTOGRAM}'} "
+            "alone, without groups. Tachycardia minutes, which count time whatever a device's cadence, and all other "
+            "measures are of whole people: ask for them by name in a study whose unit is person."
+        )
+    keep = ",".join(_MEASURES.get(each.strip(), each) for each in name.split(","))
+    return Setting.of("patients", epsilon, options={**options, "keep": keep})
+
+
+def proposed_question(proposal: Proposal) -> Setting:
+    setting = proposal.setting.today()
+    if not setting.request:
+        raise InputError(f"{setting.generator.name} takes no questions, so it has no estimates. Propose patients.")
+    return setting
+
+
+def stored_query(asked: Asked) -> StoredQuery:
+    stored = StoredQuery(question="", epsilon=float(asked.epsilon), unit=asked.unit.value)
+    if isinstance(asked, Tally):
+        return {**stored, "question": asked.name}
+    request = asked.request
+    assert request
+    rest = dict(request.options)
+    keep, pairs, bounds, groups = (rest.pop(name) for name in ("keep", "pairs", "bounds", "groups"))
+    stored |= {"question": keep, "threshold": float(request.threshold), "pairs": pairs, "bounds": bounds}
+    more = {name: text for name, text in rest.items() if text}
+    return {**stored, "groups": groups, "options": more} if more else {**stored, "groups": groups}
+
+
+def request_of(asked: Asked) -> Request | None:
+    return asked.request if isinstance(asked, Setting) else None
+
+
+def _key(query: StoredQuery, choice: DayChoice, spelled: Callable[[str], str] = id_key) -> str:
+    """From public choices alone. Were the readings in it, "the same answer or a new one" would be an unpaid bit."""
+    return _hash([query, vars(choice) | {"people": sorted(map(spelled, choice.people))}])
+
+
+def _asks_the_same(earlier: StoredQuery, asked: Asked) -> bool:
+    """A stored answer may have a measure under its name with a hyphen."""
+    if isinstance(asked, Setting) and earlier["question"] in _MEASURES:
+        threshold = {"threshold": earlier["threshold"]} if "threshold" in earlier else {}
+        return question_of(earlier["question"], earlier["epsilon"], asked.unit, threshold) == asked
+    return earlier == stored_query(asked)
 
 
 def _spellings(answer: Answer) -> tuple[Callable[[str], str], ...]:
@@ -49,19 +103,20 @@ def _hash(value: object) -> str:
     return hashlib.sha256(as_json(value).encode()).hexdigest()
 
 
-def earlier_answer(history: History, query: Query, request: DayChoice, recipients: str) -> Answer | None:
+def earlier_answer(history: History, asked: Asked, choice: DayChoice, recipients: str) -> Answer | None:
     """The newest answer to this that these recipients have or, failing that, the newest that anyone has."""
     answers = [
         charge
         for charge in history.answers
-        if any(charge.key == _key(query, request, spelled) for spelled in _spellings(charge))
+        if _asks_the_same(charge.setting, asked)
+        and any(charge.key == _key(charge.setting, choice, spelled) for spelled in _spellings(charge))
     ]
     return max(answers, key=lambda charge: (charge.recipients == recipients, charge.number), default=None)
 
 
-def standing_answer(history: History, order: Order, query: Query) -> Answer | None:
+def standing_answer(history: History, order: Order, asked: Asked) -> Answer | None:
     """The stored answer that a query gets for free. The ledger must know everyone who has it."""
-    earlier = earlier_answer(history, query, order.data.request, order.named_recipients)
+    earlier = earlier_answer(history, asked, order.data.request, order.named_recipients)
     if earlier and earlier.recipients != order.named_recipients:
         way_on = remedy(
             command="Name those, or add --again to pay for a new answer", page="Turn on Pay for a new answer"
@@ -79,43 +134,47 @@ def is_about(answer: Answer, digests: Mapping[str, str]) -> bool:
     return any(answer.readings == _digest(each, spelled) for each in both for spelled in _spellings(answer))
 
 
-def check_query(history: History, order: Order, query: Query, number: int | None = None) -> Terms:
-    """Refuse a new question, or return the terms that it is asked under."""
-    if query.unit is not order.study.unit:
+def check_question(
+    history: History, order: Order, asked: Asked, number: int | None = None
+) -> tuple[Proposal | None, Proposal | None]:
+    """Refuse a new question. Else return the proposal that it carries out, or the one whose reserve pays."""
+    if asked.unit is not order.study.unit:
         raise ValueError("a question takes its study's unit")
-    rules.check_charge(history, order.data.people, Cost.of(query.epsilon), charges_seen=order.charges_seen)
-    proposal = rules.check_question_approved(history, order.data.digests, order.named_recipients, query.questions)
-    if query.questions:
-        query.setting.check_data(order.data.readings)
-    rules.check_ids(order.data.id_warnings, confirmed=order.ids_confirmed)
+    data, cost, own = order.data, Cost.of(asked.epsilon, asked.delta), None
+    rules.check_charge(history, data.people, cost, charges_seen=order.charges_seen)
+    if isinstance(asked, Setting):
+        data.check_suits(asked)
+    rules.check_ids(data.id_warnings, confirmed=order.ids_confirmed)
     if number is not None:
-        proposal = history.proposal(number)
-        if proposal.status == Ruling.REJECTED or (order.study.needs_approval and not proposal.allows_questions):
-            raise InputError(f"Proposal {number} is {proposal.status}, so its questions cannot be answered.")
-        rules.check_same(proposal, proposal.setting.today(), order.data.digests, order.named_recipients)
-    return proposal.terms if proposal else order.study.terms
+        own = history.proposal(number)
+        if own.status == Ruling.REJECTED or (order.study.needs_approval and not own.allows_questions):
+            raise InputError(f"Proposal {number} is {own.status}, so its questions cannot be answered.")
+        rules.check_current(own)
+        rules.check_same(own, own.setting.today(), data.digests, order.named_recipients)
+        if not (order.study.needs_approval and (own.released_as or own.answered_as)):  # an approval pays once
+            return own, None
+    return own, rules.check_question_approved(history, data.digests, order.named_recipients, request_of(asked), cost)
 
 
 def ask(
-    ledger: Ledger, order: Order, query: Query, *, again: bool = False, proposal: int | None = None
+    ledger: Ledger, order: Order, asked: Asked, *, again: bool = False, proposal: int | None = None
 ) -> tuple[Answer, bool]:
     """The answer, and whether it is a new one. The noise is drawn inside the transaction that pays for it.
 
     `proposal` is the number of the one whose questions these are.
     """
-    data, questions, randomness = order.data, query.questions, SecureRandomness()
-    private = data.respondents(query.setting) if questions else totals(data.readings, query)
+    data, randomness = order.data, SecureRandomness()
+    if isinstance(asked, Setting):
+        draw = partial(_estimates, asked, data.respondents(asked))
+    else:
+        draw = partial(_tallied, asked, asked.totals(data.readings))
     with ledger.writing() as db:
         history = read_history(db, order.study)
-        if not again and (earlier := standing_answer(history, order, query)):
+        if not again and (earlier := standing_answer(history, order, asked)):
             return earlier, False
-        terms = check_query(history, order, query, proposal)
-        if isinstance(private, np.ndarray):
-            said = _fixed_answer(query, answer(private, query, len(data.people), randomness))
-        else:
-            assert questions
-            found = estimates.answer(questions, private, query.epsilon, randomness)
-            said = _estimates(questions, found, terms.request if proposal else None)
+        own, reserve = check_question(history, order, asked, proposal)
+        if own:
+            rules.check_limit(own, data.spending(db, order.study))
         charge = write_charge(
             db,
             ledger,
@@ -123,56 +182,61 @@ def ask(
             order,
             kind="answer",
             noise=randomness,
-            cost=Cost.of(query.epsilon),
-            terms=terms,
+            cost=Cost.of(asked.epsilon, asked.delta),
+            terms=(own or reserve or order.study).terms,
             source={
-                "key": _key(query, data.request),
+                "key": _key(stored_query(asked), data.request),
                 "readings": _digest(data.digests),
-                "answers_proposal": proposal and history.proposal(proposal).id,
+                "answers_proposal": own and own.id,
+                "from_reserve_of": reserve and reserve.id,
             },
-            setting=query.to_json(),
-            published=_published(query, said, simulated=data.facts.simulated),
+            setting=stored_query(asked),
+            published=_published(asked, draw(randomness), simulated=data.facts.simulated),
         )
     return next(each for each in history_of(ledger, order.study).answers if each.id == charge), True
 
 
-def _estimates(
-    questions: Questions, found: list[estimates.Estimate], request: StudyRequest | None
-) -> dict[str, object]:
-    checks = (request or StudyRequest.of(questions)).check(questions, found)
-    labels = (estimate_label(each) + f" ({each.group})" * (each.group != EVERYONE) for each in found)
-    note = (
-        "Low and high hold the population's value 95 times in 100, allowing for the noise and for who took part. Each "
-        f"person's value was first cut to its bounds. {answered_sentence(checks)}"
-    )
-    note += "".join(f" Not protected: {fact}" for fact in checked_without_noise(questions))
-    answers = [vars(each) | {"label": label} for each, label in zip(found, labels, strict=True)]
-    units = ", ".join(dict.fromkeys(each.unit for each in questions.measures))
-    return {"note": note, "measured_in": units, "answers": answers, "estimates": answers, "questions": checks}
-
-
-def _fixed_answer(query: Query, values: list[NoisyValue]) -> dict[str, object]:
-    note, unit = ["Low and high bound the noise 95 times in 100; they do not allow for sampling error."], query.unit
-    if not unit.covers_person:
-        note.append("Who has data on the day is not protected, nor which day was chosen or whether it is long enough.")
-        note.append(f"Nor is this: {unit.import_caveat}")
-    if not unit.row_is_minute and query.name != MINUTES:
-        note.append("It counts readings, so times with more readings weigh more.")
-    if query.is_count:
-        note.append("It counts minutes that have a reading, so it is too low for a device that records less often.")
-    elif query.name == MINUTES:
-        note.append(f"A person's daily average above {MINUTES_CAP} minutes counts as {MINUTES_CAP}.")
-    return {"note": " ".join(note), "measured_in": QUESTIONS[query.name][1], "answers": values}
-
-
-def _published(query: Query, said: dict[str, object], *, simulated: bool) -> PublishedAnswer:
-    """The record is the allow-list: public settings, and what was drawn with noise."""
+def _estimates(setting: Setting, people: Respondents, randomness: Randomness) -> dict[str, object]:
+    assert setting.request
+    found = answer(setting.request, people, setting.epsilon, randomness)
+    checks = check(setting.request, found)
     note = [
-        SIMULATED * simulated,
-        f"A noisy answer about the group, with differential privacy: ε = {query.epsilon:g} for {query.unit.phrase}.",
-        odds_sentence(query.epsilon, query.unit),
-        query.unit.warning,
+        "Low and high hold the population's value 95 times in 100, allowing for the noise and for who took part.",
+        answered_sentence(checks),
+        *(f"Not protected: {fact}" for fact in checked_without_noise(setting.request)),
+    ]
+    return {
+        "note": " ".join(note),
+        "measured_in": ", ".join(dict.fromkeys(each.unit for each in setting.request.measures)),
+        "answers": [
+            each.row() | {"label": each.label if each.group == EVERYONE else f"{each.label} ({each.group})"}
+            for each in found
+        ],
+        "estimates": [each.row() for each in found],
+        "questions": checks,
+    }
+
+
+def _tallied(tally: Tally, private: Ints, randomness: Randomness) -> dict[str, object]:
+    note = ["Low and high bound the noise 95 times in 100; they do not allow for sampling error."]
+    if not tally.unit.covers_person:
+        note.append("Who has data on the day is not protected, nor which day was chosen or whether it is long enough.")
+        note.append(f"Nor is this: {tally.unit.import_caveat}")
+        note.append(f"Each {tally.unit} counts once, so people and times with more of them weigh more.")
+    return {"note": " ".join(note), "measured_in": tally.measured_in, "answers": tally.answer(private, randomness)}
+
+
+def _published(asked: Asked, said: dict[str, object], *, simulated: bool) -> PublishedAnswer:
+    """The record is the allow-list: public settings, and what was drawn with noise."""
+    cost = f"ε = {asked.epsilon:g}, δ = {asked.delta:g}" if asked.delta else f"ε = {asked.epsilon:g}"
+    note = [
+        SIMULATED if simulated else None,
+        f"A noisy answer about the group, with differential privacy: {cost} for {asked.unit.phrase}.",
+        odds_sentence(asked.epsilon, asked.unit, asked.delta),
+        asked.unit.warning,
         str(said["note"]),
     ]
-    more = {"format": FORMAT_VERSION, "delta": 0.0, "note": " ".join(filter(None, note))}
-    return parsed(PublishedAnswer, {**query.to_json(), **said, **more, **({"simulated": True} if simulated else {})})
+    more = {"format": FORMAT_VERSION, "delta": asked.delta, "note": " ".join(filter(None, note))}
+    return parsed(
+        PublishedAnswer, {**stored_query(asked), **said, **more, **({"simulated": True} if simulated else {})}
+    )

@@ -11,13 +11,10 @@ from pathlib import Path
 from ...data.datasets import Datasets
 from ...errors import InputError
 from ...runs.jobs import State
-from ...runs.service import Runs
 from ...runs.worker import failure_message
 from ...system import parent_pipe
 from ...workspace import Workspace
-from ..ask.asking import ask
-from ..ask.mean_errors import can_compare, compare_errors
-from ..ask.queries import Query
+from ..ask.asking import ask, proposed_question
 from ..catalogue import find_study
 from ..chosen_data import ChosenData, LoadedData, choose_data, frozen_data
 from ..ledger.charging import Order
@@ -61,19 +58,15 @@ def perform(kind: str, ledger: Ledger, study: Study, details: Details, progress:
     confirmed = details.charges_seen is not None
     order = Order(study, data, recipients, confirmed, details.charges_seen)
     if kind == "propose":
-        setting = details.setting.today() if details.setting else planned_setting(history, data.people)
-        propose(ledger, study, data, setting, progress=progress)
+        setting = details.setting.today() if details.setting else planned_setting(study)
+        propose(ledger, study, data, setting, held_to_limit=True, progress=progress)
     elif kind == "answer" and proposal:
-        ask(ledger, order, Query.of(proposal.setting.today()), again=details.again, proposal=proposal.number)
+        ask(ledger, order, proposed_question(proposal), again=details.again, proposal=proposal.number)
     elif kind == "release" and proposal:
         setting = proposal.setting.today()
         release(ledger, order, setting, not_for=details.not_for, proposal=proposal.number, progress=progress)
-    elif details.query:
-        runs, query = Runs(ledger.workspace), details.query
-        notes = [compare_errors(runs, data, query, progress).sentence] if can_compare(query) else []
-        if kind == "ask":
-            ask(ledger, order, query, again=details.again)
-        return notes
+    elif asked := details.tally or (details.setting and details.setting.today()):
+        ask(ledger, order, asked, again=details.again)
     return []
 
 

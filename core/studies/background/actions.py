@@ -17,7 +17,7 @@ from ...runs.jobs import State
 from ...runs.pool import child_command
 from ...system import patiently
 from ...workspace import Workspace, write_json
-from ..ask.queries import Query
+from ..ask.tallies import Tally
 from ..ledger.contents import StoredSetting
 
 DIED = "The work stopped unexpectedly. Whatever was charged is in the ledger, with its output; nothing else was."
@@ -31,7 +31,7 @@ class Details:
     dataset: str = ""
     request: DayChoice = field(default_factory=DayChoice)
     setting: StoredSetting | None = None
-    query: Query | None = None
+    tally: Tally | None = None
     recipients: str | None = None
     again: bool = False
     not_for: Sequence[str] = ()

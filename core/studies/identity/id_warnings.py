@@ -3,7 +3,7 @@
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 
-from ...text import listed
+from ...text import listed, remedy
 from .fingerprints import Fingerprints, Marks, lookalike_ids, matching_ids, mostly
 
 Pairs = Mapping[str, list[str]]
@@ -12,17 +12,20 @@ Pairs = Mapping[str, list[str]]
 @dataclass(frozen=True)
 class IdWarnings:
     matches: Pairs  # ids that resemble a charged id, or another id of the input
+    same_readings: Pairs  # those of them that share a stretch of readings
+    duplicates: bool  # some share most of theirs, and so are surely one person
     like_withdrawn: Pairs  # ids that resemble someone who withdrew, too little to be left out unasked
     unconfirmed: tuple[str, ...]  # ids that came from file names, and have not been charged before
 
-    @property
-    def match_warning(self) -> str | None:
-        if not self.matches:
-            return None
+    def match_refusal(self, confirm: str = "") -> str:
+        """`confirm` says how to state that they are different people, which settles all but duplicates."""
+        alike, how = "the same readings", remedy(command="add --merge-ids", page="click Merge them")
+        if not self.same_readings:
+            alike, how = "nearly the same spelling", "give them one id in the files"
+        otherwise = f" If they are different people, {confirm}." if confirm and not self.duplicates else ""
         return (
-            f"Some ids have the same readings as others, or nearly the same spelling: {_pairs(self.matches)}. The "
-            "ledger knows people only by id. One person under two ids gets two budgets, and the stated ε does not hold "
-            "for them. Give each person one id."
+            f"Some ids have {alike}: {_pairs(self.same_readings or self.matches)}. One person under two ids would pay "
+            f"ε twice, so nothing can go out. To make one person of them, {how}.{otherwise}"
         )
 
     @property
@@ -37,8 +40,15 @@ def find_id_warnings(
 ) -> IdWarnings:
     own = {person: prints.every[person] for person in people}
     known = {**charged, **{person: prints.kept[person] | charged.get(person, frozenset()) for person in people}}
+    same = matching_ids(own, known)
     return IdWarnings(
-        matches=lookalike_ids(people, known) | matching_ids(own, known),
+        matches=lookalike_ids(people, known) | same,
+        same_readings=same,
+        duplicates=any(
+            mostly(known[other], own[person]) or mostly(prints.kept[person], known[other])
+            for person, others in same.items()
+            for other in others
+        ),
         like_withdrawn=lookalike_ids(people, withdrawn) | matching_ids(own, withdrawn),
         unconfirmed=tuple(person for person in people if person in from_file_names and person not in charged),
     )

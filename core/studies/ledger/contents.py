@@ -1,7 +1,8 @@
 """The records inside a proposal or a charge, which the ledger stores as JSON. A new field needs a default."""
 
+import math
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import NotRequired
 
 from typing_extensions import TypedDict
@@ -11,11 +12,15 @@ from ...evaluation.analyses import Finding
 from ...evaluation.attacks.results import AttackReport
 from ...evaluation.criteria import Criteria
 from ...evaluation.outcomes import TrialScores
-from ...evaluation.request import Check, StudyRequest
-from ...generators.options import BOUNDS, QUESTION_OPTIONS, OptionValue
-from ...generators.registry import GENERATORS, find_generator
+from ...generators.options import BOUNDS, OptionValue
+from ...generators.registry import GENERATORS, SUCCESSORS, find_generator
 from ...generators.setting import Setting
 from ...privacy.units import Unit
+from ...questions.checks import Check
+from ...questions.planner import Plan, plan
+from ...questions.request import OPTIONS as REQUEST_OPTIONS
+from ...questions.request import Request
+from ..identity.spending import Spending
 from .cost import Cost
 from .database import parsed
 
@@ -34,8 +39,20 @@ class Terms:
     retention: str = ""
     onward_sharing: str = ""
     officer: str = ""
-    request: StudyRequest | None = None
+    request: Request | None = None
+    reserve: float = 0.0  # of ε, for later questions. Where a board must approve, only this pays for them
     criteria: Criteria = field(default_factory=Criteria)
+
+    def with_request(self, request: Request) -> "Terms":
+        """The request sets what is demanded of usefulness. Limits on the risk stay."""
+        risk = self.criteria
+        criteria = Criteria(min_answered=1.0, max_attack=risk.max_attack, max_epsilon=risk.person_limit)
+        return replace(self, request=request, criteria=criteria)
+
+    def plan(self, budget: float = math.inf) -> Plan:
+        """What people have spent never enters it: the published ε would give the spender away."""
+        assert self.request
+        return plan(self.request, round(min(self.criteria.person_limit, budget) - self.reserve, 9))
 
 
 TEXTS = {  # each text of the terms: its label, and a hint
@@ -66,13 +83,18 @@ class StoredSetting:
         return parsed(cls, setting.to_json())
 
     def today(self) -> Setting:
-        """With the generator as it is now, which may have dropped an option."""
-        known = [*QUESTION_OPTIONS, *(each.name for each in (*find_generator(self.generator).options, *BOUNDS))]
-        return Setting.from_json(vars(self) | {"options": {k: v for k, v in self.options.items() if k in known}})
+        """With the generator as it is now, which may have dropped an option, or with its successor."""
+        generator = find_generator(SUCCESSORS.get(self.generator, self.generator))
+        known = [*REQUEST_OPTIONS, *(each.name for each in (*generator.options, *BOUNDS))]
+        options = {name: value for name, value in self.options.items() if name in known}
+        if self.outdated and options.get("days") == 7:  # the default then, which nobody chose
+            del options["days"]
+        return Setting.from_json(vars(self) | {"generator": generator.name, "options": options})
 
     @property
     def outdated(self) -> bool:
-        return self.generator in GENERATORS and GENERATORS[self.generator].version != self.version
+        changed = self.generator in GENERATORS and GENERATORS[self.generator].version != self.version
+        return changed or self.generator in SUCCESSORS
 
     @property
     def cost(self) -> Cost:
@@ -120,6 +142,7 @@ class TrialEvidence:
     versions: Mapping[str, str]
     checks: Sequence[Check] = ()  # each question over all trials, with its typical margin, coarsely rounded
     least_epsilon: float | None = None  # that the planner picks for the request
+    spent: Spending = field(default_factory=Spending)  # before this
 
     def to_json(self) -> dict[str, object]:
         return {"draws" if name == "trials" else name: value for name, value in vars(self).items()}
@@ -147,7 +170,7 @@ class Description(TypedDict):
 
 class NoisyValue(TypedDict):
     label: str
-    value: float
+    value: float | None
     low: float  # with `high`, a 95% interval
     high: float
 
@@ -158,9 +181,10 @@ class EstimateRow(TypedDict):
     measure: str
     statistic: str
     group: str
-    value: float
+    value: float | None
     low: float
     high: float
+    clipped: NotRequired[str]
 
 
 class StoredQuery(TypedDict):
@@ -171,6 +195,7 @@ class StoredQuery(TypedDict):
     pairs: NotRequired[str]
     bounds: NotRequired[str]
     groups: NotRequired[str]
+    options: NotRequired[dict[str, str]]  # the rest of a request, where any is given
 
 
 class PublishedAnswer(StoredQuery):

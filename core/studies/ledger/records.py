@@ -1,5 +1,6 @@
 """What the ledger holds, as values."""
 
+import math
 from collections.abc import Mapping
 from dataclasses import dataclass
 from enum import StrEnum
@@ -84,6 +85,7 @@ class Proposal:
     corrected: tuple[Decision, ...]  # earlier records of the decision, which were wrong
     released_as: int | None
     answered_as: int | None  # the answer that gave its estimates, with no file
+    held_to_limit: bool = False  # it cannot go out if that takes anyone above the limit on ε
 
     @property
     def status(self) -> str:
@@ -110,9 +112,9 @@ class Proposal:
     @property
     def tested(self) -> Tested:
         setting, evidence = self.setting, self.evidence
-        return Tested(
-            setting.unit, setting.epsilon, evidence.trials, evidence.attacks.ceiling if evidence.attacks else None
-        )
+        attack = evidence.attacks.ceiling if evidence.attacks else None
+        beside = math.inf if evidence.spent.in_smaller_units else evidence.spent.epsilon + self.terms.reserve
+        return Tested(setting.unit, setting.epsilon, evidence.trials, attack, beside)
 
     @property
     def verdicts(self) -> list[Verdict]:
@@ -163,6 +165,7 @@ class Answer(Charge):
     published: PublishedAnswer
     key: str  # a hash of what was asked
     readings: str  # and one of the readings that it was asked of
+    from_reserve_of: int | None = None  # the id of the proposal whose reserve paid
 
 
 @dataclass(frozen=True, kw_only=True)

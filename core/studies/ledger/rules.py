@@ -1,17 +1,19 @@
 """What a study refuses. Each rule runs early, to spare a wait, and again inside the transaction that charges."""
 
 from collections.abc import Collection, Mapping
+from fractions import Fraction
 
 from ...errors import BudgetError, InputError
 from ...generators.registry import GENERATORS
 from ...generators.setting import Setting
 from ...privacy.units import Unit
 from ...questions.groups import Groups
-from ...questions.questions import Questions
+from ...questions.request import Request
 from ...text import counted, listed, remedy
 from ..identity.fingerprints import without_activity
 from ..identity.id_warnings import IdWarnings
 from ..identity.spelling import ById, id_key
+from ..identity.spending import Spending
 from .contents import StoredSetting
 from .cost import Cost
 from .history import History
@@ -76,6 +78,8 @@ def shortfall(history: History, people: Collection[str], cost: Cost) -> str | No
 
 def check_ids(warnings: IdWarnings, *, confirmed: bool) -> None:
     confirm = remedy(command="add --confirm-ids", page="tick the box that says so")
+    if warnings.duplicates or (warnings.matches and not confirmed):
+        raise InputError(warnings.match_refusal(confirm))
     if warnings.withdrawn_warning and not confirmed:
         how = remedy(command="with --new-id", page="under Withdraw a person")
         raise InputError(
@@ -161,36 +165,65 @@ def check_current(proposal: Proposal) -> None:
         )
         raise InputError(
             f"Proposal {proposal.number} is for version {proposal.setting.version} of {proposal.setting.generator}"
-            f", which has changed since, so the board's evidence no longer speaks for it. Nothing was charged. {how}: "
-            "that puts the same data, setting and terms before the board again."
+            f", which has changed or gone since, so the board's evidence no longer speaks for it. Nothing was "
+            f"charged. {how}: that puts the same data, setting and terms before the board again."
         )
 
 
 def check_question_approved(
-    history: History, digests: Mapping[str, str], recipients: str, questions: Questions | None
+    history: History, digests: Mapping[str, str], recipients: str, request: Request | None, cost: Cost
 ) -> Proposal | None:
-    """The board's report says that what is left of the budget may go on questions: to these people, on this data."""
+    """Where a board must approve, a further question is paid from the reserve of a proposal that it approved."""
     if not history.study.needs_approval:
         return None
-    for proposal in reversed(history.proposals):
-        seen = Groups.parse(str(proposal.setting.options.get("groups", ""))).columns
-        if (
-            proposal.allows_questions
-            and _keyed(proposal.digests) == _keyed(_as_proposed(proposal, digests, questions))
-            and recipients == proposal.terms.recipients
-            and set(questions.groups.columns if questions else ()) <= set(seen)
-        ):
-            return proposal
-    raise InputError(
-        f"The study '{history.study.name}' needs approval, so a question must use the data, people, days, groups and "
-        "recipients of an approved proposal. Choose those, or have a proposal approved first."
+    columns = set(request.grouping.columns if request else ())
+    approved = [
+        each
+        for each in reversed(history.proposals)
+        if each.allows_questions
+        and _keyed(each.digests) == _keyed(_as_proposed(each, digests, request))
+        and recipients == each.terms.recipients
+        and columns <= set(Groups.parse(str(each.setting.options.get("groups", ""))).columns)
+    ]
+    if not approved:
+        raise InputError(
+            f"The study '{history.study.name}' needs approval, so a question must use the data, people, days, groups "
+            "and recipients of an approved proposal. Choose those, or have a proposal approved first."
+        )
+    if paying := next((each for each in approved if cost.epsilon <= reserve_left(history, each)), None):
+        return paying
+    left = Cost(max(reserve_left(history, each) for each in approved))
+    how = remedy(command="with 'pulseveil study edit --reserve'", page="on the Request page")
+    raise BudgetError(
+        f"Refused, and nothing was charged: the board has not approved this. Its reserve for later questions has "
+        f"{left.text(history.study.unit)} left. Ask for a reserve {how}, or put the question itself in a new proposal."
     )
 
 
-def _as_proposed(proposal: Proposal, digests: Mapping[str, str], questions: Questions | None) -> Mapping[str, str]:
+def reserve_left(history: History, proposal: Proposal) -> Fraction:
+    """A proposal that has no questions of its own, and is approved for questions alone, leaves its cost to them."""
+    reserve = Cost.of(proposal.terms.reserve)
+    if proposal.status == Ruling.QUESTIONS_ALONE and "keep" not in proposal.setting.options:
+        reserve += proposal.setting.cost
+    return reserve.epsilon - sum(each.cost.epsilon for each in history.answers if each.from_reserve_of == proposal.id)
+
+
+def check_limit(proposal: Proposal, spent: Spending) -> None:
+    """What people have spent can stop a release. It never changes its ε."""
+    limit, total = proposal.terms.criteria.person_limit, spent.epsilon + proposal.setting.epsilon
+    if proposal.held_to_limit and proposal.setting.unit.covers_person and total > limit + 1e-9:
+        how = remedy(command="with 'pulseveil study edit --max-epsilon'", page="under Criteria on the Request page")
+        raise BudgetError(
+            f"Refused, and nothing was charged. With what they have spent in this workspace, someone would reach "
+            f"ε = {total:g} per person, and the limit is {limit:g}. Leave out those who have spent, or raise the limit "
+            f"{how}, and propose again."
+        )
+
+
+def _as_proposed(proposal: Proposal, digests: Mapping[str, str], request: Request | None) -> Mapping[str, str]:
     """Activity that the board never saw is no difference, as long as nothing is computed from it."""
     unseen = without_activity(proposal.digests) == proposal.digests
-    return without_activity(digests) if unseen and not (questions and questions.needs_activity) else digests
+    return without_activity(digests) if unseen and not (request and request.needs_activity) else digests
 
 
 def _keyed(digests: Mapping[str, str]) -> list[tuple[str, str]]:
@@ -204,7 +237,7 @@ def _differences(proposal: Proposal, setting: Setting, digests: Mapping[str, str
     )
     changed = ["generator"] if was["generator"] != now["generator"] else [*(was | now)]
     found = [f"{name} is {now.get(name)}, not {was.get(name)}" for name in changed if now.get(name) != was.get(name)]
-    given, proposed = ById(_as_proposed(proposal, digests, setting.questions).items()), ById(proposal.digests.items())
+    given, proposed = ById(_as_proposed(proposal, digests, setting.request).items()), ById(proposal.digests.items())
     if added := [person for person in given if person not in proposed]:
         found.append(f"it adds {listed(added)}")
     if missing := [person for person in proposed if person not in given]:

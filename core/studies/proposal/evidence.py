@@ -17,15 +17,16 @@ from ...evaluation.attacks.results import AttackReport
 from ...evaluation.criteria import SHARE_OF_TRIALS
 from ...evaluation.groups import score_groups
 from ...evaluation.outcomes import Outcome, Trial, TrialScores, threshold_of
-from ...evaluation.request import Check
 from ...evaluation.scores import Scoring
 from ...generators.setting import Setting
 from ...measures.people import Measured
 from ...measures.registry import MEASURES
 from ...privacy.randomness import SeededRandomness
-from ...questions.estimates import Estimate, answer
+from ...questions.checks import Check, resolved
+from ...questions.estimates import Estimate
 from ...questions.groups import EVERYONE
-from ...questions.questions import Questions
+from ...questions.planner import answer
+from ...questions.request import Request
 from ...runs.attacks import AttackSpec
 from ...runs.jobs import share_ended
 from ...runs.service import Runs
@@ -37,7 +38,6 @@ from ..ledger.contents import StoredSetting, Terms, TrialEvidence
 from ..ledger.database import Ledger, as_json
 from ..ledger.history import History
 from ..ledger.records import Release
-from ..request.planning import most_epsilon, plan_release
 
 TRIALS = limits.MIN_PROPOSAL_TRIALS  # unless more are asked for
 _RUNNING_SHARE = 0.8  # of the progress bar; scoring takes the rest
@@ -62,8 +62,8 @@ def gather_evidence(
     except InputError as error:  # too few people or days, or too many people
         attack, untested = None, str(error).partition(". ")[0].removesuffix(".") + "."
     attacks = [attack.task] if attack else []
-    if setting.questions:
-        outcome = _on_estimates(data, setting, setting.questions, trials)
+    if setting.request:
+        outcome = _on_estimates(data, setting, setting.request, trials)
         scores = outcome.scores(terms.criteria.within_minutes, terms.request)
         _complete(runs, attacks, progress)
     else:
@@ -80,34 +80,32 @@ def gather_evidence(
         attacks=_without_ids(report) if report else None,
         attacks_untested=untested,
         checks=[_over_trials(own) for own in zip(*outcome.checks(terms.request), strict=True)],
-        least_epsilon=plan_release(terms.request, len(data.people), most_epsilon(terms)).epsilon
-        if terms.request
-        else None,
         versions={"Pulseveil": VERSION, **{name: version(name) for name in ("opendp", *setting.generator.needs)}},
     )
 
 
-def _on_estimates(data: ChosenData, setting: Setting, questions: Questions, count: int) -> Outcome:
+def _on_estimates(data: ChosenData, setting: Setting, request: Request, count: int) -> Outcome:
     """People are measured once, and a trial is the generator's estimates for that seed. No file is made."""
     people, trials = data.respondents(setting), []
     for seed in range(count):
-        estimates = answer(questions, people, setting.epsilon, SeededRandomness(seed))
+        estimates = answer(request, people, setting.epsilon, SeededRandomness(seed))
         means = {each.measure: each.value for each in estimates if (each.statistic, each.group) == ("mean", EVERYONE)}
-        measures = Measured((EVERYONE,), {name: np.array([means.get(name, np.nan)]) for name in MEASURES})
+        measures = Measured((EVERYONE,), {name: np.array([means.get(name)], float) for name in MEASURES})
         trials.append(Trial(seed=seed, seconds=0, measures=measures, curves=None, estimates=estimates))
-    raw = Measured(data.people, dict.fromkeys(MEASURES, np.full(len(people.cell), np.nan)) | dict(people.values))
-    return Outcome(setting=setting, raw=raw, trials=tuple(trials), scoring=Scoring(threshold=questions.threshold))
+    raw = Measured(data.people, dict.fromkeys(MEASURES, np.full(len(people), np.nan)) | dict(people.values))
+    return Outcome(setting=setting, raw=raw, trials=tuple(trials), scoring=Scoring(threshold=request.threshold))
 
 
 def _over_trials(checks: Sequence[Check]) -> Check:
-    """With the margin that as many trials keep as a criterion takes, rounded up to hide the raw spread behind it."""
-    ranked = sorted(checks, key=lambda each: each["within"] or math.inf)
-    deciding = ranked[math.ceil(SHARE_OF_TRIALS * len(ranked) - 1e-9) - 1]
-    if not (within := deciding["within"]):
-        return deciding
-    step = 10.0 ** math.floor(math.log10(within)) / 2
-    rounded = math.ceil(within / step) * step
-    return {**deciding, "within": min(rounded, deciding["needed"]) if deciding["answered"] else rounded}
+    """With the margins that as many trials keep as a criterion takes, rounded up to hide the raw spread behind them."""
+    ranked = sorted(checks, key=lambda each: (not each["answered"], resolved(each) or math.inf))
+    deciding = ranked[math.ceil(SHARE_OF_TRIALS * len(ranked) - 1e-9) - 1].copy()
+    most = (deciding["answered"] and deciding["needed"]) or math.inf
+    for name in ("within", "detectable", "raw", "sampling"):
+        if isinstance(margin := deciding.get(name), float) and margin > 0:
+            step = 10.0 ** math.floor(math.log10(margin)) / 2
+            deciding[name] = min(math.ceil(margin / step) * step, most)
+    return deciding
 
 
 def scored(

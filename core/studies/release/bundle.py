@@ -10,12 +10,13 @@ from ...data.readings import Readings
 from ...data.storage import write_csv
 from ...errors import InputError
 from ...evaluation.analyses import ANALYSES, RANKING, invented
-from ...evaluation.request import Check, answered_sentence, shortfalls
 from ...generators.setting import Setting
 from ...generators.synthesis import NEW_ID_PREFIX, respondents_of
 from ...privacy.guarantee import odds_sentence
 from ...privacy.randomness import Randomness
+from ...questions.checks import Check
 from ...questions.estimates import Estimate
+from ...questions.wording import answered_sentence, shortfalls
 from ...text import listed
 from ...version import VERSION
 from ..ledger.contents import Description, EstimateRow
@@ -84,7 +85,7 @@ def describe(setting: Setting, people: int, not_for: Collection[str] = (), *, si
         "unprotected": list(guarantee.unprotected),
         "not_for": [
             *NEVER_FOR,
-            *[NO_ACTIVITY] * (not (setting.questions and setting.questions.needs_activity)),
+            *[NO_ACTIVITY] * (not (setting.request and setting.request.needs_activity)),
             *(f"{label}: not kept." for name, label in ANALYSES.items() if name in marked),
         ],
         "cautions": list(guarantee.cautions),
@@ -93,9 +94,9 @@ def describe(setting: Setting, people: int, not_for: Collection[str] = (), *, si
 
 
 def file_names(setting: Setting) -> list[str]:
-    if not setting.questions:
+    if not setting.request:
         return [DATA_FILE, GUARANTEE_FILE]
-    return [name for name in ALL_FILES if name != PEOPLE_FILE or setting.questions.groups.columns]
+    return [name for name in ALL_FILES if name != PEOPLE_FILE or setting.request.grouping.columns]
 
 
 def with_checks(description: Description, checks: list[Check]) -> Description:
@@ -118,11 +119,11 @@ def pack(
     with gzip.GzipFile(fileobj=io.BytesIO(table.getvalue())) as unpacked:
         guarantee: Description = {**description, "sha256": hashlib.file_digest(unpacked, "sha256").hexdigest()}
     files = {GUARANTEE_FILE: (json.dumps(guarantee, indent=2, ensure_ascii=False) + "\n").encode()}
-    if setting.questions:
+    if setting.request:
         from .card import data_card  # Typst loads only where there is a card
 
-        files[ESTIMATES_FILE] = estimates_csv(parsed(list[EstimateRow], list(map(vars, estimates))))
-        files[PEOPLE_FILE] = people_csv(readings, setting.questions.groups)
+        files[ESTIMATES_FILE] = estimates_csv(parsed(list[EstimateRow], [each.row() for each in estimates]))
+        files[PEOPLE_FILE] = people_csv(readings, setting.request.grouping)
         files[CARD_FILE] = data_card(setting, guarantee, estimates, respondents_of(readings, setting))
     names = file_names(setting)
     return guarantee, {name: table.getvalue() if name == DATA_FILE else gzip.compress(files[name]) for name in names}

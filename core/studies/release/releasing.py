@@ -6,9 +6,11 @@ charge and the files; and nobody can look at a draw and then decline to pay for 
 
 from collections.abc import Collection
 from contextlib import suppress
+from sqlite3 import Connection
 
 from ...data.curves import day_curves
-from ...evaluation.request import request_for
+from ...errors import BudgetError
+from ...evaluation.outcomes import checks_of
 from ...generators.setting import Setting
 from ...generators.synthesis import synthesise
 from ...privacy.randomness import SecureRandomness
@@ -16,22 +18,30 @@ from ..ledger import rules
 from ..ledger.charging import Order, write_charge
 from ..ledger.contents import StoredSetting
 from ..ledger.database import Ledger, insert
-from ..ledger.history import History, history_of, read_history
+from ..ledger.history import history_of, read_history
 from ..ledger.records import Proposal, Release
 from ..proposal.evidence import Progress, scored
 from .bundle import check_analyses, describe, pack, with_checks, with_fresh_ids
 
 
 def check_release(
-    history: History, order: Order, setting: Setting, not_for: Collection[str] = (), number: int | None = None
+    db: Connection, order: Order, setting: Setting, not_for: Collection[str] = (), number: int | None = None
 ) -> Proposal | None:
     """Refuse, or return the proposal that it carries out: that of this number, or whichever one matches."""
+    history = read_history(db, order.study)
     rules.check_setting(order.study, setting)
     check_analyses(not_for)
-    setting.check_data(order.data.readings)
+    order.data.check_suits(setting)
     rules.check_charge(history, order.data.people, StoredSetting.of(setting).cost, charges_seen=order.charges_seen)
     proposal = rules.matching_proposal(history, setting, order.data.digests, order.named_recipients, number)
+    if proposal and proposal.answered_as and order.study.needs_approval:
+        raise BudgetError(
+            f"What the board approved in proposal {proposal.number} was spent on answer {proposal.answered_as}. "
+            "A file costs as much again: make a new proposal."
+        )
     rules.check_ids(order.data.id_warnings, confirmed=order.ids_confirmed)
+    if proposal:
+        rules.check_limit(proposal, order.data.spending(db, order.study))
     return proposal
 
 
@@ -48,7 +58,7 @@ def release(
     study, data, stored = order.study, order.data, StoredSetting.of(setting)
     with ledger.writing() as db:
         ledger.check_whole(db)
-        carried = check_release(read_history(db, study), order, setting, not_for, proposal)
+        carried = check_release(db, order, setting, not_for, proposal)
         insert(db, "attempts", study=study.id, **ledger.stamp())  # so the board can see runs that were abandoned
 
     description = describe(setting, len(data.people), not_for, simulated=data.facts.simulated)
@@ -56,8 +66,8 @@ def release(
     made = synthesise(data.readings, setting, randomness, observer=lambda share, _: progress(share), device=device)
     readings, stands_for = with_fresh_ids(made.readings, randomness)
     terms = (carried or study).terms
-    if request := request_for(setting, terms.request):
-        description = with_checks(description, request.check(setting.questions, made.estimates))
+    if checks := checks_of(setting, terms.request, made.estimates):
+        description = with_checks(description, checks)
     published, files = pack(readings, description, setting, made.estimates)
     scores = None
     with suppress(Exception):  # scoring looks at raw data, so it must have no say in whether the release counts
@@ -66,7 +76,7 @@ def release(
 
     with ledger.writing() as db:
         history = read_history(db, study)
-        carried = check_release(history, order, setting, not_for, proposal)  # others may have spent or withdrawn
+        carried = check_release(db, order, setting, not_for, proposal)  # others may have spent or withdrawn
         charge = write_charge(
             db,
             ledger,

@@ -10,9 +10,10 @@ from ...questions.groups import Groups
 from ..ledger.contents import EstimateRow
 
 
-def estimates_csv(estimates: Iterable[EstimateRow]) -> bytes:
-    columns = list(EstimateRow.__annotations__)
-    return _csv([columns, *([dict(each)[name] for name in columns] for each in estimates)])
+def estimates_csv(estimates: Sequence[EstimateRow]) -> bytes:
+    """The column `clipped` is there only where the steward gave bounds."""
+    columns = [name for name in EstimateRow.__annotations__ if any(name in each for each in estimates)]
+    return _csv([columns, *([each.get(name) for name in columns] for each in estimates)])
 
 
 def people_csv(readings: Readings, groups: Groups) -> bytes:

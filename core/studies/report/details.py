@@ -22,7 +22,11 @@ _RISKS = (
         "Can one person's record be picked out by a distinctive figure?",
         ("count", "level", "wear", "singling_out"),
     ),
-    ("Linkability", "Can it be tied to other data on the person?", ("routine", "habits", "combined", "membership")),
+    (
+        "Linkability",
+        "Can it be tied to other data on the person?",
+        ("routine", "habits", "combined", "membership", "informed"),
+    ),
     ("Inference", "Can something new about a person be read off it?", ("inference", "attribute")),
 )
 

@@ -5,13 +5,13 @@ import math
 from collections.abc import Iterator
 
 from ... import limits
-from ...evaluation.request import Check, margin, measure_label
 from ...privacy.guarantee import best_guess_rate
+from ...questions.checks import Check
+from ...questions.wording import check_label, precision
 from ...text import counted
 from ..ledger.cost import Cost, number
 from ..ledger.history import History
 from ..pdf.blocks import Block, ballot, bullets, facts, heading, notice, paragraph, scale, shortened, table
-from ..request.planning import expected
 from ..summary import elsewhere_sentence
 from .subject import NOT_STATED, Subject
 
@@ -23,6 +23,7 @@ def front_page(history: History, subject: Subject) -> list[Block]:
     """Typed texts and the list of questions give way until it is short enough. Later pages have them in full."""
     for most, rows in _SIZES:
         blocks = [
+            *_above_the_limit(history, subject),
             *_request(history, subject, most),
             *_questions(subject, most, rows),
             *_risk(history, subject),
@@ -39,6 +40,27 @@ def _words(part: object) -> int:
     if isinstance(part, dict):
         return _words([value for key, value in part.items() if key != "kind"])
     return sum(map(_words, part)) if isinstance(part, list) else len(part.split()) if isinstance(part, str) else 0
+
+
+def _in_all(history: History, subject: Subject) -> Cost:
+    """The most that a person has spent or may spend, once this is carried out."""
+    spent = history.study.budget - history.least_left(subject.people)
+    in_study = spent if subject.has_gone_out else spent + subject.setting.cost
+    before = subject.evidence.spent.epsilon if subject.evidence else 0
+    approved = Cost.of(before) + subject.setting.cost + Cost.of(subject.terms.reserve)
+    return Cost(max(in_study.epsilon, approved.epsilon), in_study.delta)
+
+
+def _above_the_limit(history: History, subject: Subject) -> Iterator[Block]:
+    if not subject.setting.unit.covers_person:
+        return
+    usual, limit, total = limits.PERSON_EPSILON, subject.terms.criteria.person_limit, _in_all(history, subject).epsilon
+    if limit > usual:
+        yield notice(f"The steward raised the limit on a person's privacy cost from {usual:g} to {limit:g}.")
+    if total > limit + 1e-9:
+        yield notice(f"A person's privacy cost reaches {number(total)}, above the limit of {limit:g}.")
+    if subject.evidence and subject.evidence.spent.in_smaller_units:
+        yield notice("Some of these people are in another release that does not protect a whole person.")
 
 
 def _request(history: History, subject: Subject, most: int) -> Iterator[Block]:
@@ -60,28 +82,29 @@ def _request(history: History, subject: Subject, most: int) -> Iterator[Block]:
 
 
 def checks_of(subject: Subject) -> list[Check]:
-    """A release's own, else those of the trials. Where a withdrawal erased their margins, the planner's stand in."""
+    """A release's own, else those of the trials."""
     if subject.release:
         return subject.release.published.get("questions", [])
-    checks, request = list(subject.evidence.checks if subject.evidence else ()), subject.terms.request
-    if request and any(each["answered"] and each["within"] is None for each in checks):
-        planned = expected(request, max(subject.facts.included, 1), subject.setting.epsilon)
-        pairs = zip(checks, planned, strict=True)
-        return [{**each, "within": plan["within"] if each["answered"] else None} for each, plan in pairs]
-    return checks
+    return list(subject.evidence.checks if subject.evidence else ())
 
 
 def questions_table(checks: list[Check], most: int = 300, rows: int | None = None) -> Iterator[Block]:
     """What is not answered comes first, so that it is never cut."""
     columns, by_measure = list(dict.fromkeys(each["column"] for each in checks)), dict[str, dict[str, str]]()
     for each in sorted(checks, key=lambda each: each["answered"]):
-        within = f"\n{margin(each, each['within'])}" if each["within"] else ""
-        by_measure.setdefault(measure_label(each), {})[each["column"]] = ("Yes" if each["answered"] else "No") + within
+        within = f"\n{precision(each)}" if each["within"] else ""
+        by_measure.setdefault(check_label(each), {})[each["column"]] = _verdict(each) + within
     header = ["Question", *(f"By {shortened(each, min(most, 30))}" if each else "Everyone" for each in columns)]
     shown = [[label, *(cells.get(each, "") for each in columns)] for label, cells in by_measure.items()][:rows]
     yield table(header, shown, wide={0: 3, **dict.fromkeys(range(1, len(header)), 2)})
     if len(shown) < len(by_measure):
         yield paragraph(f"Page 2 has {len(by_measure) - len(shown)} more.")
+
+
+def _verdict(check: Check) -> str:
+    if not check["answered"]:
+        return {"noise": "No: noise", "people": "No: too few people"}.get(check.get("obstacle", ""), "No")
+    return "Yes" if check["needed"] else "No verdict"
 
 
 def _questions(subject: Subject, most: int, rows: int) -> Iterator[Block]:
@@ -95,7 +118,7 @@ def _questions(subject: Subject, most: int, rows: int) -> Iterator[Block]:
         yield heading("What it answers")
         found = f"Kept in trials, without error bars: {'; '.join(kept[:rows]) or 'nothing that we checked'}."
         yield paragraph(found if subject.evidence else "Not tested.")
-    if _missed(subject) - {"min_answered", "max_attack"}:
+    if _missed(subject) - {"min_answered", "max_attack", "max_epsilon"}:
         yield notice("The trials miss the study's own criteria: see page 2.")
 
 
@@ -111,10 +134,9 @@ def _risk(history: History, subject: Subject) -> Iterator[Block]:
     tried = [] if best is None else [(best, f"Our best attack: {best}")]
     yield heading("The risk")
     if setting.unit.covers_person:
-        spent = history.study.budget - history.least_left(subject.people)
-        total = spent if subject.has_gone_out else spent + setting.cost
+        total = _in_all(history, subject)
         limit = math.ceil(100 * best_guess_rate(float(total.epsilon), float(total.delta)) - 1e-9)
-        source = "this" if total == setting.cost else "this and all else that the study gave out"
+        source = "this" if total == setting.cost else "this and all else that is spent or reserved"
         bound = f"at most {limit}" if limit < 100 else "more than 99"
         yield paragraph(
             f"Someone who knows everyone else's data could guess from {source} whether a person took part, "
@@ -139,18 +161,22 @@ def _epsilon(history: History, subject: Subject) -> Iterator[Block]:
     unit, cost, least = history.study.unit, subject.setting.cost, subject.evidence and subject.evidence.least_epsilon
     why = "the steward's choice" + (f"; the request takes {least:g}" if least else "")
     if least == subject.setting.epsilon:
-        why = "the least expected to answer every question"
+        declared = subject.terms.request and subject.terms.request.count
+        why = "the least expected to answer every question" if declared else "the limit, as no size was declared"
     pending = cost if subject.is_pending else None
     left = (history.least_left(subject.people) - (pending or Cost())).epsilon
-    more = "further figures" if history.study.needs_approval else "further releases"
     budget = f"{number(left)} of {number(history.study.budget.epsilon)} {'will be' if pending else 'is'} left"
+    further = "It can be spent with no new approval, which adds to the risk."
+    if history.study.needs_approval:
+        reserve = subject.terms.reserve
+        further = (
+            f"A reserve of {reserve:g} is for later questions." if reserve else "Spending it needs a new approval."
+        )
     yield heading("The cost")
     yield paragraph(
         f"The privacy cost (lower protects more) is {cost.text(unit)}: {why}.",
-        f"Of each person's lasting budget, {budget}{f', for {more} with no new approval' * (left > 0)}."
-        + " Spending it adds to the risk." * (left > 0)
-        if left >= 0
-        else "Too little of the budget is left to pay it.",
+        f"Of each person's lasting budget, {budget}." if left >= 0 else "Too little of the budget is left to pay it.",
+        further if left > 0 else None,
         elsewhere_sentence(history, subject.people, pending),
     )
 

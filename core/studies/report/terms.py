@@ -4,10 +4,10 @@ from collections.abc import Iterator
 
 from ...evaluation.criteria import SHARE_OF_TRIALS, Tested
 from ...evaluation.outcomes import TrialScores
-from ...evaluation.request import margin, measure_label
 from ...privacy.units import Unit
+from ...questions.wording import amount, check_label, check_unit, shortfalls
 from ..ledger.contents import TEXTS
-from ..pdf.blocks import Block, facts, heading, paragraph, table
+from ..pdf.blocks import Block, bullets, facts, heading, paragraph, table
 from ..summary import standing
 from .front import checks_of, questions_table
 from .subject import NOT_STATED, Subject
@@ -23,10 +23,17 @@ def terms_in_full(subject: Subject) -> Iterator[Block]:
     yield heading("The request and its terms")
     yield facts([*rows, ("Status", " ".join(status))])
     if checks := checks_of(subject):
-        needed = {f"{measure_label(each).lower()} {margin(each, each['needed'])}": None for each in checks}
+        needed = {
+            f"{check_label(each).lower()} {amount(each['needed'], check_unit(each))}": None
+            for each in checks
+            if each["needed"]
+        }
         yield from questions_table(checks)
+        if missed := shortfalls(checks):
+            yield bullets(missed)
         yield paragraph(
-            f"A margin is half a 95% interval, in the worst-served group. Needed: {'; '.join(needed)}.",
+            "A figure is answered if half its 95% interval is within the smallest difference that matters, and a "
+            f"comparison if it would find that difference four times in five. They are: {'; '.join(needed) or 'none'}.",
             None if subject.release else f"{SHARE_OF_TRIALS:.0%} of trials did as well as shown, which is rounded up.",
         )
     yield from _criteria(subject.setting.unit, subject)
@@ -35,10 +42,12 @@ def terms_in_full(subject: Subject) -> Iterator[Block]:
 def _criteria(unit: Unit, subject: Subject) -> Iterator[Block]:
     criteria, epsilon = subject.terms.criteria, subject.setting.epsilon
     tested, columns = Tested(unit, epsilon, subject.trials, subject.attacks.ceiling if subject.attacks else None), {}
+    if subject.proposal:
+        tested = subject.proposal.tested
     if subject.trials:
         columns["Trials"] = [each.word + f"\n{each.detail}" * (each.met is not None) for each in criteria.judge(tested)]
     if subject.release:
-        verdicts = criteria.judge(Tested(unit, epsilon, [subject.scores or TrialScores()]))
+        verdicts = criteria.judge(Tested(unit, epsilon, [subject.scores or TrialScores()], None, tested.beside))
         columns["Released file"] = [each.word for each in verdicts]
     yield heading("Acceptance criteria")
     rows = list(zip(criteria.sentences(unit).values(), *columns.values(), strict=True))

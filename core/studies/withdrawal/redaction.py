@@ -10,13 +10,14 @@ from sqlite3 import Connection
 from ...evaluation.analyses import Finding
 from ...evaluation.criteria import Tested
 from ...evaluation.outcomes import TrialScores
+from ...questions.checks import Check
 from ..identity.spelling import roster
 from ..ledger.contents import TrialEvidence
 from ..ledger.database import Ledger, as_json, insert
 from ..ledger.history import History
 from ..ledger.records import Proposal, Release
 
-_KEPT = ("people", "threshold", "attacks", "attacks_untested", "versions", "least_epsilon")
+_KEPT = ("people", "threshold", "attacks", "attacks_untested", "versions", "least_epsilon", "spent")
 
 
 def forget(
@@ -45,9 +46,17 @@ def _evidence(of: Proposal | Release) -> TrialEvidence | None:
             Finding(name=each.name, label=each.label, unit=each.unit, kept=each.kept, reason=each.reason)
             for each in evidence.analyses
         ],
-        checks=[{**each, "within": None} for each in evidence.checks],
+        checks=list(map(_verdict_alone, evidence.checks)),
         **{name: getattr(evidence, name) for name in _KEPT},
     )
+
+
+def _verdict_alone(check: Check) -> Check:
+    kept: Check = {**check, "within": None}
+    kept.pop("detectable", None)
+    kept.pop("raw", None)
+    kept.pop("sampling", None)
+    return kept
 
 
 def _verdicts(of: Proposal | Release, scores: TrialScores) -> TrialScores:

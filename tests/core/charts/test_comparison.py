@@ -45,11 +45,11 @@ def test_the_frontier_joins_undominated_settings_and_keeps_groups_apart():
         return outcome(name, epsilon, [minutes] * 5, attack=attack_report(combined=(success, success + 0.1)))
 
     outcomes = [attacked("timeblind", 1, 85, 0.3), attacked("timeblind", 2, 95, 0.4), attacked("mwem", 3, 90, 0.9)]
-    outcomes += [outcome("timeblind", 5, [100] * 5), attacked("cohort", 1, 99, 0.5)]
+    outcomes += [outcome("timeblind", 5, [100] * 5), attacked("patients", 1, 99, 0.5)]
     advice = recommend(outcomes, Unit.MINUTE, Criteria(min_tu=0.8))
     people, group = (panel.figure.tables for panel in panels("frontier-attack", *outcomes, recommendation=advice))
     assert [people[name]["epsilon"].tolist() for name in ("marks", "front", "chosen")] == [[1, 2, 3], [1, 2], [1]]
-    assert group["marks"]["series"].tolist() == ["New people (cohort), ε per person"]
+    assert group["marks"]["series"].tolist() == ["New people who answer your questions, ε per person"]
 
 
 def test_an_id_stays_text_in_the_svg():

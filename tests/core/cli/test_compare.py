@@ -25,7 +25,7 @@ def rows(path):
 
 
 def test_tables_figures_and_a_recommendation(compare, tmp_path, capsys, workspace):
-    flags = [*SMALL, "--generators", "timeblind,cohort,laplace", "--epsilons", "5", "--runs", "5", "--workers", "1"]
+    flags = [*SMALL, "--generators", "timeblind,patients,laplace", "--epsilons", "5", "--runs", "5", "--workers", "1"]
     assert compare(*flags, "--fine", "2", "--most-attack", "1", "--json") == 0
     out, printed = tmp_path / "out", capsys.readouterr()
 
@@ -35,7 +35,7 @@ def test_tables_figures_and_a_recommendation(compare, tmp_path, capsys, workspac
     assert [(row["run"], row["id"]) for row in own[:4]] == [("0", name) for name in ("'=SUM(A1)", *IDS[1:])]
     assert len(own) == 5 * 4
     assert all(float(row["ratio"]) == pytest.approx((float(row["tp"]) + float(row["tu"])) / 2) for row in own)
-    groups = [(row["unit"], row["id"], row["tp"]) for row in results if row["generator"] == "cohort"]
+    groups = [(row["unit"], row["id"], row["tp"]) for row in results if row["generator"] == "patients"]
     assert groups == [("person", "", "")] * 5
     assert (len(rows(out / "fine.csv")), len(rows(out / "analyses.csv"))) == (2 * (4 + 1 + 4), 3 * 7)
     for name, kind in FIGURES.items():

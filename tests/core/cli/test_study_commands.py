@@ -48,7 +48,8 @@ def test_a_study_and_a_release_need_nothing_more_and_the_second_is_refused(run, 
     assert (tmp_path / "copy.sqlite").read_bytes().startswith(b"SQLite")
 
     as_csv(renamed(group(days=1), "abcdef"), tmp_path / "renamed.csv")
-    assert "a matches zq-anna" in run("release", "renamed.csv", *SETTING, "--study", "s", "--out", "third")
+    assert "a matches zq-anna" in run("release", "renamed.csv", *SETTING, "--study", "s", "--out", "third", status=2)
+    run("release", "renamed.csv", *SETTING, "--study", "s", "--out", "third", "--merge-ids", status=3)
 
 
 def test_from_proposal_to_release_with_a_withdrawal(run):
@@ -69,10 +70,9 @@ def test_from_proposal_to_release_with_a_withdrawal(run):
 def test_ask_prints_only_what_may_leave_and_repeats_itself(run):
     run("study", "create", "s", "--unit", "person", "--budget", "1")
     question = ("ask", "day.csv", "--study", "s", "--question", "histogram", "--epsilon", "1")
-    first = run(*question, "--json", "--no-comparison")
+    first = run(*question, "--json")
     assert set(first) == {"format", "question", "epsilon", "delta", "unit", "measured_in", "note", "answers"}
-    assert run(*question, "--json", "--no-comparison") == first
-    assert "from synthetic data (cohort, 20 trials) is off by" in run(*question)
+    assert run(*question, "--json") == first
     run(*question[:-1], "0.5", status=3)
 
 
@@ -111,12 +111,24 @@ def test_an_id_from_a_files_name_must_be_confirmed(run, tmp_path):
     ]
 
 
-def test_a_request_leads_from_the_plan_to_its_estimates_and_files(run, tmp_path):
+def test_a_request_leads_from_the_plan_to_its_estimates(run, tmp_path):
     as_csv(simulate(people=30, days=1, seed=1, per_minute=True), tmp_path / "thirty.csv")
     (tmp_path / "who.csv").write_text("id,Sex\n" + "".join(f"sim-{n + 1},{'FM'[n % 2]}\n" for n in range(30)))
     wanted, data = ("--keep", "resting_rate", "--group", "Sex=F,M"), ("thirty.csv", "--about", "who.csv")
     assert run("study", "request", "s", "--count", 30, *wanted, "--within", "resting_rate=1", "--json")["offers"]
-    plan = run("study", "request", "s", "--count", 30, *wanted, "--officer", "The officer", "--json")
+    plan = run(
+        "study",
+        "request",
+        "s",
+        "--count",
+        30,
+        *wanted,
+        "--within",
+        "resting_rate=50",
+        "--officer",
+        "The officer",
+        "--json",
+    )
     assert run("study", "list", "--json") == {"studies": [], "requests": ["s"]}
     run("study", "create", "s", "--unit", "person", "--budget", plan["suggested_budget"], "--needs-approval")
     proposal = run("study", "propose", "s", *data, "--json")
@@ -130,15 +142,14 @@ def test_a_request_leads_from_the_plan_to_its_estimates_and_files(run, tmp_path)
     run("release", *data, "--study", "s", "--out", "out", status=2)
     assert len(run("ask", *data, "--study", "s", "--proposal", 1, "--json")["questions"]) == 2
     run("study", "approve", *decision, "--correct")
-    assert run("release", *data, "--study", "s", "--out", "out", "--json")["proposal"] == 1
-    assert len(list((tmp_path / "out").iterdir())) == 5
+    run("release", *data, "--study", "s", "--out", "out", status=3)  # the approval has paid for the answer
     run("study", "reject", *decision, "--correct", "--reasons", "Entered wrongly")
     shown = run("study", "show", "s", "--json")
-    assert (shown["spent_in_all_studies"], shown["proposals"][0]["status"]) == (plan["suggested_budget"], "rejected")
+    assert (shown["spent_in_all_studies"], shown["proposals"][0]["status"]) == (plan["epsilon"], "rejected")
 
 
 def test_a_withdrawal_is_heeded_in_a_later_study_and_a_doubt_is_never_silent(run, workspace, tmp_path):
-    ask = ("--question", "mean-rate", "--epsilon", "0.1", "--no-comparison", "--confirm-ids", "--study")
+    ask = ("--question", "mean-rate", "--epsilon", "0.1", "--confirm-ids", "--study")
     run("study", "create", "first", "--unit", "minute", "--budget", "1")
     run("ask", "day.csv", *ask, "first")
     run("study", "withdraw", "first", IDS[0])

@@ -41,7 +41,7 @@ def test_a_cluster_that_loses_a_worker_gives_the_local_results(workspace, tmp_pa
     port = free_port()
     address = f"tcp://127.0.0.1:{port}"
     runs, local = Runs(workspace), Runs(Workspace.open(tmp_path / "local"))
-    sizes = {"generators": ("timeblind", "cohort", "mwem"), "epsilons": (1, 5), "repeats": 4}
+    sizes = {"generators": ("timeblind", "patients", "mwem"), "epsilons": (1, 5), "repeats": 4}
     comparison = small_comparison(runs, **sizes)
     with ExitStack() as stack:
         stack.enter_context(dask("scheduler", tmp_path, "--port", str(port)))

@@ -8,16 +8,22 @@ from core.comparisons.needs import design_for_request
 from core.comparisons.recommendation import assess, recommend
 from core.evaluation.criteria import Criteria
 from core.evaluation.outcomes import describe, distinguishable, epsilon_basis, mean_interval
-from core.evaluation.request import StudyRequest
 from core.generators.setting import Setting
 from core.privacy.units import Unit
 from core.questions.estimates import Estimate
+from core.questions.request import Request
 from tests.support.comparisons import attack_report, outcome
 
 GOOD, POOR = [95, 97, 100, 103, 96], [40, 50, 45, 60, 55]
 
 
 USEFUL = Criteria(min_tu=0.8)
+
+
+def answering(made, within=2):
+    ends = {"value": 80, "low": 80 - within, "high": 80 + within}
+    estimates = [Estimate(measure=name, statistic="mean", **ends, label="") for name in made.setting.request.names]
+    return replace(made, trials=tuple(replace(each, estimates=estimates) for each in made.trials))
 
 
 def by_minute(**more):
@@ -65,8 +71,8 @@ def test_what_cannot_be_released_is_never_recommended(generator):
 
 
 def test_units_are_never_ranked_together():
-    outcomes = [outcome("mwem", 0.1, GOOD), outcome("timeblind", 1, GOOD), outcome("cohort", 5, GOOD)]
-    for unit, name in ((Unit.READING, "mwem"), (Unit.MINUTE, "timeblind"), (Unit.PERSON, "cohort")):
+    outcomes = [outcome("mwem", 0.1, GOOD), outcome("timeblind", 1, GOOD), answering(outcome("patients", 3, GOOD))]
+    for unit, name in ((Unit.READING, "mwem"), (Unit.MINUTE, "timeblind"), (Unit.PERSON, "patients")):
         advice = recommend(outcomes, unit, USEFUL)
         assert (advice.best.outcome.setting.generator.name, advice.runner_up) == (name, None)
     advice = recommend(outcomes[:2], Unit.PERSON, USEFUL)
@@ -94,7 +100,7 @@ def test_the_worst_served_person_and_a_tolerance_in_minutes():
 
 
 def test_new_people_meet_the_criteria_as_a_group():
-    swapped = outcome("cohort", 1, [[190, 100, 10]] * 5, raw=(10, 100, 190))
+    swapped = answering(outcome("patients", 1, [[190, 100, 10]] * 5, raw=(10, 100, 190)))
     assert recommend([swapped], Unit.PERSON, Criteria(min_worst_tu=0.8)).best.outcome is swapped
 
 
@@ -117,7 +123,7 @@ def test_a_demand_that_cannot_be_tested_is_not_met():
 
 
 def test_a_design_reaches_past_the_limit_so_that_the_limit_can_be_named():
-    epsilons = design_for_request(StudyRequest(keep="minutes"), Criteria(max_epsilon=3), 1.4).epsilons
+    epsilons = design_for_request(Request(keep="minutes"), Criteria(max_epsilon=3), 1.4).epsilons
     assert (epsilons[0], 3 in epsilons, epsilons[-1]) == (1.4, True, 10)
 
 
@@ -141,13 +147,8 @@ def test_intervals_and_differences_agree_with_scipy():
         assert distinguishable(first, second) == (stats.ttest_ind(first, second, equal_var=False).pvalue < 0.05)
 
 
-def test_patients_goes_before_cohort_where_it_answers_the_request():
-    made = outcome("patients", 3, [100] * 5, options={"keep": "minutes"})
-    estimates = [Estimate("minutes", "mean", "all", 100, 80, 120)]
-    outcomes = [replace(made, trials=tuple(replace(each, estimates=estimates) for each in made.trials))]
-    outcomes.append(outcome("cohort", 1, [100] * 5))
-    advice = recommend(outcomes, Unit.PERSON, USEFUL)
-    assert advice.best.outcome is outcomes[0]
-    assert "no error bars" in advice.notes[0]
-    finer = StudyRequest(keep="minutes", within={"minutes": 10})
-    assert recommend(outcomes, Unit.PERSON, USEFUL, finer).best.outcome is outcomes[1]
+def test_patients_is_held_to_the_request_and_to_the_limit_on_epsilon():
+    outcomes = [answering(outcome("patients", epsilon, [100] * 5), 4 / epsilon) for epsilon in (1, 2, 4)]
+    for within, best in ((4, outcomes[0]), (2, outcomes[1]), (1, None)):
+        advice = recommend(outcomes, Unit.PERSON, USEFUL, Request(keep="minutes", within={"minutes": within}))
+        assert (advice.best and advice.best.outcome) is best

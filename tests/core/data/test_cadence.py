@@ -76,8 +76,8 @@ def test_a_sparse_curve_is_as_realistic_as_itself():
 
 def test_a_generator_for_whole_people_is_given_the_time():
     people = Readings.concat([worn(name, 0, 1440, TWO_FAST_HOURS.rate).where(MINUTE % 5 == 0) for name in "abcdef"])
-    made = synthesise(people, Setting.of("cohort", 1000), SeededRandomness(0)).readings
-    assert measure_people(day_curves(made))["minutes"].mean() == pytest.approx(120, abs=2)
+    made = synthesise(people, Setting.of("patients", 1000, options={"keep": "minutes"}), SeededRandomness(0))
+    assert next(each.value for each in made.estimates if each.measure == "minutes") == pytest.approx(120, abs=2)
 
 
 @needs_real_data

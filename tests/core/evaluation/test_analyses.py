@@ -59,7 +59,7 @@ def test_a_right_mean_does_not_hide_wrong_people():
 
 
 def test_new_people_are_judged_by_the_mean_and_cannot_be_ranked():
-    found = findings(people(20, 60, 100, 200), [people(90, 100)] * 5, Setting.of("cohort", 1))
+    found = findings(people(20, 60, 100, 200), [people(90, 100)] * 5, Setting.of("patients", 1))
     assert found["minutes"].kept
     assert (found["ranking"].raw, found["ranking"].kept) == (None, False)
 

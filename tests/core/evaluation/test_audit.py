@@ -146,7 +146,7 @@ def test_the_tables_are_neighbours_in_the_generators_own_unit(generator, unit):
 
 @pytest.mark.parametrize(("generator", "unit"), EVERY_UNIT)
 def test_our_generators_pass(generator, unit):
-    trials = 1000 if generator.name in ("laplace", "timeblind", "cohort") else 300
+    trials = 1000 if generator.name in ("laplace", "timeblind") else 300
     result = audit_generator(Setting.of(generator, 1, unit=unit), trials=trials)
     assert result.could_refute
     assert not result.violated, result
@@ -165,6 +165,23 @@ def test_a_gan_is_flagged_when_the_noise_of_its_training_alone_is_cut(name):
 @pytest.mark.parametrize(("name", "trials"), [("mwem", 2000), ("dpctgan", 3000), ("patectgan", 3000)])
 def test_halved_noise_is_flagged(name, trials):
     assert audit_generator(Setting.of(name, 1), trials=trials, randomness=HalvedNoise).violated
+
+
+@pytest.mark.parametrize("halved", [(0, 1), (2,), ()], ids=["bounds", "answers", "neither"])
+def test_halved_noise_is_flagged_in_either_step_of_patients(halved, monkeypatch):
+    class HalvedStep(AuditRandomness):
+        sums = 0
+
+        def cube_counts(self, counts, scale):
+            self.sums += 1
+            return super().cube_counts(counts, scale / 2 if self.sums - 1 in halved else scale)
+
+    # The audit judges the noisy sums, so making people from them would only take time.
+    nobody = Rows.one_day(np.zeros(0, int), np.zeros(0, int), np.zeros(0))
+    monkeypatch.setattr("core.generators.patients.people.make_people", lambda *_: nobody)
+    result = audit_generator(Setting.of("patients", 1), randomness=HalvedStep)
+    assert result.lower_bound >= 0.5
+    assert (result.violated, result.first_step.violated) == (bool(halved), 0 in halved)
 
 
 def test_laplace_is_audited_under_the_difference_that_it_claims_to_hide():

@@ -1,13 +1,11 @@
-"""The medical constraints hold in the output of both generators that offer them, whatever the input."""
+"""The medical constraints hold in the output of timeblind, whatever the input."""
 
 import numpy as np
-import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from core.data.readings import Readings
 from core.data.simulator import simulate
-from core.generators.cohort import Cohort
 from core.generators.invented.constraints import constrain
 from core.generators.setting import Setting
 from core.generators.synthesis import synthesise
@@ -22,7 +20,6 @@ def largest_step(readings):
     return np.abs(np.diff(readings.rate))[np.diff(readings.person) == 0].max(initial=0)
 
 
-@pytest.mark.parametrize("generator", [Timeblind(), Cohort()], ids=lambda generator: generator.name)
 @settings(max_examples=200)
 @given(
     rates=st.lists(BPM, max_size=30),
@@ -33,23 +30,22 @@ def largest_step(readings):
     epsilon=st.sampled_from([0.05, 1, 1000]),
 )
 def test_any_input_and_settings_give_whole_days_within_the_constraints(
-    generator, rates, bounds, threshold, max_step, minutes, epsilon
+    rates, bounds, threshold, max_step, minutes, epsilon
 ):
     person, minute = np.divmod(np.arange(len(rates)), minutes)
     readings = Readings.of([str(n) for n in range(len(rates) // minutes + 1)], person, 60 * minute, rates)
     options = {"min_bpm": bounds[0], "max_bpm": bounds[1], "threshold": threshold, "max_step": max_step}
-    setting = Setting.of(generator, epsilon, options=options | generator.quick_options)
+    setting = Setting.of(Timeblind(), epsilon, options=options | Timeblind.quick_options)
     output = synthesise(readings, setting, SeededRandomness(len(rates)), domain=Domain(minutes=minutes)).readings
     assert len(output) == len(output.ids) * minutes > 0
     assert bounds[0] <= output.rate.min() <= output.rate.max() <= bounds[1]
     assert largest_step(output) <= max_step
 
 
-@pytest.mark.parametrize("generator", [Timeblind(), Cohort()], ids=lambda generator: generator.name)
-def test_the_largest_step_binds_on_real_sized_days_and_at_midnight(generator):
+def test_the_largest_step_binds_on_real_sized_days_and_at_midnight():
     readings = simulate(people=8, days=1, seed=2, per_minute=True)
     free, held = (
-        synthesise(readings, Setting.of(generator, 10, options={"max_step": step}), SeededRandomness(0)).readings
+        synthesise(readings, Setting.of(Timeblind(), 10, options={"max_step": step}), SeededRandomness(0)).readings
         for step in (230, 4)
     )
     assert largest_step(free) > 15

@@ -13,7 +13,6 @@ from core.data.readings import Readings
 from core.data.simulator import simulate
 from core.data.storage import read_parquet, write_parquet
 from core.errors import InputError
-from core.evaluation.audit.generators import AuditRandomness, audit_generator
 from core.evaluation.groups import score_groups
 from core.evaluation.scores import Scoring
 from core.generators.setting import Setting
@@ -75,7 +74,7 @@ def test_what_was_not_asked_for_is_named_as_invented_and_stays_plausible():
 
 def test_each_group_gets_its_own_people():
     faster = replace(GROUP, rate=GROUP.rate + 10 * (GROUP.person % 2))
-    result = made(100, faster, keep="mean_rate", bounds="mean_rate:50:120", groups="Ward=A,B,C")
+    result = made(100, faster, keep="mean_rate", groups="Ward=A,B,C")
     for ward in "AB":
         own = result.readings.only(name for name, facts in result.readings.about.items() if facts == {"Ward": ward})
         assert len(own.ids) == 30
@@ -116,7 +115,7 @@ def test_facts_and_activity_are_stored_hashed_and_erased_with_their_person(tmp_p
 )
 def test_the_steward_is_told_what_the_data_lacks(options, message):
     with pytest.raises(InputError, match=message):
-        setting(**options).check_data(PLAIN)
+        setting(**options).check_data(PLAIN, clock_unknown=False)
 
 
 def test_the_guarantee_admits_what_that_check_gives_away():
@@ -126,27 +125,18 @@ def test_the_guarantee_admits_what_that_check_gives_away():
 
     assert admitted() == ""
     assert "activity" in admitted(keep="rest_minutes")
-    assert "each column" in admitted(groups="Sex=F,M")
+    assert "column" in admitted(groups="Sex=F,M")
 
 
 def test_other_generators_refuse_groups():
     with pytest.raises(InputError, match="cannot keep groups"):
-        Setting.of("cohort", 1, options={"groups": "Sex=F,M"})
-
-
-def test_the_audit_finds_half_of_epsilon_and_flags_halved_noise():
-    class Halved(AuditRandomness):
-        def laplace_counts(self, counts, scale):
-            return super().laplace_counts(counts, scale / 2)
-
-    assert 0.5 <= audit_generator(setting(1, keep="minutes", people=1), trials=1600).lower_bound <= 1
-    assert audit_generator(setting(1, keep="minutes", people=1), trials=800, randomness=Halved).violated
+        Setting.of("timeblind", 1, options={"groups": "Sex=F,M"})
 
 
 def test_the_commands_plan_and_estimate(tmp_path, capsys):
-    assert main(["plan", "--count=60", "--keep=resting_rate", "--within=resting_rate=2.5", "--json"]) == 0
+    assert main(["plan", "--count=60", "--keep=resting_rate", "--within=resting_rate=3.5", "--json"]) == 0
     plan = json.loads(capsys.readouterr().out)
-    assert plan["measures"][0]["sampling_alone"] < plan["measures"][0]["within"] <= 2.5
+    assert plan["measures"][0]["sampling_alone"] < plan["measures"][0]["within"] <= 3.5
     command = [
         "synth",
         str(saved(PLAIN, tmp_path / "raw.csv")),

@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from core.privacy.randomness import SecureRandomness, SeededRandomness
-from core.privacy.sums import bounded_total, cube_sum
+from core.privacy.sums import Cube, bounded_total
 
 
 @given(st.lists(st.floats(-1e6, 1e6), min_size=1, max_size=12).map(np.array))
@@ -23,7 +23,7 @@ def test_each_row_is_bounded_on_its_own_and_what_is_no_number_adds_nothing():
 
 def test_a_row_adds_at_most_one_to_each_entry_of_a_cube_sum():
     rows = np.array([[5.0, -0.25, np.nan], [np.inf, -9, 0.5]])
-    assert cube_sum(rows, 1000, SeededRandomness(0)).total == pytest.approx([2, -1.25, 0.5], abs=0.02)
+    assert Cube(1000).sum(rows, SeededRandomness(0)) == pytest.approx([2, -1.25, 0.5], abs=0.02)
 
 
 @pytest.mark.parametrize("randomness", [SeededRandomness(0), SecureRandomness()], ids=["seeded", "secure"])
@@ -38,6 +38,6 @@ def test_cube_noise_has_the_stated_frequencies_on_a_small_lattice(randomness):
 
 def test_cube_noise_has_the_stated_deviation():
     randomness = SeededRandomness(0)
-    noisy = [cube_sum(np.zeros((0, 15)), 1, randomness) for _ in range(1000)]
-    assert noisy[0].deviation == pytest.approx(9.5, abs=0.05)
-    assert np.std([each.total for each in noisy]) == pytest.approx(noisy[0].deviation, rel=0.03)
+    noisy = [Cube(1).sum(np.zeros((0, 15)), randomness) for _ in range(1000)]
+    assert Cube(1).deviation(15) == pytest.approx(9.5, abs=0.05)
+    assert np.std(noisy) == pytest.approx(Cube(1).deviation(15), rel=0.03)

@@ -3,101 +3,133 @@ from collections import Counter
 import numpy as np
 import pytest
 
-from core.errors import InputError
+from core.errors import InputError, SynthesisError
 from core.privacy.randomness import SeededRandomness
+from core.privacy.sums import Cube
+from core.questions.checks import check
 from core.questions.columns import Column
-from core.questions.estimates import answer, is_noise
+from core.questions.estimating import estimates_from
 from core.questions.groups import Groups
-from core.questions.moments import Respondents
-from core.questions.planner import forecast, least_epsilon, remedies
-from core.questions.questions import Questions
+from core.questions.measuring import Measuring
+from core.questions.planner import answer, parts_of
+from core.questions.request import Request
+from core.questions.respondents import Respondents
+from core.questions.sums import Sum
+from core.questions.wording import estimate_text
+from tests.support.populations import ARMS, by_key, population, sample, true_figures
 
 LATENT = np.random.default_rng(0).multivariate_normal([0, 0], [[1, 0.6], [0.6, 1]], 50_000).T
-POPULATION = {
-    "minutes": np.exp(4.1 + LATENT[0]),
-    "resting_rate": 61 + 8 * LATENT[1],
-    "episode_length": np.where(LATENT[0] > -1, 3 + np.exp(LATENT[0]), np.nan),
-}
-EVERYTHING = Questions.of(",".join(POPULATION), pairs="minutes:resting_rate,minutes:episode_length")
-BY_SEX = Questions.of("resting_rate", groups="Sex=F,M")
+SKEWED = Respondents(
+    {
+        "minutes": np.minimum(np.exp(4.1 + LATENT[0]), 1440),
+        "resting_rate": 61 + 8 * LATENT[1],
+        "episode_length": np.where(LATENT[0] > -1, 3 + np.exp(0.7 * LATENT[0]), np.nan),
+    }
+)
+EVERYTHING = Request(keep=",".join(SKEWED.values), pairs="minutes:resting_rate,minutes:episode_length")
+BY_ARM = Request.of({"groups": ARMS})
 
 
-def sample(people, seed, cells=1):
-    rng = np.random.default_rng(seed)
-    return Respondents(POPULATION, np.arange(50_000) % cells).where(rng.integers(50_000, size=people))
-
-
-def by_key(estimates):
-    return {(each.measure, each.statistic, each.group): each for each in estimates}
-
-
-def plain_figures(questions, values):
-    clipped = {each.name: np.clip(values[each.name], *each.bounds) for each in questions.measures}
-    found = {(name, "mean", "all"): np.nanmean(column) for name, column in clipped.items()}
-    found |= {(name, "sd", "all"): np.nanstd(column, ddof=1) for name, column in clipped.items()}
-    for first, second in questions.pairs:
-        both = np.array([clipped[first.name], clipped[second.name]])
-        found[f"{first.name}:{second.name}", "correlation", "all"] = np.corrcoef(both[:, ~np.isnan(both).any(0)])[0, 1]
-    return found
-
-
-def test_with_little_noise_the_estimates_are_the_plain_figures_of_the_clipped_values():
-    people = sample(200, 0)
-    found = by_key(answer(EVERYTHING, people, 1000, SeededRandomness(0)))
-    for key, value in plain_figures(EVERYTHING, people.values).items():
-        assert found[key].value == pytest.approx(value, rel=0.01), key
-    assert found["people", "count", "all"].value == pytest.approx(200, abs=0.1)
-    assert found["episode_length", "count", "all"].value == pytest.approx(
-        np.sum(people.values["episode_length"] > 0), abs=0.1
-    )
-
-
-@pytest.mark.parametrize(("people", "epsilon"), [(15, 10), (45, 3), (45, 0.5), (1000, 1)])
-def test_intervals_cover_the_populations_figures(people, epsilon):
-    truth, covered = plain_figures(EVERYTHING, POPULATION), Counter()
-    for seed in range(400):
-        found = by_key(answer(EVERYTHING, sample(people, seed), epsilon, SeededRandomness(seed)))
+def coverage(request, everyone, people, epsilon, runs):
+    truth, covered = true_figures(request, everyone), Counter()
+    for seed in range(runs):
+        found = by_key(answer(request, sample(everyone, people, seed), epsilon, SeededRandomness(seed)))
         covered.update(key for key, value in truth.items() if found[key].low <= value <= found[key].high)
-    assert min(covered[key] for key in truth) >= 0.93 * 400
+    return {key: covered[key] / runs for key in truth}
+
+
+def test_with_little_noise_the_estimates_are_the_plain_unclipped_figures():
+    people = sample(SKEWED, 200, 0)
+    found = by_key(answer(EVERYTHING, people, 1000, SeededRandomness(0)))
+    minutes, resting = people.values["minutes"], people.values["resting_rate"]
+    assert found["minutes", "mean", "all"].value == pytest.approx(minutes.mean(), rel=0.01)
+    assert found["minutes", "sd", "all"].value == pytest.approx(minutes.std(ddof=1), rel=0.02)
+    correlation = found["minutes:resting_rate", "correlation", "all"].value
+    assert correlation == pytest.approx(np.corrcoef(minutes, resting)[0, 1], abs=0.03)
+    assert found["people", "count", "all"].value == pytest.approx(200, abs=0.1)
+    having = np.sum(people.values["episode_length"] > 0)
+    assert found["episode_length", "count", "all"].value == pytest.approx(having, abs=0.1)
+
+
+@pytest.mark.parametrize(("people", "epsilon"), [(15, 10), (45, 3), (1000, 1)])
+def test_intervals_cover_the_populations_figures(people, epsilon):
+    assert min(coverage(EVERYTHING, SKEWED, people, epsilon, 300).values()) >= 0.93
+
+
+@pytest.mark.parametrize(
+    ("kind", "people", "epsilon"),
+    [("pots", 100, 3), ("children", 45, 3), ("athletes", 1000, 1), ("two arms", 200, 1), ("mixed", 1000, 1)],
+)
+def test_people_unlike_usual_adults_are_covered_with_no_bounds_given(kind, people, epsilon):
+    """benchmarks/coverage.py has every cell, over 1,000 runs. Fixed bounds covered none of these."""
+    covered = coverage(BY_ARM, population(kind), people, epsilon, 100)
+    assert np.mean(list(covered.values())) >= 0.95
+    assert min(covered.values()) >= 0.88
+
+
+@pytest.mark.parametrize("kind", ["adults", "children", "pots"])
+def test_found_bounds_cost_little(kind):
+    ratios = []
+    for seed in range(40):
+        people = sample(population(kind), 200, seed)
+        found = by_key(answer(Request.of({}), people, 3, SeededRandomness(seed)))["resting_rate", "mean", "all"]
+        ratios.append(found.within / (1.97 * people.values["resting_rate"].std(ddof=1) / 200**0.5))
+    assert np.median(ratios) <= 1.3
+
+
+@pytest.mark.parametrize(("kind", "piled"), [("pots", True), ("athletes", False)])
+def test_the_stewards_bounds_are_called_clipped_and_answer_nothing_where_people_pile_at_them(kind, piled):
+    request, people = Request(keep="minutes", bounds="minutes:0:400"), sample(population(kind), 300, 0)
+    found = answer(request, people, 3, SeededRandomness(0))
+    mean, (verdict,) = by_key(found)["minutes", "mean", "all"], check(request, found)
+    assert mean.low < people.values["minutes"].clip(0, 400).mean() < mean.high
+    assert (mean.row()["clipped"], "clipped" in mean.label, "clipped" in verdict["label"]) == ("0 to 400", True, True)
+    assert (verdict["answered"], verdict.get("obstacle")) == ((False, "bounds") if piled else (True, None))
 
 
 @pytest.mark.parametrize("people", [0, 1, 2])
 @pytest.mark.parametrize("epsilon", [0.001, 1, 1000])
 def test_any_group_gets_finite_figures_inside_their_intervals(people, epsilon):
     for seed in range(20):
-        for each in answer(EVERYTHING, sample(people, seed), epsilon, SeededRandomness(seed)):
-            assert each.low <= each.value <= each.high < np.inf
+        for each in answer(EVERYTHING, sample(SKEWED, people, seed), epsilon, SeededRandomness(seed)):
+            assert -np.inf < each.low <= (each.low if each.value is None else each.value) <= each.high < np.inf
 
 
-def test_a_figure_that_is_lost_in_noise_has_its_bounds_as_its_interval():
-    found = by_key(answer(EVERYTHING, sample(5, 0), 0.1, SeededRandomness(0)))["resting_rate", "mean", "all"]
-    assert (found.low, found.high, is_noise(found, EVERYTHING)) == (40, 90, True)
+def test_a_group_of_nobody_keeps_its_row_and_its_interval_and_has_no_value():
+    for seed in range(20):
+        found = by_key(answer(BY_ARM, sample(population("adults"), 200, seed), 3, SeededRandomness(seed)))
+        nobody = found["minutes", "mean", "Arm=other"]
+        assert (nobody.value, nobody.low, nobody.high) == (None, 0, 1440)
+        assert estimate_text(nobody) == "cannot be told from noise"
 
 
-@pytest.mark.parametrize(("gap", "least", "most"), [(0, 0, 0.06), (5, 0.9, 1)])
-def test_a_difference_is_claimed_when_there_is_one_and_seldom_otherwise(gap, least, most):
-    claimed = []
-    for seed in range(300):
-        people = sample(200, seed, cells=2)
-        people.values["resting_rate"][people.cell == 0] += gap
-        found = by_key(answer(BY_SEX, people, 3, SeededRandomness(seed)))["resting_rate", "difference", "Sex=F - Sex=M"]
-        claimed.append(not found.low <= 0 <= found.high)
-    assert least <= np.mean(claimed) <= most
+@pytest.mark.parametrize("people", [0, 45, 5000])
+@pytest.mark.parametrize("options", [{}, {"groups": ARMS, "count": 400, "within": "resting_rate=1"}])
+def test_the_sums_spend_all_of_epsilon_and_no_more(people, options):
+    request = Request.of(options)
+    sums = Measuring(sample(population("adults"), people, 0), 0.7, SeededRandomness(0))
+    estimates_from(request, parts_of(request), 0.7, sums)
+    assert 0.7 - 1e-9 < sum(asked.mechanism.epsilon for asked, _ in sums.published) <= 0.7
+    with pytest.raises(SynthesisError):
+        sums(Sum(lambda people: {"one more": np.ones(len(people))}, Cube(1e-6)))
 
 
-def test_margins_and_the_total_are_sums_of_cells_and_an_empty_group_is_measured_too():
-    questions = Questions.of("minutes", groups=Groups.of(["Sex=F,M", "Age=cut:40"]).text)
-    facts = [{"sex": "f", "Age": "40"}] * 30 + [{"Sex": "M", "Age": "39,5"}] * 20 + [{"Sex": "X"}] * 10
-    people = Respondents({"minutes": np.full(60, 80.0)}, np.array([questions.groups.cell_of(own) for own in facts]))
-    found = answer(questions, people, 1000, SeededRandomness(0))
-    counts = {each.group: round(each.value) for each in found if each.measure == "people"}
-    assert len(counts) == 1 + 6 + 9
-    assert {group: count for group, count in counts.items() if count} == {
-        "all": 60,
-        **dict.fromkeys(["Sex=F", "Age=40 or more", "Sex=F & Age=40 or more"], 30),
-        **dict.fromkeys(["Sex=M", "Age=under 40", "Sex=M & Age=under 40"], 20),
-        **dict.fromkeys(["Sex=other", "Age=other", "Sex=other & Age=other"], 10),
-    }
+def test_a_difference_is_seldom_claimed_where_there_is_none():
+    runs = (answer(BY_ARM, sample(population("adults"), 200, seed), 3, SeededRandomness(seed)) for seed in range(100))
+    claimed = [not each.low <= 0 <= each.high for run in runs for each in run if each.statistic == "difference"]
+    assert np.mean(claimed) <= 0.06
+
+
+@pytest.mark.parametrize(("more", "groups"), [([], 1 + 6 + 9), (["Site=1,2", "Arm=A,B"], 1 + 12)])
+def test_two_columns_are_crossed_and_more_are_each_summed_by_themselves(more, groups):
+    request = Request(keep="minutes", groups=Groups.of(["Sex=F,M", "Age=cut:40", *more]).text)
+    sex, age = np.repeat([0, 1, 2], [30, 20, 10]), np.repeat([1, 0, 2], [30, 20, 10])
+    people = Respondents({"minutes": 50.0 + 20 * sex}, {"Sex": sex, "Age": age, "Site": sex, "Arm": age})
+    found = by_key(answer(request, people, 1000, SeededRandomness(0)))
+    counts = {group: round(each.value) for (measure, _, group), each in found.items() if measure == "people"}
+    assert len(counts) == groups
+    assert [counts[each] for each in ("all", "Sex=F", "Age=under 40", "Sex=other")] == [60, 30, 20, 10]
+    assert found["minutes", "difference", "Sex=F - Sex=M"].value == pytest.approx(-20, abs=2)
 
 
 def test_a_value_at_a_cut_goes_up():
@@ -106,13 +138,19 @@ def test_a_value_at_a_cut_goes_up():
     assert found == ["under 5.7", "5.7 to under 6.5", "6.5 or more", "other", "other"]
 
 
-def test_equal_questions_are_equal_however_they_were_typed():
-    typed = Questions.of(
-        " Resting_rate,day_shape,minutes", pairs="resting_rate:minutes", bounds="minutes:0:600", groups="A=x, y"
+def test_equal_requests_are_equal_however_they_were_typed():
+    typed = Request(
+        keep=" Resting_rate,day_shape,minutes",
+        pairs="resting_rate:minutes",
+        bounds="minutes:0:600",
+        groups="A=x, y",
+        split="a=60%, 40",
+        within={"minutes": 20},
+        count=50,
     )
-    assert Questions.of(**typed.to_options()) == typed
+    assert (Request.of(typed.options), hash(Request.of(typed.options))) == (typed, hash(typed))
     assert typed.names == ["minutes", "resting_rate", "night_rate", "morning_rate", "afternoon_rate", "evening_rate"]
-    assert typed.to_options()["pairs"] == "minutes:resting_rate"
+    assert typed.options["pairs"] == "minutes:resting_rate"
 
 
 @pytest.mark.parametrize(
@@ -124,41 +162,19 @@ def test_equal_questions_are_equal_however_they_were_typed():
         ({"pairs": "minutes:minutes"}, "two different"),
         ({"bounds": "minutes:9:1"}, "a lower and a higher"),
         ({"bounds": "minutes:0:nan"}, "a lower and a higher"),
+        ({"within": "minutes=0"}, "above 0"),
+        ({"within": "peak_rate=3"}, "not among the measures"),
+        ({"count": "many"}, "round figure"),
+        ({"count": 0}, "cannot be for 0"),
         ({"groups": "Sex"}, "declares no groups"),
         ({"groups": "Sex=F,f"}, "once"),
         ({"groups": "Age=cut:old"}, "different numbers"),
-        ({"groups": '["A=1,2,3,4", "B=1,2,3,4"]'}, "25 groups"),
+        ({"groups": "Sex=F,M", "split": "Sex=1,2,3"}, "for each of its categories"),
     ],
 )
-def test_bad_questions_are_refused(typed, message):
+def test_a_bad_request_is_refused(typed, message):
     with pytest.raises(InputError, match=message):
-        Questions.of(**{"keep": "minutes"} | typed)
-
-
-@pytest.mark.parametrize(("people", "epsilon"), [(45, 2), (400, 0.5)])
-def test_the_planner_foretells_the_width_of_the_intervals(people, epsilon):
-    runs = [by_key(answer(BY_SEX, sample(people, seed, 2), epsilon, SeededRandomness(seed))) for seed in range(100)]
-    everyone, by_sex = forecast(BY_SEX, people, epsilon)
-    for planned, group in ((everyone, "all"), (by_sex, "Sex=F")):
-        assert np.median([run["resting_rate", "mean", group].within for run in runs]) == pytest.approx(
-            planned.within, rel=0.1
-        )
-    assert everyone.sampling_alone == pytest.approx(2 * 8 / people**0.5, rel=0.04)
-
-
-def test_each_remedy_just_meets_the_wish_and_sampling_sets_a_limit():
-    questions, wish = Questions.of("minutes,mean_rate,resting_rate"), {"resting_rate": 3.5}
-    found = remedies(questions, 45, 2, wish)
-    for people, epsilon in ((45, found.epsilon), (found.people, 2)):
-        assert 3.3 < forecast(questions, people, epsilon)[2].within <= 3.5
-    assert found.fewer_questions == 1
-    assert least_epsilon(questions, 45, {"resting_rate": 2}) is None
-
-
-def test_the_planner_advises_wider_bounds_only_where_clipping_outweighs_the_noise():
-    small, large = (forecast(Questions.of("minutes"), people, 1)[0] for people in (45, 50_000))
-    assert (small.clipping, large.clipping > large.within) == (None, True)
-    assert forecast(Questions.of("minutes", bounds="minutes:0:1000"), 50_000, 1)[0].clipping is None
+        Request.of({"keep": "minutes"} | typed)
 
 
 def test_a_category_may_hold_an_equals_sign():

@@ -98,7 +98,7 @@ def test_the_attack_command_prints_json_alone_and_then_answers_from_the_cache(tm
 
 def test_a_generator_that_makes_new_people_gets_the_membership_attack(tmp_path, capsys, monkeypatch):
     monkeypatch.setenv("PULSEVEIL_WORKERS", "1")
-    cohort = ["--generator", "cohort", "--epsilon", "1", "--rounds", "2", "--json"]
+    cohort = ["--generator", "patients", "--epsilon", "1", "--rounds", "2", "--json"]
     assert main(["attack", csv_of(READINGS, tmp_path), *cohort]) == 0
     attack, singling_out = json.loads(capsys.readouterr().out)["attacks"]
     assert singling_out["name"] == "singling_out"

@@ -19,9 +19,9 @@ from core.privacy.units import Unit
 from core.runs.service import Runs
 from core.studies.ledger.history import history_of
 from core.studies.release import releasing
-from core.studies.release.bundle import with_fresh_ids
+from core.studies.release.bundle import file_names, with_fresh_ids
 from core.studies.release.fetching import fetch_as_zip, fetch_to_folder
-from tests.support.studies import IDS, chosen, cohort, group, new_study, release, spent, timeblind
+from tests.support.studies import IDS, chosen, group, new_study, pages, patients, release, spent, timeblind
 
 ALLOWED = {"format", "note", "generator", "version", "pulseveil_version", "epsilon", "delta", "unit", "neighbours"}
 ALLOWED |= {"unprotected", "not_for", "cautions", "sha256"}
@@ -35,7 +35,7 @@ def files_of(ledger, made):
 
 @pytest.mark.parametrize(
     "setting",
-    [timeblind(), cohort(), Setting.of("mwem", 1, options={"rounds": 1})],
+    [timeblind(), patients(), Setting.of("mwem", 1, options={"rounds": 1})],
     ids=lambda setting: setting.generator.name,
 )
 def test_recipients_get_no_source_id_real_date_seed_or_raw_hash(ledger, setting):
@@ -43,13 +43,14 @@ def test_recipients_get_no_source_id_real_date_seed_or_raw_hash(ledger, setting)
     taken = chosen(ledger, study, day=int(group().day.min()), study_day=None, people=IDS[:3])
     made = release(ledger, study, setting, taken)
     files = files_of(ledger, made)
-    assert list(files) == ["synthetic.csv", "guarantee.json"]
-    everything = b"".join(files.values()).decode()
-    for secret in ("zq-", "2024", "seed", "steward", "cardiology", taken.dataset.hash[:12], made.created[:10]):
+    assert list(files) == file_names(setting)
+    texts = (" ".join(pages(each)) if name.endswith(".pdf") else each.decode() for name, each in files.items())
+    everything = " ".join(texts)
+    for secret in ("zq-", "2024-", "seed", "steward", "cardiology", taken.dataset.hash[:12], made.created[:10]):
         assert secret not in everything.replace(made.published["sha256"], "")
 
     guarantee = json.loads(files["guarantee.json"])
-    assert set(guarantee) == ALLOWED
+    assert set(guarantee) - {"questions"} == ALLOWED
     assert guarantee["sha256"] == hashlib.sha256(files["synthetic.csv"]).hexdigest()
     assert ("no meaningful guarantee" in guarantee["note"]) == (setting.unit is not Unit.PERSON)
     assert all(use in " ".join(guarantee["not_for"]) for use in ("Diagnosis", "Joining", "exercise"))
@@ -59,13 +60,6 @@ def test_recipients_get_no_source_id_real_date_seed_or_raw_hash(ledger, setting)
     content = [(int(name.removeprefix("synthetic-")), int(minute), float(rate)) for name, rate, minute in rows]
     assert content == sorted(content)  # so the order follows from the content
     assert {minute // 1440 for _, minute, _ in content} == {ALIGNED_DAY}
-
-
-def test_under_person_the_guarantee_is_the_same_for_any_data(ledger):
-    study = new_study(ledger, unit=Unit.PERSON, epsilon=2)
-    inputs = [chosen(ledger, study), chosen(ledger, study, group(seed=2, days=3), people=IDS[:1])]
-    first, second = ({**release(ledger, study, cohort(), taken).published, "sha256": None} for taken in inputs)
-    assert first == second
 
 
 def test_analyses_are_marked_by_the_generator_and_by_the_steward(ledger):

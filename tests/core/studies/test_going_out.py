@@ -9,7 +9,7 @@ from core.cli import main
 from core.data.datasets import Datasets
 from core.errors import SynthesisError
 from core.privacy.randomness import SeededRandomness
-from core.studies.ask.queries import Query
+from core.studies.ask.asking import question_of
 from core.studies.background.action_process import perform
 from core.studies.background.actions import Details
 from core.studies.ledger.history import history_of
@@ -29,12 +29,12 @@ def send(ledger, tmp_path):
         study, (kind, by) = new_study(ledger, name), path.split()
         if by == "page":
             approved(ledger, study, timeblind())
-            query = Query(name="histogram", epsilon=1, unit=study.unit)
-            perform(kind, ledger, study, Details(proposal=1, charges_seen=0, query=query), lambda share: None)
+            query = question_of("histogram", 1, study.unit, {})
+            perform(kind, ledger, study, Details(proposal=1, charges_seen=0, tally=query), lambda share: None)
         else:
             own = {
                 "release": ["--generator=timeblind", f"--out={tmp_path / name}"],
-                "ask": ["--question=histogram", "--no-comparison"],
+                "ask": ["--question=histogram"],
             }
             if main([kind, file, "--study", name, "--study-day=1", "--epsilon=1", *own[kind]]):
                 raise SynthesisError("refused")

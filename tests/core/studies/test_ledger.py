@@ -23,7 +23,7 @@ from core.studies.ledger.rules import check_budget
 from core.studies.release.fetching import fetch_as_zip
 from core.studies.summary import study_json
 from core.workspace import Workspace
-from tests.support.studies import IDS, chosen, cohort, group, new_study, release, renamed, spent, timeblind
+from tests.support.studies import IDS, chosen, group, new_study, patients, release, renamed, spent, timeblind
 
 
 @pytest.mark.parametrize(("step", "times", "budget"), [(0.1, 10, 1.0), (0.1, 3, 0.3)])
@@ -60,7 +60,7 @@ def test_delta_is_charged_as_asked_and_has_a_budget_of_its_own(ledger):
 
 def test_everyone_in_the_input_pays_although_the_output_has_other_people(ledger):
     study = new_study(ledger, unit=Unit.PERSON)
-    release(ledger, study, Setting.of("cohort", 0.5, options={"people": 2, "days": 1}))
+    release(ledger, study, Setting.of("patients", 0.5, options={"people": 2, "days": 1}))
     assert spent(ledger, study) == dict.fromkeys(IDS, 0.5)
 
 
@@ -82,7 +82,7 @@ def test_the_budget_outlives_the_data_the_cache_and_the_studys_name(ledger):
 
 def test_another_unit_is_refused_by_the_budget(ledger):
     with pytest.raises(BudgetError, match="per minute, and this release's ε is per person"):
-        release(ledger, new_study(ledger), cohort())
+        release(ledger, new_study(ledger), patients())
 
 
 @pytest.mark.parametrize("name", [name for name in GENERATORS if name == "laplace" or name.startswith("smartnoise")])
@@ -109,7 +109,7 @@ def test_the_same_readings_under_a_new_id_are_noticed_on_any_date_and_in_part(le
     copies = renamed(second_day.shifted(400), [f"new-{number}" for number in range(6)])
     id_warnings = chosen(ledger, study, copies).id_warnings
     assert id_warnings.matches == {f"new-{number}": [person] for number, person in enumerate(IDS)}
-    assert "new-0 matches zq-anna" in id_warnings.match_warning
+    assert "new-0 matches zq-anna" in id_warnings.match_refusal()
     assert not chosen(ledger, study).id_warnings.matches
     assert not chosen(ledger, study, renamed(group(seed=2), "abcdef")).id_warnings.matches
 
@@ -143,7 +143,7 @@ def test_ids_from_file_names_are_confirmed_once(ledger):
 def test_spending_in_other_studies_is_shown_unit_by_unit(ledger):
     for name, unit, setting in [("a", Unit.MINUTE, timeblind(0.1)), ("b", Unit.MINUTE, timeblind(0.2))]:
         release(ledger, new_study(ledger, name, unit=unit), setting)
-    release(ledger, new_study(ledger, "c", unit=Unit.PERSON), cohort(0.5))
+    release(ledger, new_study(ledger, "c", unit=Unit.PERSON), patients(0.5))
     study = new_study(ledger)
     release(ledger, study, timeblind())
     person = study_json(history_of(ledger, study))["people"][0]

@@ -8,11 +8,9 @@ import pytest
 from core.data.selection import DayChoice
 from core.errors import BudgetError
 from core.runs.service import Runs
-from core.studies.ask.asking import ask
-from core.studies.ask.queries import MINUTES, Query
+from core.studies.ask.asking import is_about
 from core.studies.catalogue import all_studies
 from core.studies.chosen_data import LoadedData, choose_data
-from core.studies.ledger.charging import Order
 from core.studies.ledger.database import Ledger
 from core.studies.ledger.history import history_of
 from core.studies.release.fetching import fetch_to_folder
@@ -21,7 +19,7 @@ from core.studies.summary import study_json
 from core.studies.withdrawal.withdrawing import withdraw
 from core.version import VERSION
 from core.workspace import Workspace
-from tests.support.studies import IDS, cohort, release, renamed, timeblind
+from tests.support.studies import IDS, patients, release, renamed, timeblind
 from ui.shell.navigation import ROOT
 
 FIXTURES = sorted((ROOT / "tests" / "fixtures").glob("workspace-*.zip"))
@@ -53,12 +51,13 @@ def test_an_old_workspace_opens_whole(fixture, home, tmp_path):
     taken = choose_data(ledger, study, LoadedData.of(dataset), DayChoice(study_day=1))
     assert taken.digests == history.proposal().digests
     assert taken.facts.earlier_trials >= 20
-    question = Query(name=MINUTES, epsilon=0.1, unit=study.unit)
-    assert ask(ledger, Order(study, taken), question) == (history.answers[0], False)
+    assert is_about(history.answers[0], taken.digests)
     with pytest.raises(BudgetError):
         release(ledger, study, timeblind(0.7), taken)
     copy = LoadedData(readings=renamed(dataset.readings(), "abcde"), name="copy")
     assert choose_data(ledger, other, copy, DayChoice()).id_warnings.matches["a"] == [IDS[1]]
 
-    assert release(ledger, other, cohort(), choose_data(ledger, other, LoadedData.of(dataset), DayChoice())).number == 2
+    assert (
+        release(ledger, other, patients(), choose_data(ledger, other, LoadedData.of(dataset), DayChoice())).number == 2
+    )
     assert len(withdraw(ledger, other, IDS[1]).rewritten) == 2

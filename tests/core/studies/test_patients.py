@@ -3,31 +3,29 @@
 import csv
 import io
 import json
-import zipfile
 from dataclasses import replace
 from functools import cache
 
 import numpy as np
 import pytest
-from pypdf import PdfReader
 
 from core import limits
 from core.data.simulator import simulate
-from core.errors import InputError
-from core.evaluation.request import StudyRequest
+from core.errors import BudgetError, InputError
 from core.generators.registry import GENERATORS
 from core.generators.setting import Setting
 from core.generators.synthesis import respondents_of
 from core.measures.registry import MEASURES
 from core.privacy.randomness import SeededRandomness
 from core.privacy.units import Unit
-from core.questions.estimates import answer
+from core.questions.checks import check
 from core.questions.groups import Groups
+from core.questions.planner import answer
+from core.questions.request import Request
 from core.runs.attacks import AttackSpec
 from core.runs.service import Runs
 from core.studies import chosen_data
-from core.studies.ask.asking import ask
-from core.studies.ask.queries import Query
+from core.studies.ask.asking import ask, question_of
 from core.studies.chosen_data import frozen_data
 from core.studies.ledger.charging import Order
 from core.studies.ledger.contents import Terms
@@ -37,16 +35,15 @@ from core.studies.proposal.deciding import decide
 from core.studies.proposal.proposing import propose, renew
 from core.studies.release.bundle import describe, with_checks, with_fresh_ids
 from core.studies.release.card import data_card
-from core.studies.release.fetching import fetch_as_zip, fetch_to_folder
-from core.studies.release.matching import unmatched
+from core.studies.release.fetching import fetch_to_folder
+from core.studies.release.matching import matches
 from core.studies.report import report_pdf, subject_of
-from core.studies.request.planning import with_request
 from core.studies.summary import is_success, proposal_json
 from core.studies.withdrawal.withdrawing import withdraw
-from tests.support.studies import chosen, cohort, new_study, release, spent
+from tests.support.studies import chosen, files_of, new_study, pages, patients, release, spent
 
 COLUMN = "@#panic(1) *x*"
-REQUEST = StudyRequest(keep="resting_rate", groups=f"{COLUMN}=+1,b", within={"resting_rate": 20})
+REQUEST = Request(keep="resting_rate", groups=f"{COLUMN}=+1,b", within={"resting_rate": 40})
 
 
 @cache
@@ -58,16 +55,7 @@ def people():
 
 
 def setting(epsilon=50, request=REQUEST):
-    return Setting.of("patients", epsilon, options={**request.questions.to_options(), "days": 1})
-
-
-def pages(pdf):
-    return [" ".join(page.extract_text().split()) for page in PdfReader(io.BytesIO(pdf)).pages]
-
-
-def files_of(ledger, made):
-    with zipfile.ZipFile(io.BytesIO(fetch_as_zip(ledger, made))) as archive:
-        return {name: archive.read(name) for name in archive.namelist()}
+    return Setting.of("patients", epsilon, options={**request.options, "days": 1})
 
 
 @pytest.fixture
@@ -78,7 +66,7 @@ def start(ledger, monkeypatch):
         raise InputError("Left out.")
 
     def start(name="trial", **rules):
-        study = new_study(ledger, name, unit=Unit.PERSON, epsilon=200, terms=with_request(Terms(), REQUEST), **rules)
+        study = new_study(ledger, name, unit=Unit.PERSON, epsilon=200, terms=Terms().with_request(REQUEST), **rules)
         return study, chosen(ledger, study, people())
 
     monkeypatch.setattr(AttackSpec, "of", refuse)
@@ -105,8 +93,9 @@ def test_a_release_comes_with_its_estimates_people_and_card_and_typed_text_stays
     (tmp_path / "out" / "people.csv").write_text("the steward's own")
     with pytest.raises(InputError, match=r"people\.csv"):
         fetch_to_folder(ledger, made, tmp_path / "out")
-    fetch_to_folder(ledger, release(ledger, study, cohort(), data), tmp_path / "out")
-    assert {path.name for path in (tmp_path / "out").iterdir()} == {"synthetic.csv", "guarantee.json", "people.csv"}
+    fetch_to_folder(ledger, release(ledger, study, patients(), data), tmp_path / "out")
+    assert {path.name for path in (tmp_path / "out").iterdir()} == set(files)
+    assert (tmp_path / "out" / "people.csv").read_text() == "the steward's own"
 
 
 def test_fresh_ids_carry_categories_and_activity_which_goes_out_only_where_it_is_kept(ledger, start):
@@ -116,12 +105,12 @@ def test_fresh_ids_carry_categories_and_activity_which_goes_out_only_where_it_is
         assert np.array_equal(fresh.only([new]).activity, people().only([old]).activity)
     study, data = start()
     for keep, active in (("active_minutes", True), ("minutes", False)):
-        made = release(ledger, study, setting(request=StudyRequest(keep=keep)), data)
+        made = release(ledger, study, setting(request=Request(keep=keep)), data)
         assert files_of(ledger, made)["synthetic.csv"].startswith(b"Id,Rate,Unix_Min,Active") == active
         assert any("no activity" in each for each in made.published["not_for"]) != active
 
 
-@pytest.mark.parametrize("weak", [setting(0.01), cohort(), setting(request=StudyRequest(keep="resting_rate"))])
+@pytest.mark.parametrize("weak", [setting(0.01), patients(), setting(request=Request(keep="resting_rate"))])
 def test_what_cannot_answer_the_request_is_no_success_and_recipients_are_told(ledger, start, weak):
     study, data = start()
     made = release(ledger, study, weak, data)
@@ -133,17 +122,21 @@ def test_what_cannot_answer_the_request_is_no_success_and_recipients_are_told(le
 def test_the_card_notices_a_file_that_departs_and_keeps_to_two_pages():
     long = "many words " * 4
     groups = Groups.of([f"{long}=" + ",".join(f"{long}{n}" for n in range(5)), f"{long}2=a,b,c"]).text
-    request = StudyRequest(keep=",".join(MEASURES), pairs="minutes:mean_rate", groups=groups)
-    everything, questions = request.setting(1000), request.questions
+    request = Request(keep=",".join(MEASURES), pairs="minutes:mean_rate", groups=groups)
+    everything, questions = Setting.answering(request, 1000), request
     real = respondents_of(people(), everything)
     found = answer(questions, real, 1000, SeededRandomness(0))
     shifted = replace(real, values={**real.values, "mean_rate": real.values["mean_rate"] + 3})
     off = [
-        {(each.measure, each.statistic, each.group) for each in unmatched(questions, found, made)}
+        {
+            (each.measure, each.statistic, each.group)
+            for each, same in matches(questions, found, made).items()
+            if not same
+        }
         for made in (real, shifted)
     ]
     assert [("mean_rate", "mean", "all") in each for each in off] == [False, True]
-    description = with_checks(describe(everything, 0, simulated=True), request.check(questions, found))
+    description = with_checks(describe(everything, 0, simulated=True), check(request, found))
     assert len(pages(data_card(everything, description, found, shifted))) == 2
 
 
@@ -157,7 +150,7 @@ def test_trials_make_no_file_and_page_one_can_be_decided_on(ledger, start, monke
         )
     )
     other, its_data = start("other")
-    release(ledger, other, cohort(1.5), its_data)
+    release(ledger, other, patients(1.5), its_data)
     sharp, blurred = (propose(ledger, study, data, setting(epsilon)) for epsilon in (50, 0.01))
     assert Runs(ledger.workspace).cache.usage() == (0, 0)
     assert [(each.verdicts[0].met, each.status) for each in (sharp, blurred)] == [(True, "waiting"), (False, "waiting")]
@@ -178,7 +171,7 @@ def test_each_ruling_lets_out_what_it_says_and_no_more(ledger, start, needs_appr
         return decide(ledger, study, ruling, board="B", reference="7", **more)
 
     def answered():
-        return ask(ledger, Order(study, data), Query.of(setting()), proposal=1)[0]
+        return ask(ledger, Order(study, data), setting(), proposal=1)[0]
 
     assert proposal_json(rule(Ruling.REJECTED))["approval"] is None
     for refused in (lambda: release(ledger, study, setting(), data), answered):
@@ -193,7 +186,11 @@ def test_each_ruling_lets_out_what_it_says_and_no_more(ledger, start, needs_appr
     with pytest.raises(InputError, match="conditions is missing"):
         rule(Ruling.WITH_CONDITIONS, correct=True)
     assert rule(Ruling.APPROVED, conditions="Delete it in a year", correct=True).status == Ruling.WITH_CONDITIONS
-    assert release(ledger, study, setting(), data).proposal == 1
+    if needs_approval:  # what was approved has gone on the answer
+        with pytest.raises(BudgetError, match="new proposal"):
+            release(ledger, study, setting(), data)
+    else:
+        assert release(ledger, study, setting(), data).proposal == 1
 
 
 def test_facts_and_activity_are_part_of_what_is_approved_and_go_with_a_withdrawal(ledger, start):
@@ -207,7 +204,7 @@ def test_facts_and_activity_are_part_of_what_is_approved_and_go_with_a_withdrawa
         with pytest.raises(InputError, match="other facts, of sim-1"):
             release(ledger, study, setting(), chosen(ledger, study, other))
     with pytest.raises(InputError, match="needs approval"):
-        ask(ledger, Order(study, data), Query(name="minutes", epsilon=1, unit=study.unit, groups=f"{COLUMN}=zq-rare"))
+        ask(ledger, Order(study, data), question_of("minutes", 1, study.unit, {"groups": f"{COLUMN}=zq-rare"}))
     withdraw(ledger, study, "sim-2")
     assert not any(b"zq-rare" in path.read_bytes() for path in ledger.workspace.root.rglob("*") if path.is_file())
     proposal = history_of(ledger, study).proposal()
@@ -220,7 +217,7 @@ def test_activity_that_the_board_never_saw_bars_only_what_would_use_it(ledger, s
     propose(ledger, study, chosen(ledger, study, replace(people(), activity=None)), setting())
     decide(ledger, study, board="B", reference="7")
     with pytest.raises(InputError, match="needs approval"):
-        ask(ledger, Order(study, data), Query(name="active_minutes", epsilon=1, unit=study.unit))
+        ask(ledger, Order(study, data), question_of("active_minutes", 1, study.unit, {}))
     assert release(ledger, study, setting(), data).proposal == 1
 
 
@@ -241,14 +238,17 @@ def test_any_measure_is_asked_by_group_and_the_same_question_is_free(ledger, sta
     study, data = start()
     order, query = (
         Order(study, data),
-        Query(name="peak_rate, minutes", epsilon=150, unit=study.unit, groups=REQUEST.groups),
+        question_of("peak_rate, minutes", 150, study.unit, {"groups": REQUEST.groups}),
     )
     first, _ = ask(ledger, order, query)
     (mean,) = (
         each for each in first.published["estimates"] if tuple(each.values())[:3] == ("peak_rate", "mean", "all")
     )
-    truth = respondents_of(data.readings, query.setting).values["peak_rate"].clip(90, 160).mean()
+    truth = respondents_of(data.readings, query).values["peak_rate"].mean()
     assert mean["value"] == pytest.approx(truth, abs=2)
-    assert ask(ledger, order, replace(query, name="minutes,peak_rate")) == (first, False)
+    assert ask(ledger, order, question_of("minutes,peak_rate", 150, study.unit, {"groups": REQUEST.groups})) == (
+        first,
+        False,
+    )
     with pytest.raises(InputError, match="unit is person"):
-        Query(name="peak_rate", epsilon=1, unit=Unit.MINUTE)
+        question_of("peak_rate", 1, Unit.MINUTE, {})

@@ -16,7 +16,7 @@ from core.studies.proposal.deciding import decide
 from core.studies.proposal.proposing import propose
 from core.studies.release import releasing
 from core.studies.summary import standing
-from tests.support.studies import IDS, TERMS, approved, chosen, cohort, group, new_study, release, spent, timeblind
+from tests.support.studies import IDS, TERMS, approved, chosen, group, new_study, patients, release, spent, timeblind
 
 
 def test_a_proposal_measures_its_trials_charges_nothing_and_names_nobody_in_its_evidence(ledger):
@@ -35,7 +35,7 @@ def test_a_proposal_measures_its_trials_charges_nothing_and_names_nobody_in_its_
 def test_what_could_never_be_released_is_not_proposed(ledger):
     study = new_study(ledger)
     taken = chosen(ledger, study)
-    for setting in (timeblind(2), cohort()):
+    for setting in (timeblind(2), patients()):
         with pytest.raises(BudgetError):
             propose(ledger, study, taken, setting)
     with pytest.raises(InputError, match="from 20"):

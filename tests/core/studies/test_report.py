@@ -18,7 +18,7 @@ from core.studies.proposal.evidence import add_missing_evidence
 from core.studies.proposal.proposing import propose
 from core.studies.report import details, front_page, report_pdf, subject_of
 from core.studies.withdrawal.withdrawing import withdraw
-from tests.support.studies import IDS, TERMS, approved, chosen, cohort, group, new_study, release, timeblind
+from tests.support.studies import IDS, TERMS, approved, chosen, group, new_study, patients, release, timeblind
 from ui.shell.navigation import ROOT
 
 
@@ -82,7 +82,7 @@ def test_a_proposal_and_then_a_record_say_all_that_a_board_needs(ledger):
 
 def test_a_release_without_a_proposal_is_marked_untested_until_its_trials_have_run(ledger):
     study = new_study(ledger, unit=Unit.PERSON)
-    made = release(ledger, study, cohort())
+    made = release(ledger, study, patients())
     front = pages_of(ledger, study)[0]
     assert "Not tested: any attack" in front
     add_missing_evidence(ledger, history_of(ledger, study), made, lambda share: None)
@@ -151,10 +151,10 @@ def test_typed_text_stays_text_and_page_one_stays_one_page(ledger):
 
 def test_the_worst_case_on_page_one_covers_all_that_the_study_gave_out(ledger):
     study = new_study(ledger, unit=Unit.PERSON, epsilon=5)
-    approved(ledger, study, cohort())
+    approved(ledger, study, patients())
     assert "Worst case: at most 74" in pages_of(ledger, study)[0]
-    release(ledger, study, cohort(2))
+    release(ledger, study, patients(2))
     front = pages_of(ledger, study, proposal=1)[0]
     assert "Worst case: at most 96" in front  # ε = 3
-    assert "all else that the study gave out" in front
+    assert "all else that is spent" in front
     assert "Worst case: at most 89" in pages_of(ledger, study, release=1)[0]

@@ -1,5 +1,6 @@
 import shutil
 from dataclasses import replace
+from unittest.mock import patch
 
 import pytest
 
@@ -143,7 +144,7 @@ def test_a_few_shared_hours_erase_nobody_else(ledger):
     borrowed = renamed(anna.where((anna.unix_minute // 60 % 24 >= 10) & (anna.unix_minute // 60 % 24 < 17)), IDS[1:2])
     swapped = Readings.concat([readings.where((readings.person != 1) | (hour < 10) | (hour >= 17)), borrowed])
     swapped = Readings.concat([swapped, group().where(group().day > group().day.min())])
-    release(ledger, study, timeblind(0.5), chosen(ledger, study, swapped))
+    release(ledger, study, timeblind(0.5), chosen(ledger, study, swapped), ids_confirmed=True)
     receipt = withdraw(ledger, study, ANNA)
     assert (receipt.aliases, receipt.suspects) == ((), (IDS[1],))
     assert [dataset.people for dataset in Runs(ledger.workspace).datasets.all()] == [OTHERS]
@@ -176,7 +177,8 @@ def test_one_copied_day_never_withdraws_someone_with_days_of_their_own(ledger):
     day = week.where(week.day == week.day.min())
     copied = Readings.concat([day.only([ANNA, *IDS[2:]]), renamed(day.only([ANNA]), [bert])])
     release(ledger, study, timeblind(), chosen(ledger, study, week))
-    release(ledger, study, timeblind(), chosen(ledger, study, copied), ids_confirmed=True)
+    with patch("core.studies.ledger.rules.check_ids"):  # a stored ledger may hold such a release
+        release(ledger, study, timeblind(), chosen(ledger, study, copied))
     receipt = withdraw(ledger, study, ANNA)
     assert (receipt.aliases, receipt.suspects) == ((), (bert,))
     assert release(ledger, study, timeblind(), chosen(ledger, study, copied), ids_confirmed=True).people == IDS[2:]

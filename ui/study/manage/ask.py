@@ -8,15 +8,15 @@ from core import limits
 from core.data.datasets import Dataset
 from core.data.selection import Selection
 from core.errors import InputError
-from core.studies.ask.asking import earlier_answer, is_about
-from core.studies.ask.queries import MINUTES, QUESTIONS, UNDERCOUNT, Query
+from core.studies.ask.asking import Asked, earlier_answer, is_about, question_of, request_of
+from core.studies.ask.tallies import HISTOGRAM, MEAN_RATE, Tally
 from core.studies.background.actions import Details
 from core.studies.chosen_data import stored_dataset
+from core.studies.ledger.contents import StoredSetting
 from core.studies.ledger.cost import Cost
 from core.studies.ledger.rules import check_question_approved
 
 from ...widgets.question_controls import question_controls
-from ...widgets.text import plain
 from ..answers import show_answer
 from ..confirming import checked_input, confirmed
 from ..data_choice import on_study_data
@@ -31,8 +31,6 @@ def show_ask(place: Place, desk: Desk) -> None:
     with asking, desk.refusals():
         _offer(place, desk)
     with answers:
-        if desk.action and desk.action.kind in ("ask", "compare") and desk.action.notes:
-            st.info(plain(desk.action.notes[0]), icon=":material/balance:")
         for answer in reversed(desk.history.answers):
             show_answer(desk, answer)
         if not desk.history.answers:
@@ -51,7 +49,6 @@ def _offer(place: Place, desk: Desk) -> None:
         return
     checked, ready = checked_input(desk, dataset, selection), False
     with desk.refusals():
-        check_question_approved(desk.history, checked.digests, recipients, question.questions)
         if earlier := earlier_answer(desk.history, question, details.request, recipients):
             stale = "" if is_about(earlier, checked.digests) else " It came from other readings than these."
             if earlier.recipients == recipients:
@@ -60,16 +57,17 @@ def _offer(place: Place, desk: Desk) -> None:
                 st.warning(f"This was asked before, for other recipients. Answer {earlier.number} is for them alone.")
             again = st.toggle("Pay for a new answer", key=desk.key("again"))
         if not earlier or again:
-            cost = Cost.of(question.epsilon)
-            if question.is_count and checked.skips_minutes:
-                st.warning(UNDERCOUNT, icon=":material/warning:")
+            cost = Cost.of(question.epsilon, question.delta)
+            check_question_approved(desk.history, checked.digests, recipients, request_of(question), cost)
             if desk.affords(checked.people, cost, "Lower the cost above."):
                 ready = confirmed(desk, checked, cost, recipients=recipients, scope=f"ask_{question}")
-    details = replace(details, query=question, again=again, charges_seen=len(desk.history.charges))
-    with st.container(horizontal=True):
-        key = desk.key("ask")
-        st.button("Ask and charge", key, type="primary", disabled=not ready, on_click=desk.start, args=("ask", details))
-        st.button("First compare with synthetic data (free)", on_click=desk.start, args=("compare", details))
+    details = replace(details, again=again, charges_seen=len(desk.history.charges))
+    if isinstance(question, Tally):
+        details = replace(details, tally=question)
+    else:
+        details = replace(details, setting=StoredSetting.of(question))
+    key = desk.key("ask")
+    st.button("Ask and charge", key, type="primary", disabled=not ready, on_click=desk.start, args=("ask", details))
 
 
 def _input(desk: Desk) -> tuple[Dataset, Selection, Details]:
@@ -85,20 +83,19 @@ def _input(desk: Desk) -> tuple[Dataset, Selection, Details]:
     return stored_dataset(desk.ledger, proposal.facts, proposal.days), proposal.selection, details
 
 
-def _question(desk: Desk, dataset: Dataset) -> Query:
-    unit, labels = desk.study.unit, {name: about[0] for name, about in QUESTIONS.items()}
-    labels |= {_MEASURES: "Any measures, or by group"} if unit.covers_person else {}
+def _question(desk: Desk, dataset: Dataset) -> Asked:
+    unit = desk.study.unit
+    labels = {_MEASURES: "Measures of people"} if unit.covers_person else {MEAN_RATE: "Mean rate"}
+    labels[HISTOGRAM] = "Histogram of rates"
     name = st.selectbox("Question", labels, format_func=labels.__getitem__, key="question")
-    pairs = bounds = groups = ""
-    if name == _MEASURES:
-        name, pairs, bounds, groups = question_controls(dataset).to_options().values()
+    options: dict[str, object] = dict(question_controls(dataset).options) if name == _MEASURES else {}
     left, right = st.columns(2)
     epsilon = left.number_input(
         f"Cost ε, per {unit}", limits.MIN_EPSILON, limits.MAX_EPSILON, 0.5, 0.1, "%g", key="question_epsilon"
     )
-    fixed = name in QUESTIONS and name != MINUTES
-    threshold = right.number_input(
-        "Tachycardia is above (bpm)", 30.0, 220.0, 100.0, 5.0, "%g", key="question_threshold", disabled=fixed
-    )
-    cost = float(f"{epsilon:.6g}")
-    return Query(name=name, epsilon=cost, threshold=threshold, unit=unit, pairs=pairs, bounds=bounds, groups=groups)
+    if name == _MEASURES:
+        name = str(options.pop("keep"))
+        options["threshold"] = right.number_input(
+            "Tachycardia is above (bpm)", 30.0, 220.0, 100.0, 5.0, "%g", key="question_threshold"
+        )
+    return question_of(name, float(f"{epsilon:.6g}"), unit, options)

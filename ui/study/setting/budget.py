@@ -19,6 +19,7 @@ from core.studies.summary import cost_sentences, elsewhere_sentence
 from ...shell import choices
 from ...shell.navigation import page_file
 from ...widgets.text import plain
+from ..confirming import checked_input, offer_merging
 from ..place import Place
 
 
@@ -29,6 +30,10 @@ def offer_proposal(
     kind: Literal["primary", "secondary"] = "secondary" if doubtful else "primary"
     if desk := place.desk:
         check_setting(desk.study, setting)
+        selection = place.session.selection(all_days=setting.unit.covers_person)
+        if (checked := checked_input(desk, place.session.dataset, selection)).id_warnings.duplicates:
+            offer_merging(desk, checked)
+            return
         if not desk.affords(people, cost, "Lower the cost."):
             return
         st.markdown(f"If it is released: {plain(' '.join(cost_sentences(desk.history, people, cost)))}")
@@ -38,12 +43,13 @@ def offer_proposal(
         ):
             _propose(place, desk.study.id, desk.study.name, setting)
         return
+    suggested = terms.criteria.person_limit if setting.unit.covers_person else 2 * setting.epsilon
     with st.container(horizontal=True, vertical_alignment="bottom"):
         budget = st.number_input(
             f"Permanent budget, per {setting.unit}",
-            setting.epsilon,
+            setting.epsilon + terms.reserve,
             limits.MAX_EPSILON,
-            min(2 * setting.epsilon, limits.MAX_EPSILON),
+            min(max(suggested, setting.epsilon + terms.reserve), limits.MAX_EPSILON),
             0.5,
             "%g",
             f"budget_{place.key}_{setting.epsilon}",

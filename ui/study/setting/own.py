@@ -20,15 +20,21 @@ from ..place import Place
 
 def own_setting(place: Place) -> Setting:
     """The setting of the other pages, as far as it can be released. Only a study has a fixed unit."""
-    units = [place.unit] if place.desk else list(reversed(Unit))
-    offered = {name: GENERATORS[name] for unit in units for name in releasable_generators(unit)}
-    if place.desk and any(chosen_unit(generator) is not place.unit for generator in offered.values()):
-        choices.put(unit=place.unit)
+    unit = place.unit if place.desk else _picked_unit(place)
+    offered = {name: GENERATORS[name] for name in releasable_generators(unit)}
+    if any(chosen_unit(generator) is not unit for generator in offered.values()):
+        choices.put(unit=unit)
     setting = setting_controls(list(offered.values()), session=place.session)
     if (wanted := GENERATORS.get(choices.get("generator") or "")) and wanted.name not in offered:
-        reason = wanted.release_refusal or f"It cannot protect {place.unit.phrase}, which is this study's unit."
+        reason = wanted.release_refusal or f"It cannot protect {unit.phrase}."
         st.caption(f"{plain(wanted.label)}, which you chose on another page, cannot be released here. {plain(reason)}")
     return setting
+
+
+def _picked_unit(place: Place) -> Unit:
+    """It has a name of its own, so that Explore's unit never reaches a release."""
+    units = {unit: unit.phrase.capitalize() for unit in reversed(Unit)}
+    return choices.pick("What must be protected", f"protected-{place.key}", units, width=300)
 
 
 def terms_for(place: Place, setting: Setting) -> Terms:

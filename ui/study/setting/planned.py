@@ -1,35 +1,35 @@
 """The setting that the request picks, and the ways to change the request where it cannot serve or risks too much."""
 
 import hashlib
+import math
 from collections.abc import Sequence
 from dataclasses import replace
 
 import streamlit as st
 
 from core import limits
-from core.evaluation.request import StudyRequest
-from core.studies.request.offers import Offer
-from core.studies.request.planning import ReleasePlan, most_epsilon, plan_release
+from core.questions.offers import Offer
+from core.questions.planner import Plan
+from core.questions.request import Request
 
 from ...shell import choices
 from ...widgets.text import plain
 from ..place import Place
 
 
-def current_plan(place: Place, request: StudyRequest, people: Sequence[str]) -> ReleasePlan:
-    left = float(place.desk.history.least_left(people).epsilon) if place.desk else limits.MAX_EPSILON
-    plan = plan_release(request, len(people), most_epsilon(place.terms, left))
+def current_plan(place: Place, request: Request) -> Plan:
+    plan = place.terms.plan(float(place.desk.study.budget.epsilon) if place.desk else math.inf)
     if own := choices.chosen_number(_choice(request), 0.0, limits.MIN_EPSILON, limits.MAX_EPSILON):
         return replace(plan, epsilon=own)
     return plan
 
 
-def choose_epsilon(request: StudyRequest, epsilon: float | None) -> None:
+def choose_epsilon(request: Request, epsilon: float | None) -> None:
     """In place of the planner's, for as long as the request stays as it is."""
     choices.put(**{_choice(request): epsilon}, own_setting=None)
 
 
-def epsilon_input(plan: ReleasePlan) -> None:
+def epsilon_input(plan: Plan) -> None:
     st.number_input(
         "Privacy cost (ε per person)",
         limits.MIN_EPSILON,
@@ -49,11 +49,19 @@ def show_offers(place: Place, found: Sequence[Offer]) -> None:
             st.button(plain(offer.text), key=f"offer_{number}", on_click=_take, args=(place, offer))
 
 
+def raise_limit(place: Place, epsilon: float) -> None:
+    terms = place.terms
+    place.save(replace(terms, criteria=replace(terms.criteria, max_epsilon=round(epsilon + terms.reserve, 9))))
+
+
 def _take(place: Place, offer: Offer) -> None:
-    place.save(replace(place.terms, request=offer.plan.request))
-    choose_epsilon(offer.plan.request, offer.plan.epsilon if offer.kind in ("epsilon", "no_file") else None)
+    if offer.kind == "epsilon":
+        raise_limit(place, offer.plan.limit)
+    else:
+        place.save(replace(place.terms, request=offer.plan.request))
+    choose_epsilon(offer.plan.request, None)
 
 
-def _choice(request: StudyRequest) -> str:
-    asked = (request.questions.to_options(), float(request.threshold), sorted(request.within.items()))
+def _choice(request: Request) -> str:
+    asked = (request.options, float(request.threshold))
     return f"epsilon-{hashlib.sha256(repr(asked).encode()).hexdigest()[:6]}"

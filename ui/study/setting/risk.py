@@ -29,7 +29,8 @@ class Risk:
 def measured_risk(session: Session, setting: Setting, people: tuple[str, ...], criteria: Criteria) -> Risk:
     risk = _attacked(session, setting, people, criteria)
     if setting.unit.covers_person:
-        st.caption(f"The guarantee allows {guesses_text(setting.epsilon, setting.delta)} right guesses in 100.")
+        guesses = guesses_text(setting.epsilon, setting.delta)
+        st.caption(f"The guarantee allows {guesses} right guesses in 100. The limit is ε = {criteria.person_limit:g}.")
     return risk
 
 
@@ -46,7 +47,7 @@ def _attacked(session: Session, setting: Setting, people: tuple[str, ...], crite
         runs.trials.record(spec.task)
         show_risk(report, criteria)
         return Risk(report)
-    if not setting.questions and takes_longer_than(spec, SLOW_SECONDS):
+    if not setting.request and takes_longer_than(spec, SLOW_SECONDS):
         st.info("Attacks on this setting are slow. They run with the proposal, or now on the Attack page.")
         return Risk()
     runs.want(owner, [spec.task], Priority.SOON)

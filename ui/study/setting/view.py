@@ -2,27 +2,28 @@
 
 import streamlit as st
 
-from core.data.datasets import Dataset
-from core.evaluation.request import request_for
+from core import limits
+from core.errors import InputError
 from core.generators.setting import Setting
 from core.privacy.units import Unit
-from core.questions.questions import Questions
-from core.studies.request.offers import lower_risk, offers
-from core.studies.request.planning import ReleasePlan, expected, most_epsilon
-from core.text import counted, listed
+from core.questions.answerable import check_answerable
+from core.questions.offers import narrower, offers
+from core.questions.planner import Plan, promised
+from core.text import counted
 
 from ...shell import choices
 from ...shell.navigation import page_file
 from ...widgets.guarantee_view import guarantee_line
+from ...widgets.planner_view import show_checks
 from ...widgets.setting_controls import choose_setting
 from ...widgets.text import plain
 from ..data_choice import on_study_data
-from ..findings import show_checks, too_risky
+from ..findings import too_risky
 from ..frame import go_on, send_back
 from ..place import NEW, Place
 from .budget import offer_proposal
 from .own import own_setting, terms_for
-from .planned import current_plan, epsilon_input, show_offers
+from .planned import choose_epsilon, current_plan, epsilon_input, raise_limit, show_offers
 from .risk import measured_risk
 
 
@@ -47,32 +48,36 @@ def show_setting(place: Place) -> None:
         st.info("Everyone who is chosen has withdrawn from this study. Choose other people.")
         return
     if request and not setting:
-        if lacking := _lacking(request.questions, place.session.dataset):
-            st.warning(f"The request needs what this data lacks: {plain(listed(lacking))}. Add it on the Data page.")
+        try:
+            check_answerable(request, place.session.dataset, clock_unknown=place.session.dataset.clock_unknown)
+        except InputError as error:
+            st.warning(f"The request needs what this data lacks. {plain(error)}")
             go_on("request", "Change the request")
             return
-        plan = current_plan(place, request, people)
-        setting = plan.setting
+        plan = current_plan(place, request)
+        setting = Setting.answering(request, plan.epsilon) if plan.epsilon else None
     if setting:
         _weigh(place, setting, plan, people)
     elif plan:
-        spent = plan.most_epsilon < most_epsilon(place.terms)
-        limit = "the budget that is left" if spent else counted(len(people), "person", "people")
-        st.subheader(f"This request cannot be answered with {limit}", anchor=False)
-        left, right = st.columns(2, gap="large")
-        with left:
-            st.markdown(f"**The best within a privacy cost of {plan.most_epsilon:g}**")
-            show_checks(plan.checks)
-        with right:
-            st.markdown("**What would serve**")
-            show_offers(place, offers(plan))
+        _out_of_reach(place, plan)
     _other_choices(place, setting, plan)
 
 
-def _lacking(questions: Questions, dataset: Dataset) -> list[str]:
-    held = {name for row in dataset.about.values() for name in row}
-    columns = [each.name for each in questions.groups.columns if not any(map(each.is_named, held))]
-    return columns + ["activity"] * (questions.needs_activity and not dataset.has_activity)
+def _out_of_reach(place: Place, plan: Plan) -> None:
+    if plan.limit < limits.MIN_EPSILON:
+        st.warning("The reserve for later questions leaves nothing for the request.")
+        go_on("request", "Change the request")
+        return
+    people = counted(plan.request.count or 0, "person", "people")
+    st.subheader(f"This request cannot be answered in full with about {people}", anchor=False)
+    left, right = st.columns([4, 3], gap="large")
+    with left:
+        st.markdown(f"**The best within the limit, ε = {plan.limit:g}**")
+        show_checks(plan.checks)
+    with right:
+        st.markdown("**What would serve**")
+        show_offers(place, offers(plan))
+        st.button("Go on at the limit, as it is", on_click=choose_epsilon, args=(plan.request, plan.limit))
 
 
 def _people(place: Place, unit: Unit) -> tuple[str, ...]:
@@ -80,11 +85,12 @@ def _people(place: Place, unit: Unit) -> tuple[str, ...]:
     return tuple(each for each in place.session.selection(all_days=unit.covers_person).people if each not in gone)
 
 
-def _weigh(place: Place, setting: Setting, plan: ReleasePlan | None, people: tuple[str, ...]) -> None:
+def _weigh(place: Place, setting: Setting, plan: Plan | None, people: tuple[str, ...]) -> None:
     session, terms = place.session, terms_for(place, setting)
-    request = request_for(setting, terms.request)
-    fits = request and setting.questions == request.questions
-    checks = expected(request, len(people), setting.epsilon) if request and fits else []
+    request, setting = terms.request or setting.request, setting.held_to(terms.request)
+    fits = request and setting.request and setting.request.asks_the_same(request)
+    # Without a declared size the true one stands in, for the steward's eyes alone: no ε is picked by it.
+    checks = promised(request, request.count or len(people), setting.epsilon) if request and fits else []
     answered = all(each["answered"] for each in checks) and bool(fits or not request)
     heading = st.container()
     if not plan:
@@ -111,16 +117,22 @@ def _weigh(place: Place, setting: Setting, plan: ReleasePlan | None, people: tup
         if plan and risky:
             with st.popover("Lower the risk", icon=":material/shield:", type="primary"):
                 st.caption("Each lowers the privacy cost. The attacks then run again.")
-                show_offers(place, lower_risk(plan))
+                show_offers(place, narrower(plan))
     if plan:
         verdict = "should answer every question" if answered else "leaves questions unanswered"
         too_much = f", {'but' if answered else 'and'} the risk is too high" * risky
         heading.subheader(f"A privacy cost of {setting.epsilon:g} per person {verdict}{too_much}", anchor=False)
+    if setting.unit.covers_person and setting.epsilon + terms.reserve > terms.criteria.person_limit + 1e-9:
+        st.warning(f"This is above the limit of ε = {terms.criteria.person_limit:g} for one whole person.")
+        st.button("Raise the limit, and tell the board so", on_click=raise_limit, args=(place, setting.epsilon))
+        return
+    if plan and not plan.request.count:
+        st.caption("No size is declared, so the whole limit is spent. Give a round figure on Request to spend less.")
     doubtful = risky or not answered or not (risk.report or risk.awaited)
     offer_proposal(place, terms, setting, people, ready=not risk.awaited, doubtful=doubtful)
 
 
-def _other_choices(place: Place, setting: Setting | None, plan: ReleasePlan | None) -> None:
+def _other_choices(place: Place, setting: Setting | None, plan: Plan | None) -> None:
     with st.expander("Evidence and other settings"):
         if plan and setting:
             st.markdown(

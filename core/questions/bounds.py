@@ -1,0 +1,156 @@
+"""Finding where people lie, so that bounds fit them. It is paid for, and sees noisy sums alone.
+
+Fixed bounds give narrow intervals around the wrong value for children, athletes and the ill, and the widest bounds
+drown everyone in noise. So a small share of ε first finds each measure's centre and, where that is affordable or
+nothing is known of the measure, its spread.
+"""
+
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+
+import numpy as np
+
+from ..arrays import Floats
+from ..measures.measure import Measure
+from ..privacy.sums import Cube
+from .intervals import likely_deviation
+from .respondents import Respondents
+from .sums import COUNT, AddUp, Bounds, Sum, Terms, Totals, count_of, having, moment_terms, scaled
+
+COUNT_SHARE = 0.03  # of ε, for a rough number of people, which decides all later shares
+MOST_SHARE = 0.3  # for the rounds that find centres and spreads
+_SPREAD_SHARE = 0.05
+_FAR = 2.5  # usual deviations between people: how far a whole group's centre may well lie from usual adults'
+
+
+@dataclass(frozen=True)
+class Scale:
+    """What is believed of a measure. A skewed one is held as the root of its distance from the range's low end."""
+
+    measure: Measure
+    centre: float
+    doubt: float  # the standard error of the centre
+    spread: float  # between people
+    spread_doubt: float  # the standard error of its logarithm
+
+    @classmethod
+    def expected(cls, measure: Measure) -> "Scale":
+        low, high = _rooted(measure, np.array(measure.range, float)).tolist()
+        if measure.usual is None:
+            return cls(measure, (low + high) / 2, high - low, (high - low) / 6, 1.0)
+        centre, spread = measure.usual
+        if measure.skewed:
+            mean = centre - measure.range[0]
+            spread = 0.6 * (math.sqrt(mean + 2 * spread) - math.sqrt(mean))
+            centre = math.sqrt(max(mean - spread**2, mean / 4))
+        return cls(measure, centre, _FAR * spread, spread, 0.3)
+
+    def window(self, reach: float, doubts: float = 2.5) -> Bounds:
+        """`reach` deviations to either side of the centre, allowing for its doubt, inside the range."""
+        half = math.hypot(reach * self.spread, doubts * self.doubt)
+        low, high = _rooted(self.measure, np.array(self.measure.range, float)).tolist()
+        return max(self.centre - half, low), min(self.centre + half, high)
+
+    def bounds(self, reach: float) -> Bounds:
+        """In the measure's own unit."""
+        low, high = (min(self.unrooted(end), self.measure.range[1]) for end in self.window(reach))
+        return low, high
+
+    def unrooted(self, value: float) -> float:
+        return self.measure.range[0] + value**2 if self.measure.skewed else value
+
+    @property
+    def mean(self) -> float:
+        return self.unrooted(self.centre) + self.spread**2 if self.measure.skewed else self.centre
+
+    @property
+    def deviation(self) -> float:
+        """Between people, in the measure's own unit."""
+        return self.spread * math.hypot(2 * self.centre, 1.4 * self.spread) if self.measure.skewed else self.spread
+
+
+@dataclass(frozen=True)
+class Known:
+    """All that terms may depend on, beside a person's own row."""
+
+    scales: Mapping[str, Scale]
+    people: float  # roughly
+    noise: float = 1.0  # in the totals over everyone of the sum that is being drawn up
+
+    @property
+    def reach(self) -> float:
+        """Deviations to either side of a centre.
+
+        Clipping moves a mean by as much in a large group as in a small one, while its interval shrinks. So bounds
+        widen with the group, and further as long as the noise stays well below the luck of who took part.
+        """
+        people = max(self.people, 45)
+        least, affordable = 2.55 + 0.4 * math.log(people / 45), 0.43 * math.sqrt(people) / self.noise
+        return least * max(affordable / least, 1) ** 0.7
+
+
+def find_scales(measures: Sequence[Measure], epsilon: float, add_up: AddUp) -> tuple[Known, float]:
+    """What was found, and the ε that is left. `epsilon` is the whole budget."""
+    # Sensitivity: 1. Budget: COUNT_SHARE of ε.
+    counting = Sum(lambda people: {COUNT: np.ones(len(people))}, Cube(COUNT_SHARE * epsilon))
+    counts, left = [Totals.over(counting, add_up(counting))], 1 - COUNT_SHARE
+    scales = [Scale.expected(measure) for measure in measures]
+    for share, with_spread in rounds(measures, counts[0].of[COUNT] * epsilon):
+        # Sensitivity: 1 in each term. Budget: this share of ε.
+        asked = Sum(partial(_terms, scales, with_spread), Cube(share * epsilon))
+        totals = Totals.over(asked, add_up(asked))
+        counts.append(Totals({COUNT: totals.of[COUNT]}, totals.noise))
+        scales = [_updated(scale, totals, Totals.pooled(counts), with_spread) for scale in scales]
+        left -= share
+    return Known({each.measure.name: each for each in scales}, Totals.pooled(counts).of[COUNT]), left * epsilon
+
+
+def rounds(measures: Sequence[Measure], people_times_epsilon: float) -> list[tuple[float, bool]]:
+    """Each round's share of ε, and whether it measures spreads. A larger group needs a smaller share."""
+    if not measures:
+        return []
+    strength = max(people_times_epsilon, 1) / Cube(1).deviation(1 + len(measures))  # people for each unit of noise
+    share = min(1.45 / math.sqrt(strength), MOST_SHARE)
+    if any(measure.usual is None for measure in measures):
+        share = min(2 * share + _SPREAD_SHARE, MOST_SHARE)
+        return [(0.4 * share, True), (0.6 * share, True)]
+    spread_share = _SPREAD_SHARE * min(strength / 200 - 1, 1)
+    return [(share, False), (spread_share, True)] if spread_share > 0 else [(share, False)]
+
+
+def _rooted(measure: Measure, values: Floats) -> Floats:
+    return np.sqrt(np.maximum(values - measure.range[0], 0)) if measure.skewed else values
+
+
+def _search_window(scale: Scale, with_spread: bool) -> Bounds:
+    return scale.window(3 * math.exp(scale.spread_doubt / 2)) if with_spread else scale.window(1)
+
+
+def _terms(scales: Sequence[Scale], with_spread: bool, people: Respondents) -> Terms:
+    terms: Terms = {}
+    for scale in scales:
+        measure = scale.measure
+        values = scaled(_rooted(measure, people.values[measure.name]), _search_window(scale, with_spread))
+        own = list(moment_terms(measure.name, values, having(people, [measure]), count_of([measure])).items())
+        terms |= dict(own if with_spread else own[:2])
+    return {COUNT: np.ones(len(people))} | terms
+
+
+def _updated(scale: Scale, totals: Totals, everyone: Totals, with_spread: bool) -> Scale:
+    """The belief so far and what the round saw, each weighted by its precision."""
+    name, among = scale.measure.name, count_of([scale.measure])
+    counted = everyone if among == COUNT else totals
+    (low, high), people = _search_window(scale, with_spread), max(counted.of[among], 2 * counted.noise, 1)
+    half, mean = (high - low) / 2, min(max(totals.of[f"{name} in {among}"] / people, -1), 1)
+    doubt = half * math.hypot(totals.noise, mean * counted.noise) / people
+    weight = scale.doubt**2 / (scale.doubt**2 + doubt**2)
+    centre = scale.centre + weight * (low + (mean + 1) * half - scale.centre)
+    # Where the window cuts the group, its mean lies further out than it seems.
+    found = replace(scale, centre=centre, doubt=math.sqrt(weight) * doubt + mean**8 * scale.spread)
+    if not with_spread:
+        return found
+    moments = replace(totals.moments(scale.measure, among), count=people)
+    ends = [half * each for each in likely_deviation(moments, scale.spread / half, scale.spread_doubt, (0.6, 0.9))]
+    return replace(found, spread=ends[0], spread_doubt=max(math.log(ends[1] / ends[0]), 0.1))

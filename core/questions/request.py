@@ -1,0 +1,170 @@
+"""What recipients ask, of about how many people, and how precisely. All of it is public, and typed by the steward."""
+
+import math
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Any
+
+from .. import limits
+from ..data.curves import TACHYCARDIA_BPM
+from ..data.numbers import number
+from ..errors import InputError
+from ..measures.measure import Measure
+from .columns import Column
+from .groups import Groups, declarations, declared_text
+from .statistics import STATISTICS
+from .statistics.base import Question, Statistic
+from .variables import Variables, entries_of
+
+USUAL_MEASURES = "minutes,mean_rate,resting_rate"
+OPTIONS = (*STATISTICS, "bounds", "groups", "within", "count", "split")  # as a generator takes them, in text
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Request:
+    """Two are equal if they ask the same, however it was typed."""
+
+    keep: str = ""  # this and the next are each statistic's option
+    pairs: str = ""
+    bounds: str = ""  # such as minutes:0:600
+    groups: str = ""  # as `Groups.parse` takes them
+    threshold: float = TACHYCARDIA_BPM
+    within: Mapping[str, float] = field(default_factory=dict)  # the steward's own smallest differences that matter
+    count: int | None = None  # the size that the steward declares. The true one is private, and is never put here
+    split: str = ""  # rough shares of a column's categories, such as Sex=60,40; even where none are given
+    no_file: bool = False  # estimates alone
+
+    def __post_init__(self) -> None:
+        if not self.statistics:
+            raise InputError(f"No measure was chosen. Choose at least one of: {', '.join(self._variables.measures)}.")
+        kept = {each.measure for each in self.questions if each.statistics == ("mean",)}
+        needed = [other.text for each in self.statistics for other in each.needs]
+        if lacking := [name for name in (*needed, *self._variables.bounds) if name not in kept]:
+            raise InputError(f"{lacking[0]} has a pair or bounds, but is not among the measures to keep. Add it.")
+        for name, wish in self.within.items():
+            if name not in {*self.names, *(each.measure for each in self.questions)}:
+                raise InputError(f"A precision was asked for {name}, which is not among the measures. Add it.")
+            if not 0 < wish < math.inf:
+                raise InputError("A precision must be a number above 0, such as 2 for ±2 bpm.")
+        if self.count is not None and not 1 <= self.count <= limits.PLANNED_PEOPLE:
+            raise InputError(f"A plan cannot be for {self.count:,} people. Give 1 to {limits.PLANNED_PEOPLE:,}.")
+        if not 20 <= self.threshold <= 250:
+            raise InputError(f"The threshold cannot be {self.threshold:g}. Choose from 20 to 250 bpm.")
+        assert self.options  # reads the groups and their shares
+
+    @classmethod
+    def of(cls, options: Mapping[str, object], **more: Any) -> "Request":
+        """From OPTIONS in text. Where no statistic is named, the usual measures are kept."""
+        texts = {name: str(options[name]) for name in OPTIONS if options.get(name) is not None}
+        if "keep" not in texts and not any(texts.get(name) for name in STATISTICS if name != "pairs"):
+            texts["keep"] = USUAL_MEASURES
+        wishes = (entry.rpartition("=") for entry in entries_of(texts.pop("within", "")))
+        within = {(name or wish).strip(): number(wish) for name, _, wish in wishes}
+        if (count := texts.pop("count", "")) and not number(count).is_integer():
+            raise InputError(f"The number of people cannot be '{count}'. Give a round figure, such as 200.")
+        fields: dict[str, Any] = {**texts, "within": within, "count": int(number(count)) if count else None}
+        return cls(**fields | more)
+
+    @cached_property
+    def options(self) -> dict[str, str]:
+        """The argument of `of`, spelt in one way."""
+        bounds, asked = self._variables.bounds, self.statistics
+        return {
+            **{name: ",".join(each.text for each in asked if each.option == name) for name in STATISTICS},
+            "bounds": ",".join(f"{name}:{low:.12g}:{high:.12g}" for name, (low, high) in sorted(bounds.items())),
+            "groups": self.grouping.text,
+            "within": ",".join(f"{name}={wish:.12g}" for name, wish in sorted(self.within.items())),
+            "count": str(self.count or ""),
+            "split": declared_text(
+                f"{column.name}={','.join(f'{part:.12g}' for part in parts)}" for column, parts in self._split.items()
+            ),
+        }
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Request) and self._identity == other._identity
+
+    def __hash__(self) -> int:
+        return hash(self._identity)
+
+    @cached_property
+    def _identity(self) -> tuple[object, ...]:
+        return *self.options.values(), float(self.threshold), self.no_file
+
+    def asks_the_same(self, other: "Request") -> bool:
+        """The same figures, whatever the size and precision that each was planned for."""
+        plain = [replace(each, within={}, count=None, split="", no_file=False) for each in (self, other)]
+        return plain[0] == plain[1]
+
+    @cached_property
+    def _variables(self) -> Variables:
+        return Variables.of(bounds=self.bounds)
+
+    @cached_property
+    def statistics(self) -> tuple[Statistic, ...]:
+        parsed = (kind.parse(entries_of(getattr(self, name)), self._variables) for name, kind in STATISTICS.items())
+        return tuple(each for some in parsed for each in some)
+
+    @cached_property
+    def questions(self) -> list[Question]:
+        return [question for each in self.statistics for question in each.questions(self.within)]
+
+    @cached_property
+    def measures(self) -> tuple[Measure, ...]:
+        return tuple({measure.name: measure for each in self.statistics for measure in each.measures}.values())
+
+    @property
+    def names(self) -> list[str]:
+        return [measure.name for measure in self.measures]
+
+    @property
+    def needs_activity(self) -> bool:
+        return any(measure.needs_activity for measure in self.measures)
+
+    @cached_property
+    def grouping(self) -> Groups:
+        return Groups.parse(self.groups)
+
+    def category_shares(self, column: Column) -> list[float]:
+        """Of each category, `other` last, as declared."""
+        parts = self._split.get(column, [1.0] * (len(column.categories) - 1))
+        return [*(part / sum(parts) for part in parts), 0.0]
+
+    @cached_property
+    def _split(self) -> dict[Column, list[float]]:
+        found = {}
+        for name, _, listed in (text.rpartition("=") for text in declarations(self.split)):
+            column = next((each for each in self.grouping.columns if each.is_named(name)), None)
+            parts = [number(part.strip(" %")) for part in listed.split(",")]
+            if not column or len(parts) != len(column.categories) - 1 or not all(0 < part < math.inf for part in parts):
+                raise InputError(
+                    f"'{name}={listed}' does not split a column that has groups. Give a share above 0 for each of its "
+                    "categories, as in Sex=60,40."
+                )
+            found[column] = parts
+        return {column: found[column] for column in self.grouping.columns if column in found}
+
+    def only(self, statistics: Iterable[Statistic]) -> "Request":
+        """Without the others, and without whatever depends on them."""
+        wanted = list(statistics)
+        kept = [each for each in wanted if all(other in wanted for other in each.needs)]
+        asked = {question.measure for each in kept for question in each.questions({})}
+        named = asked | {measure.name for each in kept for measure in each.measures}
+        options: dict[str, Any] = {
+            name: ",".join(each.text for each in kept if each.option == name) for name in STATISTICS
+        }
+        means = entries_of(options["keep"])
+        bounds = ",".join(each for each in entries_of(self.options["bounds"]) if each.partition(":")[0] in means)
+        within = {name: wish for name, wish in self.within.items() if name in named}
+        return replace(self, **options, bounds=bounds, within=within)
+
+    def by(self, columns: Iterable[Column]) -> "Request":
+        """With groups by these columns alone."""
+        wanted = set(columns)
+        kept = Groups(tuple(each for each in self.grouping.columns if each in wanted))
+        split = (
+            text
+            for text in declarations(self.options["split"])
+            if any(column.is_named(text.rpartition("=")[0]) for column in kept.columns)
+        )
+        return replace(self, groups=kept.text, split=declared_text(split))

@@ -1,0 +1,7 @@
+"""Every statistic, by the option that asks for it. A new one is one module and one line here."""
+
+from .base import Statistic
+from .correlation import Correlation
+from .mean import Mean
+
+STATISTICS: dict[str, type[Statistic]] = {each.option: each for each in (Mean, Correlation)}

@@ -1,0 +1,89 @@
+"""What a statistic is. No caller asks which one it has."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import ClassVar
+
+from ...arrays import Floats
+from ...measures.measure import Measure
+from ...privacy.sums import Cube, Mechanism
+from ..bounds import Known
+from ..estimates import Estimate, Figures
+from ..respondents import Respondents
+from ..sums import Terms, Totals
+from ..variables import Variables
+
+
+@dataclass(frozen=True, kw_only=True)
+class Question:
+    """One thing that recipients ask, which a verdict is given on."""
+
+    measure: str  # as in the estimates
+    statistics: tuple[str, ...]  # the least precise of these decides
+    label: str
+    unit: str
+    matters: float | None  # the smallest difference that does; without one, no verdict is given
+    is_comparison: bool = False  # it must find that difference four times in five, and not only lie within it
+    compares_groups: bool = False  # it is asked by each column too, and its first statistic gets differences
+
+
+class Statistic(ABC):
+    option: ClassVar[str]
+    asks_for: ClassVar[str]  # what the option's help says
+    example: ClassVar[str]
+    mechanism: ClassVar[type[Mechanism]] = Cube
+    shares_sum: ClassVar[bool] = True  # its terms join those of other statistics in one sum
+    by_group: ClassVar[bool] = True
+
+    @classmethod
+    @abstractmethod
+    def parse(cls, entries: Sequence[str], variables: Variables) -> "list[Statistic]":
+        """From the entries of its option, in an order that does not depend on how they were typed."""
+
+    @property
+    @abstractmethod
+    def text(self) -> str:
+        """Its entry, spelt in one way."""
+
+    @property
+    @abstractmethod
+    def label(self) -> str: ...
+
+    @property
+    @abstractmethod
+    def measures(self) -> tuple[Measure, ...]: ...
+
+    @property
+    def located(self) -> tuple[Measure, ...]:
+        """The measures whose centre and spread its terms need."""
+        return self.measures
+
+    @property
+    def needs(self) -> "tuple[Statistic, ...]":
+        """Others that the request must hold too."""
+        return ()
+
+    @abstractmethod
+    def questions(self, wishes: Mapping[str, float]) -> list[Question]:
+        """`wishes` holds the steward's own differences that matter."""
+
+    @abstractmethod
+    def terms(self, people: Respondents, known: Known) -> Terms:
+        """What each person adds to the sum."""
+
+    @abstractmethod
+    def estimates(self, totals: Totals, known: Known) -> list[Estimate]:
+        """Of one group. The planner's forecast is this, run on usual adults."""
+
+    @abstractmethod
+    def plain(self, people: Respondents) -> dict[tuple[str, str], float]:
+        """What a researcher's own script gives on a table of people, by measure and statistic. NaN for too few."""
+
+    @abstractmethod
+    def misses(self, people: Respondents, figures: Figures, size: int) -> list[Floats]:
+        """The target for `size` new people of one group: columns, of order 1, that add up to 0 if they match."""
+
+    def tolerance(self, estimate: Estimate, figures: Figures) -> float:
+        """How near the new people must come to an estimate to match it."""
+        return estimate.within / 2

@@ -9,7 +9,7 @@ from core.arrays import Floats, Ints
 from core.data.curves import day_curves
 from core.data.days import VALID_DAY_MINUTES
 from core.data.readings import Readings
-from core.measures.days import count, known_mean
+from core.signals.minutes import count, known_mean
 
 _FEWEST = 60  # minutes worn, for a figure of part of a day
 _TINY = 0.5  # bpm; keeps a logarithm finite

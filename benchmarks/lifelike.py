@@ -29,7 +29,7 @@ from core.data.readings import Readings
 from core.data.simulator import simulate
 from core.generators.patients.people import make_people
 from core.generators.setting import Setting
-from core.generators.synthesis import respondents_of
+from core.generators.synthesis import as_new_people, respondents_of
 from core.importing.importer import read_files
 from core.privacy.randomness import SeededRandomness
 from core.questions.groups import group_name
@@ -167,7 +167,8 @@ def _worst_misses(setting: Setting, arms: Sequence[Mapping[str, Floats]], seed: 
     values = {name: np.concatenate([arm[name][own] for arm, own in zip(arms, picked, strict=True)]) for name in arms[0]}
     drawn = Respondents(values, {"Arm": np.repeat(np.arange(len(arms)), size)})
     estimates = answer(questions, drawn, setting.epsilon, SeededRandomness(seed))
-    found = make_people(questions, estimates, setting.plan(people=0), rng, lambda *_: None).respondents(questions)
+    made = make_people(questions, estimates, setting.plan(people=0), rng, lambda *_: None)
+    found = respondents_of(as_new_people(made), setting)
     told = {(each.group, each.measure, each.statistic): each.value for each in estimates}
     misses = []
     for cell, arm in enumerate(arms):

@@ -20,11 +20,11 @@ from core.evaluation.metrics import tachycardia_utility
 from core.generators.setting import Setting
 from core.generators.synthesis import Synthesis, respondents_of, synthesise
 from core.importing.importer import read_files
-from core.measures.people import measure_people
 from core.privacy.randomness import SeededRandomness
 from core.questions.estimates import Estimate
 from core.questions.planner import answer
 from core.questions.respondents import Respondents
+from core.signals.people import measure_people
 
 from .common import COHORT, machine, print_table
 from .day_features import valid_days

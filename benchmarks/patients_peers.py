@@ -20,8 +20,8 @@ import pandas as pd
 
 from core.data.curves import TACHYCARDIA_BPM, day_curves
 from core.generators.setting import Setting
-from core.measures.people import measure_curves, measure_people
 from core.privacy.guarantee import DEFAULT_DELTA
+from core.signals.people import measure_curves, measure_people
 
 from .common import machine, print_table
 from .patients import PAIR, THREE, cohort, patients, trial

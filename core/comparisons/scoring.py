@@ -15,12 +15,12 @@ from ..data.curves import Curve, People, day_curves
 from ..data.selection import Selection
 from ..evaluation.outcomes import Outcome, Trial, pifs_for
 from ..evaluation.scores import Scoring
-from ..measures.people import Measured, measure_people
-from ..measures.registry import MEASURES
 from ..questions.estimates import Estimate
 from ..runs.service import Runs
 from ..runs.spec import RunSpec
 from ..runs.task import Task
+from ..signals.people import Measured, measure_people
+from ..signals.registry import MEASURES
 from ..workspace import replacing
 from .comparison import Comparison
 

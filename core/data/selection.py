@@ -72,7 +72,8 @@ def valid_days(days: list[DaySummary], min_minutes: int, *, measured: bool = Fal
 def select(summaries: list[DaySummary], choice: DayChoice, *, all_days: bool = False) -> Selection:
     """Resolve a choice to one day a person or, with `all_days` and no day asked for, to every valid day.
 
-    `all_days` is for measuring whole people, so a day that is not valid then counts for nothing, even if it is named.
+    `all_days` is for measuring whole people, so a day that is not valid then counts for nothing, even if it is named,
+    and every day keeps its place in time.
     """
     people = _named_people(days_by_person(summaries), choice.people)
     if choice.day is not None:
@@ -147,4 +148,4 @@ def _from_valid_days(people: People, choice: DayChoice, wanted: slice, *, measur
         notes.append(f"Left out {counted(short, 'day')} with under {choice.min_minutes} minutes of readings.")
     if absent := [name for name, days in valid.items() if not days[wanted]]:
         notes.append(f"Left out, without {enough}: {listed(absent)}.")
-    return Selection(chosen, aligned=True, notes=tuple(notes))
+    return Selection(chosen, aligned=not measured, notes=tuple(notes))

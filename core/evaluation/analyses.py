@@ -8,9 +8,9 @@ import numpy as np
 
 from ..arrays import Floats
 from ..generators.setting import Setting
-from ..measures.days import known_mean
-from ..measures.people import Measured
-from ..measures.registry import MEASURES
+from ..signals.minutes import known_mean
+from ..signals.people import Measured
+from ..signals.registry import MEASURES
 from ..text import counted
 from .metrics import correlation
 

@@ -9,9 +9,9 @@ from ..arrays import Floats, Ints
 from ..data.clock import MINUTES_A_DAY
 from ..data.curves import Curve, People, day_curves
 from ..data.readings import Readings
-from ..measures.days import known_mean
-from ..measures.people import measure_people
 from ..questions.columns import Column
+from ..signals.minutes import known_mean
+from ..signals.people import measure_people
 from . import metrics
 from .realism import Realism, measure_realism
 from .scores import Scoring

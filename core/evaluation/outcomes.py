@@ -12,11 +12,11 @@ from scipy.special import stdtrit
 from ..arrays import Floats
 from ..data.curves import EMPTY_CURVE, TACHYCARDIA_BPM, Curve, People
 from ..generators.setting import Setting
-from ..measures.people import Measured, measure_people
 from ..privacy.guarantee import epsilon_text
 from ..questions.checks import Check, check
 from ..questions.estimates import Estimate
 from ..questions.request import Request
+from ..signals.people import Measured, measure_people
 from . import metrics
 from .analyses import invented
 from .attacks.results import AttackReport

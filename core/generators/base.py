@@ -1,23 +1,20 @@
-"""What a generator is: public settings in a `Plan`, private values only in `Rows`."""
+"""What a generator is: public settings in a `Plan`, private values only in what `generate` is handed."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import pairwise
 from types import MappingProxyType
+from typing import Any, Generic
 
 import numpy as np
+from typing_extensions import TypeVar
 
 from ..arrays import Floats, Ints
-from ..data.curves import Curve
-from ..data.readings import run_starts
 from ..privacy.domain import Domain
 from ..privacy.randomness import Randomness
 from ..privacy.units import Unit
 from ..questions.estimates import Estimate
-from ..questions.measuring import respondents
 from ..questions.request import Request
-from ..questions.respondents import Respondents
 from .options import Option, OptionValue
 
 
@@ -25,15 +22,15 @@ from .options import Option, OptionValue
 class Rows:
     """A table with no ids and no dates.
 
-    As input it is private, sorted by person and time, and within the bounds. Under the unit `reading` a row is
-    a reading; otherwise it is the mean of one minute.
+    As input it is private, of one day, sorted by person and time, and within the bounds. Under the unit `reading` a
+    row is a reading; otherwise it is the mean of one minute.
     """
 
     person: Ints  # counts from 0
-    day: Ints  # that person's days, counted from 0; always 0 unless the unit is `person`
+    day: Ints  # that person's days, counted from 0; only new people have several
     minute: Ints  # of the day
     rate: Floats
-    activity: Ints | None = None  # under the unit `person` alone, as is `about`
+    activity: Ints | None = None  # of new people alone, as is `about`
     about: Sequence[Mapping[str, str]] = ()  # each person's facts
 
     @classmethod
@@ -42,19 +39,6 @@ class Rows:
 
     def __len__(self) -> int:
         return len(self.rate)
-
-    def curves(self) -> list[list[Curve]]:
-        """The days of each person who has any, where a row is a minute."""
-        people: dict[int, list[Curve]] = {}
-        for start, end in pairwise([*run_starts(self.person, self.day), len(self)]):
-            activity = None if self.activity is None else self.activity[start:end]
-            curve = Curve(self.minute[start:end], self.rate[start:end], activity)
-            people.setdefault(self.person[start], []).append(curve)
-        return list(people.values())
-
-    def respondents(self, request: Request) -> Respondents:
-        about = [self.about[person] for person in self.person[run_starts(self.person)]]
-        return respondents(request, self.curves(), about)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -91,7 +75,10 @@ EPISODE_ANALYSES = frozenset({"episodes", "episode_length", "sustained_episodes"
 LEARNS_THE_DAY = "Each person's daily routine, hours worn, resting level and tachycardia minutes, to within the noise."
 
 
-class Generator(ABC):
+Private = TypeVar("Private", default=Any)  # what it is handed: `PersonDays` under the unit `person`, else `Rows`
+
+
+class Generator(ABC, Generic[Private]):
     """Pages import every generator, so a generator's module loads torch or SmartNoise only when it runs."""
 
     name: str
@@ -115,14 +102,14 @@ class Generator(ABC):
         return all(unit.covers_person for unit in self.units)
 
     @abstractmethod
-    def generate(self, rows: Rows, plan: Plan, randomness: Randomness, progress: Progress) -> Output: ...
+    def generate(self, rows: Private, plan: Plan, randomness: Randomness, progress: Progress) -> Output: ...
 
     def seeds_together(self, plan: Plan) -> range:
         """The numbers of seeds that `generate_together` makes faster than workers would, each by itself."""
         return range(0)
 
     def generate_together(
-        self, rows: Rows, plan: Plan, sources: Sequence[Randomness], progress: Progress
+        self, rows: Private, plan: Plan, sources: Sequence[Randomness], progress: Progress
     ) -> list[Output]:
         """What `generate` gives for each of `sources`. May raise `device.NotTogetherError` for several."""
         return [self.generate(rows, plan, randomness, progress) for randomness in sources]

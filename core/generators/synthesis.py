@@ -1,22 +1,26 @@
-"""The one way to run a generator: strips ids and dates, bounds each unit, and attaches the guarantee."""
+"""The one way to run a generator: strips ids, bounds each unit, and attaches the guarantee."""
 
 import os
 import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any
 
 import numpy as np
 
 from ..data.clock import ALIGNED_DAY, MINUTES_A_DAY
-from ..data.readings import Readings, run_starts
+from ..data.person_days import PersonDays
+from ..data.readings import Readings
 from ..errors import InputError, SynthesisError
 from ..privacy.domain import Domain
 from ..privacy.guarantee import Guarantee
 from ..privacy.randomness import Randomness
-from ..privacy.units import Unit
 from ..questions.estimates import Estimate
+from ..questions.measuring import respondents
 from ..questions.respondents import Respondents
+from ..signals.measure import figures_read
+from ..signals.summarising import summarise
 from .base import Plan, Rows
 from .setting import Setting
 
@@ -44,7 +48,7 @@ class Synthesis:
 
 
 def synthesise(
-    readings: Readings,
+    readings: Readings | PersonDays,
     setting: Setting,
     randomness: Randomness,
     *,
@@ -61,7 +65,7 @@ def synthesise(
 
 
 def synthesise_together(
-    readings: Readings,
+    readings: Readings | PersonDays,
     setting: Setting,
     sources: Sequence[Randomness],
     *,
@@ -71,7 +75,14 @@ def synthesise_together(
 ) -> list[Synthesis]:
     """As `synthesise`, once for each of `sources`. Each has its own guarantee, and an equal share of the time."""
     plan = setting.plan(people=len(readings.ids), device=device or _default_device(), domain=domain)
-    as_readings = _labeller(readings, plan.unit)
+    rows: Rows | PersonDays
+    as_readings: Callable[[Rows], Readings]
+    if plan.unit.covers_person:
+        rows, as_readings = replace(person_days_of(readings, setting), ids=("",) * len(readings.ids)), as_new_people
+    else:
+        assert isinstance(readings, Readings)
+        as_readings = partial(_labelled, readings.ids, _only_day(readings))
+        rows = _private_rows(readings, plan)
     repeatable = all(randomness.repeatable for randomness in sources)
     watching = 0.0
 
@@ -82,7 +93,6 @@ def synthesise_together(
             observer(share, (lambda: as_readings(preview())) if preview and repeatable else None)
             watching += time.perf_counter() - began
 
-    rows = _private_rows(readings, plan)
     setting.generator.warm_up()
     started = time.perf_counter()
     outputs = setting.generator.generate_together(rows, plan, sources, progress)
@@ -111,10 +121,19 @@ def seeds_together(setting: Setting, people: int) -> range:
     return setting.generator.seeds_together(setting.plan(people=people, device=_default_device()))
 
 
-def respondents_of(readings: Readings, setting: Setting) -> Respondents:
-    """The people who have readings, as a generator that takes questions measures them. For many quick trials."""
+def person_days_of(data: Readings | PersonDays, setting: Setting) -> PersonDays:
+    """The table that a generator which takes questions is handed."""
     assert setting.request
-    return _private_rows(readings, setting.plan(people=0)).respondents(setting.request)
+    if isinstance(data, PersonDays):
+        return data
+    figures = figures_read(setting.request.measures)
+    return summarise(data, figures, setting.request.threshold, setting.plan(people=0).domain)
+
+
+def respondents_of(data: Readings | PersonDays, setting: Setting) -> Respondents:
+    """The people who have a day, as such a generator measures them. For many quick trials."""
+    assert setting.request
+    return respondents(setting.request, person_days_of(data, setting))
 
 
 def _default_device() -> str:
@@ -122,37 +141,30 @@ def _default_device() -> str:
 
 
 def _private_rows(readings: Readings, plan: Plan) -> Rows:
+    """Without the date, and without what else is known of a person, which no smaller unit can protect."""
     units = plan.unit.rows(readings)
-    day, minute = np.divmod(units.unix_minute, MINUTES_A_DAY)
+    minute = units.unix_minute % MINUTES_A_DAY
     if np.any(minute >= plan.domain.minutes):
         raise ValueError("the readings do not fit the Domain's day")
-    # Number each person's days from 0, so that no generator can learn a date.
-    starts = run_starts(units.person, day)
-    owners = units.person[starts]
-    numbers = np.arange(len(starts)) - np.searchsorted(owners, owners)
-    day_number = np.repeat(numbers, np.diff(starts, append=len(units)))
     rate = plan.domain.clip(np.nan_to_num(units.rate))  # a NaN would pass through clipping and void every bound
-    rows = Rows(units.person.astype(np.int64), day_number, minute, rate)
-    if not plan.unit.covers_person:  # no smaller unit can protect what else is known of a person
-        return rows
-    return replace(rows, activity=units.activity, about=[units.about.get(name, {}) for name in units.ids])
+    return Rows.one_day(units.person.astype(np.int64), minute, rate)
 
 
-def _labeller(source: Readings, unit: Unit) -> Callable[[Rows], Readings]:
-    """A function that gives a generator's rows their ids and dates."""
-    first_day = ALIGNED_DAY
-    if not unit.covers_person and len(source):
-        first_day = int(source.day.min())
-        if source.day.max() != first_day:
-            raise InputError("This generator works on one day. Choose a date or a study day.")
+def _only_day(readings: Readings) -> int:
+    if not len(readings):
+        return ALIGNED_DAY
+    if readings.day.max() != (day := int(readings.day.min())):
+        raise InputError("This generator works on one day. Choose a date or a study day.")
+    return day
 
-    def as_readings(rows: Rows) -> Readings:
-        ids = source.ids
-        if unit.covers_person:
-            ids = tuple(f"{NEW_ID_PREFIX}{number + 1}" for number in range(int(rows.person.max(initial=-1)) + 1))
-        minute = (first_day + rows.day.astype(np.int64)) * MINUTES_A_DAY + rows.minute
-        return Readings.of(
-            ids, rows.person, minute * 60, rows.rate, rows.activity, dict(zip(ids, rows.about, strict=False))
-        )
 
-    return as_readings
+def as_new_people(rows: Rows) -> Readings:
+    ids = tuple(f"{NEW_ID_PREFIX}{number + 1}" for number in range(int(rows.person.max(initial=-1)) + 1))
+    return _labelled(ids, ALIGNED_DAY, rows)
+
+
+def _labelled(ids: Sequence[str], first_day: int, rows: Rows) -> Readings:
+    minute = (first_day + rows.day.astype(np.int64)) * MINUTES_A_DAY + rows.minute
+    return Readings.of(
+        ids, rows.person, minute * 60, rows.rate, rows.activity, dict(zip(ids, rows.about, strict=False))
+    )

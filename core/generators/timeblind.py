@@ -17,10 +17,11 @@ import numpy as np
 
 from ..arrays import Flags, Floats, Ints
 from ..data.cadence import LONGEST_GAP
-from ..measures.registry import DAY_SHAPE, MEASURES
 from ..privacy.domain import bin_of
 from ..privacy.randomness import Randomness
 from ..privacy.units import Unit
+from ..signals.heart import DAY_SHAPE
+from ..signals.registry import MEASURES
 from .base import EPISODE_ANALYSES, Generator, Output, Plan, Progress, Rows
 from .invented.constraints import LARGEST_STEP, constrain, possible_counts
 from .invented.day import lay_out

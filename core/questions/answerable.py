@@ -4,7 +4,7 @@ from typing import Protocol
 
 from ..data.readings import About
 from ..errors import InputError
-from ..measures.measure import Measure
+from ..signals.measure import Measure
 from ..text import remedy
 from .request import Request
 

@@ -13,8 +13,8 @@ from functools import partial
 import numpy as np
 
 from ..arrays import Floats
-from ..measures.measure import Measure
 from ..privacy.sums import Cube
+from ..signals.measure import Measure
 from .intervals import likely_deviation
 from .respondents import Respondents
 from .sums import COUNT, AddUp, Bounds, Sum, Terms, Totals, count_of, having, moment_terms, scaled

@@ -8,7 +8,7 @@ from functools import lru_cache
 import numpy as np
 
 from ..arrays import Floats
-from ..measures.measure import Measure
+from ..signals.measure import Measure
 from .estimates import PEOPLE, Estimate
 from .estimating import Part, estimates_from
 from .groups import compared

@@ -9,28 +9,27 @@ Privacy, for one whole person, added or removed:
   here; basic composition holds for such adaptive splits (Rogers, Roth, Ullman and Vadhan 2016).
 """
 
-from collections.abc import Mapping, Sequence
 from fractions import Fraction
 
 import numpy as np
 
 from ..arrays import Floats
-from ..data.curves import Curve
+from ..data.person_days import PersonDays
 from ..errors import SynthesisError
-from ..measures.people import measure_curves
 from ..privacy.randomness import Randomness
 from .request import Request
 from .respondents import Respondents
 from .sums import Sum
 
 
-def respondents(request: Request, days: Sequence[Sequence[Curve]], about: Sequence[Mapping[str, str]]) -> Respondents:
-    """Each person's row depends on their own days and facts alone."""
+def respondents(request: Request, days: PersonDays) -> Respondents:
+    """Those who have a day. Each person's row depends on their own days and facts alone."""
+    days = days.of_people(np.bincount(days.person, minlength=days.people) > 0)
     categories = {
-        column.name: np.array([column.categories.index(column.category(own)) for own in about], np.int64)
+        column.name: np.array([column.categories.index(column.category(own)) for own in days.about], np.int64)
         for column in request.grouping.columns
     }
-    return Respondents(measure_curves(days, request.threshold, request.names), categories)
+    return Respondents({measure.name: measure.of(days) for measure in request.measures}, categories)
 
 
 class Measuring:

@@ -10,7 +10,7 @@ from .. import limits
 from ..data.curves import TACHYCARDIA_BPM
 from ..data.numbers import number
 from ..errors import InputError
-from ..measures.measure import Measure
+from ..signals.measure import Measure
 from .columns import Column
 from .groups import Groups, declarations, declared_text
 from .statistics import STATISTICS

@@ -19,12 +19,6 @@ class Respondents:
         """It has every column, so it shows what terms a sum has without any data."""
         return cls(defaultdict(lambda: np.zeros(0)), defaultdict(lambda: np.zeros(0, np.int64)))
 
-    @classmethod
-    def joined(cls, parts: "list[Respondents]") -> "Respondents":
-        values = {name: np.concatenate([part.values[name] for part in parts]) for name in parts[0].values}
-        categories = {name: np.concatenate([part.categories[name] for part in parts]) for name in parts[0].categories}
-        return cls(values, categories)
-
     def __len__(self) -> int:
         return len(next(iter(self.values.values()), ()))
 

@@ -8,8 +8,8 @@ from functools import cached_property
 import numpy as np
 
 from ..arrays import Flags, Floats
-from ..measures.measure import Measure
 from ..privacy.sums import Mechanism
+from ..signals.measure import Measure
 from .groups import Groups
 from .intervals import Moments
 from .respondents import Respondents

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 
 from ..data.numbers import number
 from ..errors import InputError
-from ..measures.measure import Measure
-from ..measures.registry import MEASURES
+from ..signals.measure import Measure
+from ..signals.registry import MEASURES
 from .sums import Bounds
 
 

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Sequence
 
-from ..measures.registry import MEASURES
+from ..signals.registry import MEASURES
 from .checks import Check, resolved
 from .estimates import Estimate
 from .groups import EVERYONE, Groups

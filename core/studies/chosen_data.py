@@ -3,11 +3,8 @@
 import re
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, replace
-from itertools import pairwise
 from sqlite3 import Connection
 from typing import TYPE_CHECKING
-
-import numpy as np
 
 from ..data.datasets import Dataset, Datasets
 from ..data.days import summarise_days
@@ -34,7 +31,6 @@ if TYPE_CHECKING:
     from ..importing.importer import Imported
 
 _ABOUT = ("simulated", "notes", "ids_from_file_names", "reading_choices", "groups", "clock_unknown")
-_AT_ONCE = 100  # people
 _SUFFIX = " (after withdrawal)"
 _NOTE = "The readings of someone who withdrew were erased, together with the notes of the import."
 
@@ -77,7 +73,7 @@ class LoadedData:
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Preview:
-    selection: Selection  # always aligned, so no real date reaches a generator
+    selection: Selection  # aligned, unless whole people are measured
     digests: Mapping[str, str]
     marks: Marks  # of everyone in the source, as the ledger would keep them
     every_mark: Marks  # of those who are chosen
@@ -101,11 +97,7 @@ class ChosenData(Preview):
     notes: tuple[str, ...]
 
     def respondents(self, setting: Setting) -> Respondents:
-        """Measured some people at a time, to bound the memory."""
-        edges = np.searchsorted(self.readings.person, range(0, len(self.people) + _AT_ONCE, _AT_ONCE))
-        return Respondents.joined(
-            [respondents_of(self.readings.where(slice(*span)), setting) for span in pairwise(edges)]
-        )
+        return respondents_of(self.readings, setting)
 
     def check_suits(self, setting: Setting) -> None:
         setting.check_data(self.readings, clock_unknown=self.dataset.clock_unknown)
@@ -167,10 +159,11 @@ def preview(ledger: Ledger, history: History, source: LoadedData, chosen: Select
     with ledger.reading() as db:
         charged, withdrawn = (stored_marks(db, history.study.id, ids) for ids in (history.spent, history.withdrawals))
     gone = who_withdrew(prints, withdrawn)
-    selection = Selection(tuple(pair for pair in chosen.person_days if pair[0] not in gone), aligned=True)
+    days = tuple(pair for pair in chosen.person_days if pair[0] not in gone)
+    selection = Selection(days, aligned=not history.study.unit.covers_person)
     if not selection.person_days:
         raise InputError("Everyone who was chosen has withdrawn from this study. Choose other people.")
-    readings, named = selection.take(source.readings), set(source.ids_from_file_names)
+    readings, named = replace(selection, aligned=True).take(source.readings), set(source.ids_from_file_names)
     return Preview(
         selection=selection,
         digests=digests(readings, key),

@@ -13,9 +13,9 @@ from core.evaluation.attacks.results import AttackReport, AttackResult
 from core.evaluation.outcomes import PIF_STOPS, Outcome, Trial
 from core.evaluation.scores import Scoring
 from core.generators.setting import Setting
-from core.measures.people import Measured
-from core.measures.registry import MEASURES
 from core.runs.task import Context
+from core.signals.people import Measured
+from core.signals.registry import MEASURES
 
 IDS = ("=SUM(A1)", "zq-bert", "zq-cleo", "zq-dora")
 

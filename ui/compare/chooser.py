@@ -40,7 +40,7 @@ def covers(comparison: Comparison) -> str:
     group = False not in comparison.selections
     request = comparison.group_request if group else comparison.request
     day = "all valid days" if request.study_day is None else f"day {request.study_day} of each"
-    if not comparison.selections[group].aligned:
+    if request.day is not None or not (group or comparison.selections[group].aligned):
         day = day_text(comparison.selections[group].person_days[0][1])
     if len(comparison.selections) > 1 and len(comparison.selections[True].person_days) > len(
         comparison.selections[True].people

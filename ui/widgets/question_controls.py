@@ -10,13 +10,14 @@ import streamlit as st
 
 from core.data.datasets import Dataset
 from core.errors import InputError
-from core.measures.measure import Measure
-from core.measures.registry import DAY_SHAPE, MEASURES
 from core.questions.answerable import lack
 from core.questions.columns import Column
 from core.questions.groups import Groups
 from core.questions.request import USUAL_MEASURES, Request
 from core.questions.variables import entries_of
+from core.signals.heart import DAY_SHAPE
+from core.signals.measure import Measure
+from core.signals.registry import MEASURES
 
 from ..shell import choices
 from .text import plain

@@ -11,21 +11,23 @@ from importlib import import_module
 from types import MappingProxyType
 
 from ... import limits
+from ...data.person_days import PersonDays
 from ...errors import InputError
-from ...measures.registry import MEASURES
 from ...privacy.randomness import Randomness
 from ...privacy.units import Unit
 from ...questions.answerable import checked_without_noise
 from ...questions.bounds import COUNT_SHARE, MOST_SHARE, rounds
+from ...questions.measuring import respondents
 from ...questions.planner import answer, typical
 from ...questions.request import Request
 from ...questions.wording import shortfall
-from ..base import Generator, Output, Plan, Progress, Rows
+from ...signals.registry import MEASURES
+from ..base import Generator, Output, Plan, Progress
 from ..invented.size import SIZE_OPTIONS, check_size, days_to_make, people_to_make
 from ..options import THRESHOLD
 
 
-class Patients(Generator):
+class Patients(Generator[PersonDays]):
     name = "patients"
     label = "New people who answer your questions"
     summary = "Answers chosen questions with error bars, and makes new people who match. Its ε covers a whole person."
@@ -47,11 +49,11 @@ class Patients(Generator):
     def warm_up(self) -> None:
         import_module(".people", __name__)
 
-    def generate(self, rows: Rows, plan: Plan, randomness: Randomness, progress: Progress) -> Output:
+    def generate(self, rows: PersonDays, plan: Plan, randomness: Randomness, progress: Progress) -> Output:
         from .people import cell_counts, make_people  # loads SciPy, which listing the generators must not
 
         request = _request(plan)
-        estimates = answer(request, rows.respondents(request), plan.epsilon, randomness)
+        estimates = answer(request, respondents(request, rows), plan.epsilon, randomness)
         made = make_people(request, estimates, plan, randomness.public("new people"), progress)
         _, notes = people_to_make(cell_counts(request.grouping.tables[0], estimates).sum(), plan)
         return Output(rows=made, epsilon=plan.epsilon, notes=notes, estimates=tuple(estimates))

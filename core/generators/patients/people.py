@@ -7,10 +7,13 @@ import numpy as np
 from ...arrays import Floats, Ints
 from ...data.activity import UNKNOWN, activity_of
 from ...data.clock import MINUTES_A_DAY
-from ...measures.days import Days
+from ...data.person_days import PersonDays
 from ...questions.estimates import PEOPLE, Estimate, of_group
 from ...questions.groups import Groups, group_name
 from ...questions.request import Request
+from ...signals.measure import figures_read
+from ...signals.minutes import Minutes
+from ...signals.summarising import figures_of
 from ..base import Plan, Progress, Rows
 from ..invented.size import days_to_make, makes_every_day, people_to_make
 from .candidates import Candidates, Lives
@@ -71,14 +74,15 @@ def _lived(candidates: Candidates, plan: Plan) -> Iterator[Lives]:
         yield Lives(some, fitted_model(), plan.domain.minutes, every_day=makes_every_day(plan))
 
 
-def _as_days(lives: Lives, plan: Plan, request: Request) -> Days:
+def _as_days(lives: Lives, plan: Plan, request: Request) -> PersonDays:
     """Just what the file would show of these people, gaps and missed days included."""
     activity: Ints = np.broadcast_to(np.int8(UNKNOWN), lives.worn.shape)
     if request.needs_activity:
         activity = activity.copy()
         activity[lives.worn] = _activity(lives)
     rates = np.where(lives.worn, plan.domain.clip(lives.rates), np.nan)
-    return Days(rates, lives.person, lives.people, request.threshold, activity)
+    figures = figures_of(Minutes(rates, request.threshold, activity), figures_read(request.measures))
+    return PersonDays.unnamed(lives.people, lives.person, lives.day, figures)
 
 
 def _as_rows(groups: Iterable[Lives], plan: Plan, request: Request, about: Sequence[Mapping[str, str]]) -> Rows:

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from typing import ClassVar
 
 from ...arrays import Floats
-from ...measures.measure import Measure
 from ...privacy.sums import Cube, Mechanism
+from ...signals.measure import Measure
 from ..bounds import Known
 from ..estimates import Estimate, Figures
 from ..respondents import Respondents

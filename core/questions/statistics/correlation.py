@@ -8,7 +8,7 @@ import numpy as np
 
 from ...arrays import Floats
 from ...errors import InputError
-from ...measures.measure import Measure
+from ...signals.measure import Measure
 from .. import intervals
 from ..bounds import Known
 from ..estimates import Estimate, Figures

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from ...arrays import Floats
-from ...measures.measure import Measure
+from ...signals.measure import Measure
 from .. import intervals
 from ..bounds import Known
 from ..estimates import Estimate, Figures

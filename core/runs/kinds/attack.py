@@ -12,7 +12,7 @@ from ...evaluation.attacks.records import Published, RecordAttacks
 from ...evaluation.attacks.results import AttackReport
 from ...evaluation.attacks.suite import investigate
 from ...generators.patients.people import make_people
-from ...generators.synthesis import respondents_of
+from ...generators.synthesis import as_new_people, respondents_of
 from ...privacy.randomness import SeededRandomness
 from ...questions.estimating import estimates_from
 from ...questions.measuring import Measuring
@@ -53,7 +53,7 @@ def _on_answers(
         sums = Measuring(real.where(rounds.inside[seed]), plan.epsilon, randomness)
         estimates = estimates_from(request, parts_of(request), plan.epsilon, sums)
         made = make_people(request, estimates, plan, randomness.public("new people"), lambda *_: None)
-        return Published(made.respondents(request), sums.published)
+        return Published(respondents_of(as_new_people(made), spec.setting), sums.published)
 
     # Every round has a seed of its own, so the result is the same on any number of threads.
     with ThreadPoolExecutor(min(_ROUNDS_AT_ONCE, default_slots())) as threads:

@@ -19,8 +19,6 @@ from ...evaluation.groups import score_groups
 from ...evaluation.outcomes import Outcome, Trial, TrialScores, threshold_of
 from ...evaluation.scores import Scoring
 from ...generators.setting import Setting
-from ...measures.people import Measured
-from ...measures.registry import MEASURES
 from ...privacy.randomness import SeededRandomness
 from ...questions.checks import Check, resolved
 from ...questions.estimates import Estimate
@@ -32,6 +30,8 @@ from ...runs.jobs import share_ended
 from ...runs.service import Runs
 from ...runs.spec import RunSpec
 from ...runs.task import Task
+from ...signals.people import Measured
+from ...signals.registry import MEASURES
 from ...version import VERSION
 from ..chosen_data import ChosenData, LoadedData, choose_data, stored_dataset
 from ..ledger.contents import StoredSetting, Terms, TrialEvidence

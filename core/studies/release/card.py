@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Sequence
 
 from ...generators.setting import Setting
-from ...measures.registry import MEASURES
 from ...privacy.guarantee import odds_sentence
 from ...questions.columns import OTHER
 from ...questions.estimates import PEOPLE, Estimate
@@ -11,6 +10,7 @@ from ...questions.groups import EVERYONE, category_groups
 from ...questions.request import Request
 from ...questions.respondents import Respondents
 from ...questions.wording import answered_sentence, estimate_text, group_label
+from ...signals.registry import MEASURES
 from ...text import counted, listed
 from ..ledger.contents import Description
 from ..pdf import pdf_of

@@ -13,8 +13,8 @@ from core.evaluation.realism import measure_realism
 from core.generators.setting import Setting
 from core.generators.synthesis import synthesise
 from core.importing.importer import read_files
-from core.measures.people import measure_people
 from core.privacy.randomness import SeededRandomness
+from core.signals.people import measure_people
 from tests.support.real_data import COHORT, needs_real_data
 from tests.support.tables import DAY, worn
 

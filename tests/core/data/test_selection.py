@@ -36,9 +36,10 @@ def test_the_only_date_needs_no_choice():
     assert select(DAYS, DayChoice(people=("c",))).person_days == (("c", DAY + 9),)
 
 
-def test_all_days_are_numbered_from_2000_without_their_gaps():
+def test_all_days_keep_their_place_in_time():
     taken = select(DAYS, DayChoice(people=("a",)), all_days=True).take(READINGS)
-    assert set(zip(taken.day - ALIGNED_DAY, taken.rate, strict=True)) == {(0, 81), (1, 82)}
+    assert set(zip(taken.day - taken.day[0], taken.rate, strict=True)) == {(0, 81), (2, 82)}
+    assert set(taken.day) <= set(READINGS.day)
 
 
 @pytest.mark.parametrize(

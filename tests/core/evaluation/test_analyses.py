@@ -7,7 +7,7 @@ from scipy.stats import spearmanr
 from core.data.curves import Curve
 from core.evaluation.analyses import RANKING, USUAL_ANALYSES, judge
 from core.generators.setting import Setting
-from core.measures.people import measure_people
+from core.signals.people import measure_people
 
 MWEM = Setting.of("mwem", 1)
 

@@ -18,6 +18,7 @@ from core.generators.synthesis import synthesise
 from core.privacy.domain import Domain
 from core.privacy.randomness import SecureRandomness, SeededRandomness
 from core.privacy.units import Unit
+from core.signals.summarising import summarise
 
 DAY = 19_000
 SHORT_DAY = Domain(minutes=60)
@@ -209,7 +210,7 @@ def test_cryptographic_noise_gives_a_new_table_each_time_and_no_previews(case):
 
 def test_a_sparse_record_reaches_a_generator_once_unless_the_unit_is_the_person():
     class Echo(Generator):
-        name, units = "echo", tuple(Unit)
+        name, units = "echo", (Unit.READING, Unit.MINUTE)
 
         def generate(self, rows, plan, randomness, progress):
             return Output(rows=rows, epsilon=plan.epsilon)
@@ -218,7 +219,8 @@ def test_a_sparse_record_reaches_a_generator_once_unless_the_unit_is_the_person(
             return 0
 
     sparse = table(["a"], [0] * 12, range(0, 60, 5), [80] * 12)
-    assert [len(run((Echo(), unit), sparse).readings) for unit in Unit] == [12, 12, 60]
+    assert [len(run((Echo(), unit), sparse).readings) for unit in Echo.units] == [12, 12]
+    assert summarise(sparse)["wear_minutes"].tolist() == [60]
 
 
 # Cached trials and approved proposals go by the version, so another table needs another version: add an entry.

@@ -7,11 +7,13 @@ import pytest
 
 from benchmarks.day_features import shape_features, valid_days, wear_features
 from core.data.activity import ACTIVE, activity_of
+from core.data.curves import day_curves
 from core.data.days import VALID_DAY_MINUTES
 from core.generators.patients.candidates import TRAITS, Candidates, Lives
 from core.generators.patients.day_model import fitted_model
 from core.generators.patients.people import make_people
 from core.generators.setting import Setting
+from core.generators.synthesis import as_new_people, respondents_of
 from core.importing.importer import read_files
 from core.questions.estimates import PEOPLE, Estimate
 from tests.support.real_data import FITABASE, needs_real_data
@@ -29,14 +31,22 @@ def lives(some, minutes=1440):
 def new_people(figures, people=60, having=None, **options):
     """The rows and the measures of people fitted to these means and spreads."""
     setting = Setting.of("patients", 1, options={"keep": ",".join(figures), **options})
-    estimates = [Estimate(PEOPLE, "count", "all", people, people - 1, people + 1)]
+    estimates = [Estimate(measure=PEOPLE, statistic="count", value=people, low=people - 1, high=people + 1, label="")]
     for name, figure in figures.items():
         for statistic, value in zip(("mean", "sd", "count"), (*figure, having), strict=True):
             if value is not None:
-                estimates.append(Estimate(name, statistic, "all", value, value - 0.1, value + 0.1))
+                estimates.append(
+                    Estimate(
+                        measure=name, statistic=statistic, value=value, low=value - 0.1, high=value + 0.1, label=""
+                    )
+                )
     rng = np.random.default_rng(0)
-    rows = make_people(setting.questions, estimates, setting.plan(people=0), rng, lambda *_: None)
-    return rows, rows.respondents(setting.questions).values
+    rows = make_people(setting.request, estimates, setting.plan(people=0), rng, lambda *_: None)
+    return rows, respondents_of(as_new_people(rows), setting).values
+
+
+def curves(rows):
+    return [list(own.values()) for own in day_curves(as_new_people(rows)).values()]
 
 
 @cache
@@ -72,12 +82,12 @@ def test_as_many_people_have_a_measure_as_in_the_data(having):
 
 def test_people_miss_days_and_minutes_unless_the_number_of_days_is_given():
     week = usual_week()
-    assert {len(days) for days in week.curves()} >= {4, 5, 6, 7}
+    assert {len(days) for days in curves(week)} >= {4, 5, 6, 7}
     assert week.day.max() == 6
-    assert np.mean([len(day) < 1440 for days in week.curves() for day in days]) > 0.5
+    assert np.mean([len(day) < 1440 for days in curves(week) for day in days]) > 0.5
     for days in (1, 9):
         rows, _ = new_people({"mean_rate": (77, 8)}, people=10, days=days)
-        assert [len(own) for own in rows.curves()] == [days] * 10
+        assert [len(own) for own in curves(rows)] == [days] * 10
 
 
 def test_rest_is_what_a_reader_of_the_file_would_find():

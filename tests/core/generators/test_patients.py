@@ -17,8 +17,8 @@ from core.evaluation.groups import score_groups
 from core.evaluation.scores import Scoring
 from core.generators.setting import Setting
 from core.generators.synthesis import synthesise
-from core.measures.people import measure_people
 from core.privacy.randomness import SeededRandomness
+from core.signals.people import measure_people
 from tests.support.noise_tape import privacy_loss
 from tests.support.tables import saved, worn
 

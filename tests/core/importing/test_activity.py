@@ -4,15 +4,14 @@ from datetime import datetime, timedelta
 import pytest
 
 import core
-from core.data.curves import day_curves
 from core.data.days import summarise_days
 from core.data.selection import DayChoice, select
 from core.data.simulator import simulate
 from core.data.storage import write_csv
 from core.errors import InputError
 from core.importing.importer import read_files
-from core.measures.days import Days
-from core.measures.registry import MEASURES
+from core.signals.registry import MEASURES
+from core.signals.summarising import summarise
 from tests.support.exports import apple, apple_record, load, load_all, notes, states, workbook, zipped
 from tests.support.real_data import COHORT, needs_real_data
 
@@ -155,6 +154,6 @@ def test_a_fault_in_a_table_of_activity_stops_the_import_and_names_the_way_out()
 def test_the_cohorts_tachycardia_at_rest():
     imported = read_files([COHORT, COHORT.with_name("activity.csv.gz")])
     valid = select(summarise_days(imported.readings), DayChoice(), all_days=True).take(imported.readings)
-    days = Days.of([list(own.values()) for own in day_curves(valid).values()], 100)
+    days = summarise(valid)
     assert imported.activity.people == {"METs": 34, "intensity": 11}
     assert MEASURES["rest_minutes"].of(days).mean() == pytest.approx(5.03, abs=0.005)

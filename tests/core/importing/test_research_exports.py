@@ -7,11 +7,10 @@ from datetime import datetime, timedelta
 import numpy as np
 import pytest
 
-from core.data.curves import day_curves
 from core.errors import InputError
 from core.importing.importer import AmbiguityError
-from core.measures.days import Days
-from core.measures.registry import MEASURES
+from core.signals.registry import MEASURES
+from core.signals.summarising import summarise
 from tests.support.exports import (
     FIT_NOON,
     fit,
@@ -153,7 +152,7 @@ def test_hourly_records_and_a_list_that_breaks_off_show_no_rest():
         {"P1.csv": RATES, "P1_steps.csv": table("time,steps", "{t},9", [0]) + table("", "{t},0", range(1, 14))}
     )
     assert states(imported).endswith("___" + "?" * 16)
-    days = Days.of([list(day_curves(imported.readings)["P1"].values())], 100)
+    days = summarise(imported.readings)
     assert np.isnan([MEASURES[name].of(days) for name in ("rest_minutes", "active_minutes")]).all()
     assert "mostly unknown for P1" in notes(imported)
 

@@ -15,7 +15,6 @@ from core.errors import BudgetError, InputError
 from core.generators.registry import GENERATORS
 from core.generators.setting import Setting
 from core.generators.synthesis import respondents_of
-from core.measures.registry import MEASURES
 from core.privacy.randomness import SeededRandomness
 from core.privacy.units import Unit
 from core.questions.checks import check
@@ -24,7 +23,7 @@ from core.questions.planner import answer
 from core.questions.request import Request
 from core.runs.attacks import AttackSpec
 from core.runs.service import Runs
-from core.studies import chosen_data
+from core.signals.registry import MEASURES
 from core.studies.ask.asking import ask, question_of
 from core.studies.chosen_data import frozen_data
 from core.studies.ledger.charging import Order
@@ -142,13 +141,6 @@ def test_the_card_notices_a_file_that_departs_and_keeps_to_two_pages():
 
 def test_trials_make_no_file_and_page_one_can_be_decided_on(ledger, start, monkeypatch):
     study, data = start()
-    monkeypatch.setattr(chosen_data, "_AT_ONCE", 5)
-    assert np.array_equal(
-        *(
-            each.values["resting_rate"]
-            for each in (data.respondents(setting()), respondents_of(data.readings, setting()))
-        )
-    )
     other, its_data = start("other")
     release(ledger, other, patients(1.5), its_data)
     sharp, blurred = (propose(ledger, study, data, setting(epsilon)) for epsilon in (50, 0.01))

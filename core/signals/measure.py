@@ -1,12 +1,13 @@
 """All that is known of one measure."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
 from ..arrays import Flags, Floats
-from .days import Days
+from ..data.person_days import PersonDays
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -20,7 +21,8 @@ class Measure:
     usual: tuple[float, float] | None = None  # the mean and standard deviation to expect of adults before seeing any
     skewed: bool = False  # most people lie near the low end of the range, and a few far above
     matters: float | None = None  # the smallest difference that matters
-    of: Callable[[Days], Floats]  # a value for each person, from that person's days alone
+    of: Callable[[PersonDays], Floats]  # a value for each person, from that person's days and facts alone
+    figures: tuple[str, ...] = ()  # the daily figures that `of` reads
     may_be_undefined: bool = False  # NaN for some people, so that it needs a count of its own
     needs_activity: bool = False
     needs_clock: bool = False  # it depends on the wearer's time of day
@@ -35,3 +37,12 @@ class Measure:
 
     def agrees(self, raw: Floats, synthetic: Floats) -> Flags:
         return np.abs(synthetic - raw) <= np.maximum(self.within, self.within_share * np.abs(raw))
+
+
+def averaged(*, name: str, **described: Any) -> Measure:
+    """A person's mean of the daily figure of the same name."""
+    return Measure(name=name, figures=(name,), of=lambda days: days.mean(days[name]), **described)
+
+
+def figures_read(measures: Iterable[Measure]) -> list[str]:
+    return list(dict.fromkeys(name for measure in measures for name in measure.figures))

@@ -7,10 +7,10 @@ import numpy as np
 
 from ..arrays import Floats
 from ..data.curves import EMPTY_CURVE, TACHYCARDIA_BPM, Curve, People
-from .days import Days, known_mean
+from .measure import figures_read
+from .minutes import known_mean
 from .registry import MEASURES
-
-_PEOPLE_AT_ONCE = 64  # bounds the memory of the minute-by-minute tables
+from .summarising import summarise_curves
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,9 +42,6 @@ def measure_people(people: People, threshold: float = TACHYCARDIA_BPM, names: It
 
 
 def measure_curves(people: Sequence[Sequence[Curve]], threshold: float, names: Iterable[str]) -> dict[str, Floats]:
-    values: dict[str, Floats] = {name: np.empty(len(people)) for name in names}
-    for first in range(0, len(people), _PEOPLE_AT_ONCE):
-        days = Days.of(people[first : first + _PEOPLE_AT_ONCE], threshold)
-        for name, column in values.items():
-            column[first : first + days.people] = MEASURES[name].of(days)
-    return values
+    measures = [MEASURES[name] for name in names]
+    days = summarise_curves([dict(enumerate(own)) for own in people], figures_read(measures), threshold)
+    return {measure.name: measure.of(days) for measure in measures}

@@ -1,21 +1,29 @@
-"""Every measure. A new one is one entry. Its figures come from the physiology of adults, and from no dataset."""
+"""Heart rate: its daily figures, and the measures of a person that rest on them."""
+
+from functools import partial
 
 import numpy as np
 
-from ..data.activity import ACTIVE, AT_REST
-from ..errors import InputError
-from .days import count, known_mean, ratio
-from .measure import Measure
+from ..arrays import Floats, ratio
+from .measure import Measure, averaged
+from .minutes import Minutes, count, known_mean
+from .signal import MinuteSignal
 
 DAY_SHAPE = "day_shape"
 _RATES = (30, 220)
 _CHANGES = (-190, 190)
+_PARTS_OF_DAY = {"night_rate": 0, "morning_rate": 6, "afternoon_rate": 12, "evening_rate": 18}  # each one's first hour
 
 
-def _part_of_day(name: str, first_hour: int, usual: float) -> Measure:
+def _above_days_mean(first_hour: int, days: Minutes) -> Floats:
+    return days.daily_mean_between(first_hour, first_hour + 6) - days.daily_mean
+
+
+def _part_of_day(name: str, usual: float) -> Measure:
+    first_hour = _PARTS_OF_DAY[name]
     hours = f"{first_hour:02d}:00 to {first_hour + 6:02d}:00"
-    return Measure(
-        name=f"{name}_rate",
+    return averaged(
+        name=name,
         label=f"Day's shape, {hours}",
         question=f"How far above the day's mean is the heart rate from {hours}?",
         definition=f"A day's mean heart rate from {hours}, less that of the whole day.",
@@ -24,15 +32,14 @@ def _part_of_day(name: str, first_hour: int, usual: float) -> Measure:
         usual=(usual, 4),
         matters=3,
         needs_clock=True,
-        of=lambda days: days.person_mean(days.daily_mean_between(first_hour, first_hour + 6) - days.daily_mean),
         may_be_undefined=True,
         part_of=DAY_SHAPE,
         within=2,
     )
 
 
-_ALL = (
-    Measure(
+_MEASURES = (
+    averaged(
         name="minutes",
         label="Tachycardia minutes",
         question="For how many minutes a day is the heart rate above the threshold?",
@@ -42,11 +49,10 @@ _ALL = (
         usual=(90, 90),
         skewed=True,
         matters=30,
-        of=lambda days: days.person_mean(count(days.above)),
         within=5,
         within_share=0.2,
     ),
-    Measure(
+    averaged(
         name="mean_rate",
         label="Mean rate",
         question="What is the average heart rate over a day?",
@@ -55,10 +61,9 @@ _ALL = (
         range=_RATES,
         usual=(77, 8),
         matters=5,
-        of=lambda days: days.person_mean(days.daily_mean),
         within=3,
     ),
-    Measure(
+    averaged(
         name="resting_rate",
         label="Resting rate",
         question="How low does the heart rate settle (a day's 5th percentile)?",
@@ -67,10 +72,9 @@ _ALL = (
         range=_RATES,
         usual=(61, 8),
         matters=5,
-        of=lambda days: days.person_mean(days.daily_percentile(5)),
         within=3,
     ),
-    Measure(
+    averaged(
         name="peak_rate",
         label="Peak rate",
         question="How high does the heart rate go (a day's 99th percentile)?",
@@ -79,10 +83,9 @@ _ALL = (
         range=_RATES,
         usual=(118, 11),
         matters=10,
-        of=lambda days: days.person_mean(days.daily_percentile(99)),
         within=5,
     ),
-    Measure(
+    averaged(
         name="episodes",
         label="Number of episodes a day",
         question="How often a day does the heart rate rise above the threshold?",
@@ -92,7 +95,6 @@ _ALL = (
         usual=(16, 12),
         skewed=True,
         matters=5,
-        of=lambda days: days.person_mean(days.daily_episodes()),
         within=2,
         within_share=0.25,
     ),
@@ -106,12 +108,13 @@ _ALL = (
         usual=(5, 2.5),
         skewed=True,
         matters=2,
-        of=lambda days: ratio(days.person_sum(count(days.above)), days.person_sum(days.daily_episodes())),
+        figures=("minutes", "episodes"),
+        of=lambda days: ratio(days.total(days["minutes"]), days.total(days["episodes"])),
         may_be_undefined=True,
         within=1,
         within_share=0.25,
     ),
-    Measure(
+    averaged(
         name="night_day",
         label="Night-day difference",
         question="How much higher is the heart rate by day (09:00 to 21:00) than at night (00:00 to 06:00)?",
@@ -121,11 +124,10 @@ _ALL = (
         usual=(15, 7),
         matters=5,
         needs_clock=True,
-        of=lambda days: days.person_mean(days.daily_mean_between(9, 21) - days.daily_mean_between(0, 6)),
         may_be_undefined=True,
         within=3,
     ),
-    Measure(
+    averaged(
         name="sustained_episodes",
         label="Sustained episodes a day",
         question="How often a day does an episode last 15 minutes or more?",
@@ -135,11 +137,10 @@ _ALL = (
         usual=(1.3, 1.5),
         skewed=True,
         matters=1,
-        of=lambda days: days.person_mean(days.daily_episodes(shortest=15)),
         within=0.3,
         within_share=0.25,
     ),
-    Measure(
+    averaged(
         name="slow_minutes",
         label="Minutes below 50 bpm",
         question="For how many minutes a day is the heart rate below 50 bpm?",
@@ -149,11 +150,10 @@ _ALL = (
         usual=(20, 50),
         skewed=True,
         matters=30,
-        of=lambda days: days.person_mean(count(days.rates < 50)),
         within=5,
         within_share=0.2,
     ),
-    Measure(
+    averaged(
         name="minute_variation",
         label="Minute-to-minute variation",
         question="How much does the heart rate change from one minute to the next?",
@@ -162,7 +162,6 @@ _ALL = (
         range=(0, 190),
         usual=(3, 0.8),
         matters=0.5,
-        of=lambda days: days.person_mean(known_mean(np.abs(np.diff(days.rates)))),
         may_be_undefined=True,
         within=0.5,
     ),
@@ -176,15 +175,16 @@ _ALL = (
         usual=(4, 2),
         skewed=True,
         matters=1,
-        of=lambda days: days.person_deviation(days.daily_mean),
+        figures=("mean_rate",),
+        of=lambda days: days.deviation(days["mean_rate"]),
         may_be_undefined=True,
         within=1,
     ),
-    _part_of_day("night", 0, usual=-10),
-    _part_of_day("morning", 6, usual=1),
-    _part_of_day("afternoon", 12, usual=6),
-    _part_of_day("evening", 18, usual=3),
-    Measure(
+    _part_of_day("night_rate", usual=-10),
+    _part_of_day("morning_rate", usual=1),
+    _part_of_day("afternoon_rate", usual=6),
+    _part_of_day("evening_rate", usual=3),
+    averaged(
         name="wear_minutes",
         label="Wear time",
         question="For how many minutes of a valid day is the device worn?",
@@ -193,60 +193,27 @@ _ALL = (
         range=(0, 1440),
         usual=(1200, 200),
         matters=30,
-        of=lambda days: days.person_mean(count(~np.isnan(days.rates))),
         within=30,
-    ),
-    Measure(
-        name="rest_minutes",
-        label="Tachycardia minutes at rest",
-        question="For how many minutes a day is the heart rate above the threshold at rest?",
-        definition="The minutes in a day above the threshold that were still, as were the 10 before them.",
-        unit="min",
-        range=(0, 1440),
-        usual=(6, 10),
-        skewed=True,
-        matters=5,
-        of=lambda days: days.person_mean(days.daily_with_activity(days.above & (days.activity == AT_REST))),
-        may_be_undefined=True,
-        needs_activity=True,
-        within=2,
-        within_share=0.2,
-    ),
-    Measure(
-        name="active_minutes",
-        label="Active minutes",
-        question="For how many minutes a day do people move?",
-        definition="The number of minutes in a day that were worn and had movement.",
-        unit="min",
-        range=(0, 1440),
-        usual=(270, 110),
-        matters=30,
-        of=lambda days: days.person_mean(days.daily_with_activity(days.activity == ACTIVE)),
-        may_be_undefined=True,
-        needs_activity=True,
-        within=15,
-        within_share=0.15,
-    ),
-    Measure(
-        name="still_rate",
-        label="Resting rate while still",
-        question="What is the average heart rate at rest?",
-        definition="The mean heart rate over a day's minutes that were still, as were the 10 before them.",
-        unit="bpm",
-        range=_RATES,
-        usual=(69, 8),
-        matters=5,
-        of=lambda days: days.person_mean(days.daily_mean_at_rest),
-        may_be_undefined=True,
-        needs_activity=True,
-        within=3,
     ),
 )
 
-MEASURES = {measure.name: measure for measure in _ALL}
-
-
-def find_measure(name: str) -> Measure:
-    if name not in MEASURES:
-        raise InputError(f"There is no measure '{name}'. Choose from: {', '.join(MEASURES)}.")
-    return MEASURES[name]
+HEART_RATE = MinuteSignal(
+    label="heart rate",
+    unit="bpm",
+    range=_RATES,
+    valid_day="the device was worn for enough minutes",
+    measures=_MEASURES,
+    figures={
+        "minutes": lambda days: count(days.above),
+        "mean_rate": lambda days: days.daily_mean,
+        "resting_rate": lambda days: days.daily_percentile(5),
+        "peak_rate": lambda days: days.daily_percentile(99),
+        "episodes": lambda days: days.daily_episodes(),
+        "night_day": lambda days: days.daily_mean_between(9, 21) - days.daily_mean_between(0, 6),
+        "sustained_episodes": lambda days: days.daily_episodes(shortest=15),
+        "slow_minutes": lambda days: count(days.rates < 50),
+        "minute_variation": lambda days: known_mean(np.abs(np.diff(days.rates))),
+        "wear_minutes": lambda days: days.worn,
+        **{name: partial(_above_days_mean, hour) for name, hour in _PARTS_OF_DAY.items()},
+    },
+)

@@ -5,8 +5,10 @@ from hypothesis import strategies as st
 
 from core.data.activity import ACTIVE, AT_REST, STILL, activity_of
 from core.data.curves import Curve
-from core.measures.people import measure_curves
-from core.measures.registry import MEASURES
+from core.data.readings import Readings
+from core.signals.people import measure_curves
+from core.signals.registry import MEASURES
+from core.signals.summarising import summarise
 
 MINUTE = np.arange(1440)
 
@@ -82,3 +84,12 @@ def test_rest_takes_eleven_minutes_that_are_known_to_be_still(moving):
     ]
     flags = np.array([moving[minute] for minute in minutes])
     assert activity_of(np.array(minutes), flags).tolist() == slow
+
+
+def test_days_keep_their_place_in_time_and_the_roster_outlives_a_choice_of_rows():
+    seconds = 86_400 * np.array([10, 14, 12])
+    days = summarise(Readings.of(["a", "b", "c"], [0, 0, 2], seconds, [60, 80, 500], about={"c": {"Sex": "F"}}))
+    assert (days.person.tolist(), days.day.tolist(), days.about) == ([0, 0, 2], [10, 14, 12], [{}, {}, {"Sex": "F"}])
+    later = MEASURES["mean_rate"].of(days.where(days.day > 10))
+    assert np.array_equal(later, [80, np.nan, 220], equal_nan=True)
+    assert MEASURES["mean_rate"].of(days.only(["a", "c"])).tolist() == [70, 220]

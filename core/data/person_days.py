@@ -1,0 +1,83 @@
+"""A row for each person and day, and a column for each daily figure. All that is measured of people passes through."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from ..arrays import Flags, Floats, Ints, ratio
+
+
+@dataclass(frozen=True, eq=False)
+class PersonDays:
+    """Ordered by person and day. `ids` is the roster: it may name people who have no row."""
+
+    ids: tuple[str, ...]
+    person: Ints  # index into ids
+    day: Ints  # its real place in time, as `data.clock` counts. It is private, and never part of what goes out
+    figures: Mapping[str, Floats]  # NaN where a day has none
+    about: Sequence[Mapping[str, str]]  # the facts of each person on the roster
+
+    @classmethod
+    def unnamed(cls, people: int, person: Ints, day: Ints, figures: Mapping[str, Floats]) -> "PersonDays":
+        return cls(("",) * people, person, day, figures, [{}] * people)
+
+    @classmethod
+    def concat(cls, parts: Sequence["PersonDays"]) -> "PersonDays":
+        """Of different people, in this order."""
+        offsets = np.cumsum([0, *(part.people for part in parts)]).tolist()
+        names = dict.fromkeys(name for part in parts for name in part.figures)
+        return cls(
+            tuple(name for part in parts for name in part.ids),
+            np.concatenate([part.person + offset for part, offset in zip(parts, offsets, strict=False)]),
+            np.concatenate([part.day for part in parts]),
+            {name: np.concatenate([part.column(name) for part in parts]) for name in names},
+            [own for part in parts for own in part.about],
+        )
+
+    def __len__(self) -> int:
+        return len(self.day)
+
+    def __getitem__(self, figure: str) -> Floats:
+        return self.figures[figure]
+
+    def column(self, figure: str) -> Floats:
+        """All NaN, if the table lacks it."""
+        return self.figures[figure] if figure in self.figures else np.full(len(self), np.nan)
+
+    @property
+    def people(self) -> int:
+        return len(self.ids)
+
+    def where(self, keep: Flags | Ints | slice) -> "PersonDays":
+        """Some of the rows, with the same roster."""
+        figures = {name: column[keep] for name, column in self.figures.items()}
+        return replace(self, person=self.person[keep], day=self.day[keep], figures=figures)
+
+    def only(self, ids: Iterable[str]) -> "PersonDays":
+        """These people alone. An id that is not on the roster is ignored."""
+        wanted = set(ids)
+        return self.of_people(np.array([name in wanted for name in self.ids], bool))
+
+    def of_people(self, kept: Flags) -> "PersonDays":
+        """With a flag for each person on the roster."""
+        rows, places = self.where(kept[self.person]), np.flatnonzero(kept).tolist()
+        return replace(
+            rows,
+            ids=tuple(self.ids[place] for place in places),
+            person=(np.cumsum(kept, dtype=np.int32) - 1)[rows.person],
+            about=[self.about[place] for place in places],
+        )
+
+    # From a value for each row to one for each person, over that person's days that have a value.
+
+    def total(self, daily: Floats | Ints | Flags) -> Floats:
+        return np.bincount(self.person, np.nan_to_num(daily), self.people).astype(float)
+
+    def mean(self, daily: Floats) -> Floats:
+        return ratio(self.total(daily), self.total(~np.isnan(daily)))
+
+    def deviation(self, daily: Floats) -> Floats:
+        """The standard deviation, which takes two days."""
+        squares = (daily - self.mean(daily)[self.person]) ** 2
+        return np.sqrt(ratio(self.total(squares), self.total(~np.isnan(daily)) - 1))

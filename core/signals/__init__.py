@@ -1,0 +1,1 @@
+"""What devices record, and what is computed of one person from it. Everything else uses these definitions."""

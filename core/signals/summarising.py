@@ -1,0 +1,54 @@
+"""From readings to the table of person-days. A row follows from that person's readings of that day alone."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
+from itertools import pairwise
+
+import numpy as np
+
+from ..arrays import Floats
+from ..data.curves import TACHYCARDIA_BPM, Curve, day_curves
+from ..data.person_days import PersonDays
+from ..data.readings import Readings
+from ..privacy.domain import Domain
+from .minutes import Minutes
+from .registry import MINUTE_FIGURES
+
+_DAYS_AT_ONCE = 256  # bounds the memory of the minute-by-minute tables
+_DOMAIN = Domain()
+
+
+def summarise(
+    readings: Readings,
+    figures: Iterable[str] = MINUTE_FIGURES,
+    threshold: float = TACHYCARDIA_BPM,
+    domain: Domain = _DOMAIN,
+) -> PersonDays:
+    """Minute means are cut to the domain's bounds. Only one person's curves are held at a time."""
+    names, edges = list(figures), np.searchsorted(readings.person, np.arange(len(readings.ids) + 1)).tolist()
+
+    def own_days(start: int, end: int) -> PersonDays:
+        own = Readings(("",), np.zeros(end - start, np.int32), readings.second[start:end], readings.rate[start:end])
+        curves = day_curves(replace(own, activity=readings.where(slice(start, end)).activity))[""]
+        # A NaN would pass through clipping and void every bound.
+        cut = {day: replace(curve, rate=domain.clip(np.nan_to_num(curve.rate))) for day, curve in curves.items()}
+        return summarise_curves([cut], names, threshold)
+
+    table = PersonDays.concat([summarise_curves([], names, threshold), *(own_days(*span) for span in pairwise(edges))])
+    return replace(table, ids=readings.ids, about=[readings.about.get(name, {}) for name in readings.ids])
+
+
+def summarise_curves(people: Sequence[Mapping[int, Curve]], figures: Iterable[str], threshold: float) -> PersonDays:
+    """From each person's curves, by day."""
+    curves = [curve for own in people for curve in own.values()]
+    columns: dict[str, Floats] = {name: np.empty(len(curves)) for name in figures}
+    for first in range(0, len(curves), _DAYS_AT_ONCE):
+        some = slice(first, first + _DAYS_AT_ONCE)
+        for name, values in figures_of(Minutes.of(curves[some], threshold), columns).items():
+            columns[name][some] = values
+    person = np.repeat(np.arange(len(people), dtype=np.int32), list(map(len, people)))
+    return PersonDays.unnamed(len(people), person, np.array([day for own in people for day in own], np.int64), columns)
+
+
+def figures_of(minutes: Minutes, figures: Iterable[str]) -> dict[str, Floats]:
+    return {name: np.asarray(MINUTE_FIGURES[name](minutes), float) for name in figures}

@@ -91,7 +91,9 @@ def synthesise(
     setting = Setting.of(generator, epsilon, delta=delta, unit=unit, options=options)
     readings, request = _readings(table), _request(day, study_day, people, min_minutes)
     setting.check_data(readings, clock_unknown=table.attrs.get("clock_unknown", False))
-    selection = select(summarise_days(readings), request, all_days=setting.generator.makes_new_people)
+    selection = select(
+        summarise_days(readings), request, all_days=setting.generator.makes_new_people, daily=readings.daily
+    )
     made = synthesis.synthesise(selection.take(readings), setting, SeededRandomness(checked_seed(seed)))
     return _table(made.readings), made.facts(seed, selection.notes)
 

@@ -5,7 +5,7 @@ import re
 import time
 from collections.abc import Sequence
 from contextlib import AbstractContextManager, suppress
-from dataclasses import asdict, astuple, dataclass
+from dataclasses import asdict, astuple, dataclass, replace
 from functools import cached_property, lru_cache
 from itertools import accumulate, chain, count
 from pathlib import Path
@@ -16,9 +16,10 @@ from ..errors import InputError
 from ..limits import DATASET_NAME_LENGTH
 from ..workspace import Workspace, erase, stored_file, write_json
 from .days import DaySummary, summarise_days
+from .person_days import PersonDays
 from .readings import About, Readings
 from .selection import Selection
-from .storage import ROW_GROUP, count_rows, read_parquet, write_parquet
+from .storage import ROW_GROUP, count_rows, daily_path, read_daily, read_parquet, write_parquet
 
 # The simulated data that comes with the product is known by its content, under whatever name it is loaded.
 SAMPLE_HASH = "6e0aab96241401e64af2c6523ab11d912ba183b7e062e7f21c67ead359f29d84"
@@ -59,7 +60,13 @@ class Dataset(_Description):
 
     @cached_property
     def people(self) -> tuple[str, ...]:
-        return tuple(dict.fromkeys(summary.id for summary in self.days))
+        return self.daily.ids if self.daily else tuple(dict.fromkeys(summary.id for summary in self.days))
+
+    @cached_property
+    def daily(self) -> PersonDays | None:
+        """Figures that were loaded by the day. `days` has only the days with heart-rate readings."""
+        with _damage_reported(path := daily_path(self.folder / _READINGS)):
+            return read_daily(path)
 
     @property
     def about(self) -> About:
@@ -84,7 +91,9 @@ class Dataset(_Description):
             readings = read_parquet(path, None if selection is None else self._row_groups(selection))
             if selection is None and readings.content_hash != self.hash:
                 raise ValueError("other readings than were stored")
-        return readings if selection is None else selection.take(readings)
+        if selection is None:
+            return readings
+        return selection.take(replace(readings, daily=selection.daily and self.daily))
 
     def _row_groups(self, selection: Selection) -> list[int]:
         wanted = set(selection.person_days)

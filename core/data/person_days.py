@@ -1,7 +1,8 @@
 """A row for each person and day, and a column for each daily figure. All that is measured of people passes through."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
+from itertools import pairwise
 
 import numpy as np
 
@@ -17,6 +18,7 @@ class PersonDays:
     day: Ints  # its real place in time, as `data.clock` counts. It is private, and never part of what goes out
     figures: Mapping[str, Floats]  # NaN where a day has none
     about: Sequence[Mapping[str, str]]  # the facts of each person on the roster
+    declared: Mapping[str, str] = field(default_factory=dict)  # the steward's own figures, as `signals.own` writes them
 
     @classmethod
     def unnamed(cls, people: int, person: Ints, day: Ints, figures: Mapping[str, Floats]) -> "PersonDays":
@@ -35,6 +37,23 @@ class PersonDays:
             [own for part in parts for own in part.about],
         )
 
+    @classmethod
+    def joined(cls, ids: Sequence[str], parts: Sequence["PersonDays"]) -> "PersonDays":
+        """On a roster that has everyone in the parts, with no facts. Of two values for one cell, the first stands."""
+        place = {name: index for index, name in enumerate(ids)}
+        people = [np.array([place[name] for name in part.ids], np.int64)[part.person] for part in parts]
+        keys = [(person << 32) + part.day + 2**31 for person, part in zip(people, parts, strict=True)]
+        rows = np.sort(np.concatenate(keys), kind="stable")
+        rows = rows[np.diff(rows, prepend=-1) > 0]
+        figures = {name: np.full(len(rows), np.nan) for part in parts for name in part.figures}
+        for part, key in reversed(list(zip(parts, keys, strict=True))):
+            row = np.searchsorted(rows, key)
+            for name, column in part.figures.items():
+                known = ~np.isnan(column)
+                figures[name][row[known]] = column[known]
+        declared = {name: text for part in parts for name, text in part.declared.items()}
+        return cls(tuple(ids), (rows >> 32).astype(np.int32), rows % 2**32 - 2**31, figures, [{}] * len(ids), declared)
+
     def __len__(self) -> int:
         return len(self.day)
 
@@ -48,6 +67,15 @@ class PersonDays:
     @property
     def people(self) -> int:
         return len(self.ids)
+
+    @property
+    def present(self) -> tuple[str, ...]:
+        """Those on the roster who have a row."""
+        return tuple(self.ids[place] for place in np.flatnonzero(np.bincount(self.person)).tolist())
+
+    def spans(self) -> list[slice]:
+        """The rows of each person on the roster."""
+        return [slice(*ends) for ends in pairwise(np.searchsorted(self.person, np.arange(self.people + 1)).tolist())]
 
     def where(self, keep: Flags | Ints | slice) -> "PersonDays":
         """Some of the rows, with the same roster."""

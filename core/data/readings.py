@@ -13,6 +13,8 @@ from numpy.typing import ArrayLike
 from ..arrays import Flags, Floats, Ints
 from .activity import UNKNOWN
 from .clock import SECONDS_A_DAY
+from .daily import content_digest
+from .person_days import PersonDays
 
 About = Mapping[str, Mapping[str, str]]  # by id and column: the kept cells of the table of people
 
@@ -37,6 +39,7 @@ class Readings:
     rate: Floats  # beats a minute
     activity: Ints | None = None  # the state of each reading's minute, from `data.activity`
     about: About = field(default_factory=dict)
+    daily: PersonDays | None = None  # figures that were loaded by the day, on the same roster; see `with_daily`
 
     @classmethod
     def of(
@@ -68,7 +71,7 @@ class Readings:
         if not parts:
             return cls.of([], [], [], [])
         offsets = np.cumsum([0, *(len(part.ids) for part in parts)]).tolist()
-        return cls.of(
+        joined = cls.of(
             [name for part in parts for name in part.ids],
             np.concatenate([part.person + offset for part, offset in zip(parts, offsets, strict=False)]),
             np.concatenate([part.second for part in parts]),
@@ -76,6 +79,19 @@ class Readings:
             np.concatenate([part.states for part in parts]) if any(p.activity is not None for p in parts) else None,
             {name: own for part in parts for name, own in part.about.items()},
         )
+        return joined.with_daily(*(part.daily for part in parts))
+
+    def with_daily(self, *tables: PersonDays | None) -> "Readings":
+        """In place of any earlier daily figures. Their people join the roster."""
+        if not (parts := [table for table in tables if table]):
+            return self if self.daily is None else replace(self, daily=None)
+        roster = tuple(sorted(set(self.ids).union(*(part.ids for part in parts)), key=id_order))
+        position = {name: index for index, name in enumerate(roster)}
+        person = self.person
+        if roster != self.ids:
+            person = np.array([position[name] for name in self.ids], np.int32)[person]
+        daily = parts[0] if len(parts) == 1 and parts[0].ids == roster else PersonDays.joined(roster, parts)
+        return replace(self, ids=roster, person=person, daily=daily)
 
     def __len__(self) -> int:
         return len(self.rate)
@@ -99,7 +115,9 @@ class Readings:
     def where(self, keep: Flags | Ints | slice) -> "Readings":
         """Some of the rows, with the same roster."""
         activity = None if self.activity is None else self.activity[keep]
-        return Readings(self.ids, self.person[keep], self.second[keep], self.rate[keep], activity, self.about)
+        return replace(
+            self, person=self.person[keep], second=self.second[keep], rate=self.rate[keep], activity=activity
+        )
 
     def only(self, ids: Iterable[str]) -> "Readings":
         """These people alone. An id that is not on the roster is ignored."""
@@ -108,7 +126,8 @@ class Readings:
         rows = self.where(kept[self.person])
         renumbered = (np.cumsum(kept, dtype=np.int32) - 1)[rows.person]
         roster = tuple(name for name in self.ids if name in wanted)
-        return replace(rows, ids=roster, person=renumbered, about=_about(self.about, roster))
+        daily = (self.daily and self.daily.only(roster)) or None
+        return replace(rows, ids=roster, person=renumbered, about=_about(self.about, roster), daily=daily)
 
     def person_day(self, person_id: str, day: int) -> "Readings":
         """One person's readings of one day, found by bisection."""
@@ -119,7 +138,9 @@ class Readings:
             bounds = [day * SECONDS_A_DAY, (day + 1) * SECONDS_A_DAY]
             span = slice(*(first + np.searchsorted(self.second[first:last], bounds)))
         rows, roster = self.where(span), (person_id,)
-        return replace(rows, ids=roster, person=np.zeros(len(rows), np.int32), about=_about(self.about, roster))
+        return replace(
+            rows, ids=roster, person=np.zeros(len(rows), np.int32), about=_about(self.about, roster), daily=None
+        )
 
     def shifted(self, days: int) -> "Readings":
         return replace(self, second=self.second + days * SECONDS_A_DAY)
@@ -134,6 +155,8 @@ class Readings:
             digest.update(b"activity" + self.states.astype(np.int8).tobytes())
         if self.about:
             digest.update(json.dumps(self.about, sort_keys=True).encode())
+        if self.daily:
+            digest.update(json.dumps(self.daily.present).encode() + content_digest(self.daily))
         return digest.hexdigest()
 
 

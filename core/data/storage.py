@@ -12,6 +12,7 @@ import pyarrow.parquet as pq
 
 from ..workspace import replacing
 from .activity import ACTIVE_CELLS
+from .person_days import PersonDays
 from .readings import Readings
 
 # Small groups let one person-day be read without the rest of a large dataset.
@@ -23,6 +24,8 @@ def write_parquet(readings: Readings, path: Path) -> None:
     if readings.activity is not None:
         columns["activity"] = readings.activity
     table = pa.table(columns, metadata={"ids": json.dumps(readings.ids), "about": json.dumps(readings.about)})
+    if readings.daily:
+        write_daily(readings.daily, daily_path(path))
     with replacing(path) as temporary:
         pq.write_table(
             table,
@@ -44,7 +47,29 @@ def read_parquet(path: Path, row_groups: Sequence[int] | None = None) -> Reading
     person, second, rate = (table[name].to_numpy().copy() for name in ("person", "second", "rate"))
     del table
     pa.default_memory_pool().release_unused()
-    return Readings(ids, person, second, rate, activity, about)
+    daily = read_daily(daily_path(path)) if row_groups is None else None
+    return Readings(ids, person, second, rate, activity, about, daily)
+
+
+def daily_path(readings: Path) -> Path:
+    return readings.with_suffix(".daily.parquet")
+
+
+def write_daily(daily: PersonDays, path: Path) -> None:
+    columns = {"Person": daily.person, "Day": daily.day, **daily.figures}  # a figure's name is in lower case
+    table = pa.table(columns, metadata={"ids": json.dumps(daily.ids), "declared": json.dumps(daily.declared)})
+    with replacing(path) as temporary:
+        pq.write_table(table, temporary)
+
+
+def read_daily(path: Path) -> PersonDays | None:
+    if not path.exists():
+        return None
+    with pq.ParquetFile(path) as file:
+        ids, declared = (json.loads(file.schema_arrow.metadata[key]) for key in (b"ids", b"declared"))
+        columns = {name: file.read([name], use_threads=False)[0].to_numpy().copy() for name in file.schema_arrow.names}
+    pa.default_memory_pool().release_unused()
+    return PersonDays(tuple(ids), columns.pop("Person"), columns.pop("Day"), columns, [{}] * len(ids), declared)
 
 
 def count_rows(path: Path) -> int:

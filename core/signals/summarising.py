@@ -2,12 +2,12 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
-from itertools import pairwise
 
 import numpy as np
 
 from ..arrays import Floats
 from ..data.curves import TACHYCARDIA_BPM, Curve, day_curves
+from ..data.daily import has_any
 from ..data.person_days import PersonDays
 from ..data.readings import Readings
 from ..privacy.domain import Domain
@@ -24,8 +24,16 @@ def summarise(
     threshold: float = TACHYCARDIA_BPM,
     domain: Domain = _DOMAIN,
 ) -> PersonDays:
-    """Minute means are cut to the domain's bounds. Only one person's curves are held at a time."""
-    names, edges = list(figures), np.searchsorted(readings.person, np.arange(len(readings.ids) + 1)).tolist()
+    """The days that have any of these figures, which are computed from heart rates or were loaded by the day.
+
+    Minute means are cut to the domain's bounds. Only one person's curves are held at a time.
+    """
+    wanted = list(figures)
+    names = [name for name in wanted if name in MINUTE_FIGURES]
+    edges = np.searchsorted(readings.person, np.arange(len(readings.ids) + 1)).tolist()
+
+    wearers = np.flatnonzero(np.diff(edges)).tolist() if names else []
+    spans = [edges[place : place + 2] for place in wearers]
 
     def own_days(start: int, end: int) -> PersonDays:
         own = Readings(("",), np.zeros(end - start, np.int32), readings.second[start:end], readings.rate[start:end])
@@ -34,8 +42,14 @@ def summarise(
         cut = {day: replace(curve, rate=domain.clip(np.nan_to_num(curve.rate))) for day, curve in curves.items()}
         return summarise_curves([cut], names, threshold)
 
-    table = PersonDays.concat([summarise_curves([], names, threshold), *(own_days(*span) for span in pairwise(edges))])
-    return replace(table, ids=readings.ids, about=[readings.about.get(name, {}) for name in readings.ids])
+    table = PersonDays.concat([summarise_curves([], names, threshold), *(own_days(*span) for span in spans)])
+    table = replace(table, ids=tuple(readings.ids[place] for place in wearers))
+    parts = [table]
+    if (daily := readings.daily) and (loaded := [name for name in wanted if name in daily.figures]):
+        parts.append(replace(daily, figures={name: daily[name] for name in loaded}).where(has_any(daily, loaded)))
+    table = PersonDays.joined(readings.ids, parts)
+    table = replace(table, figures={name: table.column(name) for name in wanted})
+    return replace(table, about=[readings.about.get(name, {}) for name in readings.ids])
 
 
 def summarise_curves(people: Sequence[Mapping[int, Curve]], figures: Iterable[str], threshold: float) -> PersonDays:

@@ -68,7 +68,7 @@ class LoadedData:
                 notes=(_NOTE,),
                 ids_from_file_names=tuple(each for each in self.ids_from_file_names if each not in gone),
             )
-        return datasets.add(**vars(kept)) if len(kept.readings) else None
+        return datasets.add(**vars(kept)) if len(kept.readings) or kept.readings.daily else None
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -106,7 +106,9 @@ class ChosenData(Preview):
 def choose_data(ledger: Ledger, study: Study, source: LoadedData, request: DayChoice) -> ChosenData:
     """Stores the data in the workspace, for trials, reports and withdrawals."""
     request = replace(request, people=tuple(map(roster(source.readings.ids).spelling, request.people)))
-    selection = select(summarise_days(source.readings), request, all_days=study.unit.covers_person)
+    selection = select(
+        summarise_days(source.readings), request, all_days=study.unit.covers_person, daily=source.readings.daily
+    )
     return _chosen(ledger, study, source, selection, request)
 
 
@@ -116,7 +118,7 @@ def frozen_data(ledger: Ledger, study: Study, proposal: Proposal) -> ChosenData:
     chosen, choice = proposal.selection, proposal.facts.request()
     if proposal.setting.outdated and study.unit.covers_person:  # it may hold someone's only day, however short
         valid = {(each.id, each.day) for each in summarise_days(source.readings) if each.minutes >= choice.min_minutes}
-        chosen = Selection(tuple(pair for pair in chosen.person_days if pair in valid))
+        chosen = replace(chosen, person_days=tuple(pair for pair in chosen.person_days if pair in valid))
     return _chosen(ledger, study, source, chosen, choice)
 
 
@@ -159,9 +161,8 @@ def preview(ledger: Ledger, history: History, source: LoadedData, chosen: Select
     with ledger.reading() as db:
         charged, withdrawn = (stored_marks(db, history.study.id, ids) for ids in (history.spent, history.withdrawals))
     gone = who_withdrew(prints, withdrawn)
-    days = tuple(pair for pair in chosen.person_days if pair[0] not in gone)
-    selection = Selection(days, aligned=not history.study.unit.covers_person)
-    if not selection.person_days:
+    selection = replace(chosen.without(gone), aligned=not history.study.unit.covers_person, notes=())
+    if not selection.people:
         raise InputError("Everyone who was chosen has withdrawn from this study. Choose other people.")
     readings, named = replace(selection, aligned=True).take(source.readings), set(source.ids_from_file_names)
     return Preview(
@@ -193,10 +194,12 @@ def _chosen(ledger: Ledger, study: Study, source: LoadedData, chosen: Selection,
         withdrawn=withdrawn,
         left_out=len(dataset.people) - len(seen.people),
         included=len(seen.people),
-        person_days=len(seen.selection.person_days),
+        person_days=seen.selection.count_days(source.readings.daily),
         day=request.day,
         study_day=request.study_day,
         min_minutes=request.min_minutes,
+        daily=bool(seen.selection.daily),
+        known_by_id_alone=sum(not marks for marks in seen.every_mark.values()),
         matching_ids=len(seen.id_warnings.matches),
         earlier_trials=sum(map(TrialLog(ledger.workspace).count, hashes)),
     )

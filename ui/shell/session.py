@@ -119,7 +119,7 @@ class Session:
         return DayChoice(day=day, study_day=study_day, people=self.people, min_minutes=self.min_minutes)
 
     def selection(self, *, all_days: bool = False) -> Selection:
-        return select(self.dataset.days, self.request(all_days=all_days), all_days=all_days)
+        return select(self.dataset.days, self.request(all_days=all_days), all_days=all_days, daily=self.dataset.daily)
 
     def readings_of(self, person: str, selection: Selection) -> Readings:
         own = tuple(pair for pair in selection.person_days if pair[0] == person)

@@ -55,7 +55,9 @@ def run(arguments: argparse.Namespace) -> None:
     imported = read_inputs(arguments.files, arguments)
     readings = imported.readings
     setting.check_data(readings, clock_unknown=imported.clock_unknown)
-    selection = select(summarise_days(readings), request, all_days=setting.generator.makes_new_people)
+    selection = select(
+        summarise_days(readings), request, all_days=setting.generator.makes_new_people, daily=readings.daily
+    )
     seed = secrets.randbelow(limits.MAX_SEED) if arguments.seed is None else arguments.seed
     spec = RunSpec(readings.content_hash, selection, setting, seed)
     note(*selection.notes, *filter(None, [setting.advice(len(selection.people))]))

@@ -16,7 +16,9 @@ import numpy as np
 
 from ...data.activity import UNKNOWN
 from ...data.curves import Curve, recorded_curves
+from ...data.daily import content_digest
 from ...data.readings import Readings
+from .daily_marks import daily_marks
 from .spelling import ById, id_key, likeness
 
 FEWEST_CHANGES = 30
@@ -32,23 +34,28 @@ class Fingerprints:
 
 
 def fingerprint(readings: Readings, key: bytes) -> Fingerprints:
-    every, kept = {}, {}
+    every, kept, daily = {}, {}, daily_marks(readings.daily, key)
     for person, curves in recorded_curves(readings).items():
         days = [_marks(curve, key) for curve in curves.values()]
-        every[person] = frozenset(mark for marks in days for mark in marks)
-        kept[person] = frozenset(mark for marks in days for mark in sorted(marks)[:KEPT_A_DAY])
+        every[person] = frozenset(mark for marks in days for mark in marks).union(daily.get(person, ()))
+        kept[person] = frozenset(mark for marks in days for mark in sorted(marks)[:KEPT_A_DAY]).union(
+            daily.get(person, ())
+        )
     return Fingerprints(every, kept)
 
 
 def digests(readings: Readings, key: bytes) -> dict[str, str]:
     """A keyed hash of all that is held of each person, which tells whether a release's input is the approved one."""
     edges = np.searchsorted(readings.person, np.arange(len(readings.ids) + 1))
-    found = {}
+    found, daily = {}, readings.daily
+    spans = dict(zip(daily.ids, daily.spans(), strict=True)) if daily else {}
     for person, start, end in zip(readings.ids, edges, edges[1:], strict=False):
         digest = hashlib.blake2b(readings.second[start:end].astype("<i8").tobytes(), key=key, digest_size=16)
         digest.update(readings.rate[start:end].astype("<f8").tobytes())
         if about := readings.about.get(person):
             digest.update(json.dumps(about, sort_keys=True).encode())
+        if daily and (own := daily.where(spans[person])):
+            digest.update(content_digest(own))
         found[person] = digest.hexdigest()
         if readings.activity is not None and np.any((states := readings.activity[start:end]) != UNKNOWN):
             digest.update(states.astype(np.int8).tobytes())

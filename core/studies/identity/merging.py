@@ -1,6 +1,7 @@
 """Making one person of ids that have the same readings."""
 
 from collections.abc import Collection, Mapping
+from dataclasses import replace
 
 import numpy as np
 
@@ -22,4 +23,5 @@ def merged(readings: Readings, same: Mapping[str, list[str]], charged: Collectio
             new = own.where(~np.isin(own.second, seen))
             seen = np.union1d(seen, new.second)
             parts.append(Readings.of(ids[:1], new.person, new.second, new.rate, new.activity, {ids[0]: about}))
+            parts[-1] = parts[-1].with_daily(own.daily and replace(own.daily, ids=(ids[0],)))
     return Readings.concat(parts)

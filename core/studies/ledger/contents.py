@@ -120,6 +120,8 @@ class DataFacts:
     min_minutes: int
     matching_ids: int
     earlier_trials: int
+    daily: bool = False  # figures that were loaded by the day were chosen too
+    known_by_id_alone: int = 0  # people whose data is too little or too plain for a fingerprint
 
     def request(self, people: tuple[str, ...] = ()) -> DayChoice:
         return DayChoice(day=self.day, study_day=self.study_day, people=people, min_minutes=self.min_minutes)

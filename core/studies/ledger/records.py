@@ -126,7 +126,8 @@ class Proposal:
 
     @property
     def selection(self) -> Selection:
-        return Selection(tuple((person, day) for person, days in self.days.items() for day in days))
+        daily = self.facts.request(tuple(self.days)) if self.facts.daily and self.days else None
+        return Selection(tuple((person, day) for person, days in self.days.items() for day in days), daily=daily)
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -47,9 +47,9 @@ def propose(
         evidence = replace(evidence, spent=data.spending(db, study))
     if terms.request:
         evidence = replace(evidence, least_epsilon=terms.plan(float(study.budget.epsilon)).epsilon)
-    days: dict[str, list[int]] = {}
+    days: dict[str, list[int]] = {person: [] for person in data.people}
     for person, day in data.selection.person_days:
-        days.setdefault(person, []).append(day)
+        days[person].append(day)
     description = describe(setting, len(data.people), simulated=data.dataset.simulated)
     columns = {
         "terms": as_json(terms),

@@ -1,0 +1,51 @@
+"""Figures that were loaded by the day, and not computed from heart-rate readings."""
+
+import hashlib
+import json
+from collections.abc import Iterable
+from dataclasses import replace
+
+import numpy as np
+
+from ..arrays import Flags
+from .person_days import PersonDays
+
+_WORN = " worn"  # no figure's own name has a space
+
+
+def worn_column(figure: str) -> str:
+    """The column with the minutes worn behind a figure, where its table gave them."""
+    return figure + _WORN
+
+
+def figure_names(daily: PersonDays | None) -> list[str]:
+    return [] if daily is None else [name for name in daily.figures if not name.endswith(_WORN)]
+
+
+def has_any(days: PersonDays, figures: Iterable[str]) -> Flags:
+    """For each row."""
+    found = np.zeros(len(days), bool)
+    for name in figures:
+        found |= ~np.isnan(days[name])
+    return found
+
+
+def worn_enough(daily: PersonDays, min_minutes: int) -> PersonDays:
+    """Without the figures of days that were worn for less, and without rows that then have none."""
+    figures = dict(daily.figures)
+    for name in figure_names(daily):
+        if (worn := figures.pop(worn_column(name), None)) is not None:
+            figures[name] = np.where(worn < min_minutes, np.nan, figures[name])
+    valid = replace(daily, figures=figures)
+    return valid if (keep := has_any(valid, figures)).all() else valid.where(keep)
+
+
+def content_digest(daily: PersonDays) -> bytes:
+    """A column that holds nothing leaves no trace, so one person's digest does not depend on other people's columns."""
+    digest = hashlib.sha256(json.dumps(daily.declared, sort_keys=True).encode())
+    digest.update(daily.day.astype("<i8").tobytes())
+    digest.update(np.unique(daily.person, return_counts=True)[1].astype("<i8").tobytes())
+    for name, column in sorted(daily.figures.items()):
+        if (known := ~np.isnan(column)).any():
+            digest.update(name.encode() + known.tobytes() + column[known].astype("<f8").tobytes())
+    return digest.digest()

@@ -99,7 +99,7 @@ class Steward:
         self.reads("Proposal 1: waiting")
         report = PdfReader(io.BytesIO(self.download("Download the board's report")))
         self.fill({"Name of the board": "The ethics board", "Its reference": "EB-7"})
-        self.click("Record approval")
+        self.click("Record the decision")
         self.reads("I confirm the cost")
         return " ".join(report.pages[0].extract_text().split())
 

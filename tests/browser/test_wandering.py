@@ -42,6 +42,7 @@ PAGES = (
     "Learn",
 )
 LISTS = ("Study", "Individual", "Figure", "Lesson", "What must be protected")
+FIXED = ("First", "Second", "Third")  # the studies that have a budget
 HASTE_MS = 3000  # for a control that may be gone by the time of the click
 AGREE_SECONDS = 40
 
@@ -56,6 +57,18 @@ DRAWN = """() => {
             [mark.getAttribute("d"), mark.getAttribute("transform"), mark.textContent].join()).sort(),
     };
 }"""
+
+
+def differences(drawn, fresh):
+    """For each part: what only the tab has, and what only the fresh load has."""
+    return {
+        part: (
+            [each for each in drawn[part] if each not in other][:5],
+            [each for each in other if each not in drawn[part]][:5],
+        )
+        for part, other in fresh.items()
+        if drawn[part] != other
+    }
 
 
 class Walk:
@@ -76,23 +89,27 @@ class Walk:
     def step(self, number):
         tab = self.random.choice(self.tabs)
         tab.page.bring_to_front()
-        deeds = [self.hurry] * 14 + [self.save_terms] * 2 + [self.ask, self.start_study, self.present, self.reload]
+        deeds = [self.hurry] * 30 + [self.save_terms] * 2 + [self.ask, self.start_study, self.present, self.reload]
         deed = self.random.choice(deeds)
-        deed(tab, number)
         self.done[deed.__name__] += 1
         if deed != self.hurry:
             self.fresh.clear()
-        tab.settle()
-        self.check(tab, f"step {number}, {deed.__name__}")
+        try:
+            deed(tab, number)
+            tab.settle()
+            self.check(tab)
+        except (AssertionError, BrowserError) as fault:  # the walk goes on, so that a long one counts all its faults
+            self.faults.append(f"Step {number}, {deed.__name__}, at {tab.page.url}: {fault!s:.1500}")
+            print(self.faults[-1], flush=True)
+            self.typed = self.stored()
+            tab.open(tab.page.url)
 
-    def check(self, tab, step):
+    def check(self, tab):
         """Background jobs and charts take a moment, so the two get time to agree. Neither is touched meanwhile."""
         started = time.monotonic()
         while (drawn := tab.page.evaluate(DRAWN)) != self.fresh.get(tab.page.url):
             waited = time.monotonic() - started
-            if waited > AGREE_SECONDS:
-                self.note_fault(tab, step, drawn)
-                break
+            assert waited < AGREE_SECONDS, differences(drawn, self.fresh.get(tab.page.url, {}))
             if waited > 0.5 or tab.page.url not in self.fresh:
                 if not self.witness_is_on(tab.page.url):
                     self.loaded = tab.page.url
@@ -100,23 +117,8 @@ class Walk:
                     self.done["fresh loads"] += 1
                 self.fresh[self.loaded] = self.witness.page.evaluate(DRAWN)
             tab.page.wait_for_timeout(100)
-        assert len(drawn["words"]) > 3, step
-        assert self.stored() == self.typed, step
-
-    def note_fault(self, tab, step, drawn):
-        """The walk goes on, so that a long one counts all its faults."""
-        fresh = self.fresh[tab.page.url]
-        differences = {
-            part: [
-                [each for each in one[part] if each not in other[part]][:5]
-                for one, other in ((drawn, fresh), (fresh, drawn))
-            ]
-            for part in drawn
-            if drawn[part] != fresh[part]
-        }
-        self.faults.append(f"{step} at {tab.page.url}: {differences!s:.1500}")
-        print(self.faults[-1], flush=True)
-        tab.open(tab.page.url)
+        assert len(drawn["words"]) > 3
+        assert self.stored() == self.typed
 
     def witness_is_on(self, url):
         return url in self.fresh and self.loaded == url
@@ -167,7 +169,8 @@ class Walk:
 
     def on_study(self, tab, title, among):
         """Goes to a study's page, and returns the name of the study that is on screen."""
-        tab.go(title)
+        if tab.page.get_by_role("heading", level=1).inner_text() != title:
+            tab.go(title)
         if tab.page.get_by_role("combobox", name="Study").input_value() not in among:
             tab.choose("Study", self.random.choice(sorted(among)))
         if (back := tab.page.get_by_role("button", name="Go back to the study's data")).count():
@@ -183,7 +186,20 @@ class Walk:
         self.typed[name] = (f"{number} days", self.typed[name][1])
 
     def ask(self, tab, number):
-        self.save_terms(tab, number)
+        """The cost is typed again after the tick, and the click follows at once."""
+        page, cost = tab.page, round(0.1 + number / 1000, 3)
+        self.on_study(tab, "Request", FIXED)
+        tab.go("Studies")
+        page.get_by_text("Ask a question", exact=True).click()
+        tab.settle()
+        name = page.get_by_role("combobox", name="Study").input_value()
+        page.get_by_role("textbox", name="Cost ε").fill("0.9")
+        page.get_by_text("I confirm the cost").click()
+        page.get_by_role("textbox", name="Cost ε").fill(str(cost))
+        page.get_by_role("button", name="Ask and charge").click()
+        self.typed[name][1].append(cost)
+        expect(page.get_by_text(f"Answer {len(self.typed[name][1])} At ε = {cost:g} per")).to_be_visible()
+        expect(page.get_by_role("progressbar")).to_have_count(0)
 
     def start_study(self, tab, number):
         if len(self.typed) > 4:
@@ -222,7 +238,7 @@ def test_every_view_equals_a_fresh_load_and_each_study_holds_what_was_typed_for_
     comparison.start(runs)
     work(runs)
     other = runs.datasets.add(group(days=1), "Other ward")
-    for name, dataset in (("First", comparison.dataset), ("Second", comparison.dataset), ("Third", other)):
+    for name, dataset in zip(FIXED, (comparison.dataset, comparison.dataset, other), strict=True):
         use_dataset(ledger, new_study(ledger, name, epsilon=100, terms=replace(TERMS, retention=name)), dataset)
     with (
         running_slow_app(ledger.workspace.root) as app,

@@ -19,7 +19,7 @@ from core.questions.groups import Groups
 from core.text import listed
 
 from ..shell.guard import messages
-from ..shell.navigation import page_file
+from ..shell.navigation import go_to
 from ..shell.session import Session, choose_dataset
 from ..widgets.text import bullets, plain
 from .adding import drop_uploads, uploader
@@ -182,7 +182,7 @@ def _store(session: Session, match: Match, groups: Groups) -> None:
     name = dataset.name.removesuffix(_SUFFIX)[:60] + _SUFFIX
     choose_dataset(earlier.with_people(match, groups).store(session.runs.datasets, name, simulated=dataset.simulated))
     _close()
-    st.switch_page(page_file("request"))
+    go_to("request")
 
 
 def _close() -> None:

@@ -15,7 +15,7 @@ from ..shell.navigation import go_to
 from ..widgets.text import plain
 from .decision import decision_form
 from .desk import Desk
-from .findings import show_risk, show_verdict
+from .findings import show_conditions, show_risk, show_verdict
 from .frame import go_on, send_back
 from .place import Place
 
@@ -82,9 +82,7 @@ def chosen_proposal(desk: Desk) -> Proposal:
         f"at {proposal.setting.cost.text(desk.study.unit)}, on {counted(proposal.included, 'person', 'people')} "
         f"in {plain(desk.data_of(proposal.facts))}."
     )
-    if proposal.decision and proposal.decision.conditions:
-        label = "Reasons" if proposal.status == Ruling.REJECTED else "Conditions"
-        st.markdown(f"**{label}:** {desk.said(proposal.decision.conditions)}")
+    show_conditions(desk, proposal)
     return proposal
 
 

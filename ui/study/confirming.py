@@ -1,6 +1,7 @@
 """Showing a cost, and having it confirmed."""
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from core.data.datasets import Dataset
 from core.data.selection import Selection
@@ -13,6 +14,7 @@ from core.text import counted, listed
 from ..shell.session import choose_dataset
 from ..widgets.text import plain
 from .desk import Desk
+from .forms import final_form, sent
 
 
 def checked_input(desk: Desk, dataset: Dataset, selection: Selection) -> Preview:
@@ -43,14 +45,21 @@ def _merge(desk: Desk) -> None:
         choose_dataset(dataset)
 
 
-def confirmed(desk: Desk, checked: Preview, cost: Cost, *, recipients: str, scope: str) -> bool:
-    """`scope` must change with what is confirmed, so that a tick never carries over to something else."""
+def show_cost(desk: Desk, checked: Preview, cost: Cost) -> None:
     st.info(plain(" ".join(cost_sentences(desk.history, checked.people, cost))), icon=":material/payments:")
-    statements, id_warnings = [], checked.id_warnings
-    if id_warnings.matches:
+
+
+def charge_form(desk: Desk, checked: Preview, *shown: object) -> DeltaGenerator:
+    """It starts afresh with the ledger and the data, so that a tick never carries over to something else."""
+    if checked.id_warnings.matches:
         offer_merging(desk, checked)
-        if id_warnings.duplicates:
-            return False
+    return final_form("charge", desk.study.id, desk.key(""), checked.digests, *shown)
+
+
+def confirmed(desk: Desk, checked: Preview, label: str, *, recipients: str) -> bool:
+    """Ends a `charge_form`: what must be ticked, and the button. True if it was sent with every tick."""
+    statements, id_warnings = [], checked.id_warnings
+    if id_warnings.matches and not id_warnings.duplicates:
         statements.append("I have checked: the ids that match are different people.")
     if id_warnings.withdrawn_warning:
         hidden = "Some readings, or an id's spelling, point to someone who withdrew."
@@ -62,6 +71,9 @@ def confirmed(desk: Desk, checked: Preview, cost: Cost, *, recipients: str, scop
             f"{counted(len(id_warnings.unconfirmed), 'id')} came from file names{names}. Each is one person, only once."
         )
     statements.append(f"I confirm the cost, and that this goes to: {plain(recipients or 'recipients not stated')}")
-    scope = f"{scope}_{hash(tuple(checked.digests.items()))}"
-    ticks = [st.checkbox(text, key=desk.key(f"confirm_{scope}_{place}")) for place, text in enumerate(statements)]
+    ticks = [st.checkbox(text) for text in statements]
+    if not sent(label, type="primary", disabled=bool(id_warnings.duplicates)):
+        return False
+    if not all(ticks):
+        st.warning("Nothing was charged. Tick each statement first.")
     return all(ticks)

@@ -9,45 +9,33 @@ from core.studies.proposal.deciding import decide, earliest_decision
 
 from ..shell.navigation import go_to
 from .desk import Desk
+from .forms import final_form, sent
 
-# Each ruling's label, and what the button then records.
 _RULINGS = {
-    Ruling.APPROVED: ("Approved", "Record approval"),
-    Ruling.WITH_CONDITIONS: ("Approved with conditions", "Record approval with conditions"),
-    Ruling.QUESTIONS_ALONE: ("Questions alone, no file", "Record approval of questions"),
-    Ruling.REJECTED: ("Rejected", "Record rejection"),
+    Ruling.APPROVED: "Approved",
+    Ruling.WITH_CONDITIONS: "Approved with conditions",
+    Ruling.QUESTIONS_ALONE: "Questions alone, no file",
+    Ruling.REJECTED: "Rejected",
 }
 
 
 def decision_form(desk: Desk, proposal: Proposal) -> None:
-    earlier = proposal.decision
-    key = f"decision_{proposal.id}_{bool(earlier)}_{len(proposal.corrected)}"
-    with st.container(border=not earlier):
-        ruling = st.radio(
-            "The board's decision" + " (optional in this study)" * (not desk.study.needs_approval),
-            _RULINGS,
-            list(_RULINGS).index(earlier.ruling) if earlier else 0,
-            format_func=lambda each: _RULINGS[each][0],
-            key=f"{key}_ruling",
+    earlier, optional = proposal.decision, "" if desk.study.needs_approval else " (optional in this study)"
+    with st.container(border=not earlier), final_form("decision", desk.study.id, proposal.id, earlier):
+        shown = list(_RULINGS).index(earlier.ruling) if earlier else 0
+        ruling = st.radio(f"The board's decision{optional}", _RULINGS, shown, _RULINGS.__getitem__)
+        conditions = st.text_input("Conditions, or reasons", earlier.conditions if earlier else "")
+        board = st.text_input("Name of the board", earlier.board if earlier else "", 200)
+        left, right = st.columns(2)
+        reference = left.text_input("Its reference", earlier.reference if earlier else "", 200)
+        # As text: a date box keeps its old value where the new one is out of range.
+        day = right.text_input(
+            "Date",
+            earlier.date if earlier else date.today().isoformat(),
+            help=f"Of the decision, as YYYY-MM-DD. Not before the proposal was made, on {earliest_decision(proposal)}.",
         )
-        with st.form(key, border=False, enter_to_submit=False):
-            conditions = ""
-            if ruling is not Ruling.APPROVED:
-                label = "Reasons" if ruling is Ruling.REJECTED else "Conditions"
-                conditions = st.text_input(label, earlier.conditions if earlier else "", key=f"{key}_conditions")
-            board = st.text_input("Name of the board", earlier.board if earlier else "", 200, f"{key}_board")
-            left, right = st.columns(2)
-            reference = left.text_input("Its reference", earlier.reference if earlier else "", 200, f"{key}_reference")
-            day = right.date_input(
-                "Date",
-                date.fromisoformat(earlier.date) if earlier else "today",
-                max_value=date.today(),
-                format="YYYY-MM-DD",
-                help=f"Of the decision. Not before the proposal was made, on {earliest_decision(proposal)}.",
-                key=f"{key}_day",
-            )
-            if not st.form_submit_button("Record the correction" if earlier else _RULINGS[ruling][1], type="primary"):
-                return
+        if not sent("Record the correction" if earlier else "Record the decision", type="primary"):
+            return
     with desk.refusals():
         decide(
             desk.ledger,
@@ -56,7 +44,7 @@ def decision_form(desk: Desk, proposal: Proposal) -> None:
             conditions=conditions,
             board=board,
             reference=reference,
-            day=str(day),
+            day=day.strip(),
             number=proposal.number,
             correct=earlier is not None,
         )

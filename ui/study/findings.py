@@ -5,8 +5,10 @@ import streamlit as st
 from core.evaluation.attacks.results import AttackReport
 from core.evaluation.attacks.wording import summary
 from core.evaluation.criteria import Criteria, Verdict
+from core.studies.ledger.records import Proposal, Ruling
 
 from ..widgets.text import plain
+from .desk import Desk
 
 
 def too_risky(report: AttackReport | None, criteria: Criteria) -> bool:
@@ -20,6 +22,12 @@ def show_risk(report: AttackReport, criteria: Criteria) -> None:
         st.warning(f"**Above the limit of {criteria.max_attack * 100:g} in 100.** {summary(report)}")
     else:
         st.info(f"**Within the limit of {criteria.max_attack * 100:g} in 100.** {summary(report)}")
+
+
+def show_conditions(desk: Desk, proposal: Proposal) -> None:
+    if proposal.decision and proposal.decision.conditions:
+        label = "reasons" if proposal.status == Ruling.REJECTED else "conditions"
+        st.markdown(f"**The board's {label}:** {desk.said(proposal.decision.conditions)}")
 
 
 def show_verdict(verdict: Verdict) -> None:

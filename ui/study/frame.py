@@ -11,6 +11,7 @@ from ..shell.guard import page
 from ..shell.navigation import STEPS, go_to, page_title
 from .action_status import show_action
 from .data_choice import follow_study_data, switch_study
+from .forms import sent_too_late
 from .place import NEW, Place, choose_study, current_place
 
 _MISSING = {
@@ -25,11 +26,13 @@ def study_page(name: str) -> Iterator[Place]:
         place = current_place(session)
         follow_study_data(place)
         _bar(place, name)
-        with st.container():  # always there, so that the widgets below keep their place
+        with (notices := st.container()):  # always there, so that the widgets below keep their place
             if place.desk:
                 show_action(place.desk, name)
         with st.container(key=f"step_{name}"), place.desk.refusals() if place.desk else nullcontext():
             yield place
+        if sent_too_late() and not (place.desk and place.desk.busy):
+            notices.warning("This page had changed, so your click did nothing. Check it, and click again.")
 
 
 def steps_line(place: Place, current: str) -> None:

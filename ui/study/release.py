@@ -17,7 +17,7 @@ from ..widgets.planner_view import show_checks
 from ..widgets.text import plain
 from .answers import show_answer
 from .board import chosen_proposal, report_button, require_current
-from .confirming import checked_input, confirmed
+from .confirming import charge_form, checked_input, confirmed, show_cost
 from .desk import Desk
 from .findings import show_verdict
 from .frame import go_on, send_back
@@ -79,20 +79,16 @@ def _offer(desk: Desk, proposal: Proposal) -> None:
         return
     checked = checked_input(desk, stored_dataset(desk.ledger, proposal.facts, proposal.days), proposal.selection)
     _say_what_is_missed(proposal)
-    ready = confirmed(desk, checked, cost, recipients=proposal.terms.recipients, scope=f"release_{proposal.number}")
-    button = st.container(horizontal=True, vertical_alignment="center")
-    with st.expander("Add warnings for recipients"):
-        not_for = _marked_analyses(proposal, setting)
-    details = Details(proposal=proposal.number, not_for=not_for, charges_seen=len(desk.history.charges))
-    button.button(
-        "Release and charge",
-        desk.key("release"),
-        type="primary",
-        disabled=not ready,
-        on_click=desk.start,
-        args=("release", details),
-    )
-    button.caption("Made once, with secret noise. It stays charged, even if it turns out poorly.")
+    show_cost(desk, checked, cost)
+    st.caption("Made once, with secret noise. It stays charged, even if it turns out poorly.")
+    with charge_form(desk, checked, "release", proposal.id, proposal.decision):
+        with st.expander("Add warnings for recipients"):
+            not_for = _marked_analyses(proposal, setting)
+        if confirmed(desk, checked, "Release and charge", recipients=proposal.terms.recipients):
+            desk.start(
+                "release", Details(proposal=proposal.number, not_for=not_for, charges_seen=len(desk.history.charges))
+            )
+            st.rerun()
 
 
 def _say_what_is_missed(proposal: Proposal) -> None:
@@ -105,10 +101,14 @@ def _offer_answer(desk: Desk, proposal: Proposal) -> None:
     checked = checked_input(desk, stored_dataset(desk.ledger, proposal.facts, proposal.days), proposal.selection)
     st.markdown("The recipients get the estimates, and no synthetic file.")
     _say_what_is_missed(proposal)
-    scope = f"answer_{proposal.number}"
-    ready = confirmed(desk, checked, proposal.setting.cost, recipients=proposal.terms.recipients, scope=scope)
-    details = Details(proposal=proposal.number, charges_seen=len(desk.history.charges))
-    st.button("Answer the questions", type="primary", disabled=not ready, on_click=desk.start, args=("answer", details))
+    alike = (each for each in desk.history.proposals if each.setting == proposal.setting and each.answered_as)
+    if earlier := next(alike, None):
+        st.info(f"The same questions went out as answer {earlier.answered_as}. A new answer is charged again.")
+    show_cost(desk, checked, proposal.setting.cost)
+    with charge_form(desk, checked, "answer", proposal.id, proposal.decision):
+        if confirmed(desk, checked, "Answer the questions", recipients=proposal.terms.recipients):
+            desk.start("answer", Details(proposal=proposal.number, again=True, charges_seen=len(desk.history.charges)))
+            st.rerun()
 
 
 def _marked_analyses(proposal: Proposal, setting: Setting) -> list[str]:
@@ -122,7 +122,6 @@ def _marked_analyses(proposal: Proposal, setting: Setting) -> list[str]:
         placeholder=f"In the trials these were not kept: {'; '.join(missed)}" if missed else "None",
         help="The note always lists what this generator never keeps. What you add is your public choice, like the "
         "setting itself: if you base it on the trials, it says a little about the raw data, outside the guarantee.",
-        key=f"not_for_{proposal.id}",
     )
     return list(chosen)
 
@@ -147,7 +146,7 @@ def _show_made(desk: Desk, release: Release) -> None:
             st.download_button(
                 "Download the files for recipients",
                 lambda: fetch_as_zip(desk.ledger, release),
-                file_name=f"{'simulated-' * release.facts.simulated}synthetic-heart-rate.zip",
+                file_name=f"{'simulated-' if release.facts.simulated else ''}synthetic-heart-rate.zip",
                 mime="application/zip",
                 type="primary",
                 icon=":material/download:",

@@ -20,7 +20,7 @@ from core.text import counted
 from ..compare.criteria import carried_criteria, criteria_inputs
 from ..shell import choices
 from ..shell.guard import messages
-from ..shell.navigation import page_file
+from ..shell.navigation import go_to
 from ..widgets.question_controls import choose_questions, question_controls
 from ..widgets.setting_controls import chosen_scoring
 from ..widgets.text import plain
@@ -179,4 +179,4 @@ def _save(place: Place, name: str, terms: Terms, request: Request | None) -> Non
                 "under Name and legal basis."
             )
         choices.put(study=draft_key(save_draft(place.ledger, name, terms, place.session.dataset.hash)), proposal=None)
-    st.switch_page(page_file("setting"))
+    go_to("setting")

@@ -4,23 +4,28 @@ from dataclasses import replace
 
 import streamlit as st
 
-from core import limits
+from core.data.curves import TACHYCARDIA_BPM
 from core.data.datasets import Dataset
 from core.data.selection import Selection
 from core.errors import InputError
+from core.generators.setting import checked_epsilon
 from core.studies.ask.asking import Asked, earlier_answer, is_about, question_of, request_of
 from core.studies.ask.tallies import HISTOGRAM, MEAN_RATE, Tally
 from core.studies.background.actions import Details
-from core.studies.chosen_data import stored_dataset
+from core.studies.chosen_data import Preview, stored_dataset
 from core.studies.ledger.contents import StoredSetting
 from core.studies.ledger.cost import Cost
 from core.studies.ledger.rules import check_question_approved
+from core.text import counted
 
+from ...shell import choices
+from ...widgets.numbers import typed_number
 from ...widgets.question_controls import question_controls
 from ..answers import show_answer
-from ..confirming import checked_input, confirmed
+from ..confirming import charge_form, checked_input, confirmed
 from ..data_choice import on_study_data
 from ..desk import Desk
+from ..findings import show_conditions
 from ..place import Place
 
 _MEASURES = "measures"
@@ -44,30 +49,46 @@ def _offer(place: Place, desk: Desk) -> None:
     if not (desk.study.needs_approval or on_study_data(place)):
         return
     dataset, selection, details = _input(desk)
-    question, again, recipients = _question(desk, dataset), False, details.recipients or ""
+    (name, options), recipients, unit = _question(desk, dataset), details.recipients or "", desk.study.unit
     if desk.busy:
         return
-    checked, ready = checked_input(desk, dataset, selection), False
-    with desk.refusals():
-        if earlier := earlier_answer(desk.history, question, details.request, recipients):
-            stale = "" if is_about(earlier, checked.digests) else " It came from other readings than these."
-            if earlier.recipients == recipients:
-                st.success(f"This was asked before: answer {earlier.number} stands, and is free to fetch again.{stale}")
-            else:
-                st.warning(f"This was asked before, for other recipients. Answer {earlier.number} is for them alone.")
-            again = st.toggle("Pay for a new answer", key=desk.key("again"))
-        if not earlier or again:
-            cost = Cost.of(question.epsilon, question.delta)
-            check_question_approved(desk.history, checked.digests, recipients, request_of(question), cost)
-            if desk.affords(checked.people, cost, "Lower the cost above."):
-                ready = confirmed(desk, checked, cost, recipients=recipients, scope=f"ask_{question}")
-    details = replace(details, again=again, charges_seen=len(desk.history.charges))
-    if isinstance(question, Tally):
-        details = replace(details, tally=question)
-    else:
-        details = replace(details, setting=StoredSetting.of(question))
-    key = desk.key("ask")
-    st.button("Ask and charge", key, type="primary", disabled=not ready, on_click=desk.start, args=("ask", details))
+    checked = checked_input(desk, dataset, selection)
+    left = desk.history.shown(desk.history.least_left(checked.people)).text(unit)
+    people = counted(len(checked.people), "person", "people")
+    st.info(
+        f"Each of {people} is charged, for good. The least that any has left is {left}.", icon=":material/payments:"
+    )
+    with charge_form(desk, checked, name, options, recipients, details.proposal):
+        with st.container(horizontal=True):
+            epsilon = st.text_input(f"Cost ε, per {unit}", "0.5", width=200)
+            threshold = (
+                st.text_input("Tachycardia is above (bpm)", f"{TACHYCARDIA_BPM:g}", width=200) if options else None
+            )
+        again = bool(desk.history.answers) and st.checkbox("Pay for a new answer, even if this was asked before")
+        if not confirmed(desk, checked, "Ask and charge", recipients=recipients):
+            return
+    if threshold is not None:
+        options["threshold"] = typed_number(threshold, "The threshold")
+    question = question_of(name, checked_epsilon(typed_number(epsilon, "The cost")), unit, options)
+    _ask(desk, checked, question, replace(details, again=again, charges_seen=len(desk.history.charges)))
+
+
+def _ask(desk: Desk, checked: Preview, question: Asked, details: Details) -> None:
+    recipients, cost = details.recipients or "", Cost.of(question.epsilon, question.delta)
+    if not details.again and (earlier := earlier_answer(desk.history, question, details.request, recipients)):
+        stale = "" if is_about(earlier, checked.digests) else " It came from other readings than these."
+        if earlier.recipients == recipients:
+            st.success(f"This was asked before: answer {earlier.number} stands, and is free to fetch again.{stale}")
+        else:
+            st.warning(f"This was asked before, for other recipients. Answer {earlier.number} is for them alone.")
+        return
+    check_question_approved(desk.history, checked.digests, recipients, request_of(question), cost)
+    if desk.affords(checked.people, cost, "Nothing was charged."):
+        if isinstance(question, Tally):
+            desk.start("ask", replace(details, tally=question))
+        else:
+            desk.start("ask", replace(details, setting=StoredSetting.of(question)))
+        st.rerun()
 
 
 def _input(desk: Desk) -> tuple[Dataset, Selection, Details]:
@@ -79,23 +100,18 @@ def _input(desk: Desk) -> tuple[Dataset, Selection, Details]:
         raise InputError("This study needs approval, so questions are open once the board has approved a proposal.")
     proposal = approved[-1]
     st.caption(f"Questions use the data of the approved proposal {proposal.number}.")
+    show_conditions(desk, proposal)
     details = Details(proposal=proposal.number, request=proposal.facts.request(), recipients=proposal.terms.recipients)
     return stored_dataset(desk.ledger, proposal.facts, proposal.days), proposal.selection, details
 
 
-def _question(desk: Desk, dataset: Dataset) -> Asked:
+def _question(desk: Desk, dataset: Dataset) -> tuple[str, dict[str, object]]:
+    """Its name and options, as `question_of` takes them."""
     unit = desk.study.unit
     labels = {_MEASURES: "Measures of people"} if unit.covers_person else {MEAN_RATE: "Mean rate"}
     labels[HISTOGRAM] = "Histogram of rates"
-    name = st.selectbox("Question", labels, format_func=labels.__getitem__, key="question")
-    options: dict[str, object] = dict(question_controls(dataset).options) if name == _MEASURES else {}
-    left, right = st.columns(2)
-    epsilon = left.number_input(
-        f"Cost ε, per {unit}", limits.MIN_EPSILON, limits.MAX_EPSILON, 0.5, 0.1, "%g", key="question_epsilon"
-    )
-    if name == _MEASURES:
-        name = str(options.pop("keep"))
-        options["threshold"] = right.number_input(
-            "Tachycardia is above (bpm)", 30.0, 220.0, 100.0, 5.0, "%g", key="question_threshold"
-        )
-    return question_of(name, float(f"{epsilon:.6g}"), unit, options)
+    name = choices.pick("Question", "question", labels)
+    if name != _MEASURES:
+        return name, {}
+    options: dict[str, object] = dict(question_controls(dataset).options)
+    return str(options.pop("keep")), options

@@ -9,6 +9,7 @@ from core.studies.withdrawal.tracing import known_people, used_hashes
 from ...shell.session import HIDDEN
 from ...widgets.text import plain
 from ..desk import Desk
+from ..forms import final_form, sent
 
 
 def show_withdraw(desk: Desk) -> None:
@@ -59,18 +60,17 @@ def _offer(desk: Desk) -> None:
         return
     person, name = people[place], plain(dataset.name)
     unused = dataset.hash not in used_hashes(desk.ledger, desk.history)
-    also = (unused and person in dataset.people) and st.checkbox(
-        f"This id is the same person in {name}",
-        value=not known,
-        help="Datasets that the study has used, and any that hold the same readings, are erased in any case.",
-        key=f"same_person_{scope}_{place}",
-    )
-    sure = st.checkbox(f"Erase the readings of {plain(person)} for good", key=desk.key(f"erase_{scope}_{place}"))
-
-    st.button(
-        "Withdraw and erase",
-        type="primary",
-        disabled=desk.busy or not (sure and (known or also)),
-        on_click=desk.start,
-        args=("withdraw", Details(person=person, also=[dataset.hash] if also else [])),
-    )
+    with final_form("withdraw", desk.study.id, person, dataset.hash, desk.key("")):
+        also = (unused and person in dataset.people) and st.checkbox(
+            f"This id is the same person in {name}",
+            value=not known,
+            help="Datasets that the study has used, and any that hold the same readings, are erased in any case.",
+        )
+        sure = st.checkbox(f"Erase the readings of {plain(person)} for good")
+        if not sent("Withdraw and erase", type="primary", disabled=desk.busy):
+            return
+    if not (sure and (known or also)):
+        st.warning("Nothing was erased. Tick the statements above first.")
+        return
+    desk.start("withdraw", Details(person=person, also=[dataset.hash] if also else []))
+    st.rerun()

@@ -6,6 +6,7 @@ from typing import Literal
 import streamlit as st
 
 from core import limits
+from core.errors import InputError
 from core.generators.setting import Setting
 from core.studies.background.actions import Actions, Details
 from core.studies.catalogue import DEFAULT_DELTA_BUDGET, create_study
@@ -17,16 +18,19 @@ from core.studies.study_data import use_dataset
 from core.studies.summary import cost_sentences, elsewhere_sentence
 
 from ...shell import choices
-from ...shell.navigation import page_file
+from ...shell.navigation import go_to
+from ...widgets.numbers import number_text, typed_number
 from ...widgets.text import plain
 from ..confirming import checked_input, offer_merging
+from ..forms import final_form, sent
 from ..place import Place
 
 
 def offer_proposal(
     place: Place, terms: Terms, setting: Setting, people: Sequence[str], *, ready: bool, doubtful: bool
 ) -> None:
-    cost, anyway = Cost.of(setting.epsilon, setting.delta), " anyway" * doubtful
+    cost, anyway = Cost.of(setting.epsilon, setting.delta), " anyway" if doubtful else ""
+    shown = terms, setting.to_json(), people, place.session.dataset.hash, place.session.request()
     kind: Literal["primary", "secondary"] = "secondary" if doubtful else "primary"
     if desk := place.desk:
         check_setting(desk.study, setting)
@@ -37,44 +41,43 @@ def offer_proposal(
         if not desk.affords(people, cost, "Lower the cost."):
             return
         st.markdown(f"If it is released: {plain(' '.join(cost_sentences(desk.history, people, cost)))}")
-        again = bool(desk.history.proposals)
-        if st.button(
-            f"Propose{' again' * again}{anyway}", type="secondary" if again else kind, disabled=desk.busy or not ready
-        ):
-            _propose(place, desk.study.id, desk.study.name, setting)
+        label, kind = ("Propose again", "secondary") if desk.history.proposals else ("Propose", kind)
+        with final_form("proposal", desk.study.id, *shown):
+            if sent(f"{label}{anyway}", type=kind, disabled=desk.busy or not ready):
+                _propose(place, desk.study.id, desk.study.name, setting)
         return
-    suggested = terms.criteria.person_limit if setting.unit.covers_person else 2 * setting.epsilon
-    with st.container(horizontal=True, vertical_alignment="bottom"):
-        budget = st.number_input(
-            f"Permanent budget, per {setting.unit}",
-            setting.epsilon + terms.reserve,
-            limits.MAX_EPSILON,
-            min(max(suggested, setting.epsilon + terms.reserve), limits.MAX_EPSILON),
-            0.5,
-            "%g",
-            f"budget_{place.key}_{setting.epsilon}",
-            help="All the ε that may ever be spent on one person in this study. Each release and answer adds its cost.",
-            width=230,
+    least = round(setting.epsilon + terms.reserve, 9)
+    suggested = max(terms.criteria.person_limit if setting.unit.covers_person else 2 * setting.epsilon, least)
+    with final_form("budget", place.key, *shown):
+        with st.container(horizontal=True, vertical_alignment="bottom"):
+            typed = st.text_input(
+                f"Permanent budget, per {setting.unit}",
+                number_text(min(suggested, limits.MAX_EPSILON)),
+                help="All the ε that may ever be spent on one person in this study. Each release and answer adds its "
+                "cost, and so would a correction.",
+                width=230,
+            )
+            st.caption(plain(elsewhere_sentence(history_before(place.ledger, setting.unit), people, cost)))
+        with st.container(horizontal=True, vertical_alignment="center"):
+            fix = sent(f"Fix the budget and propose{anyway}", type=kind, disabled=not ready)
+            needs_approval = st.checkbox("A board must approve", value=True)
+    if not fix:
+        return
+    if (budget := typed_number(typed, "The budget")) < least:
+        raise InputError(
+            f"A budget of {budget:g} cannot pay a cost of {least:g}, so nothing was fixed. Raise it, or lower the cost."
         )
-        history = history_before(place.ledger, setting.unit)
-        room = "Leaves room for a correction." if budget >= 2 * setting.epsilon else "Leaves no room for a correction."
-        st.caption(f"{room}  \n{plain(elsewhere_sentence(history, people, cost))}")
-    with st.container(horizontal=True, vertical_alignment="center"):
-        fix = st.button(f"Fix the budget and propose{anyway}", type=kind, disabled=not ready)
-        needs_approval = st.checkbox("A board must approve", value=True)
-    if fix:
-        delta = min(max(DEFAULT_DELTA_BUDGET, 2 * setting.delta), limits.MAX_DELTA)
-        study = create_study(
-            place.ledger,
-            place.name,
-            unit=setting.unit,
-            epsilon=budget,
-            delta=delta,
-            needs_approval=needs_approval,
-            terms=terms,
-        )
-        use_dataset(place.ledger, study, place.session.dataset)
-        _propose(place, study.id, study.name, setting)
+    study = create_study(
+        place.ledger,
+        place.name,
+        unit=setting.unit,
+        epsilon=budget,
+        delta=min(max(DEFAULT_DELTA_BUDGET, 2 * setting.delta), limits.MAX_DELTA),
+        needs_approval=needs_approval,
+        terms=terms,
+    )
+    use_dataset(place.ledger, study, place.session.dataset)
+    _propose(place, study.id, study.name, setting)
 
 
 def _propose(place: Place, study: int, name: str, setting: Setting) -> None:
@@ -83,4 +86,4 @@ def _propose(place: Place, study: int, name: str, setting: Setting) -> None:
     details = Details(dataset=session.dataset.hash, request=request, setting=StoredSetting.of(setting))
     Actions(place.ledger.workspace, study).start("propose", name, place.ledger.user, details)
     choices.put(study=study, proposal=None)
-    st.switch_page(page_file("board"))
+    go_to("board")

@@ -12,7 +12,7 @@ from core.questions.planner import Plan, promised
 from core.text import counted
 
 from ...shell import choices
-from ...shell.navigation import page_file
+from ...shell.navigation import go_to
 from ...widgets.guarantee_view import guarantee_line
 from ...widgets.planner_view import show_checks
 from ...widgets.setting_controls import choose_setting
@@ -105,11 +105,12 @@ def _weigh(place: Place, setting: Setting, plan: Plan | None, people: tuple[str,
         elif advice := setting.advice(len(people)):
             st.info(plain(advice), icon=":material/lightbulb:")
         gone = len(place.desk.history.withdrawals) if place.desk else 0
-        st.caption(
-            f"{counted(len(people), 'person', 'people')} from {plain(session.dataset_label(session.dataset))}."
-            + " :orange[**These people are simulated.**]" * session.dataset.simulated
-            + f" Left out, because they withdrew: {counted(gone, 'person', 'people')}." * (gone > 0)
-        )
+        said = [f"{counted(len(people), 'person', 'people')} from {plain(session.dataset_label(session.dataset))}."]
+        if session.dataset.simulated:
+            said.append(":orange[**These people are simulated.**]")
+        if gone:
+            said.append(f"Left out, because they withdrew: {counted(gone, 'person', 'people')}.")
+        st.caption(" ".join(said))
     with right:
         st.markdown("**Risk**")
         risk = measured_risk(session, setting, people, terms.criteria)
@@ -120,7 +121,7 @@ def _weigh(place: Place, setting: Setting, plan: Plan | None, people: tuple[str,
                 show_offers(place, narrower(plan))
     if plan:
         verdict = "should answer every question" if answered else "leaves questions unanswered"
-        too_much = f", {'but' if answered else 'and'} the risk is too high" * risky
+        too_much = f", {'but' if answered else 'and'} the risk is too high" if risky else ""
         heading.subheader(f"A privacy cost of {setting.epsilon:g} per person {verdict}{too_much}", anchor=False)
     if setting.unit.covers_person and setting.epsilon + terms.reserve > terms.criteria.person_limit + 1e-9:
         st.warning(f"This is above the limit of ε = {terms.criteria.person_limit:g} for one whole person.")
@@ -145,11 +146,11 @@ def _other_choices(place: Place, setting: Setting | None, plan: Plan | None) -> 
             st.toggle("Choose the generator myself", **choices.bound("own_setting", own, encode=lambda on: on or None))
         with st.container(horizontal=True):
             if st.button("Compare settings"):
-                choices.put(comparison="new", preset=None, criteria=None, needed_unit=None)
-                st.switch_page(page_file("compare"))
+                choices.put(comparison=None, preset=None)
+                go_to("compare")
             if setting and st.button("See the attacks"):
                 choose_setting(setting)
-                st.switch_page(page_file("attack"))
+                go_to("attack")
         notes = place.session.selection(all_days=not setting or setting.unit.covers_person).notes
         if notes and not (place.desk or place.session).concealing:
             st.caption(plain(" ".join(notes)))

@@ -28,7 +28,7 @@ def create_study(
     needs_approval: bool = False,
     terms: Terms | None = None,
 ) -> Study:
-    """It takes over from a draft of the same name."""
+    """It takes over from a draft of the same name, with any withdrawals."""
     name = checked_text(name, "The study's name", most=limits.STUDY_NAME_LENGTH, required=True)
     if not (math.isfinite(delta) and 0 <= delta <= limits.MAX_DELTA):
         raise InputError(f"The budget for δ cannot be {delta:g}. Choose from 0 to {limits.MAX_DELTA:g}.")
@@ -42,9 +42,11 @@ def create_study(
             )
         amounts = {"epsilon": str(budget.epsilon), "delta": str(budget.delta)}
         rules = {"unit": unit.value, "needs_approval": needs_approval, "terms": stored_terms}
-        insert(
+        (highest,) = db.execute("SELECT max(coalesce(max(id), 0), 0) FROM studies").fetchone()
+        study = insert(
             db,
             "studies",
+            id=highest + 1,
             name=name,
             folded=name.casefold(),
             **amounts,
@@ -53,6 +55,9 @@ def create_study(
             **ledger.stamp(),
         )
         db.execute("DELETE FROM drafts WHERE folded = ?", (name.casefold(),))
+        for table in ("withdrawals", "fingerprints", "erasures"):
+            of_stand_in = "study = (SELECT id FROM studies WHERE folded = ?)"
+            db.execute(f"UPDATE {table} SET study = ? WHERE {of_stand_in}", (study, stand_in_name(name)))
     return find_study(ledger, name)
 
 
@@ -87,18 +92,24 @@ def find_draft(ledger: Ledger, name: str) -> Draft | None:
 def delete_draft(ledger: Ledger, draft: Draft) -> None:
     with ledger.writing() as db:
         db.execute("DELETE FROM drafts WHERE folded = ?", (draft.name.casefold(),))
+        db.execute("DELETE FROM day_choices WHERE folded = ?", (draft.name.casefold(),))
+
+
+def stand_in_name(name: str) -> str:
+    """Under which `withdrawal.before_budget` files a draft's withdrawals. No typed name holds a line break."""
+    return f"\n{name.casefold()}"
 
 
 def all_studies(ledger: Ledger) -> list[Study]:
     with ledger.reading() as db:
-        return [_study(row) for row in db.execute("SELECT * FROM studies ORDER BY id")]
+        return [parsed_study(row) for row in db.execute("SELECT * FROM studies WHERE id > 0 ORDER BY id")]
 
 
 def find_study(ledger: Ledger, name: str) -> Study:
     name = checked_text(name, "The study's name")
     with ledger.reading() as db:
         if row := db.execute("SELECT * FROM studies WHERE folded = ?", (name.casefold(),)).fetchone():
-            return _study(row)
+            return parsed_study(row)
     known = listed(study.name for study in all_studies(ledger))
     create = remedy(command="Create it with 'pulseveil study create'.", page="Create it with New study.")
     raise InputError(f"There is no study '{name}'. {f'Choose from: {known}.' if known else create}")
@@ -120,6 +131,6 @@ def _checked(terms: Terms, unit: Unit) -> str:
 
 
 @decoding()
-def _study(row: Row) -> Study:
+def parsed_study(row: Row) -> Study:
     budget = Cost.of(row["epsilon"], row["delta"])
     return parsed(Study, dict(row) | {"budget": budget, "terms": json.loads(row["terms"])})

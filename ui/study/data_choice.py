@@ -1,11 +1,17 @@
-"""Keeping the page on the study's own dataset. Another one takes a deliberate click."""
+"""Keeping the page on the study's own dataset, people and days. Others take a deliberate click."""
 
 from contextlib import suppress
+from dataclasses import replace
 
 import streamlit as st
 
+from core.data.clock import day_text
 from core.data.datasets import Dataset
+from core.data.days import VALID_DAY_MINUTES
+from core.data.pseudonyms import person_codes
+from core.data.selection import DayChoice
 from core.errors import InputError
+from core.studies.study_data import remember_choice, stored_choice
 
 from ..shell import choices
 from ..shell.data_in_use import dataset_was_chosen
@@ -19,30 +25,38 @@ def switch_study(session: Session, key: str) -> None:
     choose_study(key)
     with suppress(InputError):  # the page reports damage
         if own := current_place(session).dataset():
-            choose_dataset(own)
+            _go_back_to(own)
 
 
 def follow_study_data(place: Place) -> None:
-    """Show the study's data in a tab that chose none, or has it from before a withdrawal."""
-    own = None
+    """Whatever the tab has not chosen is the study's. So is the data of a tab from before a withdrawal."""
+    own, shown = None, place.session.dataset
     with suppress(InputError):  # the steps that need damaged data say so, and the others stay open
         own = place.dataset()
-    if own is None or own.hash == place.session.dataset.hash:
+    if own is None:
         return
-    if not dataset_was_chosen() or place.had(place.session.dataset):
-        day = choices.get("day")
-        choose_dataset(own)
-        choices.put(day=day)
+    if own.hash != shown.hash:
+        if not dataset_was_chosen() or place.had(shown):
+            _go_back_to(own)
+            st.rerun()
+        return
+    stored = _as_choices(own, stored_choice(place.ledger, place.name, own))
+    if missing := {name: value for name, value in stored.items() if value is not None and choices.get(name) is None}:
+        choices.put(**missing)
         st.rerun()
 
 
 def on_study_data(place: Place) -> bool:
-    """True if the heading's dataset is the study's. Otherwise the page asks which one the study is about."""
-    own, shown = place.dataset(), place.session.dataset
-    if own and own.hash == shown.hash:
-        return True
+    """True if the heading shows the study's data. Otherwise the page asks which the study is about."""
+    session, own = place.session, place.dataset()
+    shown, choice = session.dataset, session.request(all_days=True)
     if own:
-        st.warning(f"This study uses **{_named(place, own)}**, but the menu at the top right shows other data.")
+        stored = stored_choice(place.ledger, place.name, own)
+        if own.hash == shown.hash and _in_order(stored) == _in_order(choice):
+            return True
+        st.warning(
+            f"This study uses **{_named(session, own, stored)}**, but the menu at the top right shows other data."
+        )
     else:
         st.info(
             "This study has no data. Choose it in the menu at the top right, or load it on the Data page.",
@@ -50,17 +64,48 @@ def on_study_data(place: Place) -> bool:
         )
     with st.container(horizontal=True):
         if own:
-            st.button("Go back to the study's data", type="primary", on_click=choose_dataset, args=(own,))
+            st.button("Go back to the study's data", type="primary", on_click=_go_back_to, args=(own,))
         st.button(
-            f"Use {_named(place, shown)} for this study",
+            f"Use {_named(session, shown, choice)} for this study",
             type="secondary" if own or shown.simulated else "primary",
-            on_click=place.use,
-            args=(shown,),
-            key=f"use_{place.key}_{shown.hash[:HASH_IN_URL]}",
+            on_click=_use,
+            args=(place, shown, choice),
+            key=f"use_{place.key}_{shown.hash[:HASH_IN_URL]}_{hash(choice)}",
         )
     return False
 
 
-def _named(place: Place, dataset: Dataset) -> str:
-    name = place.session.dataset_label(dataset)
-    return plain(f"{name} (simulated)" if dataset.simulated and "simulated" not in name else name)
+def _go_back_to(dataset: Dataset) -> None:
+    choose_dataset(dataset)
+    choices.put(min_minutes=None)
+
+
+def _use(place: Place, dataset: Dataset, choice: DayChoice) -> None:
+    place.use(dataset)
+    remember_choice(place.ledger, place.name, dataset, choice)
+
+
+def _as_choices(dataset: Dataset, choice: DayChoice) -> dict[str, object]:
+    """None for what is as usual."""
+    codes = person_codes(dataset.hash, dataset.people)
+    return {
+        "people": ",".join(codes[name] for name in choice.people if name in codes) or None,
+        "day": choice.study_day if choice.day is None else day_text(choice.day),
+        "min_minutes": None if choice.min_minutes == VALID_DAY_MINUTES else choice.min_minutes,
+    }
+
+
+def _in_order(choice: DayChoice) -> DayChoice:
+    return replace(choice, people=tuple(sorted(choice.people)))
+
+
+def _named(session: Session, dataset: Dataset, choice: DayChoice) -> str:
+    name = session.dataset_label(dataset)
+    parts = [f"{name} (simulated)" if dataset.simulated and "simulated" not in name else name]
+    if choice.people:
+        parts.append(f"{len(set(choice.people) & set(dataset.people))} of {len(dataset.people)} people")
+    if choice.study_day or choice.day is not None:
+        parts.append(f"day {choice.study_day}" if choice.study_day else "one date")
+    if choice.min_minutes != VALID_DAY_MINUTES:
+        parts.append(f"days of {choice.min_minutes} minutes")
+    return plain(", ".join(parts))

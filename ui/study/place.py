@@ -56,6 +56,7 @@ class Place:
         return runs.datasets.find(self.draft.dataset) or successor(runs.workspace, self.draft.dataset)
 
     def had(self, dataset: Dataset) -> bool:
+        """Whether it is the study's dataset, now or before a withdrawal."""
         return bool(self.desk and dataset.hash in study_hashes(self.ledger, self.desk.study))
 
     def use(self, dataset: Dataset) -> None:

@@ -80,4 +80,6 @@ MIGRATIONS = [
     ALTER TABLE corrected_approvals ADD COLUMN conditions TEXT NOT NULL DEFAULT '';
     CREATE TABLE drafts (folded TEXT PRIMARY KEY, name TEXT NOT NULL, terms TEXT NOT NULL, dataset TEXT)
     """,
+    # A study or a draft, by its folded name, remembers its people and days.
+    "CREATE TABLE day_choices (folded TEXT PRIMARY KEY, dataset TEXT NOT NULL, choice TEXT NOT NULL)",
 ]

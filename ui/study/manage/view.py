@@ -33,12 +33,14 @@ def show_studies(place: Place) -> None:
     )
     if part == "studies":
         _budgets(place)
+    elif part == "withdraw" and place.key != NEW:
+        show_withdraw(place)
     elif not place.desk:
         send_back(place)
     elif part == "ask":
         show_ask(place, place.desk)
     else:
-        (show_ledger if part == "ledger" else show_withdraw)(place.desk)
+        show_ledger(place.desk)
 
 
 def _discard(place: Place, draft: Draft) -> None:

@@ -1,76 +1,80 @@
-"""Taking someone out of a study."""
+"""Taking someone out of a study, or out of a request that has no budget yet."""
 
 import streamlit as st
 
 from core.data.readings import id_order
 from core.studies.background.actions import Details
+from core.studies.withdrawal.before_budget import stand_in
+from core.studies.withdrawal.recipients import withdrawal_rows, withdrawals_csv
 from core.studies.withdrawal.tracing import known_people, used_hashes
+from core.studies.withdrawal.withdrawing import withdraw
 
 from ...shell.session import HIDDEN
-from ...widgets.text import plain
-from ..desk import Desk
+from ...widgets.text import plain, text_table
 from ..forms import final_form, sent
+from ..place import Place
+
+_RECEIPT = "withdrawal_receipt"
 
 
-def show_withdraw(desk: Desk) -> None:
-    if desk.concealing:
+def show_withdraw(place: Place) -> None:
+    if place.session.presenting:  # the list covers every study, so simulated data in this one is not enough
         st.info(HIDDEN, icon=":material/visibility_off:")
         return
     form, outcome = st.columns(2, gap="large")
     with form:
-        _offer(desk)
-    with outcome:
-        if desk.action and desk.action.kind == "withdraw" and (notes := desk.action.notes):
-            st.success("\n\n".join(map(plain, notes)))
-        if desk.history.withdrawals:
-            rows = [
-                {
-                    "Withdrawn": each.person,
-                    "On": each.created[:10],
-                    "Erased": "Yes" if each.erased else "Not yet",
-                    "Had been in": _included_in(desk, each.person),
-                }
-                for each in desk.history.withdrawals.values()
-            ]
-            st.dataframe(rows, hide_index=True)
+        _offer(place)
+    action = place.desk and place.desk.action
+    if notes := action.notes if action and action.kind == "withdraw" else st.session_state.get(_RECEIPT + place.key):
+        outcome.success("\n\n".join(map(plain, notes)))
+    if rows := withdrawal_rows(place.ledger):
+        st.subheader("Withdrawals in all studies, and whom to tell", anchor=False)
+        text_table(list(rows[0]), (list(map(plain, row.values())) for row in rows))
+        st.download_button(
+            "Download this list",
+            lambda: withdrawals_csv(rows),
+            file_name="withdrawals.csv",
+            mime="text/csv",
+            icon=":material/download:",
+            on_click="ignore",
+            help="It holds source ids: tell recipients of a withdrawal, and never whose it is.",
+        )
 
 
-def _included_in(desk: Desk, person: str) -> str:
-    charges = desk.history.including([person])
-    return "; ".join(f"{each.kind} {each.number} ({each.recipients or 'no recipients recorded'})" for each in charges)
-
-
-def _offer(desk: Desk) -> None:
-    dataset, known = desk.session.dataset, set(known_people(desk.ledger, desk.history))
+def _offer(place: Place) -> None:
+    desk, dataset = place.desk, place.session.dataset
+    if desk:
+        known, used = known_people(desk.ledger, desk.history), used_hashes(desk.ledger, desk.history)
+    else:
+        own = place.dataset()
+        known, used = (list(own.people), {own.hash}) if own else ([], set())
     people = sorted(known or dataset.people, key=id_order)
     st.markdown(
         "Erases the person's readings from the stored data, with every cached run that used them, and keeps them out "
         "of later releases. Their charges stay. An approved proposal is amended, and its approval stands."
     )
-    scope = hash(tuple(people))
-    place = st.selectbox(
-        "Person who withdraws",
-        range(len(people)),
-        index=None,
-        format_func=people.__getitem__,
-        placeholder="Choose an id",
-        key=desk.key(f"withdrawing_{scope}"),
-    )
-    if place is None:
+    key = f"withdrawing_{place.key}_{hash(tuple(people))}"
+    person = st.selectbox("Person who withdraws", people, index=None, placeholder="Choose an id", key=key)
+    if person is None:
         return
-    person, name = people[place], plain(dataset.name)
-    unused = dataset.hash not in used_hashes(desk.ledger, desk.history)
-    with final_form("withdraw", desk.study.id, person, dataset.hash, desk.key("")):
-        also = (unused and person in dataset.people) and st.checkbox(
-            f"This id is the same person in {name}",
+    with final_form("withdraw", place.key, person, dataset.hash, desk and desk.key("")):
+        also = (dataset.hash not in used and person in dataset.people) and st.checkbox(
+            f"This id is the same person in {plain(dataset.name)}",
             value=not known,
             help="Datasets that the study has used, and any that hold the same readings, are erased in any case.",
         )
         sure = st.checkbox(f"Erase the readings of {plain(person)} for good")
-        if not sent("Withdraw and erase", type="primary", disabled=desk.busy):
+        if not sent("Withdraw and erase", type="primary", disabled=bool(desk and desk.busy)):
             return
     if not (sure and (known or also)):
         st.warning("Nothing was erased. Tick the statements above first.")
         return
-    desk.start("withdraw", Details(person=person, also=[dataset.hash] if also else []))
+    if desk:
+        desk.start("withdraw", Details(person=person, also=[dataset.hash] if also else []))
+    elif place.draft:  # it has no actions of its own, so the page waits
+        with st.spinner("Erasing the readings…"):
+            receipt = withdraw(
+                place.ledger, stand_in(place.ledger, place.draft), person, also=[dataset] if also else []
+            )
+            st.session_state[_RECEIPT + place.key] = receipt.sentences()
     st.rerun()

@@ -7,7 +7,7 @@ import numpy as np
 
 from ..arrays import Floats
 from ..evaluation.attacks.wording import summary
-from ..evaluation.criteria import CRITERIA, SHARE_OF_TRIALS, Criteria, Tested, Verdict
+from ..evaluation.criteria import CRITERIA, Criteria, Tested, Verdict
 from ..evaluation.outcomes import Outcome, describe, distinguishable
 from ..privacy.guarantee import percent_up
 from ..privacy.units import Unit
@@ -195,7 +195,7 @@ def _closest(candidates: Sequence[Assessment]) -> tuple[tuple[str, ...], str]:
         said += [f"It does not keep what this rests on: {each.sentence}." for each in untested]
     if "utility" in closest.obstacles:
         advice = closest.outcome.setting.advice(len(closest.outcome.raw.ids))
-        said += [f"It takes {SHARE_OF_TRIALS:.0%} of trials.", *filter(None, [advice])]
+        said += filter(None, [advice])
         if closest.epsilon == max(each.epsilon for each in candidates):
             said.append("No larger ε was tried.")
     return closest.obstacles, " ".join(said)

@@ -167,10 +167,16 @@ class Criteria:
     def judge(self, tested: Tested) -> list[Verdict]:
         verdicts, sentences, trials = [], self.sentences(tested.unit), len(tested.trials)
         shared = {"attack": f"up to {percent_up(tested.attack or 0)}", "total": _spent(tested)}
+        needed = math.ceil(SHARE_OF_TRIALS * trials - _ROUNDING)
         for name, held in self.held(tested).items():
             passed = held.count(True)
-            met = None if set(held) <= {None} else passed >= SHARE_OF_TRIALS * trials - _ROUNDING
-            detail = shared.get(CRITERIA[name].figure, f"in {passed} of {trials} trials")
+            met = None if set(held) <= {None} else passed >= needed
+            count = (
+                f"in {passed} of {trials} trials"
+                if met
+                else f"it held in {passed} of {trials} trials, and needs {needed}"
+            )
+            detail = shared.get(CRITERIA[name].figure, count)
             verdicts.append(Verdict(name, sentences[name], met, "no figure" if met is None else detail))
         return verdicts
 

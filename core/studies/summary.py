@@ -11,7 +11,7 @@ from .ledger.contents import DataFacts
 from .ledger.cost import Cost, number
 from .ledger.database import as_json
 from .ledger.history import History
-from .ledger.records import Answer, Proposal, Release
+from .ledger.records import Answer, Proposal, Release, Ruling
 
 BY_ID_ONLY = (
     "The ledger knows people only by id. Someone under two ids has two budgets, and the same id in another study "
@@ -176,10 +176,12 @@ def elsewhere_sentence(history: History, people: Collection[str], pending: Cost 
     return f"Across all studies, going by ids, these people {spent}{more}."
 
 
-def fetch_warnings(history: History, release: Release) -> list[str]:
-    """Why a release should go to nobody new. They name no one."""
-    reasons = ["Someone in this release has since withdrawn."] * any(p in history.withdrawals for p in release.people)
-    if release.proposal and (proposal := history.proposal(release.proposal)).bars_file:
+def fetch_warnings(history: History, charge: Release | Answer) -> list[str]:
+    """Why a release or an answer should go to nobody new. They name no one."""
+    reasons, proposal = [], history.proposal_behind(charge)
+    if any(person in history.withdrawals for person in charge.people):
+        reasons.append(f"Someone in this {charge.kind} has since withdrawn.")
+    if proposal and (proposal.bars_file if isinstance(charge, Release) else proposal.status == Ruling.REJECTED):
         reasons.append(f"The board's decision has since been corrected to: {proposal.status}.")
     return [f"{reason} Do not pass it on to anyone new." for reason in reasons]
 

@@ -11,6 +11,7 @@ import time
 from collections import Counter
 from contextlib import suppress
 from dataclasses import replace
+from difflib import ndiff
 
 import pytest
 from playwright.sync_api import Error as BrowserError
@@ -60,12 +61,9 @@ DRAWN = """() => {
 
 
 def differences(drawn, fresh):
-    """For each part: what only the tab has, and what only the fresh load has."""
+    """For each part, what only the tab has (-) and what only the fresh load has (+)."""
     return {
-        part: (
-            [each for each in drawn[part] if each not in other][:5],
-            [each for each in other if each not in drawn[part]][:5],
-        )
+        part: [line for line in ndiff(list(map(str, drawn[part])), list(map(str, other))) if line[0] in "+-"][:10]
         for part, other in fresh.items()
         if drawn[part] != other
     }

@@ -24,7 +24,7 @@ def click(app, label):
 
 def test_results_evidence_and_presenter_mode(open_page, workspace):
     choices = {"data": add(workspace, prefix="**patient**-"), "view": "evidence", **QUICK}
-    app = run_until(open_page("attack", **choices), "guessing would manage 1 in 4")
+    app = run_until(open_page("attack", **choices), "guessing would manage 25 times in 100")
     assert "Worst off: ****patient**-" in text_of(app)
     assert any("\\*\\*patient" in block.value for block in app.markdown)
     assert "The real day shows" in text_of(app)
@@ -33,7 +33,7 @@ def test_results_evidence_and_presenter_mode(open_page, workspace):
 
     # The bars are always drawn; a synthetic day only where it is no near copy of the real one.
     for more, charts in (({"epsilon": 0.1}, 2), ({"epsilon": 1000}, 1), ({"view": "lineup"}, 1)):
-        app = run_until(open_page("attack", **choices | more, present=1), "guessing would manage 1 in 4")
+        app = run_until(open_page("attack", **choices | more, present=1), "guessing would manage 25 times in 100")
         assert ("read as" in everything_sent(app)) == (charts == 2)
         for secret in ("patient", "Known routine", "The known routine.", "The real day shows"):
             assert secret not in everything_sent(app)

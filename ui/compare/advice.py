@@ -20,6 +20,7 @@ from ..widgets.text import plain
 from .criteria import carry
 from .figures import draw_panels
 from .links import open_page
+from .needs import open_study
 from .progress import start
 
 _NEXT = {"setting": "Propose it", "attack": "Attack it", "explore": "See it in Explore"}
@@ -41,7 +42,8 @@ def show_advice(
         with st.container(horizontal=True):
             for page, label in _NEXT.items():
                 if advice.best and st.button(label, type="primary" if page == "setting" else "secondary"):
-                    carry(advice.criteria)
+                    if page == "setting" and not open_study(session):
+                        carry(advice.criteria)
                     open_page(page, session, comparison, advice.best.outcome.setting)
             attack_button(session, comparison, [outcome.setting for outcome in advice.worth_attacking])
     if advice.best:

@@ -54,6 +54,6 @@ def needs_inputs(needs: Needs, keep: Callable[[Needs], None], across: int) -> No
     )
     with st.expander("Criteria"):
         shown = needs.criteria.for_unit(needs.unit)
-        if (typed := criteria_inputs(shown, needs.unit, f"compare{shown}", across)) != shown:
+        if (typed := criteria_inputs(shown, needs.unit, f"compare{shown}", across)) and typed != shown:
             keep(replace(needs, criteria=typed))
             st.rerun()

@@ -179,7 +179,7 @@ def _store(session: Session, match: Match, groups: Groups) -> None:
         reading_choices=dataset.reading_choices,
         clock_unknown=dataset.clock_unknown,
     )
-    name = dataset.name.removesuffix(_SUFFIX)[:60] + _SUFFIX
+    name = session.runs.datasets.free_name(dataset.name.partition(_SUFFIX)[0][:56] + _SUFFIX)
     choose_dataset(earlier.with_people(match, groups).store(session.runs.datasets, name, simulated=dataset.simulated))
     _close()
     go_to("request")

@@ -1,19 +1,24 @@
 """An answer that has been paid for, and its files."""
 
 import json
+from collections.abc import Iterator
+from typing import Any
 
 import streamlit as st
 
 from core.charts.answers import answer_bars
-from core.questions.wording import answered_sentence
+from core.questions.estimates import Estimate
+from core.questions.wording import answered_sentence, check_unit, estimate_text
 from core.studies.ask.tallies import HISTOGRAM
+from core.studies.ledger.contents import PublishedAnswer
 from core.studies.ledger.records import Answer
 from core.studies.release.tables import estimates_csv
-from core.studies.summary import is_success
+from core.studies.summary import fetch_warnings, is_success
 
 from ..widgets.charts import draw
-from ..widgets.text import plain
+from ..widgets.text import plain, text_table
 from .desk import Desk
+from .findings import show_conditions
 
 
 def show_answer(desk: Desk, answer: Answer) -> None:
@@ -25,21 +30,23 @@ def show_answer(desk: Desk, answer: Answer) -> None:
             st.warning(plain(answered_sentence(published["questions"], most=3)))
         if "estimates" in published:
             with st.expander("The figures"):
-                st.dataframe(published["answers"], hide_index=True)
+                text_table(["Figure", "Value (95% interval)"], _figures(published))
         elif published["question"] == HISTOGRAM:
             draw(answer_bars(published["answers"]), alt="A histogram of rates, with error bars")
         else:
             (only,) = published["answers"]
             st.markdown(
-                f"{only['label']}: **{only['value']:.1f} {published['measured_in']}**, "
-                f"with a 95% error bar from {only['low']:.1f} to {only['high']:.1f}."
+                f"{only['label']}: **{only['value']:z.1f} {published['measured_in']}**, "
+                f"with a 95% error bar from {only['low']:z.1f} to {only['high']:z.1f}."
             )
         st.caption(
             desk.said(f"Only for: {answer.recipients or 'recipients who were not recorded'}.")
             + f" From {plain(desk.data_of(answer.facts))}."
         )
-        if any(person in desk.history.withdrawals for person in answer.people):
-            st.warning("Someone in this answer has since withdrawn. Do not pass it on to anyone new.")
+        if proposal := desk.history.proposal_behind(answer):
+            show_conditions(desk, proposal)
+        for warning in fetch_warnings(desk.history, answer):
+            st.warning(warning)
         with st.container(horizontal=True):
             _download(
                 answer, "Download for recipients", "answer.json", json.dumps(published, indent=2, ensure_ascii=False)
@@ -48,11 +55,19 @@ def show_answer(desk: Desk, answer: Answer) -> None:
                 _download(answer, "The estimates as a table", "estimates.csv", estimates_csv(published["estimates"]))
 
 
+def _figures(published: PublishedAnswer) -> Iterator[list[str]]:
+    units = {each["measure"]: check_unit(each) for each in published.get("questions", ())}
+    for said, row in zip(published["answers"], published["estimates"], strict=True):
+        figures: dict[str, Any] = dict(row)
+        unit = "" if row["statistic"] in ("count", "correlation") else units.get(row["measure"], "")
+        yield [plain(said["label"]), plain(estimate_text(Estimate(**figures, label=said["label"], unit=unit)))]
+
+
 def _download(answer: Answer, label: str, file: str, content: str | bytes) -> None:
     st.download_button(
         label,
         lambda: content,
-        file_name=f"{'simulated-' * answer.facts.simulated}{file}",
+        file_name=f"simulated-{file}" if answer.facts.simulated else file,
         icon=":material/download:",
         on_click="ignore",
         key=f"{file}_{answer.id}",

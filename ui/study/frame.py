@@ -11,6 +11,7 @@ from ..shell.guard import page
 from ..shell.navigation import STEPS, go_to, page_title
 from .action_status import show_action
 from .data_choice import follow_study_data, switch_study
+from .edits import forget_edits, request_edits
 from .forms import sent_too_late
 from .place import NEW, Place, choose_study, current_place
 
@@ -29,6 +30,10 @@ def study_page(name: str) -> Iterator[Place]:
         with (notices := st.container()):  # always there, so that the widgets below keep their place
             if place.desk:
                 show_action(place.desk, name)
+            if name != "request" and request_edits(place).changed:
+                with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+                    st.warning("Your changes on Request are kept there, but do not count until you save them.")
+                    st.button("Discard them", on_click=forget_edits, args=(place,))
         with st.container(key=f"step_{name}"), place.desk.refusals() if place.desk else nullcontext():
             yield place
         if sent_too_late() and not (place.desk and place.desk.busy):

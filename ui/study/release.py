@@ -19,7 +19,7 @@ from .answers import show_answer
 from .board import chosen_proposal, report_button, require_current
 from .confirming import charge_form, checked_input, confirmed, show_cost
 from .desk import Desk
-from .findings import show_verdict
+from .findings import show_conditions, show_verdict
 from .frame import go_on, send_back
 from .place import Place
 
@@ -140,6 +140,8 @@ def _show_made(desk: Desk, release: Release) -> None:
             show_checks(checks)
         elif not desk.concealing:
             st.caption(f"For you only: {plain(outcome_sentence(release))} A poor release stays charged.")
+        if proposal := desk.history.proposal_behind(release):
+            show_conditions(desk, proposal)
         for warning in fetch_warnings(desk.history, release):
             st.warning(warning)
         with st.container(horizontal=True):

@@ -15,6 +15,7 @@ from core.questions.request import Request
 from core.questions.wording import amount
 from core.studies.catalogue import save_draft
 from core.studies.ledger.contents import TEXTS, Terms
+from core.studies.study_data import remember_choice
 from core.text import counted
 
 from ..compare.criteria import carried_criteria, criteria_inputs
@@ -25,6 +26,7 @@ from ..widgets.question_controls import choose_questions, question_controls
 from ..widgets.setting_controls import chosen_scoring
 from ..widgets.text import plain
 from .data_choice import on_study_data
+from .edits import forget_edits, request_edits
 from .place import NEW, Place, draft_key
 
 _ROWS = (("recipients", "purpose", "officer"), ("consent", "retention", "onward_sharing"))
@@ -33,13 +35,18 @@ _ROWS = (("recipients", "purpose", "officer"), ("consent", "retention", "onward_
 def show_request(place: Place) -> None:
     if place.key != NEW and not on_study_data(place):
         return
-    dataset, before = place.session.dataset, _start(place)
-    scope = f"{place.key}_{dataset.hash}_{hash(repr(before))}"
+    dataset, saved = place.session.dataset, _start(place)
+    edits = request_edits(place)
+    scope = f"{edits.id}_{dataset.hash}_{hash(repr(saved))}"
     # A box is forgotten when its page is left, so this is the first drawing of this visit.
-    if before.request and place.key != NEW and f"terms_purpose_{scope}" not in st.session_state:
-        choose_questions(before.request)
+    if f"terms_purpose_{scope}" not in st.session_state:
+        edits.begin_visit(saved)
+        if edits.shown_at_first.request and place.key != NEW:
+            choose_questions(edits.shown_at_first.request)
+    before = edits.shown_at_first
     people = counted(
-        len(dataset.people), *(("simulated person", "simulated people") if dataset.simulated else ("person", "people"))
+        len(place.session.days),
+        *(("simulated person", "simulated people") if dataset.simulated else ("person", "people")),
     )
     st.subheader(f"Who gets data on these {people}?", anchor=False)
     texts: dict[str, str] = {}
@@ -50,7 +57,7 @@ def show_request(place: Place) -> None:
     with right.expander("Name and legal basis"):
         name = st.text_input(
             "Name of the study",
-            place.name,
+            place.name or edits.name,
             limits.STUDY_NAME_LENGTH,
             f"name_{scope}",
             placeholder="As its purpose",
@@ -70,11 +77,15 @@ def show_request(place: Place) -> None:
             f"reserve_{scope}",
             meaning,
         )
+    terms = Terms(**texts, request=request, reserve=reserve, criteria=criteria or before.criteria)
+    edits.note(name, terms)
     with right, messages(place.session):
         if place.done["setting"]:
             st.caption("Existing proposals keep their own terms.")
         if st.button("Save and see what it takes", type="primary", icon=":material/arrow_forward:"):
-            _save(place, name, Terms(**texts, request=None, reserve=reserve, criteria=criteria), request)
+            if not criteria:
+                raise InputError("Nothing was saved. Correct the criteria first.")
+            _save(place, name, terms)
 
 
 def _request(
@@ -156,14 +167,16 @@ def _start(place: Place) -> Terms:
     if place.key != NEW:
         return place.terms
     request = Request(keep="minutes", threshold=chosen_scoring().threshold)  # its questions are the tab's
-    return Terms(officer=place.session.user or "", criteria=carried_criteria() or Criteria()).with_request(request)
+    criteria = carried_criteria() or Criteria()
+    if criteria.min_answered is None:
+        criteria = replace(criteria, min_answered=1.0)
+    return Terms(officer=place.session.user or "", request=request, criteria=criteria.for_unit(place.unit))
 
 
-def _save(place: Place, name: str, terms: Terms, request: Request | None) -> None:
-    if request:
-        terms = (
-            replace(terms, request=request) if terms.criteria.min_answered is not None else terms.with_request(request)
-        )
+def _save(place: Place, name: str, terms: Terms) -> None:
+    if terms.request:
+        if terms.criteria.min_answered is None:
+            terms = replace(terms, criteria=replace(terms.criteria, min_answered=1.0))
     elif terms.criteria.min_answered is not None:  # with no questions, usefulness is judged on tachycardia minutes
         least = terms.criteria.min_tu or Criteria.usual(place.unit).min_tu
         terms = replace(terms, criteria=replace(terms.criteria, min_answered=None, min_tu=least))
@@ -178,5 +191,8 @@ def _save(place: Place, name: str, terms: Terms, request: Request | None) -> Non
                 f"There is a study '{name}' already. Choose it in the list above, or give this one another name "
                 "under Name and legal basis."
             )
-        choices.put(study=draft_key(save_draft(place.ledger, name, terms, place.session.dataset.hash)), proposal=None)
+        draft = save_draft(place.ledger, name, terms, place.session.dataset.hash)
+        remember_choice(place.ledger, draft.name, place.session.dataset, place.session.request(all_days=True))
+        choices.put(study=draft_key(draft), proposal=None, criteria=None)
+    forget_edits(place)
     go_to("setting")

@@ -76,10 +76,10 @@ ATTACKERS = {
 }
 
 
-def times_in(share: float, of: int = 100) -> str:
+def times_in(share: float) -> str:
     """Never rounded to 'never' or 'always'."""
-    count = round(share * of) if share in (0, 1) else min(of - 1, max(1, round(share * of)))
-    return f"{counted(count, 'time')} in {of}"
+    count = round(share * 100) if share in (0, 1) else min(99, max(1, round(share * 100)))
+    return f"{counted(count, 'time')} in 100"
 
 
 def interval_text(low: float, high: float) -> str:
@@ -88,17 +88,14 @@ def interval_text(low: float, high: float) -> str:
 
 
 def headline(result: AttackResult) -> str:
-    # Tenths read best, but near chance or near certainty they would round the finding away.
-    coarse = result.chance + 0.2 <= result.success < 0.95
-    who, often = ATTACKERS[result.name].who, times_in(result.success, 10 if coarse else 100)
+    who, often = ATTACKERS[result.name].who, times_in(result.success)
     if result.name == "inference":
-        guessing = times_in(result.chance, 10 if coarse and result.chance >= 0.1 else 100)
-        return f"{who} reads a wake or workout time off it {often}; guessing from others would manage {guessing}."
+        return f"{who} reads a wake or workout time off it {often}; guessing from others would manage {times_in(result.chance)}."
     if result.as_guess:
         deed = "guesses their group" if result.name == "attribute" else "singles a participant out"
         return f"{who} {deed} {times_in(result.success)}; for people who took no part, {times_in(result.chance)}."
     deed = "tells whether they took part" if result.name in ("membership", "informed") else "picks them out"
-    return f"{who} {deed} {often}; guessing would manage 1 in {round(1 / result.chance)}."
+    return f"{who} {deed} {often}; guessing would manage {times_in(result.chance)}."
 
 
 def summary(report: AttackReport) -> str:

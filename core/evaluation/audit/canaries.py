@@ -40,10 +40,10 @@ def neighbours(setting: Setting) -> list[Neighbours]:
         return Neighbours(words, _table(without, roster), _table(with_canary, roster))
 
     if setting.generator.replaces_values:
-        hidden = plan.domain.width * setting.epsilon / setting.generator.full_range_epsilon(plan)
-        before = high - hidden if hidden < plan.domain.width else low - _BEYOND_BOUND_BPM
-        one, other = ([*calm, (_CANARY, 0, _CANARY_MINUTE, rate)] for rate in (before, high + _BEYOND_BOUND_BPM))
-        return [pair(f"one reading's value raised by {hidden:g} bpm, to the upper bound", one, other)]
+        # The claim is for a whole reading, whatever smaller difference the noise was scaled to.
+        ends = (low - _BEYOND_BOUND_BPM, high + _BEYOND_BOUND_BPM)
+        one, other = ([*calm, (_CANARY, 0, _CANARY_MINUTE, rate)] for rate in ends)
+        return [pair("one reading's value raised from the lower bound to the upper", one, other)]
     beyond = _outlier(setting.unit, high + _BEYOND_BOUND_BPM)
     words = f"{setting.unit.phrase}, far above the upper bound, added to"
     among_others = pair(f"{words} two resting people", calm, calm + beyond)

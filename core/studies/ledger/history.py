@@ -88,6 +88,22 @@ class History:
     def including(self, ids: Collection[str]) -> tuple[Release | Answer, ...]:
         return tuple(charge for charge in self.charges if any(person in charge.charged for person in ids))
 
+    def outcome_of(self, proposal: Proposal) -> Release | Answer | None:
+        """The charge with which it went out."""
+        if proposal.released_as:
+            return self.release(proposal.released_as)
+        return self.answers[proposal.answered_as - 1] if proposal.answered_as else None
+
+    def proposal_behind(self, charge: Release | Answer) -> Proposal | None:
+        """The one whose decision let it go out."""
+        if isinstance(charge, Release):
+            return self.proposal(charge.proposal) if charge.proposal else None
+        if own := charge.answers_proposal or charge.from_reserve_of:
+            return next(each for each in self.proposals if each.id == own)
+        # An answer of version 0.1.0 names none, and rested on the last that had been decided.
+        decided = [each for each in self.proposals if each.decision and each.created <= charge.created]
+        return decided[-1] if decided and self.study.needs_approval else None
+
     def proposal(self, number: int | None = None) -> Proposal:
         """The newest, unless a number is given."""
         return self.proposals[self._place("proposal", number, len(self.proposals), "study propose")]

@@ -166,6 +166,7 @@ class Answer(Charge):
     published: PublishedAnswer
     key: str  # a hash of what was asked
     readings: str  # and one of the readings that it was asked of
+    answers_proposal: int | None = None  # the id of the proposal whose questions these are
     from_reserve_of: int | None = None  # the id of the proposal whose reserve paid
 
 

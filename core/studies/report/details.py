@@ -62,7 +62,7 @@ def _people(history: History, subject: Subject) -> Iterator[Block]:
         said.append(f"Trials and attacks were measured on {subject.evidence.people} people, and not repeated since.")
     rows = dict(zip(("Enrolled", "Withdrawn", "Left out", "Included"), map(str, [sum(counts), *counts]), strict=True))
     if later := sum(person in history.withdrawals for person in subject.people):
-        rows["Withdrawn"] = f"{counts[0] + later}, of whom {later} after the release, which cannot be recalled"
+        rows["Withdrawn"] = f"{counts[0] + later}, of whom {later} after it went out, which cannot be recalled"
     yield heading("People")
     yield facts(rows.items())
     yield paragraph(*said)

@@ -16,15 +16,25 @@ from ..summary import elsewhere_sentence
 from .subject import NOT_STATED, Subject
 
 _AROUND = 22  # words of the banner, the title and the footer
-_SIZES = ((200, 8), (120, 6), (70, 4), (40, 3), (24, 2), (12, 1))  # characters of a typed text, and rows of questions
+# Characters of the purpose, which gives way last; of any other typed text; and rows of questions.
+_SIZES = (
+    (400, 200, 8),
+    (400, 120, 6),
+    (400, 70, 4),
+    (400, 40, 3),
+    (400, 40, 1),
+    (200, 24, 1),
+    (70, 24, 1),
+    (12, 12, 1),
+)
 
 
 def front_page(history: History, subject: Subject) -> list[Block]:
     """Typed texts and the list of questions give way until it is short enough. Later pages have them in full."""
-    for most, rows in _SIZES:
+    for purpose, most, rows in _SIZES:
         blocks = [
             *_above_the_limit(history, subject),
-            *_request(history, subject, most),
+            *_request(history, subject, purpose, most),
             *_questions(subject, most, rows),
             *_risk(history, subject),
             *_epsilon(history, subject),
@@ -63,22 +73,24 @@ def _above_the_limit(history: History, subject: Subject) -> Iterator[Block]:
         yield notice("Some of these people are in another release that does not protect a whole person.")
 
 
-def _request(history: History, subject: Subject, most: int) -> Iterator[Block]:
+def _request(history: History, subject: Subject, purpose: int, most: int) -> Iterator[Block]:
     terms, people = subject.terms, counted(subject.facts.included, "person", "people")
     shared = f"An artificial day of heart rates for each of {people}."
     if subject.setting.unit.covers_person:
         shared = f"Blurred figures on {people}, and invented people who match."
-    if terms.request and terms.request.no_file:
+    if subject.without_file:
         shared = f"Blurred figures on {people}. No file."
     if subject.facts.simulated:
         yield notice("The source data is simulated.")
     typed = {
-        "Study": history.study.name,
-        "Recipients": terms.recipients,
-        "Purpose": terms.purpose,
-        "Officer": terms.officer,
+        "Study": shortened(history.study.name, most),
+        "Recipients": shortened(terms.recipients, most),
+        "Purpose": shortened(terms.purpose, purpose),
+        "Officer": shortened(terms.officer, most),
     }
-    yield facts([*((name, shortened(text, most) or NOT_STATED) for name, text in typed.items()), ("They get", shared)])
+    if terms.purpose.startswith(history.study.name):  # a study is named after its purpose, unless told otherwise
+        del typed["Study"]
+    yield facts([*((name, text or NOT_STATED) for name, text in typed.items()), ("They get", shared)])
 
 
 def checks_of(subject: Subject) -> list[Check]:
@@ -111,7 +123,7 @@ def _questions(subject: Subject, most: int, rows: int) -> Iterator[Block]:
     if checks := checks_of(subject):
         answered = sum(each["answered"] for each in checks)
         count = "Every question is" if answered == len(checks) else f"Only {answered} of {len(checks)} questions are"
-        yield heading(f"{count} answered" + " in trials" * (not subject.release))
+        yield heading(f"{count} answered" if subject.release else f"{count} answered in trials")
         yield from questions_table(checks, most, rows)
     else:
         kept = [each.label.lower() for each in (subject.evidence.analyses if subject.evidence else ()) if each.kept]
@@ -163,6 +175,11 @@ def _epsilon(history: History, subject: Subject) -> Iterator[Block]:
     if least == subject.setting.epsilon:
         declared = subject.terms.request and subject.terms.request.count
         why = "the least expected to answer every question" if declared else "the limit, as no size was declared"
+    elif (
+        subject.terms.request
+        and subject.setting.epsilon == subject.terms.plan(float(history.study.budget.epsilon)).limit
+    ):
+        why = "the most that the limit allows"
     pending = cost if subject.is_pending else None
     left = (history.least_left(subject.people) - (pending or Cost())).epsilon
     budget = f"{number(left)} of {number(history.study.budget.epsilon)} {'will be' if pending else 'is'} left"

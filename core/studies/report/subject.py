@@ -43,6 +43,14 @@ class Subject:
         return bool(self.proposal and not self.has_gone_out and self.proposal.status != Ruling.REJECTED)
 
     @property
+    def without_file(self) -> bool:
+        """Recipients get estimates alone: as asked, or as the board decided."""
+        if self.release or (self.proposal and self.proposal.released_as):
+            return False
+        ruled = self.proposal and self.proposal.status == Ruling.QUESTIONS_ALONE
+        return bool(ruled or (self.terms.request and self.terms.request.no_file))
+
+    @property
     def shows_file(self) -> bool:
         """What the released file itself says may be shown where its noise hides a whole person."""
         return self.setting.unit.covers_person or self.facts.simulated
@@ -76,7 +84,8 @@ def subject_of(history: History, *, proposal: int | None = None, release: int | 
             title, terms, made.setting, made.published, made.facts, made.people, made.evidence, carried, made
         )
     frozen = history.proposal(proposal)
-    facts = replace(frozen.facts, withdrawn=frozen.facts.withdrawn + len(frozen.amendments), included=frozen.included)
-    people = history.release(frozen.released_as).people if frozen.released_as else tuple(frozen.days)
+    people = charge.people if (charge := history.outcome_of(frozen)) else tuple(frozen.days)
+    gone_before = frozen.facts.included - len(people)
+    facts = replace(frozen.facts, withdrawn=frozen.facts.withdrawn + gone_before, included=len(people))
     title = f"Proposal {frozen.number}: sharing heart-rate data"
     return Subject(title, frozen.terms, frozen.setting, frozen.description, facts, people, frozen.evidence, frozen)

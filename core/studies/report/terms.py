@@ -45,7 +45,9 @@ def _criteria(unit: Unit, subject: Subject) -> Iterator[Block]:
     if subject.proposal:
         tested = subject.proposal.tested
     if subject.trials:
-        columns["Trials"] = [each.word + f"\n{each.detail}" * (each.met is not None) for each in criteria.judge(tested)]
+        columns["Trials"] = [
+            each.word if each.met is None else f"{each.word}\n{each.detail}" for each in criteria.judge(tested)
+        ]
     if subject.release:
         verdicts = criteria.judge(Tested(unit, epsilon, [subject.scores or TrialScores()], None, tested.beside))
         columns["Released file"] = [each.word for each in verdicts]

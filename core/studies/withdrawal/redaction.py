@@ -29,7 +29,7 @@ def forget(
         for person in (person for person in proposal.days if person in gone):
             db.execute("DELETE FROM proposed WHERE proposal = ? AND person = ?", (proposal.id, person))
             db.execute("UPDATE proposals SET evidence = ? WHERE id = ?", (as_json(_evidence(proposal)), proposal.id))
-            if not proposal.released_as:
+            if not (proposal.released_as or (proposal.answered_as and proposal.bars_file)):
                 insert(db, "amendments", proposal=proposal.id, created=ledger.stamp()["created"])
     for release in (each for each in history.releases if datasets is None or each.facts.dataset in datasets):
         if any(person in release.charged for person in people):

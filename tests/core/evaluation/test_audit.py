@@ -184,10 +184,8 @@ def test_halved_noise_is_flagged_in_either_step_of_patients(halved, monkeypatch)
     assert (result.violated, result.first_step.violated) == (bool(halved), 0 in halved)
 
 
-def test_laplace_is_audited_under_the_difference_that_it_claims_to_hide():
-    result = audit_generator(Setting.of("laplace", 1, options={"sensitivity": 1}))
-    assert 0.5 <= result.lower_bound <= 1
-    assert "by 1 bpm" in result.canary
+def test_laplace_that_hides_only_one_bpm_does_not_pass_for_a_whole_reading():
+    assert audit_generator(Setting.of("laplace", 1, options={"sensitivity": 1})).violated
 
 
 def test_smartnoise_mwem_is_flagged_by_its_highest_rate_alone():

@@ -11,7 +11,6 @@ from core.privacy.units import Unit
 from core.studies.ledger.contents import Terms
 from core.studies.ledger.rules import releasable_generators
 
-from ...compare.criteria import carried_criteria
 from ...shell import choices
 from ...widgets.setting_controls import chosen_unit, setting_controls
 from ...widgets.text import plain
@@ -39,15 +38,13 @@ def _picked_unit(place: Place) -> Unit:
 
 def terms_for(place: Place, setting: Setting) -> Terms:
     """The study's own, unless a draft takes a unit under which no request can be answered."""
-    terms, unit, carried = place.terms, setting.unit, carried_criteria()
-    if unit is not place.unit:
-        if terms.request:
-            st.warning("This setting does not protect a whole person, so the request's questions are set aside.")
-        return replace(terms, request=None, criteria=replace(carried or Criteria.usual(unit), min_answered=None))
-    if carried and terms.request and carried.min_answered is None:
-        carried = replace(carried, min_answered=terms.criteria.min_answered)
-    if carried and (carried := carried.for_unit(unit)) != terms.criteria:
-        with st.expander("Your criteria on Compare differ from the study's"):
-            st.markdown(f"{'. '.join(carried.sentences(unit).values())}.")
-            st.button("Make them the study's", on_click=place.save, args=(replace(terms, criteria=carried),))
-    return terms
+    terms, unit = place.terms, setting.unit
+    if unit is place.unit:
+        return terms
+    if terms.request:
+        st.warning("This setting does not protect a whole person, so the request's questions are set aside.")
+    # The other criteria count questions, or limit ε for a whole person.
+    stated = {
+        name: limit for name, limit in terms.criteria.to_json().items() if name not in ("min_answered", "max_epsilon")
+    }
+    return replace(terms, request=None, criteria=replace(Criteria.usual(unit), **stated))

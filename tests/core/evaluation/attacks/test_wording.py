@@ -12,11 +12,11 @@ def result(success, *, name="routine", low=0.0, chance=1 / 7):
 
 @pytest.mark.parametrize(
     ("success", "often"),
-    [(0.71, "7 times in 10"), (0.16, "16 times in 100"), (0.999, "99 times in 100"), (0.001, "1 time in 100")],
+    [(0.71, "71 times in 100"), (0.16, "16 times in 100"), (0.999, "99 times in 100"), (0.001, "1 time in 100")],
 )
 def test_the_headline_never_rounds_a_finding_away(success, often):
     assert headline(result(success)) == (
-        f"Someone who knows a participant's routine picks them out {often}; guessing would manage 1 in 7."
+        f"Someone who knows a participant's routine picks them out {often}; guessing would manage 14 times in 100."
     )
 
 

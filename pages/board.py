@@ -3,5 +3,5 @@
 from ui.study.board import show_board
 from ui.study.frame import study_page
 
-with study_page("board") as place:
-    show_board(place)
+with study_page("board") as current:
+    show_board(current)

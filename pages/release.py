@@ -3,5 +3,5 @@
 from ui.study.frame import study_page
 from ui.study.release import show_release
 
-with study_page("release") as place:
-    show_release(place)
+with study_page("release") as current:
+    show_release(current)

@@ -3,5 +3,5 @@
 from ui.study.frame import study_page
 from ui.study.request import show_request
 
-with study_page("request") as place:
-    show_request(place)
+with study_page("request") as current:
+    show_request(current)

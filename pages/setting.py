@@ -3,5 +3,5 @@
 from ui.study.frame import study_page
 from ui.study.setting.view import show_setting
 
-with study_page("setting") as place:
-    show_setting(place)
+with study_page("setting") as current:
+    show_setting(current)

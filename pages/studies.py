@@ -3,5 +3,5 @@
 from ui.study.frame import study_page
 from ui.study.manage.view import show_studies
 
-with study_page("studies") as place:
-    show_studies(place)
+with study_page("studies") as current:
+    show_studies(current)

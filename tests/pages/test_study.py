@@ -32,7 +32,7 @@ from tests.support.comparisons import small_comparison
 from tests.support.pages import run_until, text_of
 from tests.support.studies import IDS, approved, chosen, group, new_study, release, renamed, spent, timeblind
 from ui.shell.navigation import PAGES, ROOT
-from ui.study.place import draft_key
+from ui.study.current import draft_key
 
 
 def named(widgets, label):

@@ -13,30 +13,30 @@ from core.privacy.units import Unit
 from ..shell import choices
 from ..shell.navigation import page_file
 from ..shell.session import Session
-from ..study.place import NEW, Place, choose_study, current_place
+from ..study.current import NEW, CurrentStudy, choose_study, current_study
 from ..widgets.text import bullets, plain
 from .criteria import criteria_inputs
 
 _UNITS = {unit: unit.phrase.capitalize() for unit in reversed(Unit)}
 
 
-def open_study(session: Session) -> Place | None:
+def open_study(session: Session) -> CurrentStudy | None:
     """The study or draft that is open, if it is about the dataset in use."""
     with suppress(PulseveilError):  # Compare works without the ledger
-        place = current_place(session)
-        if place.key != NEW and (own := place.dataset()) and own.hash == session.dataset.hash:
-            return place
+        current = current_study(session)
+        if current.key != NEW and (own := current.dataset()) and own.hash == session.dataset.hash:
+            return current
     return None
 
 
-def study_needs(place: Place) -> Needs:
-    return Needs(place.unit, place.terms.criteria)
+def study_needs(current: CurrentStudy) -> Needs:
+    return Needs(current.unit, current.terms.criteria)
 
 
-def show_study_needs(place: Place) -> None:
-    sentences = place.terms.criteria.sentences(place.unit).values()
-    st.markdown(f"**The needs of {plain(place.name)}**")
-    st.markdown(bullets([f"It protects {place.unit.phrase}", *map(plain, sentences)]))
+def show_study_needs(current: CurrentStudy) -> None:
+    sentences = current.terms.criteria.sentences(current.unit).values()
+    st.markdown(f"**The needs of {plain(current.name)}**")
+    st.markdown(bullets([f"It protects {current.unit.phrase}", *map(plain, sentences)]))
     with st.container(horizontal=True, vertical_alignment="center"):
         st.page_link(page_file("request"), label="Change them", icon=":material/edit:")
         st.button("Compare without the study", type="tertiary", on_click=choose_study, args=(NEW,))

@@ -8,8 +8,8 @@ from core.errors import PulseveilError
 
 from ..shell.guard import messages
 from ..shell.session import Session
+from ..study.current import current_study
 from ..study.frame import go_on, steps_line
-from ..study.place import current_place
 from .adding import cohort_button, import_form
 from .dataset_panel import damaged_datasets, dataset_panel, import_outcome, import_report
 from .import_steps import ask_what_is_open, cancel_unseen_import, show_import_error, show_progress
@@ -19,7 +19,7 @@ from .wear_panel import selection_panel, wear_panel
 
 def show_data(session: Session) -> None:
     with st.container(), suppress(PulseveilError):  # a damaged ledger is for the later steps to report
-        steps_line(current_place(session), "data")
+        steps_line(current_study(session), "data")
     damaged_datasets(session)
     if edit_groups(session) or (not session.presenting and ask_what_is_open(session)):
         return

@@ -8,7 +8,7 @@ from core.runs.jobs import State
 from ..shell.session import HIDDEN
 from ..widgets.jobs import POLL_SECONDS
 from ..widgets.text import plain
-from .desk import Desk
+from .budgeted import BudgetedStudy
 
 # Each action's pages, its wording, and whether it can be cancelled.
 _ACTIONS = {
@@ -22,36 +22,36 @@ _ACTIONS = {
 }
 
 
-def show_action(desk: Desk, page: str) -> None:
-    if desk.busy:
-        _follow(desk)
-    elif desk.action and desk.action.state == State.FAILED and page in _ACTIONS[desk.action.kind][0]:
+def show_action(budgeted: BudgetedStudy, page: str) -> None:
+    if budgeted.busy:
+        _follow(budgeted)
+    elif budgeted.action and budgeted.action.state == State.FAILED and page in _ACTIONS[budgeted.action.kind][0]:
         with st.container(horizontal=True, vertical_alignment="center"):
-            st.error(HIDDEN if desk.concealing else desk.said(desk.action.message), icon=":material/error:")
-            st.button("Dismiss", on_click=desk.actions.dismiss)
-    if not desk.busy and any(not each.erased for each in desk.history.withdrawals.values()):
+            st.error(HIDDEN if budgeted.concealing else budgeted.said(budgeted.action.message), icon=":material/error:")
+            st.button("Dismiss", on_click=budgeted.actions.dismiss)
+    if not budgeted.busy and any(not each.erased for each in budgeted.history.withdrawals.values()):
         st.error("An erasure is not finished. Withdraw that person again to finish it.", icon=":material/error:")
-    _check_whole(desk)
+    _check_whole(budgeted)
 
 
-def _check_whole(desk: Desk) -> None:
+def _check_whole(budgeted: BudgetedStudy) -> None:
     try:
-        with desk.ledger.reading() as db:
-            desk.ledger.check_whole(db)
+        with budgeted.ledger.reading() as db:
+            budgeted.ledger.check_whole(db)
     except BudgetError as error:
         st.error(plain(error), icon=":material/error:")
         if st.button("Accept the loss and go on; reports will say so"):
-            desk.ledger.accept_loss()
+            budgeted.ledger.accept_loss()
             st.rerun()
 
 
 @st.fragment(run_every=POLL_SECONDS)
-def _follow(desk: Desk) -> None:
-    action = desk.actions.current()
+def _follow(budgeted: BudgetedStudy) -> None:
+    action = budgeted.actions.current()
     if not (action and action.running):
         st.rerun()
     _, label, can_cancel = _ACTIONS[action.kind]
     with st.container(horizontal=True, vertical_alignment="center", wrap=False):
         st.progress(action.progress, text=f"{label}…")
         if can_cancel:
-            st.button("Cancel", icon=":material/close:", on_click=desk.actions.stop)
+            st.button("Cancel", icon=":material/close:", on_click=budgeted.actions.stop)

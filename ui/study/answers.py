@@ -17,15 +17,15 @@ from core.studies.summary import fetch_warnings, is_success
 
 from ..widgets.charts import draw
 from ..widgets.text import plain, text_table
-from .desk import Desk
+from .budgeted import BudgetedStudy
 from .findings import show_conditions
 
 
-def show_answer(desk: Desk, answer: Answer) -> None:
+def show_answer(budgeted: BudgetedStudy, answer: Answer) -> None:
     published = answer.published
     with st.container(border=True):
         badge = f":{'green' if is_success(answer) else 'orange'}-badge[Answer {answer.number}]"
-        st.markdown(f"{badge} At {answer.cost.text(desk.study.unit)}, on {answer.created[:10]}.")
+        st.markdown(f"{badge} At {answer.cost.text(budgeted.study.unit)}, on {answer.created[:10]}.")
         if not is_success(answer):
             st.warning(plain(answered_sentence(published["questions"], most=3)))
         if "estimates" in published:
@@ -40,12 +40,12 @@ def show_answer(desk: Desk, answer: Answer) -> None:
                 f"with a 95% error bar from {only['low']:z.1f} to {only['high']:z.1f}."
             )
         st.caption(
-            desk.said(f"Only for: {answer.recipients or 'recipients who were not recorded'}.")
-            + f" From {plain(desk.data_of(answer.facts))}."
+            budgeted.said(f"Only for: {answer.recipients or 'recipients who were not recorded'}.")
+            + f" From {plain(budgeted.data_of(answer.facts))}."
         )
-        if proposal := desk.history.proposal_behind(answer):
-            show_conditions(desk, proposal)
-        for warning in fetch_warnings(desk.history, answer):
+        if proposal := budgeted.history.proposal_behind(answer):
+            show_conditions(budgeted, proposal)
+        for warning in fetch_warnings(budgeted.history, answer):
             st.warning(warning)
         with st.container(horizontal=True):
             _download(

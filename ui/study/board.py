@@ -13,25 +13,25 @@ from core.text import counted
 from ..shell import choices
 from ..shell.navigation import go_to
 from ..widgets.text import plain
+from .budgeted import BudgetedStudy
+from .current import CurrentStudy
 from .decision import decision_form
-from .desk import Desk
 from .findings import show_conditions, show_risk, show_verdict
 from .frame import go_on, send_back
-from .place import Place
 
 
-def show_board(place: Place) -> None:
-    desk = place.desk
-    if desk and desk.busy and desk.action and desk.action.kind in ("propose", "renew"):
+def show_board(current: CurrentStudy) -> None:
+    budgeted = current.budgeted
+    if budgeted and budgeted.busy and budgeted.action and budgeted.action.kind in ("propose", "renew"):
         return
-    if not (desk and desk.history.proposals):
-        send_back(place)
+    if not (budgeted and budgeted.history.proposals):
+        send_back(current)
         return
-    proposal = chosen_proposal(desk)
+    proposal = chosen_proposal(budgeted)
     out = proposal.released_as or proposal.answered_as
     evidence, decision = st.columns([6, 5], gap="large")
     with evidence:
-        _evidence(desk, proposal)
+        _evidence(budgeted, proposal)
     with decision:
         if proposal.decision or out:
             if proposal.status == Ruling.REJECTED:
@@ -41,13 +41,13 @@ def show_board(place: Place) -> None:
         if proposal.decision:
             with st.expander("Correct the decision"):
                 st.caption("For a record that was entered wrongly. The earlier one is kept, and the report shows both.")
-                decision_form(desk, proposal)
+                decision_form(budgeted, proposal)
         elif not out:
-            require_current(desk, proposal)
-            decision_form(desk, proposal)
+            require_current(budgeted, proposal)
+            decision_form(budgeted, proposal)
 
 
-def _evidence(desk: Desk, proposal: Proposal) -> None:
+def _evidence(budgeted: BudgetedStudy, proposal: Proposal) -> None:
     if missed := sum(not verdict.met for verdict in proposal.verdicts):
         st.markdown(f"**Not met: {missed} of {counted(len(proposal.verdicts), 'criterion', 'criteria')}.**")
     else:
@@ -58,18 +58,18 @@ def _evidence(desk: Desk, proposal: Proposal) -> None:
     if attacks := proposal.evidence.attacks:
         show_risk(attacks, proposal.terms.criteria)
     else:
-        st.warning(f"No attack was tried. {desk.said(proposal.evidence.attacks_untested)}")
+        st.warning(f"No attack was tried. {budgeted.said(proposal.evidence.attacks_untested)}")
     if proposal.facts.matching_ids:
         st.warning("Some ids have the same readings as others, and may be one person. The Release page says which.")
-    report_button(desk, "Download the board's report (PDF)", proposal=proposal.number)
+    report_button(budgeted, "Download the board's report (PDF)", proposal=proposal.number)
     st.caption("For the board only: it comes from raw data.")
 
 
-def chosen_proposal(desk: Desk) -> Proposal:
+def chosen_proposal(budgeted: BudgetedStudy) -> Proposal:
     """Shows which proposal is meant and where it stands."""
-    proposals = {proposal.number: proposal for proposal in reversed(desk.history.proposals)}
+    proposals = {proposal.number: proposal for proposal in reversed(budgeted.history.proposals)}
     proposal = proposals[choices.chosen("proposal", list(proposals), len(proposals))]
-    if not desk.busy:  # otherwise the one that is being made is meant
+    if not budgeted.busy:  # otherwise the one that is being made is meant
         choices.put(proposal=proposal.number)
     generator = GENERATORS.get(proposal.setting.generator)
     with st.container(horizontal=True, vertical_alignment="center", wrap=False):
@@ -79,27 +79,27 @@ def chosen_proposal(desk: Desk) -> Proposal:
             choices.pick("Proposal", "proposal", labels, label_visibility="collapsed", width=160)
     st.caption(
         f"{plain(generator.label if generator else proposal.setting.generator)} "
-        f"at {proposal.setting.cost.text(desk.study.unit)}, on {counted(proposal.included, 'person', 'people')} "
-        f"in {plain(desk.data_of(proposal.facts))}."
+        f"at {proposal.setting.cost.text(budgeted.study.unit)}, on {counted(proposal.included, 'person', 'people')} "
+        f"in {plain(budgeted.data_of(proposal.facts))}."
     )
-    show_conditions(desk, proposal)
+    show_conditions(budgeted, proposal)
     return proposal
 
 
-def require_current(desk: Desk, proposal: Proposal) -> None:
+def require_current(budgeted: BudgetedStudy, proposal: Proposal) -> None:
     """Ends the step at an outdated proposal, with the one click that renews it."""
-    if proposal.setting.outdated and st.button("Propose anew", type="primary", disabled=desk.busy):
-        desk.start("renew", Details(proposal=proposal.number))
+    if proposal.setting.outdated and st.button("Propose anew", type="primary", disabled=budgeted.busy):
+        budgeted.start("renew", Details(proposal=proposal.number))
         choices.put(proposal=None)
         go_to("board")
     rules.check_current(proposal)
 
 
-def report_button(desk: Desk, label: str, **which: int) -> None:
+def report_button(budgeted: BudgetedStudy, label: str, **which: int) -> None:
     ((kind, number),) = which.items()
     st.download_button(
         label,
-        lambda: _report(desk.history, which),
+        lambda: _report(budgeted.history, which),
         file_name=f"board-report-{kind}-{number}.pdf",
         mime="application/pdf",
         icon=":material/description:",

@@ -13,60 +13,60 @@ from core.text import counted, listed
 
 from ..shell.session import choose_dataset
 from ..widgets.text import plain
-from .desk import Desk
+from .budgeted import BudgetedStudy
 from .forms import final_form, sent
 
 
-def checked_input(desk: Desk, dataset: Dataset, selection: Selection) -> Preview:
+def checked_input(budgeted: BudgetedStudy, dataset: Dataset, selection: Selection) -> Preview:
     """Remembered for this tab, since it reads the whole dataset."""
-    key = (desk.key(dataset.hash), selection.person_days)
+    key = (budgeted.key(dataset.hash), selection.person_days)
     if st.session_state.get("checked_input", (None,))[0] != key:
         with st.spinner("Checking the ids against the ledger…"):
             st.session_state["checked_input"] = (
                 key,
-                preview(desk.ledger, desk.history, LoadedData.of(dataset), selection),
+                preview(budgeted.ledger, budgeted.history, LoadedData.of(dataset), selection),
             )
     return st.session_state["checked_input"][1]
 
 
-def offer_merging(desk: Desk, checked: Preview) -> None:
+def offer_merging(budgeted: BudgetedStudy, checked: Preview) -> None:
     hidden = "Some ids may be one person, who would pay ε twice."
-    st.warning(hidden if desk.concealing else plain(checked.id_warnings.match_refusal()), icon=":material/warning:")
+    st.warning(hidden if budgeted.concealing else plain(checked.id_warnings.match_refusal()), icon=":material/warning:")
     if checked.id_warnings.same_readings:
         st.button(
-            "Merge them", on_click=_merge, args=(desk,), help="The study then uses the merged data: propose anew."
+            "Merge them", on_click=_merge, args=(budgeted,), help="The study then uses the merged data: propose anew."
         )
 
 
-def _merge(desk: Desk) -> None:
-    source = with_ids_merged(desk.ledger, desk.history, LoadedData.of(desk.session.dataset))
-    if dataset := source.store(desk.session.runs.datasets):
-        use_dataset(desk.ledger, desk.study, dataset)
+def _merge(budgeted: BudgetedStudy) -> None:
+    source = with_ids_merged(budgeted.ledger, budgeted.history, LoadedData.of(budgeted.session.dataset))
+    if dataset := source.store(budgeted.session.runs.datasets):
+        use_dataset(budgeted.ledger, budgeted.study, dataset)
         choose_dataset(dataset)
 
 
-def show_cost(desk: Desk, checked: Preview, cost: Cost) -> None:
-    st.info(plain(" ".join(cost_sentences(desk.history, checked.people, cost))), icon=":material/payments:")
+def show_cost(budgeted: BudgetedStudy, checked: Preview, cost: Cost) -> None:
+    st.info(plain(" ".join(cost_sentences(budgeted.history, checked.people, cost))), icon=":material/payments:")
 
 
-def charge_form(desk: Desk, checked: Preview, *shown: object) -> DeltaGenerator:
+def charge_form(budgeted: BudgetedStudy, checked: Preview, *shown: object) -> DeltaGenerator:
     """It starts afresh with the ledger and the data, so that a tick never carries over to something else."""
     if checked.id_warnings.matches:
-        offer_merging(desk, checked)
-    return final_form("charge", desk.study.id, desk.key(""), checked.digests, *shown)
+        offer_merging(budgeted, checked)
+    return final_form("charge", budgeted.study.id, budgeted.key(""), checked.digests, *shown)
 
 
-def confirmed(desk: Desk, checked: Preview, label: str, *, recipients: str) -> bool:
+def confirmed(budgeted: BudgetedStudy, checked: Preview, label: str, *, recipients: str) -> bool:
     """Ends a `charge_form`: what must be ticked, and the button. True if it was sent with every tick."""
     statements, id_warnings = [], checked.id_warnings
     if id_warnings.matches and not id_warnings.duplicates:
         statements.append("I have checked: the ids that match are different people.")
     if id_warnings.withdrawn_warning:
         hidden = "Some readings, or an id's spelling, point to someone who withdrew."
-        st.warning(hidden if desk.concealing else plain(id_warnings.withdrawn_warning), icon=":material/warning:")
+        st.warning(hidden if budgeted.concealing else plain(id_warnings.withdrawn_warning), icon=":material/warning:")
         statements.append("I have checked: nobody in this data has withdrawn.")
     if id_warnings.unconfirmed:
-        names = "" if desk.concealing else f" ({plain(listed(id_warnings.unconfirmed, 50))})"
+        names = "" if budgeted.concealing else f" ({plain(listed(id_warnings.unconfirmed, 50))})"
         statements.append(
             f"{counted(len(id_warnings.unconfirmed), 'id')} came from file names{names}. Each is one person, only once."
         )

@@ -17,41 +17,41 @@ from ..shell import choices
 from ..shell.data_in_use import dataset_was_chosen
 from ..shell.session import HASH_IN_URL, Session, choose_dataset
 from ..widgets.text import plain
-from .place import Place, choose_study, current_place
+from .current import CurrentStudy, choose_study, current_study
 
 
 def switch_study(session: Session, key: str) -> None:
     """Open another study, on its own data."""
     choose_study(key)
     with suppress(InputError):  # the page reports damage
-        if own := current_place(session).dataset():
+        if own := current_study(session).dataset():
             _go_back_to(own)
 
 
-def follow_study_data(place: Place) -> None:
+def follow_study_data(current: CurrentStudy) -> None:
     """Whatever the tab has not chosen is the study's. So is the data of a tab from before a withdrawal."""
-    own, shown = None, place.session.dataset
+    own, shown = None, current.session.dataset
     with suppress(InputError):  # the steps that need damaged data say so, and the others stay open
-        own = place.dataset()
+        own = current.dataset()
     if own is None:
         return
     if own.hash != shown.hash:
-        if not dataset_was_chosen() or place.had(shown):
+        if not dataset_was_chosen() or current.had(shown):
             _go_back_to(own)
             st.rerun()
         return
-    stored = _as_choices(own, stored_choice(place.ledger, place.name, own))
+    stored = _as_choices(own, stored_choice(current.ledger, current.name, own))
     if missing := {name: value for name, value in stored.items() if value is not None and choices.get(name) is None}:
         choices.put(**missing)
         st.rerun()
 
 
-def on_study_data(place: Place) -> bool:
+def on_study_data(current: CurrentStudy) -> bool:
     """True if the heading shows the study's data. Otherwise the page asks which the study is about."""
-    session, own = place.session, place.dataset()
+    session, own = current.session, current.dataset()
     shown, choice = session.dataset, session.request(all_days=True)
     if own:
-        stored = stored_choice(place.ledger, place.name, own)
+        stored = stored_choice(current.ledger, current.name, own)
         if own.hash == shown.hash and _in_order(stored) == _in_order(choice):
             return True
         st.warning(
@@ -69,8 +69,8 @@ def on_study_data(place: Place) -> bool:
             f"Use {_named(session, shown, choice)} for this study",
             type="secondary" if own or shown.simulated else "primary",
             on_click=_use,
-            args=(place, shown, choice),
-            key=f"use_{place.key}_{shown.hash[:HASH_IN_URL]}_{hash(choice)}",
+            args=(current, shown, choice),
+            key=f"use_{current.key}_{shown.hash[:HASH_IN_URL]}_{hash(choice)}",
         )
     return False
 
@@ -80,9 +80,9 @@ def _go_back_to(dataset: Dataset) -> None:
     choices.put(min_minutes=None)
 
 
-def _use(place: Place, dataset: Dataset, choice: DayChoice) -> None:
-    place.use(dataset)
-    remember_choice(place.ledger, place.name, dataset, choice)
+def _use(current: CurrentStudy, dataset: Dataset, choice: DayChoice) -> None:
+    current.use(dataset)
+    remember_choice(current.ledger, current.name, dataset, choice)
 
 
 def _as_choices(dataset: Dataset, choice: DayChoice) -> dict[str, object]:

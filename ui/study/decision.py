@@ -8,7 +8,7 @@ from core.studies.ledger.records import Proposal, Ruling
 from core.studies.proposal.deciding import decide, earliest_decision
 
 from ..shell.navigation import go_to
-from .desk import Desk
+from .budgeted import BudgetedStudy
 from .forms import final_form, sent
 
 _RULINGS = {
@@ -19,9 +19,9 @@ _RULINGS = {
 }
 
 
-def decision_form(desk: Desk, proposal: Proposal) -> None:
-    earlier, optional = proposal.decision, "" if desk.study.needs_approval else " (optional in this study)"
-    with st.container(border=not earlier), final_form("decision", desk.study.id, proposal.id, earlier):
+def decision_form(budgeted: BudgetedStudy, proposal: Proposal) -> None:
+    earlier, optional = proposal.decision, "" if budgeted.study.needs_approval else " (optional in this study)"
+    with st.container(border=not earlier), final_form("decision", budgeted.study.id, proposal.id, earlier):
         shown = list(_RULINGS).index(earlier.ruling) if earlier else 0
         ruling = st.radio(f"The board's decision{optional}", _RULINGS, shown, _RULINGS.__getitem__)
         conditions = st.text_input("Conditions, or reasons", earlier.conditions if earlier else "")
@@ -36,10 +36,10 @@ def decision_form(desk: Desk, proposal: Proposal) -> None:
         )
         if not sent("Record the correction" if earlier else "Record the decision", type="primary"):
             return
-    with desk.refusals():
+    with budgeted.refusals():
         decide(
-            desk.ledger,
-            desk.study,
+            budgeted.ledger,
+            budgeted.study,
             ruling,
             conditions=conditions,
             board=board,

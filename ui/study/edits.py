@@ -8,7 +8,7 @@ import streamlit as st
 
 from core.studies.ledger.contents import Terms
 
-from .place import Place
+from .current import CurrentStudy
 
 _EDITS = "request_edits"
 
@@ -33,9 +33,9 @@ class Edits:
         self.changed = {part: value for part, value in vars(typed).items() if value != getattr(self._untouched, part)}
 
 
-def request_edits(place: Place) -> Edits:
-    return st.session_state.setdefault(_EDITS, {}).setdefault(place.key, Edits())
+def request_edits(current: CurrentStudy) -> Edits:
+    return st.session_state.setdefault(_EDITS, {}).setdefault(current.key, Edits())
 
 
-def forget_edits(place: Place) -> None:
-    st.session_state.get(_EDITS, {}).pop(place.key, None)
+def forget_edits(current: CurrentStudy) -> None:
+    st.session_state.get(_EDITS, {}).pop(current.key, None)

@@ -6,20 +6,20 @@ from ..shell import choices
 from ..shell.navigation import go_to
 from ..shell.session import Session
 from ..widgets.setting_controls import choose_setting
-from .place import NEW, choose_study, current_place
+from .current import NEW, choose_study, current_study
 from .setting.planned import choose_epsilon
 
 
 def take_to_study(session: Session, setting: Setting, *, keep_epsilon: bool = False) -> None:
     """A request's own setting is left to the planner, unless its ε is to be kept. Any other is taken as it is."""
-    place = current_place(session)
-    if (own := place.dataset()) and own.hash != session.dataset.hash and not place.had(session.dataset):
+    current = current_study(session)
+    if (own := current.dataset()) and own.hash != session.dataset.hash and not current.had(session.dataset):
         choose_study(NEW)  # the open study is about other data
-        place = current_place(session)
-    request = setting.request if place.key == NEW else place.terms.request
+        current = current_study(session)
+    request = setting.request if current.key == NEW else current.terms.request
     choose_setting(setting)
     if request and Setting.answering(request, setting.epsilon) == setting.held_to(request):
         choose_epsilon(request, setting.epsilon if keep_epsilon else None)
-    elif setting.unit is place.unit:  # a smaller unit is picked on Setting, and never inherited
+    elif setting.unit is current.unit:  # a smaller unit is picked on Setting, and never inherited
         choices.put(own_setting=True)
-    go_to("request" if place.key == NEW else "setting")
+    go_to("request" if current.key == NEW else "setting")

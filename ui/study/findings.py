@@ -8,7 +8,7 @@ from core.evaluation.criteria import Criteria, Verdict
 from core.studies.ledger.records import Proposal, Ruling
 
 from ..widgets.text import plain
-from .desk import Desk
+from .budgeted import BudgetedStudy
 
 
 def too_risky(report: AttackReport | None, criteria: Criteria) -> bool:
@@ -24,10 +24,10 @@ def show_risk(report: AttackReport, criteria: Criteria) -> None:
         st.info(f"**Within the limit of {criteria.max_attack * 100:g} in 100.** {summary(report)}")
 
 
-def show_conditions(desk: Desk, proposal: Proposal) -> None:
+def show_conditions(budgeted: BudgetedStudy, proposal: Proposal) -> None:
     if proposal.decision and proposal.decision.conditions:
         label = "reasons" if proposal.status == Ruling.REJECTED else "conditions"
-        st.markdown(f"**The board's {label}:** {desk.said(proposal.decision.conditions)}")
+        st.markdown(f"**The board's {label}:** {budgeted.said(proposal.decision.conditions)}")
 
 
 def show_verdict(verdict: Verdict) -> None:

@@ -17,32 +17,32 @@ from ..widgets.planner_view import show_checks
 from ..widgets.text import plain
 from .answers import show_answer
 from .board import chosen_proposal, report_button, require_current
+from .budgeted import BudgetedStudy
 from .confirming import charge_form, checked_input, confirmed, show_cost
-from .desk import Desk
+from .current import CurrentStudy
 from .findings import show_conditions, show_verdict
 from .frame import go_on, send_back
-from .place import Place
 
 
-def show_release(place: Place) -> None:
-    if not (desk := place.desk) or not (desk.history.proposals or desk.history.releases):
-        send_back(place)
+def show_release(current: CurrentStudy) -> None:
+    if not (budgeted := current.budgeted) or not (budgeted.history.proposals or budgeted.history.releases):
+        send_back(current)
         return
-    history, releases = desk.history, desk.history.releases[::-1]
-    if place.done["release"]:
+    history, releases = budgeted.history, budgeted.history.releases[::-1]
+    if current.done["release"]:
         newest = history.proposal() if history.proposals else None
         if newest and newest.answered_as and not newest.released_as:
-            show_answer(desk, history.answers[newest.answered_as - 1])
+            show_answer(budgeted, history.answers[newest.answered_as - 1])
         else:
             _conclude(releases[0])
-            _show_made(desk, releases.pop(0))
+            _show_made(budgeted, releases.pop(0))
     if not all(each.released_as or (each.answered_as and each.bars_file) for each in history.proposals):
-        with st.expander("Other proposals") if place.done["release"] else st.container(), desk.refusals():
-            _offer(desk, chosen_proposal(desk))
+        with st.expander("Other proposals") if current.done["release"] else st.container(), budgeted.refusals():
+            _offer(budgeted, chosen_proposal(budgeted))
     if releases:
         with st.expander("Earlier releases"):
             for release in releases:
-                _show_made(desk, release)
+                _show_made(budgeted, release)
 
 
 def _conclude(release: Release) -> None:
@@ -52,7 +52,7 @@ def _conclude(release: Release) -> None:
         st.warning(f"Release {release.number} is made and charged, but falls short. Its files say so.")
 
 
-def _offer(desk: Desk, proposal: Proposal) -> None:
+def _offer(budgeted: BudgetedStudy, proposal: Proposal) -> None:
     if proposal.released_as or (proposal.answered_as and proposal.bars_file):
         st.caption("A proposal goes out once. Choose another, or make a new one on the Setting page.")
         return
@@ -61,32 +61,35 @@ def _offer(desk: Desk, proposal: Proposal) -> None:
         go_on("request", "Change the request")
         return
     setting, cost = proposal.setting.today(), proposal.setting.cost
-    if not desk.affords(proposal.days, cost, "Make a new proposal on the Setting page."):
+    if not budgeted.affords(proposal.days, cost, "Make a new proposal on the Setting page."):
         return
-    require_current(desk, proposal)
-    if desk.study.needs_approval and not proposal.decision:
+    require_current(budgeted, proposal)
+    if budgeted.study.needs_approval and not proposal.decision:
         st.markdown("Nothing goes out before the board has decided.")
         go_on("board", "Record the board's decision")
         return
     if proposal.bars_file:
         if not setting.request:
             st.markdown("No file may go out. Ask the recipients' questions on the Studies page.")
-        elif not desk.busy:
-            _offer_answer(desk, proposal)
+        elif not budgeted.busy:
+            _offer_answer(budgeted, proposal)
         return
-    rules.matching_proposal(desk.history, setting, proposal.digests, proposal.terms.recipients, proposal.number)
-    if desk.busy:
+    rules.matching_proposal(budgeted.history, setting, proposal.digests, proposal.terms.recipients, proposal.number)
+    if budgeted.busy:
         return
-    checked = checked_input(desk, stored_dataset(desk.ledger, proposal.facts, proposal.days), proposal.selection)
+    checked = checked_input(
+        budgeted, stored_dataset(budgeted.ledger, proposal.facts, proposal.days), proposal.selection
+    )
     _say_what_is_missed(proposal)
-    show_cost(desk, checked, cost)
+    show_cost(budgeted, checked, cost)
     st.caption("Made once, with secret noise. It stays charged, even if it turns out poorly.")
-    with charge_form(desk, checked, "release", proposal.id, proposal.decision):
+    with charge_form(budgeted, checked, "release", proposal.id, proposal.decision):
         with st.expander("Add warnings for recipients"):
             not_for = _marked_analyses(proposal, setting)
-        if confirmed(desk, checked, "Release and charge", recipients=proposal.terms.recipients):
-            desk.start(
-                "release", Details(proposal=proposal.number, not_for=not_for, charges_seen=len(desk.history.charges))
+        if confirmed(budgeted, checked, "Release and charge", recipients=proposal.terms.recipients):
+            budgeted.start(
+                "release",
+                Details(proposal=proposal.number, not_for=not_for, charges_seen=len(budgeted.history.charges)),
             )
             st.rerun()
 
@@ -97,17 +100,21 @@ def _say_what_is_missed(proposal: Proposal) -> None:
             show_verdict(verdict)
 
 
-def _offer_answer(desk: Desk, proposal: Proposal) -> None:
-    checked = checked_input(desk, stored_dataset(desk.ledger, proposal.facts, proposal.days), proposal.selection)
+def _offer_answer(budgeted: BudgetedStudy, proposal: Proposal) -> None:
+    checked = checked_input(
+        budgeted, stored_dataset(budgeted.ledger, proposal.facts, proposal.days), proposal.selection
+    )
     st.markdown("The recipients get the estimates, and no synthetic file.")
     _say_what_is_missed(proposal)
-    alike = (each for each in desk.history.proposals if each.setting == proposal.setting and each.answered_as)
+    alike = (each for each in budgeted.history.proposals if each.setting == proposal.setting and each.answered_as)
     if earlier := next(alike, None):
         st.info(f"The same questions went out as answer {earlier.answered_as}. A new answer is charged again.")
-    show_cost(desk, checked, proposal.setting.cost)
-    with charge_form(desk, checked, "answer", proposal.id, proposal.decision):
-        if confirmed(desk, checked, "Answer the questions", recipients=proposal.terms.recipients):
-            desk.start("answer", Details(proposal=proposal.number, again=True, charges_seen=len(desk.history.charges)))
+    show_cost(budgeted, checked, proposal.setting.cost)
+    with charge_form(budgeted, checked, "answer", proposal.id, proposal.decision):
+        if confirmed(budgeted, checked, "Answer the questions", recipients=proposal.terms.recipients):
+            budgeted.start(
+                "answer", Details(proposal=proposal.number, again=True, charges_seen=len(budgeted.history.charges))
+            )
             st.rerun()
 
 
@@ -126,28 +133,28 @@ def _marked_analyses(proposal: Proposal, setting: Setting) -> list[str]:
     return list(chosen)
 
 
-def _show_made(desk: Desk, release: Release) -> None:
+def _show_made(budgeted: BudgetedStudy, release: Release) -> None:
     with st.container(border=True):
         st.markdown(
             f":{'green' if is_success(release) else 'orange'}-badge[Release {release.number}] "
             f"{plain(release.setting.generator)} at "
-            f"{release.cost.text(desk.study.unit)}, from {counted(len(release.people), 'person', 'people')} "
-            f"in {plain(desk.data_of(release.facts))}. "
+            f"{release.cost.text(budgeted.study.unit)}, from {counted(len(release.people), 'person', 'people')} "
+            f"in {plain(budgeted.data_of(release.facts))}. "
             f"Released on {release.created[:10]} by {plain(release.created_by)} "
             f"to {plain(release.recipients or 'recipients who were not recorded')}."
         )
         if checks := release.published.get("questions"):
             show_checks(checks)
-        elif not desk.concealing:
+        elif not budgeted.concealing:
             st.caption(f"For you only: {plain(outcome_sentence(release))} A poor release stays charged.")
-        if proposal := desk.history.proposal_behind(release):
-            show_conditions(desk, proposal)
-        for warning in fetch_warnings(desk.history, release):
+        if proposal := budgeted.history.proposal_behind(release):
+            show_conditions(budgeted, proposal)
+        for warning in fetch_warnings(budgeted.history, release):
             st.warning(warning)
         with st.container(horizontal=True):
             st.download_button(
                 "Download the files for recipients",
-                lambda: fetch_as_zip(desk.ledger, release),
+                lambda: fetch_as_zip(budgeted.ledger, release),
                 file_name=f"{'simulated-' if release.facts.simulated else ''}synthetic-heart-rate.zip",
                 mime="application/zip",
                 type="primary",
@@ -156,11 +163,11 @@ def _show_made(desk: Desk, release: Release) -> None:
                 help="The same bytes every time, for free.",
                 key=f"fetch_{release.id}",
             )
-            report_button(desk, "Download the record for the board (PDF)", release=release.number)
+            report_button(budgeted, "Download the record for the board (PDF)", release=release.number)
             if not release.evidence:
                 st.button(
                     "Run trials and attacks for the record",
-                    disabled=desk.busy,
-                    on_click=lambda: desk.start("measure", Details(release=release.number)),
+                    disabled=budgeted.busy,
+                    on_click=lambda: budgeted.start("measure", Details(release=release.number)),
                     key=f"measure_{release.id}",
                 )

@@ -25,47 +25,47 @@ from ..shell.navigation import go_to
 from ..widgets.question_controls import choose_questions, question_controls
 from ..widgets.setting_controls import chosen_scoring
 from ..widgets.text import plain
+from .current import NEW, CurrentStudy, draft_key
 from .data_choice import on_study_data
 from .edits import forget_edits, request_edits
-from .place import NEW, Place, draft_key
 
 _ROWS = (("recipients", "purpose", "officer"), ("consent", "retention", "onward_sharing"))
 
 
-def show_request(place: Place) -> None:
-    if place.key != NEW and not on_study_data(place):
+def show_request(current: CurrentStudy) -> None:
+    if current.key != NEW and not on_study_data(current):
         return
-    dataset, saved = place.session.dataset, _start(place)
-    edits = request_edits(place)
+    dataset, saved = current.session.dataset, _start(current)
+    edits = request_edits(current)
     scope = f"{edits.id}_{dataset.hash}_{hash(repr(saved))}"
     # A box is forgotten when its page is left, so this is the first drawing of this visit.
     if f"terms_purpose_{scope}" not in st.session_state:
         edits.begin_visit(saved)
-        if edits.shown_at_first.request and place.key != NEW:
+        if edits.shown_at_first.request and current.key != NEW:
             choose_questions(edits.shown_at_first.request)
     before = edits.shown_at_first
     people = counted(
-        len(place.session.days),
+        len(current.session.days),
         *(("simulated person", "simulated people") if dataset.simulated else ("person", "people")),
     )
     st.subheader(f"Who gets data on these {people}?", anchor=False)
     texts: dict[str, str] = {}
     for row in _ROWS:
         texts |= {name: _text(cell, name, before, scope) for name, cell in zip(row, st.columns([5, 5, 6]), strict=True)}
-    left, right = st.columns([3, 2], gap="large") if place.unit.covers_person else (None, st.container())
+    left, right = st.columns([3, 2], gap="large") if current.unit.covers_person else (None, st.container())
     request = _request(left, right, before.request, dataset, scope) if left else None
     with right.expander("Name and legal basis"):
         name = st.text_input(
             "Name of the study",
-            place.name or edits.name,
+            current.name or edits.name,
             limits.STUDY_NAME_LENGTH,
             f"name_{scope}",
             placeholder="As its purpose",
-            disabled=place.key != NEW,
+            disabled=current.key != NEW,
         )
         texts |= {each: _text(st.container(), each, before, scope) for each in ("legal_basis", "analyses")}
     with right.expander("Criteria and reserve"):
-        criteria = criteria_inputs(before.criteria.with_limit(place.unit), place.unit, scope, 2)
+        criteria = criteria_inputs(before.criteria.with_limit(current.unit), current.unit, scope, 2)
         meaning = "Where a board must approve, only this ε can go on questions that are not in the proposal."
         reserve = st.number_input(
             "Reserve for later questions (ε)",
@@ -79,13 +79,13 @@ def show_request(place: Place) -> None:
         )
     terms = Terms(**texts, request=request, reserve=reserve, criteria=criteria or before.criteria)
     edits.note(name, terms)
-    with right, messages(place.session):
-        if place.done["setting"]:
+    with right, messages(current.session):
+        if current.done["setting"]:
             st.caption("Existing proposals keep their own terms.")
         if st.button("Save and see what it takes", type="primary", icon=":material/arrow_forward:"):
             if not criteria:
                 raise InputError("Nothing was saved. Correct the criteria first.")
-            _save(place, name, terms)
+            _save(current, name, terms)
 
 
 def _request(
@@ -162,37 +162,37 @@ def _text(cell: DeltaGenerator, name: str, before: Terms, scope: str) -> str:
     return cell.text_input(label, getattr(before, name), most, key, placeholder=hint.capitalize())
 
 
-def _start(place: Place) -> Terms:
+def _start(current: CurrentStudy) -> Terms:
     """A new request starts from the declared groups, and from what was chosen on Explore and Compare."""
-    if place.key != NEW:
-        return place.terms
+    if current.key != NEW:
+        return current.terms
     request = Request(keep="minutes", threshold=chosen_scoring().threshold)  # its questions are the tab's
     criteria = carried_criteria() or Criteria()
     if criteria.min_answered is None:
         criteria = replace(criteria, min_answered=1.0)
-    return Terms(officer=place.session.user or "", request=request, criteria=criteria.for_unit(place.unit))
+    return Terms(officer=current.session.user or "", request=request, criteria=criteria.for_unit(current.unit))
 
 
-def _save(place: Place, name: str, terms: Terms) -> None:
+def _save(current: CurrentStudy, name: str, terms: Terms) -> None:
     if terms.request:
         if terms.criteria.min_answered is None:
             terms = replace(terms, criteria=replace(terms.criteria, min_answered=1.0))
     elif terms.criteria.min_answered is not None:  # with no questions, usefulness is judged on tachycardia minutes
-        least = terms.criteria.min_tu or Criteria.usual(place.unit).min_tu
+        least = terms.criteria.min_tu or Criteria.usual(current.unit).min_tu
         terms = replace(terms, criteria=replace(terms.criteria, min_answered=None, min_tu=least))
-    if place.key != NEW:
-        place.save(terms)
+    if current.key != NEW:
+        current.save(terms)
     else:
         if missing := [TEXTS[each][0] for each in _ROWS[0] if not getattr(terms, each).strip()]:
             raise InputError(f"Fill in: {', '.join(missing)}. The board's report names them.")
         name = name.strip() or terms.purpose[: limits.STUDY_NAME_LENGTH]
-        if " ".join(name.split()).casefold() in map(str.casefold, place.names.values()):
+        if " ".join(name.split()).casefold() in map(str.casefold, current.names.values()):
             raise InputError(
                 f"There is a study '{name}' already. Choose it in the list above, or give this one another name "
                 "under Name and legal basis."
             )
-        draft = save_draft(place.ledger, name, terms, place.session.dataset.hash)
-        remember_choice(place.ledger, draft.name, place.session.dataset, place.session.request(all_days=True))
+        draft = save_draft(current.ledger, name, terms, current.session.dataset.hash)
+        remember_choice(current.ledger, draft.name, current.session.dataset, current.session.request(all_days=True))
         choices.put(study=draft_key(draft), proposal=None, criteria=None)
-    forget_edits(place)
+    forget_edits(current)
     go_to("setting")

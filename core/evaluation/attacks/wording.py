@@ -90,7 +90,8 @@ def interval_text(low: float, high: float) -> str:
 def headline(result: AttackResult) -> str:
     who, often = ATTACKERS[result.name].who, times_in(result.success)
     if result.name == "inference":
-        return f"{who} reads a wake or workout time off it {often}; guessing from others would manage {times_in(result.chance)}."
+        guessing = times_in(result.chance)
+        return f"{who} reads a wake or workout time off it {often}; guessing from others would manage {guessing}."
     if result.as_guess:
         deed = "guesses their group" if result.name == "attribute" else "singles a participant out"
         return f"{who} {deed} {times_in(result.success)}; for people who took no part, {times_in(result.chance)}."

@@ -22,92 +22,92 @@ from ...shell import choices
 from ...widgets.numbers import typed_number
 from ...widgets.question_controls import question_controls
 from ..answers import show_answer
+from ..budgeted import BudgetedStudy
 from ..confirming import charge_form, checked_input, confirmed
+from ..current import CurrentStudy
 from ..data_choice import on_study_data
-from ..desk import Desk
 from ..findings import show_conditions
-from ..place import Place
 
 _MEASURES = "measures"
 
 
-def show_ask(place: Place, desk: Desk) -> None:
+def show_ask(current: CurrentStudy, budgeted: BudgetedStudy) -> None:
     asking, answers = st.columns(2, gap="large")
-    with asking, desk.refusals():
-        _offer(place, desk)
+    with asking, budgeted.refusals():
+        _offer(current, budgeted)
     with answers:
-        for answer in reversed(desk.history.answers):
-            show_answer(desk, answer)
-        if not desk.history.answers:
+        for answer in reversed(budgeted.history.answers):
+            show_answer(budgeted, answer)
+        if not budgeted.history.answers:
             st.markdown(
                 "Where recipients need one figure about the group and not a table, a noisy answer puts all of ε into "
                 "that figure, and comes with an error bar. It draws on the same budget as a release."
             )
 
 
-def _offer(place: Place, desk: Desk) -> None:
-    if not (desk.study.needs_approval or on_study_data(place)):
+def _offer(current: CurrentStudy, budgeted: BudgetedStudy) -> None:
+    if not (budgeted.study.needs_approval or on_study_data(current)):
         return
-    dataset, selection, details = _input(desk)
-    (name, options), recipients, unit = _question(desk, dataset), details.recipients or "", desk.study.unit
-    if desk.busy:
+    dataset, selection, details = _input(budgeted)
+    (name, options), recipients, unit = _question(budgeted, dataset), details.recipients or "", budgeted.study.unit
+    if budgeted.busy:
         return
-    checked = checked_input(desk, dataset, selection)
-    left = desk.history.shown(desk.history.least_left(checked.people)).text(unit)
+    checked = checked_input(budgeted, dataset, selection)
+    left = budgeted.history.shown(budgeted.history.least_left(checked.people)).text(unit)
     people = counted(len(checked.people), "person", "people")
     st.info(
         f"Each of {people} is charged, for good. The least that any has left is {left}.", icon=":material/payments:"
     )
-    with charge_form(desk, checked, name, options, recipients, details.proposal):
+    with charge_form(budgeted, checked, name, options, recipients, details.proposal):
         with st.container(horizontal=True):
             epsilon = st.text_input(f"Cost ε, per {unit}", "0.5", width=200)
             threshold = (
                 st.text_input("Tachycardia is above (bpm)", f"{TACHYCARDIA_BPM:g}", width=200) if options else None
             )
-        again = bool(desk.history.answers) and st.checkbox("Pay for a new answer, even if this was asked before")
-        if not confirmed(desk, checked, "Ask and charge", recipients=recipients):
+        again = bool(budgeted.history.answers) and st.checkbox("Pay for a new answer, even if this was asked before")
+        if not confirmed(budgeted, checked, "Ask and charge", recipients=recipients):
             return
     if threshold is not None:
         options["threshold"] = typed_number(threshold, "The threshold")
     question = question_of(name, checked_epsilon(typed_number(epsilon, "The cost")), unit, options)
-    _ask(desk, checked, question, replace(details, again=again, charges_seen=len(desk.history.charges)))
+    _ask(budgeted, checked, question, replace(details, again=again, charges_seen=len(budgeted.history.charges)))
 
 
-def _ask(desk: Desk, checked: Preview, question: Asked, details: Details) -> None:
+def _ask(budgeted: BudgetedStudy, checked: Preview, question: Asked, details: Details) -> None:
     recipients, cost = details.recipients or "", Cost.of(question.epsilon, question.delta)
-    if not details.again and (earlier := earlier_answer(desk.history, question, details.request, recipients)):
+    if not details.again and (earlier := earlier_answer(budgeted.history, question, details.request, recipients)):
         stale = "" if is_about(earlier, checked.digests) else " It came from other readings than these."
         if earlier.recipients == recipients:
             st.success(f"This was asked before: answer {earlier.number} stands, and is free to fetch again.{stale}")
         else:
             st.warning(f"This was asked before, for other recipients. Answer {earlier.number} is for them alone.")
         return
-    check_question_approved(desk.history, checked.digests, recipients, request_of(question), cost)
-    if desk.affords(checked.people, cost, "Nothing was charged."):
+    check_question_approved(budgeted.history, checked.digests, recipients, request_of(question), cost)
+    if budgeted.affords(checked.people, cost, "Nothing was charged."):
         if isinstance(question, Tally):
-            desk.start("ask", replace(details, tally=question))
+            budgeted.start("ask", replace(details, tally=question))
         else:
-            desk.start("ask", replace(details, setting=StoredSetting.of(question)))
+            budgeted.start("ask", replace(details, setting=StoredSetting.of(question)))
         st.rerun()
 
 
-def _input(desk: Desk) -> tuple[Dataset, Selection, Details]:
-    study = desk.study
+def _input(budgeted: BudgetedStudy) -> tuple[Dataset, Selection, Details]:
+    study = budgeted.study
     if not study.needs_approval:
-        selection = desk.session.selection(all_days=study.unit.covers_person)
-        return desk.session.dataset, selection, replace(desk.chosen_data(), recipients=study.terms.recipients)
-    if not (approved := [proposal for proposal in desk.history.proposals if proposal.allows_questions]):
+        selection = budgeted.session.selection(all_days=study.unit.covers_person)
+        return budgeted.session.dataset, selection, replace(budgeted.chosen_data(), recipients=study.terms.recipients)
+    if not (approved := [proposal for proposal in budgeted.history.proposals if proposal.allows_questions]):
         raise InputError("This study needs approval, so questions are open once the board has approved a proposal.")
     proposal = approved[-1]
     st.caption(f"Questions use the data of the approved proposal {proposal.number}.")
-    show_conditions(desk, proposal)
+    show_conditions(budgeted, proposal)
     details = Details(proposal=proposal.number, request=proposal.facts.request(), recipients=proposal.terms.recipients)
-    return stored_dataset(desk.ledger, proposal.facts, proposal.days), proposal.selection, details
+    return stored_dataset(budgeted.ledger, proposal.facts, proposal.days), proposal.selection, details
 
 
-def _question(desk: Desk, dataset: Dataset) -> tuple[str, dict[str, object]]:
+def _question(budgeted: BudgetedStudy, dataset: Dataset) -> tuple[str, dict[str, object]]:
     """Its name and options, as `question_of` takes them."""
-    unit = desk.study.unit
+    unit = budgeted.study.unit
     labels = {_MEASURES: "Measures of people"} if unit.covers_person else {MEAN_RATE: "Mean rate"}
     labels[HISTOGRAM] = "Histogram of rates"
     name = choices.pick("Question", "question", labels)

@@ -12,8 +12,8 @@ from core.studies.summary import elsewhere_sentence
 
 from ...shell import choices
 from ...widgets.text import plain
+from ..current import NEW, CurrentStudy, choose_study
 from ..frame import send_back
-from ..place import NEW, Place, choose_study
 from .ask import show_ask
 from .ledger import show_ledger
 from .withdraw import show_withdraw
@@ -21,7 +21,7 @@ from .withdraw import show_withdraw
 _PARTS = {"studies": "Budgets", "ledger": "Ledger and backup", "ask": "Ask a question", "withdraw": "Withdraw a person"}
 
 
-def show_studies(place: Place) -> None:
+def show_studies(current: CurrentStudy) -> None:
     part = choices.chosen("manage", list(_PARTS), "studies")
     st.segmented_control(
         "Part",
@@ -32,31 +32,31 @@ def show_studies(place: Place) -> None:
         **choices.bound("manage", part, keyword="default"),
     )
     if part == "studies":
-        _budgets(place)
-    elif part == "withdraw" and place.key != NEW:
-        show_withdraw(place)
-    elif not place.desk:
-        send_back(place)
+        _budgets(current)
+    elif part == "withdraw" and current.key != NEW:
+        show_withdraw(current)
+    elif not current.budgeted:
+        send_back(current)
     elif part == "ask":
-        show_ask(place, place.desk)
+        show_ask(current, current.budgeted)
     else:
-        show_ledger(place.desk)
+        show_ledger(current.budgeted)
 
 
-def _discard(place: Place, draft: Draft) -> None:
-    delete_draft(place.ledger, draft)
-    place.session.visitor.remember("study", NEW)
+def _discard(current: CurrentStudy, draft: Draft) -> None:
+    delete_draft(current.ledger, draft)
+    current.session.visitor.remember("study", NEW)
     choose_study(NEW)
 
 
-def _budgets(place: Place) -> None:
-    if desk := place.desk:
-        st.subheader(plain(elsewhere_sentence(desk.history, desk.history.people)), anchor=False)
-    elif draft := place.draft:
+def _budgets(current: CurrentStudy) -> None:
+    if budgeted := current.budgeted:
+        st.subheader(plain(elsewhere_sentence(budgeted.history, budgeted.history.people)), anchor=False)
+    elif draft := current.draft:
         st.markdown(f"**{plain(draft.name)}** is a request with no budget yet.")
-        st.button("Discard this request", on_click=_discard, args=(place, draft), key=f"discard_{place.key}")
+        st.button("Discard this request", on_click=_discard, args=(current, draft), key=f"discard_{current.key}")
     else:
-        send_back(place)
+        send_back(current)
     rows = [
         {
             "Study": history.study.name,
@@ -67,7 +67,7 @@ def _budgets(place: Place) -> None:
             "Needs approval": "Yes" if history.study.needs_approval else "No",
             "Created": f"{history.study.created[:10]} by {history.study.created_by}",
         }
-        for history in (history_of(place.ledger, study) for study in all_studies(place.ledger))
+        for history in (history_of(current.ledger, study) for study in all_studies(current.ledger))
     ]
     if rows:
         st.dataframe(rows, hide_index=True)

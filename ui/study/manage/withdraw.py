@@ -11,23 +11,23 @@ from core.studies.withdrawal.withdrawing import withdraw
 
 from ...shell.session import HIDDEN
 from ...widgets.text import plain, text_table
+from ..current import CurrentStudy
 from ..forms import final_form, sent
-from ..place import Place
 
 _RECEIPT = "withdrawal_receipt"
 
 
-def show_withdraw(place: Place) -> None:
-    if place.session.presenting:  # the list covers every study, so simulated data in this one is not enough
+def show_withdraw(current: CurrentStudy) -> None:
+    if current.session.presenting:  # the list covers every study, so simulated data in this one is not enough
         st.info(HIDDEN, icon=":material/visibility_off:")
         return
     form, outcome = st.columns(2, gap="large")
     with form:
-        _offer(place)
-    action = place.desk and place.desk.action
-    if notes := action.notes if action and action.kind == "withdraw" else st.session_state.get(_RECEIPT + place.key):
+        _offer(current)
+    action = current.budgeted and current.budgeted.action
+    if notes := action.notes if action and action.kind == "withdraw" else st.session_state.get(_RECEIPT + current.key):
         outcome.success("\n\n".join(map(plain, notes)))
-    if rows := withdrawal_rows(place.ledger):
+    if rows := withdrawal_rows(current.ledger):
         st.subheader("Withdrawals in all studies, and whom to tell", anchor=False)
         text_table(list(rows[0]), (list(map(plain, row.values())) for row in rows))
         st.download_button(
@@ -41,40 +41,40 @@ def show_withdraw(place: Place) -> None:
         )
 
 
-def _offer(place: Place) -> None:
-    desk, dataset = place.desk, place.session.dataset
-    if desk:
-        known, used = known_people(desk.ledger, desk.history), used_hashes(desk.ledger, desk.history)
+def _offer(current: CurrentStudy) -> None:
+    budgeted, dataset = current.budgeted, current.session.dataset
+    if budgeted:
+        known, used = known_people(budgeted.ledger, budgeted.history), used_hashes(budgeted.ledger, budgeted.history)
     else:
-        own = place.dataset()
+        own = current.dataset()
         known, used = (list(own.people), {own.hash}) if own else ([], set())
     people = sorted(known or dataset.people, key=id_order)
     st.markdown(
         "Erases the person's readings from the stored data, with every cached run that used them, and keeps them out "
         "of later releases. Their charges stay. An approved proposal is amended, and its approval stands."
     )
-    key = f"withdrawing_{place.key}_{hash(tuple(people))}"
+    key = f"withdrawing_{current.key}_{hash(tuple(people))}"
     person = st.selectbox("Person who withdraws", people, index=None, placeholder="Choose an id", key=key)
     if person is None:
         return
-    with final_form("withdraw", place.key, person, dataset.hash, desk and desk.key("")):
+    with final_form("withdraw", current.key, person, dataset.hash, budgeted and budgeted.key("")):
         also = (dataset.hash not in used and person in dataset.people) and st.checkbox(
             f"This id is the same person in {plain(dataset.name)}",
             value=not known,
             help="Datasets that the study has used, and any that hold the same readings, are erased in any case.",
         )
         sure = st.checkbox(f"Erase the readings of {plain(person)} for good")
-        if not sent("Withdraw and erase", type="primary", disabled=bool(desk and desk.busy)):
+        if not sent("Withdraw and erase", type="primary", disabled=bool(budgeted and budgeted.busy)):
             return
     if not (sure and (known or also)):
         st.warning("Nothing was erased. Tick the statements above first.")
         return
-    if desk:
-        desk.start("withdraw", Details(person=person, also=[dataset.hash] if also else []))
-    elif place.draft:  # it has no actions of its own, so the page waits
+    if budgeted:
+        budgeted.start("withdraw", Details(person=person, also=[dataset.hash] if also else []))
+    elif current.draft:  # it has no actions of its own, so the page waits
         with st.spinner("Erasing the readings…"):
             receipt = withdraw(
-                place.ledger, stand_in(place.ledger, place.draft), person, also=[dataset] if also else []
+                current.ledger, stand_in(current.ledger, current.draft), person, also=[dataset] if also else []
             )
-            st.session_state[_RECEIPT + place.key] = receipt.sentences()
+            st.session_state[_RECEIPT + current.key] = receipt.sentences()
     st.rerun()

@@ -22,33 +22,33 @@ from ...shell.navigation import go_to
 from ...widgets.numbers import number_text, typed_number
 from ...widgets.text import plain
 from ..confirming import checked_input, offer_merging
+from ..current import CurrentStudy
 from ..forms import final_form, sent
-from ..place import Place
 
 
 def offer_proposal(
-    place: Place, terms: Terms, setting: Setting, people: Sequence[str], *, ready: bool, doubtful: bool
+    current: CurrentStudy, terms: Terms, setting: Setting, people: Sequence[str], *, ready: bool, doubtful: bool
 ) -> None:
     cost, anyway = Cost.of(setting.epsilon, setting.delta), " anyway" if doubtful else ""
-    shown = terms, setting.to_json(), people, place.session.dataset.hash, place.session.request()
+    shown = terms, setting.to_json(), people, current.session.dataset.hash, current.session.request()
     kind: Literal["primary", "secondary"] = "secondary" if doubtful else "primary"
-    if desk := place.desk:
-        check_setting(desk.study, setting)
-        selection = place.session.selection(all_days=setting.unit.covers_person)
-        if (checked := checked_input(desk, place.session.dataset, selection)).id_warnings.duplicates:
-            offer_merging(desk, checked)
+    if budgeted := current.budgeted:
+        check_setting(budgeted.study, setting)
+        selection = current.session.selection(all_days=setting.unit.covers_person)
+        if (checked := checked_input(budgeted, current.session.dataset, selection)).id_warnings.duplicates:
+            offer_merging(budgeted, checked)
             return
-        if not desk.affords(people, cost, "Lower the cost."):
+        if not budgeted.affords(people, cost, "Lower the cost."):
             return
-        st.markdown(f"If it is released: {plain(' '.join(cost_sentences(desk.history, people, cost)))}")
-        label, kind = ("Propose again", "secondary") if desk.history.proposals else ("Propose", kind)
-        with final_form("proposal", desk.study.id, *shown):
-            if sent(f"{label}{anyway}", type=kind, disabled=desk.busy or not ready):
-                _propose(place, desk.study.id, desk.study.name, setting)
+        st.markdown(f"If it is released: {plain(' '.join(cost_sentences(budgeted.history, people, cost)))}")
+        label, kind = ("Propose again", "secondary") if budgeted.history.proposals else ("Propose", kind)
+        with final_form("proposal", budgeted.study.id, *shown):
+            if sent(f"{label}{anyway}", type=kind, disabled=budgeted.busy or not ready):
+                _propose(current, budgeted.study.id, budgeted.study.name, setting)
         return
     least = round(setting.epsilon + terms.reserve, 9)
     suggested = max(terms.criteria.person_limit if setting.unit.covers_person else 2 * setting.epsilon, least)
-    with final_form("budget", place.key, *shown):
+    with final_form("budget", current.key, *shown):
         with st.container(horizontal=True, vertical_alignment="bottom"):
             typed = st.text_input(
                 f"Permanent budget, per {setting.unit}",
@@ -57,7 +57,7 @@ def offer_proposal(
                 "cost, and so would a correction.",
                 width=230,
             )
-            st.caption(plain(elsewhere_sentence(history_before(place.ledger, setting.unit), people, cost)))
+            st.caption(plain(elsewhere_sentence(history_before(current.ledger, setting.unit), people, cost)))
         with st.container(horizontal=True, vertical_alignment="center"):
             fix = sent(f"Fix the budget and propose{anyway}", type=kind, disabled=not ready)
             needs_approval = st.checkbox("A board must approve", value=True)
@@ -68,22 +68,22 @@ def offer_proposal(
             f"A budget of {budget:g} cannot pay a cost of {least:g}, so nothing was fixed. Raise it, or lower the cost."
         )
     study = create_study(
-        place.ledger,
-        place.name,
+        current.ledger,
+        current.name,
         unit=setting.unit,
         epsilon=budget,
         delta=min(max(DEFAULT_DELTA_BUDGET, 2 * setting.delta), limits.MAX_DELTA),
         needs_approval=needs_approval,
         terms=terms,
     )
-    use_dataset(place.ledger, study, place.session.dataset)
-    _propose(place, study.id, study.name, setting)
+    use_dataset(current.ledger, study, current.session.dataset)
+    _propose(current, study.id, study.name, setting)
 
 
-def _propose(place: Place, study: int, name: str, setting: Setting) -> None:
-    session = place.session
+def _propose(current: CurrentStudy, study: int, name: str, setting: Setting) -> None:
+    session = current.session
     request = session.request(all_days=setting.unit.covers_person)
     details = Details(dataset=session.dataset.hash, request=request, setting=StoredSetting.of(setting))
-    Actions(place.ledger.workspace, study).start("propose", name, place.ledger.user, details)
+    Actions(current.ledger.workspace, study).start("propose", name, current.ledger.user, details)
     choices.put(study=study, proposal=None)
     go_to("board")

@@ -14,32 +14,32 @@ from core.studies.ledger.rules import releasable_generators
 from ...shell import choices
 from ...widgets.setting_controls import chosen_unit, setting_controls
 from ...widgets.text import plain
-from ..place import Place
+from ..current import CurrentStudy
 
 
-def own_setting(place: Place) -> Setting:
+def own_setting(current: CurrentStudy) -> Setting:
     """The setting of the other pages, as far as it can be released. Only a study has a fixed unit."""
-    unit = place.unit if place.desk else _picked_unit(place)
+    unit = current.unit if current.budgeted else _picked_unit(current)
     offered = {name: GENERATORS[name] for name in releasable_generators(unit)}
     if any(chosen_unit(generator) is not unit for generator in offered.values()):
         choices.put(unit=unit)
-    setting = setting_controls(list(offered.values()), session=place.session)
+    setting = setting_controls(list(offered.values()), session=current.session)
     if (wanted := GENERATORS.get(choices.get("generator") or "")) and wanted.name not in offered:
         reason = wanted.release_refusal or f"It cannot protect {unit.phrase}."
         st.caption(f"{plain(wanted.label)}, which you chose on another page, cannot be released here. {plain(reason)}")
     return setting
 
 
-def _picked_unit(place: Place) -> Unit:
+def _picked_unit(current: CurrentStudy) -> Unit:
     """It has a name of its own, so that Explore's unit never reaches a release."""
     units = {unit: unit.phrase.capitalize() for unit in reversed(Unit)}
-    return choices.pick("What must be protected", f"protected-{place.key}", units, width=300)
+    return choices.pick("What must be protected", f"protected-{current.key}", units, width=300)
 
 
-def terms_for(place: Place, setting: Setting) -> Terms:
+def terms_for(current: CurrentStudy, setting: Setting) -> Terms:
     """The study's own, unless a draft takes a unit under which no request can be answered."""
-    terms, unit = place.terms, setting.unit
-    if unit is place.unit:
+    terms, unit = current.terms, setting.unit
+    if unit is current.unit:
         return terms
     if terms.request:
         st.warning("This setting does not protect a whole person, so the request's questions are set aside.")

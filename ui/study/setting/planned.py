@@ -14,11 +14,11 @@ from core.questions.request import Request
 
 from ...shell import choices
 from ...widgets.text import plain
-from ..place import Place
+from ..current import CurrentStudy
 
 
-def current_plan(place: Place, request: Request) -> Plan:
-    plan = place.terms.plan(float(place.desk.study.budget.epsilon) if place.desk else math.inf)
+def current_plan(current: CurrentStudy, request: Request) -> Plan:
+    plan = current.terms.plan(float(current.budgeted.study.budget.epsilon) if current.budgeted else math.inf)
     if own := choices.chosen_number(_choice(request), 0.0, limits.MIN_EPSILON, limits.MAX_EPSILON):
         return replace(plan, epsilon=own)
     return plan
@@ -41,24 +41,24 @@ def epsilon_input(plan: Plan) -> None:
     )
 
 
-def show_offers(place: Place, found: Sequence[Offer]) -> None:
+def show_offers(current: CurrentStudy, found: Sequence[Offer]) -> None:
     for number, offer in enumerate(found):
         if offer.kind == "people":
             st.markdown(f"Or: {plain(offer.text)}")
         else:
-            st.button(plain(offer.text), key=f"offer_{number}", on_click=_take, args=(place, offer))
+            st.button(plain(offer.text), key=f"offer_{number}", on_click=_take, args=(current, offer))
 
 
-def raise_limit(place: Place, epsilon: float) -> None:
-    terms = place.terms
-    place.save(replace(terms, criteria=replace(terms.criteria, max_epsilon=round(epsilon + terms.reserve, 9))))
+def raise_limit(current: CurrentStudy, epsilon: float) -> None:
+    terms = current.terms
+    current.save(replace(terms, criteria=replace(terms.criteria, max_epsilon=round(epsilon + terms.reserve, 9))))
 
 
-def _take(place: Place, offer: Offer) -> None:
+def _take(current: CurrentStudy, offer: Offer) -> None:
     if offer.kind == "epsilon":
-        raise_limit(place, offer.plan.limit)
+        raise_limit(current, offer.plan.limit)
     else:
-        place.save(replace(place.terms, request=offer.plan.request))
+        current.save(replace(current.terms, request=offer.plan.request))
     choose_epsilon(offer.plan.request, None)
 
 

@@ -1,4 +1,4 @@
-"""Where the steward is: in a study, in a request that has no budget yet, or at the start of a new one."""
+"""The study that a tab is on: one with a budget, a draft that has none yet, or a new one."""
 
 import hashlib
 from collections.abc import Mapping
@@ -19,19 +19,19 @@ from core.studies.study_data import study_dataset, study_hashes, use_dataset
 
 from ..shell import choices
 from ..shell.session import Session
-from .desk import Desk
+from .budgeted import BudgetedStudy
 
 NEW = "0"
 _LAST = "last_study"
 
 
 @dataclass(frozen=True, eq=False)
-class Place:
+class CurrentStudy:
     session: Session
     ledger: Ledger
     key: str  # as links name it
     names: Mapping[str, str]  # of every study and draft, by key
-    desk: Desk | None = None
+    budgeted: BudgetedStudy | None = None
     draft: Draft | None = None
 
     @property
@@ -40,16 +40,16 @@ class Place:
 
     @property
     def terms(self) -> Terms:
-        return self.desk.study.terms if self.desk else self.draft.terms if self.draft else Terms()
+        return self.budgeted.study.terms if self.budgeted else self.draft.terms if self.draft else Terms()
 
     @property
     def unit(self) -> Unit:
-        return self.desk.study.unit if self.desk else Unit.PERSON
+        return self.budgeted.study.unit if self.budgeted else Unit.PERSON
 
     def dataset(self) -> Dataset | None:
         """As withdrawals have left it."""
-        if self.desk:
-            return study_dataset(self.ledger, self.desk.study)
+        if self.budgeted:
+            return study_dataset(self.ledger, self.budgeted.study)
         if not (self.draft and self.draft.dataset):
             return None
         runs = self.session.runs
@@ -57,24 +57,24 @@ class Place:
 
     def had(self, dataset: Dataset) -> bool:
         """Whether it is the study's dataset, now or before a withdrawal."""
-        return bool(self.desk and dataset.hash in study_hashes(self.ledger, self.desk.study))
+        return bool(self.budgeted and dataset.hash in study_hashes(self.ledger, self.budgeted.study))
 
     def use(self, dataset: Dataset) -> None:
-        if self.desk:
-            use_dataset(self.ledger, self.desk.study, dataset)
+        if self.budgeted:
+            use_dataset(self.ledger, self.budgeted.study, dataset)
         else:
             save_draft(self.ledger, self.name, self.terms, dataset.hash)
 
     def save(self, terms: Terms) -> None:
-        if self.desk:
-            edit_study(self.ledger, self.desk.study, terms)
+        if self.budgeted:
+            edit_study(self.ledger, self.budgeted.study, terms)
         elif self.draft:
             save_draft(self.ledger, self.name, terms, self.draft.dataset)
 
     @property
     def done(self) -> dict[str, bool]:
         """Each step, by the name of its page. The last three follow the newest proposal."""
-        history = self.desk and self.desk.history
+        history = self.budgeted and self.budgeted.history
         newest = history.proposals[-1] if history and history.proposals else None
         out = bool(newest.released_as or newest.answered_as) if newest else bool(history and history.releases)
         return {
@@ -87,10 +87,11 @@ class Place:
 
 
 def draft_key(draft: Draft | Study) -> str:
+    """Of a study: the key that it had as a draft."""
     return f"draft-{hashlib.sha256(draft.name.casefold().encode()).hexdigest()[:8]}"
 
 
-def current_place(session: Session) -> Place:
+def current_study(session: Session) -> CurrentStudy:
     """The one that the tab names. A tab that names none yet takes the only one, or starts a new one."""
     ledger = Ledger(session.runs.workspace, session.user)
     studies = {str(study.id): study for study in all_studies(ledger)}
@@ -100,16 +101,18 @@ def current_place(session: Session) -> Place:
     key = next((fixed for fixed, study in studies.items() if draft_key(study) == key), key)  # it has a budget by now
     choices.put(study=key)
     if (own := studies.get(key) or drafts.get(key)) is None:
-        return Place(session, ledger, NEW, names)
+        return CurrentStudy(session, ledger, NEW, names)
     if st.session_state.get(_LAST) != key:
         st.session_state[_LAST] = key
         session.visitor.remember("study", key)
     ledger = Ledger(ledger.workspace, session.user or own.terms.officer)
     if isinstance(own, Draft):
-        return Place(session, ledger, key, names, draft=own)
+        return CurrentStudy(session, ledger, key, names, draft=own)
     actions = Actions(ledger.workspace, own.id)
     action = actions.current()  # before the ledger: an action that ends in between is then still followed
-    return Place(session, ledger, key, names, Desk(session, ledger, history_of(ledger, own), actions, action))
+    return CurrentStudy(
+        session, ledger, key, names, BudgetedStudy(session, ledger, history_of(ledger, own), actions, action)
+    )
 
 
 def choose_study(key: str) -> None:

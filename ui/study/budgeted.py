@@ -1,4 +1,4 @@
-"""What every page of a study works with: the study, its ledger, and its action."""
+"""A study whose budget is fixed, as its pages work with it: its ledger, its history, and its running action."""
 
 import re
 from collections.abc import Collection, Iterator
@@ -24,7 +24,7 @@ _OVERDRAWN = "Refused: this would overdraw the budget, which does not refresh. P
 
 
 @dataclass(frozen=True, eq=False)
-class Desk:
+class BudgetedStudy:
     session: Session
     ledger: Ledger
     history: History

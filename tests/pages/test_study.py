@@ -1,5 +1,6 @@
 """The pages of a study under AppTest. The whole path, with its actions, is in the browser's journey."""
 
+import re
 import shutil
 from dataclasses import replace
 
@@ -23,6 +24,9 @@ from core.studies.ledger.contents import StoredSetting, Terms
 from core.studies.ledger.database import Ledger
 from core.studies.ledger.history import history_of
 from core.studies.ledger.records import Ruling
+from core.studies.proposal.deciding import decide
+from core.studies.report.front import front_page
+from core.studies.report.subject import subject_of
 from core.studies.study_data import study_dataset, use_dataset
 from core.studies.withdrawal.withdrawing import withdraw
 from core.workspace import Workspace
@@ -114,6 +118,10 @@ def test_the_risk_and_other_studies_show_before_the_budget_and_estimates_go_out_
     run_until(app, "Above the limit of 40 in 100")
     assert f"will have spent up to ε = {1 + plan.epsilon:g} per person." in text_of(app)
     assert named(app.button, "Do without the groups by Diagnosis")
+    named(app.text_input, "Permanent budget").input(str(plan.epsilon / 2))
+    assert "nothing was fixed" in text_of(named(app.button, "Fix the budget").click().run())
+    assert all_studies(ledger) == [earlier]
+    named(app.text_input, "Permanent budget").input("3")
     named(app.button, "Fix the budget and propose anyway").click().run()
     study = find_study(ledger, "Asked")
     assert (float(study.budget.epsilon), study.needs_approval, study.created_by) == (
@@ -124,17 +132,27 @@ def test_the_risk_and_other_studies_show_before_the_budget_and_estimates_go_out_
 
     app = run_until(open_page("board"), "Proposal 1: waiting")
     assert "Nothing goes out before the board has decided" in text_of(open_page("release"))
-    app.radio[0].set_value(Ruling.QUESTIONS_ALONE).run()
+    app.radio[0].set_value(Ruling.QUESTIONS_ALONE)
+    named(app.text_input, "Conditions").input("No sharing on")
     named(app.text_input, "Name of the board").input("The board")
     named(app.text_input, "Its reference").input("EB-1")
-    named(app.button, "Record approval of questions").click().run()
+    named(app.button, "Record the decision").click().run()
     app = open_page("release")
     assert "Release and charge" not in [button.label for button in app.button]
-    named(app.checkbox, "I confirm").check().run()
+    named(app.checkbox, "I confirm").check()
     named(app.button, "Answer the questions").click().run()
     run_until(app, "Answer 1")
     history = history_of(ledger, study)
     assert (history.proposal().answered_as, history.releases) == (1, [])
+    assert "No sharing on" in text_of(app)
+    assert re.search(r"Resting rate.* \| (\d[\d.]* bpm \(|cannot be told)", text_of(app))
+
+    withdraw(ledger, study, dataset.people[0])
+    history = history_of(ledger, study)
+    first_page = str(front_page(history, subject_of(history)))
+    assert "Blurred figures on 60 people. No file." in first_page
+    decide(ledger, study, Ruling.REJECTED, board="The board", reference="EB-1", correct=True)
+    assert "corrected to: rejected. Do not pass it on" in text_of(app.run())
 
 
 def test_no_budget_is_offered_for_groups_that_the_data_lacks(open_page, ledger):
@@ -143,6 +161,51 @@ def test_no_budget_is_offered_for_groups_that_the_data_lacks(open_page, ledger):
     app = open_page("setting")
     assert "Nobody has a value for" in text_of(app)
     assert [button.label for button in app.button] == ["New study", "Change the request"]
+
+
+def test_a_tab_stays_on_its_study_and_keeps_what_was_typed_but_not_saved(open_page, ledger):
+    dataset = ward(ledger, 6)
+    drafted(ledger, dataset)
+    app = open_page("request")
+    save_draft(ledger, "Newer", Terms(), dataset.hash)
+    open_page("request", study=draft_key(find_draft(ledger, "Newer")))
+    named(app.text_input, "Retention").input("A year").run()
+    assert "do not count until you save them" in text_of(app.switch_page("pages/board.py").run())
+    assert named(app.switch_page("pages/request.py").run().text_input, "Retention").value == "A year"
+    assert "do not count" not in text_of(named(app.button, "Save").click().run())
+    assert [find_draft(ledger, name).terms.retention for name in ("Asked", "Newer")] == ["A year", ""]
+
+
+def test_a_request_keeps_its_people_and_the_criteria_that_came_with_it(open_page, ledger):
+    dataset = ward(ledger, 12)
+    app = open_page("request", data=dataset.hash[:12], people="A,B,C,D,E", criteria="min_tu:0.9,max_attack:0.7")
+    for label in ("Recipients", "Purpose", "Responsible"):
+        named(app.text_input, label).input("Five")
+    named(app.text_input, "Most success").input("")
+    named(app.button, "Save").click().run()
+    assert find_draft(ledger, "Five").terms.criteria == Criteria(min_answered=1, min_tu=0.9, max_epsilon=3)
+    assert "5 people from ward" in text_of(open_page("setting"))
+    assert "This study uses **ward, 5 of 12 people**" in text_of(open_page("setting", people="all"))
+
+
+def test_a_form_that_is_sent_after_its_study_has_changed_does_nothing(open_page, ledger):
+    study = new_study(ledger, epsilon=2)
+    use_dataset(ledger, study, Runs(ledger.workspace).datasets.add(group(), "six"))
+    app = open_page("studies", manage="ask")
+    edit_study(ledger, study, Terms(recipients="Another lab"))
+    named(app.checkbox, "I confirm").check()
+    assert "your click did nothing" in text_of(named(app.button, "Ask and charge").click().run())
+    assert Actions(ledger.workspace, study.id).current() is None
+
+
+def test_someone_withdraws_from_a_draft(open_page, ledger):
+    dataset = ward(ledger, 6)
+    drafted(ledger, dataset)
+    app = open_page("studies", manage="withdraw")
+    named(app.selectbox, "Person who").select(dataset.people[0]).run()
+    named(app.checkbox, "Erase").check()
+    assert "has withdrawn" in text_of(named(app.button, "Withdraw and erase").click().run())
+    assert "5 people from ward (after withdrawal)" in text_of(open_page("setting"))
 
 
 def test_a_release_that_misses_a_question_is_no_success(open_page, ledger):
@@ -157,7 +220,7 @@ def test_a_release_that_misses_a_question_is_no_success(open_page, ledger):
 def test_a_setting_of_a_smaller_unit_makes_a_study_only_once_that_unit_is_picked_there(open_page, ledger):
     drafted(ledger, ward(ledger, 6))
     app = open_page("setting", own_setting=1, generator="timeblind", epsilon=2)
-    assert named(app.number_input, "Permanent budget").label.endswith("per person")
+    assert named(app.text_input, "Permanent budget").label.endswith("per person")
     named(app.selectbox, "What must be protected").set_value(Unit.MINUTE).run()
     assert "questions are set aside" in text_of(app)
     wait_until(lambda: not named(app.run().button, "Fix the budget").disabled)
@@ -195,10 +258,11 @@ def test_a_release_needs_every_confirmation_and_presenter_mode_names_nobody(open
     assert "zq-anna matches ZQ-ANNA" in text_of(app)
     assert "Afterwards each has ε = 1 per minute" in text_of(app)
     assert len(app.checkbox) == 3
-    for place in range(3):
-        assert named(app.button, "Release and charge").disabled
-        app.checkbox[place].check().run()
-    assert not named(app.button, "Release and charge").disabled
+    for unticked in range(3):
+        for number, box in enumerate(app.checkbox):
+            box.set_value(number != unticked)
+        assert "Tick each statement first" in text_of(named(app.button, "Release and charge").click().run())
+    assert Actions(ledger.workspace, study.id).current() is None
 
     for _ in range(2):
         release(ledger, study, timeblind(0.75), ids_confirmed=True)
@@ -226,12 +290,13 @@ def test_a_question_is_confirmed_and_answered(open_page, ledger):
     dataset = Runs(ledger.workspace).datasets.add(group(), "six")
     use_dataset(ledger, study, dataset)
     app = open_page("studies", manage="ask", data=dataset.hash[:12])
-    named(app.checkbox, "I confirm").check().run()
+    named(app.checkbox, "I confirm").check()
+    named(app.text_input, "Cost ε").input("0,1")
     named(app.button, "Ask and charge").click().run()
     ended(Actions(ledger.workspace, study.id))
     assert "with a 95% error bar" in text_of(app.run())
-    assert named(app.button, "Ask and charge").disabled
-    assert spent(ledger, study) == dict.fromkeys(IDS, 0.5)
+    assert not named(app.checkbox, "I confirm").value
+    assert spent(ledger, study) == dict.fromkeys(IDS, 0.1)
 
 
 def test_an_action_runs_alone_cannot_charge_twice_and_shows_when_it_died(ledger):
@@ -309,7 +374,7 @@ def test_a_proposal_keeps_its_recipients_and_its_release_is_shown_as_a_success(o
     approved(ledger, study, timeblind(2))
     edit_study(ledger, study, Terms(recipients="Filled in later"))
     app = open_page("release")
-    named(app.checkbox, "I confirm").check().run()
+    named(app.checkbox, "I confirm").check()
     named(app.button, "Release and charge").click().run()
     run_until(app, "Release 1 is made")
     assert not app.warning
@@ -321,9 +386,15 @@ def test_an_answer_for_other_recipients_is_not_offered_as_free(open_page, ledger
     study = new_study(ledger)
     question = question_of("mean-rate", 0.5, study.unit, {})
     ask(ledger, Order(study, chosen(ledger, study)), question)
-    assert "is free to fetch again" in text_of(open_page("studies", manage="ask"))
+
+    def asked_again():
+        app = open_page("studies", manage="ask")
+        named(app.checkbox, "I confirm").check()
+        return text_of(named(app.button, "Ask and charge").click().run())
+
+    assert "is free to fetch again" in asked_again()
     edit_study(ledger, study, Terms(recipients="Another lab"))
-    said = text_of(open_page("studies", manage="ask"))
+    said = asked_again()
     assert "for other recipients. Answer 1 is for them alone" in said
     assert "free to fetch" not in said
 
@@ -332,8 +403,8 @@ def test_an_approval_is_corrected_on_the_page(open_page, ledger):
     study = new_study(ledger)
     approved(ledger, study, timeblind())
     app = open_page("board")
-    app.radio[0].set_value(Ruling.REJECTED).run()
-    named(app.text_input, "Reasons").input("Too few people")
+    app.radio[0].set_value(Ruling.REJECTED)
+    named(app.text_input, "Conditions").input("Too few people")
     named(app.text_input, "Its reference").input("EB-8")
     named(app.button, "Record the correction").click().run()
     assert "rejected by The ethics board (EB-8)" in text_of(app)

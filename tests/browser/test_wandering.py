@@ -48,13 +48,14 @@ HASTE_MS = 3000  # for a control that may be gone by the time of the click
 AGREE_SECONDS = 40
 
 # The words, the contents of boxes, and the marks of charts. No label for screen readers is among them.
+# They are sorted, since a chart that is updated keeps its parts in another order than one that is drawn anew.
 DRAWN = """() => {
     const main = document.querySelector(".stMain"), all = selector => [...main.querySelectorAll(selector)];
     return {
-        words: main.innerText.split("\\n").map(line => line.trim()).filter(Boolean),
+        words: main.innerText.split("\\n").map(line => line.trim()).filter(Boolean).sort(),
         boxes: all("input, textarea").map(box => ["checkbox", "radio"].includes(box.type) ? box.checked : box.value),
         pressed: all("button[data-selected]").map(button => button.innerText),
-        marks: all(".role-mark > *").map(mark =>
+        marks: all(".role-mark > *, .role-axis-label > *").map(mark =>
             [mark.getAttribute("d"), mark.getAttribute("transform"), mark.textContent].join()).sort(),
     };
 }"""

@@ -130,7 +130,7 @@ def test_a_report_names_its_data_and_how_it_was_read_but_no_id(ledger):
     said = " ".join(pages_of(ledger, study))
     assert f"Made from dataset {group().content_hash[:12]}" in said
     assert choice in said
-    assert "Withdrawn 1, of whom 1 after the release" in said
+    assert "Withdrawn 1, of whom 1 after it went out" in said
     assert "zq-" not in said.lower()
 
 

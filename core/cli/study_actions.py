@@ -16,6 +16,7 @@ from ..studies.proposal import proposing
 from ..studies.proposal.deciding import decide
 from ..studies.proposal.evidence import add_missing_evidence, check_trials
 from ..studies.release.fetching import fetch_to_folder
+from ..studies.withdrawal.before_budget import stand_in
 from ..studies.withdrawal.withdrawing import not_recorded, withdraw
 from ..text import counted, listed
 from ..workspace import Workspace
@@ -104,7 +105,11 @@ def _decide(arguments: Namespace, ruling: Ruling) -> None:
 
 def run_withdraw(arguments: Namespace) -> None:
     with not_recorded():
-        ledger, study = open_study(arguments.name)
+        ledger = Ledger(Workspace.open())
+        if draft := catalogue.find_draft(ledger, arguments.name):
+            study = stand_in(ledger, draft)
+        else:
+            ledger, study = open_study(arguments.name)
         also = [_dataset(ledger, name) for name in arguments.dataset]
     receipt = withdraw(ledger, study, arguments.id, also=also, new_id=arguments.new_id)
     if not arguments.json:

@@ -1,5 +1,7 @@
 """Showing a cost, and having it confirmed."""
 
+from dataclasses import replace
+
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
@@ -7,7 +9,7 @@ from core.data.datasets import Dataset
 from core.data.selection import Selection
 from core.studies.chosen_data import LoadedData, Preview, preview, with_ids_merged
 from core.studies.ledger.cost import Cost
-from core.studies.study_data import use_dataset
+from core.studies.study_data import remember_choice, use_dataset
 from core.studies.summary import cost_sentences
 from core.text import counted, listed
 
@@ -42,6 +44,9 @@ def _merge(budgeted: BudgetedStudy) -> None:
     source = with_ids_merged(budgeted.ledger, budgeted.history, LoadedData.of(budgeted.session.dataset))
     if dataset := source.store(budgeted.session.runs.datasets):
         use_dataset(budgeted.ledger, budgeted.study, dataset)
+        choice = budgeted.session.request(all_days=True)
+        people = tuple(each for each in choice.people if each in dataset.people) or choice.people
+        remember_choice(budgeted.ledger, budgeted.study.name, dataset, replace(choice, people=people))
         choose_dataset(dataset)
 
 

@@ -1,5 +1,6 @@
 import csv
 
+from core.cli import main
 from core.data.selection import DayChoice
 from core.runs.service import Runs
 from core.studies.catalogue import all_studies, save_draft
@@ -18,8 +19,8 @@ def test_a_withdrawal_from_a_draft_erases_and_binds_the_study_that_follows(ledge
     dataset = datasets.add(group(), "six")
     draft = save_draft(ledger, "Asked", Terms(), dataset.hash)
     remember_choice(ledger, "Asked", dataset, DayChoice(people=IDS[:3]))
-    for person in IDS[:2]:
-        withdraw(ledger, stand_in(ledger, draft), person)
+    withdraw(ledger, stand_in(ledger, draft), IDS[0])
+    assert main(["study", "withdraw", "Asked", IDS[1]]) == 0
     assert ([each.people for each in datasets.all()], all_studies(ledger)) == ([IDS[2:]], [])
     assert set(find_withdrawn(ledger, group())) == set(IDS[:2])
 

@@ -9,7 +9,9 @@ from pypdf import PdfReader
 from core import limits
 from core.data.datasets import Datasets
 from core.errors import InputError
+from core.evaluation import criteria
 from core.evaluation.criteria import Criteria
+from core.evaluation.outcomes import TrialScores
 from core.privacy.units import Unit
 from core.studies.ledger.contents import Terms
 from core.studies.ledger.history import history_of
@@ -120,6 +122,16 @@ def test_no_average_or_score_of_real_people_reaches_a_report(ledger, which, simu
     before, after = ([front_page(history, each), details(history, each)] for each in (subject, changed))
     assert (before == after) != simulated
     assert ("The source data is simulated" in json.dumps(before[0])) == simulated
+
+
+def test_page_one_gives_the_purpose_whole_and_a_miss_says_how_often_it_held(ledger):
+    purpose = "To learn whether people who take the new medicine spend fewer minutes a day above 100 beats. " * 3
+    study = new_study(ledger, terms=replace(TERMS, purpose=purpose))
+    approved(ledger, study, timeblind())
+    assert purpose.strip() in pages_of(ledger, study)[0]
+    trials = [TrialScores(tu=1.0 if number < 17 else 0.0) for number in range(20)]
+    (verdict,) = Criteria(min_tu=0.8).judge(criteria.Tested(Unit.MINUTE, 1, trials))
+    assert (verdict.met, verdict.detail) == (False, "it held in 17 of 20 trials, and needs 18")
 
 
 def test_a_report_names_its_data_and_how_it_was_read_but_no_id(ledger):

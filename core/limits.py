@@ -39,6 +39,7 @@ DATASET_NAME_LENGTH = 80
 
 # Generators that make new people
 MAX_MADE_PERSON_DAYS = 7_000  # people × days made in one run: ten million rows
+MAX_MADE_DAILY_ROWS = 350_000  # the same, where no measure comes from heart-rate readings
 
 # Comparisons
 MAX_COMPARISON_REPEATS = 500  # runs of one setting

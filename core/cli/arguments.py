@@ -11,12 +11,13 @@ from ..data.clock import parse_day
 from ..data.days import VALID_DAY_MINUTES
 from ..data.selection import DayChoice
 from ..errors import InputError
-from ..generators.registry import GENERATORS
+from ..generators.registry import GENERATORS, find_generator
 from ..generators.setting import Setting
 from ..privacy.guarantee import DEFAULT_DELTA
 from ..privacy.units import Unit
 from ..questions.groups import Groups
-from .inputs import add_groups, add_read_arguments
+from ..signals.own import own_option
+from .inputs import add_daily, add_groups, add_read_arguments
 
 if TYPE_CHECKING:
     from ..evaluation.scores import Scoring
@@ -96,6 +97,7 @@ def add_setting(parser: argparse.ArgumentParser, *, required: bool = True) -> No
     group.add_argument("--option", action="append", default=[], metavar="KEY=VALUE", help="may be repeated")
     if parser.get_default("group") is None:  # a command that reads files has it already
         add_groups(group)
+        add_daily(group)
 
 
 def groups_from(arguments: argparse.Namespace) -> str:
@@ -105,6 +107,8 @@ def groups_from(arguments: argparse.Namespace) -> str:
 
 def setting_from(arguments: argparse.Namespace) -> Setting:
     options = {"groups": groups_from(arguments)} if arguments.group else {}
+    if (own := own_option(arguments.daily)) and find_generator(arguments.generator).takes_questions:
+        options["daily"] = own
     for given in arguments.option:
         key, equals, value = given.partition("=")
         if not equals:

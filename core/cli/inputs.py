@@ -37,12 +37,29 @@ def add_read_arguments(parser: argparse.ArgumentParser) -> None:
     )
     naming.add_argument("--person-id", metavar="ID", help="all the files that name nobody are this one person")
     group.add_argument("--no-activity", dest="activity", action="store_false", help="read no steps, METs or intensity")
+    add_daily(group)
+    group.add_argument(
+        "--wear-column",
+        metavar="NAME",
+        action="append",
+        default=[],
+        help="of a daily table: minutes worn, to which --min-minutes applies",
+    )
     group.add_argument(
         "--about", type=Path, metavar="FILE", help="the table of people; only --group's columns are kept"
     )
     group.add_argument("--about-id", metavar="NAME", help="its column of ids")
-    group.add_argument("--decimal-mark", choices=["point", "comma"], help="for its figures like 7,500")
+    group.add_argument("--decimal-mark", choices=["point", "comma"], help="for figures like 7,500")
     add_groups(group)
+    parser.set_defaults(declared_groups=[])  # by a study, which need no table of people until they are asked by
+
+
+def add_daily(parser: argparse._ActionsContainer) -> None:
+    meaning = (
+        "a column of a daily table, as steps=TotalSteps or, for a measure of your own, as "
+        "NAME=COLUMN:LOW:HIGH[:UNIT[:DIFFERENCE]]. Well-known columns need none; NAME=none, or none, leaves them out"
+    )
+    parser.add_argument("--daily", action="append", default=[], metavar="NAME=COLUMN", help=meaning)
 
 
 def add_groups(parser: argparse._ActionsContainer) -> None:
@@ -59,9 +76,9 @@ def read_inputs(
     """Read the files. Progress and the import's notes go to stderr."""
     from ..importing.importer import ReadOptions, add_people, read_files
 
-    groups = Groups.of(arguments.group)
-    if (groups.columns or arguments.about_id) and not arguments.about:
-        raise InputError("There is no table of people to make groups from. Give one with --about.")
+    groups = Groups.of(arguments.group or arguments.declared_groups)
+    if arguments.about_id and not arguments.about:
+        raise InputError("There is no table of people for --about-id. Give one with --about.")
     options = ReadOptions(
         timezone=arguments.timezone,
         date_order=arguments.date_order,
@@ -71,10 +88,14 @@ def read_inputs(
         id_from=arguments.id_from,
         person_id=arguments.person_id,
         activity=arguments.activity,
+        daily=tuple(arguments.daily) if with_people else (),
+        wear_column=tuple(arguments.wear_column) if with_people else (),
+        facts=() if arguments.about else tuple(column.name for column in groups.columns),
+        decimal_mark=arguments.decimal_mark,
     )
     with progress_bar("Reading", quiet_seconds=_QUIET_SECONDS) as advance:
         imported = read_files(paths, options, lambda share, _: advance(share))
-    if arguments.about and with_people:
+    if (arguments.about or arguments.group or imported.facts) and with_people:
         imported = add_people(
             imported, arguments.about, groups, arguments.about_id, arguments.decimal_mark, only_looking=only_looking
         )

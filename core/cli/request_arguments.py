@@ -5,10 +5,11 @@ import argparse
 from ..data.curves import TACHYCARDIA_BPM
 from ..questions.groups import Groups, declared_text
 from ..questions.statistics import STATISTICS
+from ..signals.own import own_option
 
 
 def add_request(group: argparse._ActionsContainer) -> None:
-    """All but --group, which commands that read files have already."""
+    """All but --group and --daily, which commands that read files have already."""
     for name, statistic in STATISTICS.items():
         meaning = f"{statistic.asks_for}, such as {statistic.example}"
         group.add_argument(f"--{name}", action="append", default=[], metavar="A,B", help=meaning)
@@ -28,6 +29,7 @@ def request_options(arguments: argparse.Namespace) -> dict[str, object]:
     options: dict[str, object] = {
         **{name: ",".join(getattr(arguments, name)) for name in (*STATISTICS, "within", "bounds")},
         "groups": Groups.of(arguments.group).text,
+        "daily": own_option(arguments.daily),
         "split": declared_text(arguments.split),
     }
     given = {name: value for name, value in options.items() if value}

@@ -61,8 +61,8 @@ def stated_setting(arguments: argparse.Namespace) -> Setting | None:
 
 def keep_columns(arguments: argparse.Namespace, request: Request | None) -> None:
     """Groups are declared once: a table of people is read by those of the request or the proposal."""
-    if arguments.about and request and not arguments.group:
-        arguments.group = [column.text for column in request.grouping.columns]
+    if request and not arguments.group:
+        arguments.declared_groups = [column.text for column in request.grouping.columns]
 
 
 def data_from(arguments: argparse.Namespace, ledger: Ledger, study: Study) -> ChosenData:

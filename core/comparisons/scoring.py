@@ -20,7 +20,7 @@ from ..runs.service import Runs
 from ..runs.spec import RunSpec
 from ..runs.task import Task
 from ..signals.people import Measured, measure_people
-from ..signals.registry import MEASURES
+from ..signals.registry import MINUTE_MEASURES
 from ..workspace import replacing
 from .comparison import Comparison
 
@@ -83,7 +83,7 @@ class Scorer:
 
     def _prepare(self, scoring: Scoring) -> None:
         """The weight and the slider's PIFs change nothing that is kept; the threshold and the minutes do."""
-        depends_on = (VERSION, float(scoring.threshold), *MEASURES, scoring.minutes, pifs_for(scoring))
+        depends_on = (VERSION, float(scoring.threshold), *MINUTE_MEASURES, scoring.minutes, pifs_for(scoring))
         if (file := f"scores-{hashlib.sha256(repr(depends_on).encode()).hexdigest()[:12]}.npz") != self._file:
             self._raw_measures = {
                 group: measure_people(day_curves(self.comparison.dataset.readings(selection)), scoring.threshold)
@@ -110,7 +110,7 @@ class Scorer:
         raw = None if spec.setting.generator.makes_new_people else self._raw
         path = self.runs.cache.folder(spec.task) / self._file
         with suppress(OSError, ValueError, EOFError, BadZipFile), path.open("rb") as stored, np.load(stored) as kept:
-            measures = Measured(tuple(kept["ids"].tolist()), dict(zip(MEASURES, kept["values"], strict=True)))
+            measures = Measured(tuple(kept["ids"].tolist()), dict(zip(MINUTE_MEASURES, kept["values"], strict=True)))
             return Trial(
                 seed=spec.seed, seconds=seconds, measures=measures, curves=kept.get("curves"), estimates=estimates
             )

@@ -2,7 +2,7 @@
 
 import hashlib
 import json
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import replace
 
 import numpy as np
@@ -28,6 +28,15 @@ def has_any(days: PersonDays, figures: Iterable[str]) -> Flags:
     for name in figures:
         found |= ~np.isnan(days[name])
     return found
+
+
+def only_figures(daily: PersonDays | None, names: Collection[str]) -> PersonDays | None:
+    """The rows that have any of these, on the same roster."""
+    if not daily or not names:
+        return None
+    wanted = {*names, *map(worn_column, names)}
+    some = replace(daily, figures={name: column for name, column in daily.figures.items() if name in wanted})
+    return some.where(has_any(some, figure_names(some)))
 
 
 def worn_enough(daily: PersonDays, min_minutes: int) -> PersonDays:

@@ -73,6 +73,10 @@ class Dataset(_Description):
         return self._outline.about
 
     @property
+    def has_readings(self) -> bool:
+        return bool(self.days)
+
+    @property
     def has_activity(self) -> bool:
         return self._outline.activity is not None
 
@@ -93,7 +97,7 @@ class Dataset(_Description):
                 raise ValueError("other readings than were stored")
         if selection is None:
             return readings
-        return selection.take(replace(readings, daily=selection.daily and self.daily))
+        return selection.take(replace(readings, daily=self.daily if selection.daily else None))
 
     def _row_groups(self, selection: Selection) -> list[int]:
         wanted = set(selection.person_days)

@@ -109,6 +109,10 @@ class Readings:
         return np.full(len(self), UNKNOWN, np.int8) if self.activity is None else self.activity
 
     @property
+    def has_readings(self) -> bool:
+        return len(self) > 0
+
+    @property
     def has_activity(self) -> bool:
         return self.activity is not None and bool(np.any(self.activity != UNKNOWN))
 

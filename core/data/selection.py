@@ -122,8 +122,11 @@ def select(
     """
     if daily and all_days:
         return _with_daily(summaries, choice, daily)
-    if daily and not summaries:
-        raise InputError(NO_HEART_RATE)
+    if daily:
+        without = set(daily.ids).difference(each.id for each in summaries)
+        if without.issuperset(choice.people or daily.ids):
+            raise InputError(NO_HEART_RATE)
+        choice = replace(choice, people=tuple(name for name in choice.people if name not in without))
     people = _named_people(days_by_person(summaries), choice.people)
     if choice.day is not None:
         found = _on_date(people, choice.day)

@@ -2,6 +2,7 @@
 
 import csv
 import json
+import math
 from collections.abc import Sequence
 from pathlib import Path
 from typing import TextIO
@@ -12,6 +13,7 @@ import pyarrow.parquet as pq
 
 from ..workspace import replacing
 from .activity import ACTIVE_CELLS
+from .clock import ALIGNED_DAY
 from .person_days import PersonDays
 from .readings import Readings
 
@@ -80,6 +82,17 @@ def count_rows(path: Path) -> int:
 def spreadsheet_text(text: str) -> str:
     """Text for a CSV cell. A leading apostrophe stops a spreadsheet from running it as a formula."""
     return f"'{text}" if text.lstrip("'").startswith(("=", "+", "-", "@", "\t", "\r")) else text
+
+
+def write_days_csv(days: PersonDays, file: TextIO) -> None:
+    """`Id,Day` and a column for each figure, for new people: their day 1 is 2000-01-01."""
+    writer = csv.writer(file, lineterminator="\n")
+    writer.writerow(["Id", "Day", *days.figures])
+    columns = (
+        ("" if math.isnan(value) else f"{value:.10g}" for value in each.tolist()) for each in days.figures.values()
+    )
+    ids = np.array([spreadsheet_text(name) for name in days.ids], dtype=object)
+    writer.writerows(zip(ids[days.person], (days.day - ALIGNED_DAY + 1).tolist(), *columns, strict=True))
 
 
 def write_csv(readings: Readings, file: TextIO) -> None:

@@ -8,9 +8,10 @@ import numpy as np
 
 from ..arrays import Floats
 from ..generators.setting import Setting
+from ..signals.measure import Measure
 from ..signals.minutes import known_mean
 from ..signals.people import Measured
-from ..signals.registry import MEASURES
+from ..signals.registry import MINUTE_MEASURES
 from ..text import counted
 from .metrics import correlation
 
@@ -25,7 +26,7 @@ RANKING = "ranking"  # the one analysis that is no measure's mean
 ANALYSES = {  # each one's label
     "minutes": "Tachycardia minutes a person",
     RANKING: "Ranking of people by tachycardia minutes",
-    **{name: measure.label for name, measure in MEASURES.items() if name != "minutes"},
+    **{name: measure.label for name, measure in MINUTE_MEASURES.items() if name != "minutes"},
 }
 # Judged for every generator, beside the measures that a setting asks for.
 USUAL_ANALYSES = ("minutes", RANKING, "mean_rate", "resting_rate", "episodes", "episode_length", "night_day")
@@ -50,8 +51,10 @@ def judge(raw: Measured, trials: Sequence[Measured], setting: Setting) -> list[F
     """Person by person or, where the generator makes new people, by the group's mean."""
     if not setting.generator.makes_new_people:
         trials = [trial.of(raw.ids) for trial in trials]
-    asked = setting.request.names if setting.request else []
-    return [_finding(name, raw, trials, setting) for name in ANALYSES if name in (*USUAL_ANALYSES, *asked)]
+    asked = {each.name: each for each in setting.request.measures} if setting.request else {}
+    usual = USUAL_ANALYSES if setting.needs_readings else ()
+    names = [name for name in ANALYSES | asked if name in (*usual, *asked)]
+    return [_finding(name, (MINUTE_MEASURES | asked).get(name), raw, trials, setting) for name in names]
 
 
 def invented(setting: Setting) -> set[str]:
@@ -62,16 +65,18 @@ def invented(setting: Setting) -> set[str]:
     return setting.generator.invents(setting.plan(people=0))
 
 
-def _finding(name: str, raw: Measured, trials: Sequence[Measured], setting: Setting) -> Finding:
+def _finding(
+    name: str, measure: Measure | None, raw: Measured, trials: Sequence[Measured], setting: Setting
+) -> Finding:
     as_group = setting.generator.makes_new_people
-    if name == RANKING:
+    if not measure:  # the ranking
         rankable = not as_group and len(raw.ids) >= FEWEST_TO_RANK and np.ptp(raw["minutes"]) > 0
         truth = 1.0 if rankable else math.nan
         values = [_rank_correlation(raw["minutes"], trial["minutes"]) for trial in trials if rankable]
         agreeing = sum(value >= LEAST_RANK_CORRELATION - 1e-9 for value in values)
         criterion = f"The rank correlation was at least {LEAST_RANK_CORRELATION:g}"
     else:
-        measure, real, truth = MEASURES[name], raw[name], raw.mean(name)
+        real, truth = raw[name], raw.mean(name)
         if as_group:
             values = [trial.mean(name) for trial in trials]
             agreeing = int(measure.agrees(np.array(truth), np.array(values)).sum())
@@ -96,8 +101,8 @@ def _finding(name: str, raw: Measured, trials: Sequence[Measured], setting: Sett
     spread = np.percentile(defined, [50, *SPREAD_PERCENTILES]).tolist() if defined else [None] * 3
     return Finding(
         name=name,
-        label=ANALYSES[name],
-        unit="rank correlation" if name == RANKING else MEASURES[name].unit,
+        label=ANALYSES.get(name, measure.label if measure else name),
+        unit=measure.unit if measure else "rank correlation",
         raw=None if math.isnan(truth) else truth,
         synthetic=spread[0],
         low=spread[1],

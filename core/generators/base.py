@@ -10,6 +10,7 @@ import numpy as np
 from typing_extensions import TypeVar
 
 from ..arrays import Floats, Ints
+from ..data.person_days import PersonDays
 from ..privacy.domain import Domain
 from ..privacy.randomness import Randomness
 from ..privacy.units import Unit
@@ -32,6 +33,7 @@ class Rows:
     rate: Floats
     activity: Ints | None = None  # of new people alone, as is `about`
     about: Sequence[Mapping[str, str]] = ()  # each person's facts
+    daily: PersonDays | None = None  # new people's figures of the kind that is loaded by the day
 
     @classmethod
     def one_day(cls, person: Ints, minute: Ints, rate: Floats) -> "Rows":

@@ -66,6 +66,11 @@ class Setting:
         return {**dict(self.options), **(self.request.options if self.request else {})}
 
     @property
+    def needs_readings(self) -> bool:
+        """Whether it reads, and makes, heart rates."""
+        return not self.request or self.request.needs_readings
+
+    @property
     def title(self) -> str:
         return f"{self.generator.label} at ε = {self.epsilon:g} per {self.unit}"
 
@@ -96,7 +101,7 @@ class Setting:
             ]
         else:
             unprotected += [
-                "What is true of the group as a whole, such as its usual tachycardia minutes, and roughly its size. "
+                "What is true of the group as a whole, such as its averages, and roughly its size. "
                 "With very few people and a large ε, those figures are largely their own.",
                 "Someone who appears under several ids counts as several people, and is protected that much less.",
             ]

@@ -40,9 +40,14 @@ class Synthesis:
     notes: tuple[str, ...] = ()
     estimates: tuple[Estimate, ...] = ()
 
+    @property
+    def rows(self) -> int:
+        """Of heart rates or, where there are none, of days."""
+        return len(self.readings) or len(self.readings.daily or ())
+
     def facts(self, seed: int, selection_notes: tuple[str, ...]) -> dict[str, Any]:
         """A trial described for the steward. It holds the seed, so it is never for recipients."""
-        how = {"device": self.device, "seconds": self.seconds, "seed": seed, "rows": len(self.readings)}
+        how = {"device": self.device, "seconds": self.seconds, "seed": seed, "rows": self.rows}
         answers = {"estimates": [each.row() for each in self.estimates]} if self.estimates else {}
         return self.guarantee.to_json() | how | answers | {"notes": [*selection_notes, *self.notes]}
 
@@ -159,8 +164,9 @@ def _only_day(readings: Readings) -> int:
 
 
 def as_new_people(rows: Rows) -> Readings:
-    ids = tuple(f"{NEW_ID_PREFIX}{number + 1}" for number in range(int(rows.person.max(initial=-1)) + 1))
-    return _labelled(ids, ALIGNED_DAY, rows)
+    ids = tuple(f"{NEW_ID_PREFIX}{number + 1}" for number in range(len(rows.about)))
+    daily = rows.daily and replace(rows.daily, ids=ids, day=ALIGNED_DAY + rows.daily.day)
+    return _labelled(ids, ALIGNED_DAY, rows).with_daily(daily)
 
 
 def _labelled(ids: Sequence[str], first_day: int, rows: Rows) -> Readings:

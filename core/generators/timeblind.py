@@ -21,7 +21,7 @@ from ..privacy.domain import bin_of
 from ..privacy.randomness import Randomness
 from ..privacy.units import Unit
 from ..signals.heart import DAY_SHAPE
-from ..signals.registry import MEASURES
+from ..signals.registry import MINUTE_MEASURES
 from .base import EPISODE_ANALYSES, Generator, Output, Plan, Progress, Rows
 from .invented.constraints import LARGEST_STEP, constrain, possible_counts
 from .invented.day import lay_out
@@ -94,7 +94,7 @@ class Timeblind(Generator):
 
     def invents(self, plan: Plan) -> set[str]:
         pooled = () if plan.options["own_rates"] else ("mean_rate", "resting_rate", "peak_rate", "slow_minutes")
-        shape = (name for name, measure in MEASURES.items() if measure.part_of == DAY_SHAPE)
+        shape = (name for name, measure in MINUTE_MEASURES.items() if measure.part_of == DAY_SHAPE)
         return {*EPISODE_ANALYSES, "night_day", "minute_variation", "wear_minutes", *shape, *pooled}
 
     def cautions(self, plan: Plan) -> list[str]:

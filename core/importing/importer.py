@@ -5,11 +5,14 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from ..data.datasets import SIMULATED_HASHES, Dataset, Datasets
-from ..data.readings import Readings
+from ..data.readings import Readings, run_starts
 from ..errors import InputError
 from ..questions.groups import Groups
+from ..text import remedy
 from .activity import FoundActivity, with_activity
 from .cleaning import cleaned, nothing_usable
+from .daily.adding import with_daily
+from .daily.parts import DailyPart, NothingChosenError, Offer
 from .files.archives import visit_files
 from .files.given import Given, Upload, given_files
 from .files.naming import Nameless, name_activity, name_people
@@ -21,10 +24,10 @@ from .options import EACH_COLUMN, NO_COLUMN, ReadOptions
 from .parsing.cells import clean_id
 from .parsing.zones import find_zone
 from .people.match import PEOPLE_TABLE, Match, column_named, id_column, match_people
-from .people.table import read_people
+from .people.table import PeopleTable, read_people
 from .problems import AmbiguityError, NoReadingsError, quoted
 from .reader import Part, Signal
-from .report import Failure, FileReport, import_notes, nothing_read, reading_choices
+from .report import Failure, FileReport, failure_notes, import_notes, nothing_read, reading_choices
 from .tables.columns import same_name
 
 __all__ = ["AmbiguityError", "Imported", "NoReadingsError", "ReadOptions", "Upload", "read_files"]
@@ -45,6 +48,14 @@ class Imported:
     activity: FoundActivity | None = None
     groups: str = ""  # as declared for the table of people
     people_match: Match | None = None
+    facts: PeopleTable | None = None  # the wanted columns of daily tables, which can serve as the table of people
+    offers: tuple[Offer, ...] = ()  # of each daily table
+
+    @property
+    def first_days(self) -> dict[str, int]:
+        """Of those who have heart-rate readings."""
+        firsts = self.readings.where(run_starts(self.readings.person))
+        return {firsts.ids[person]: day for person, day in zip(firsts.person, firsts.day.tolist(), strict=True)}
 
     @property
     def simulated(self) -> bool:
@@ -92,14 +103,14 @@ def read_files(
     for findings.given in files:
         visit_files(findings.given, meter, findings.read, findings.fail)
     findings.leave_out_releases()
-    if not findings.found:
+    if not findings.found and not findings.daily:
         raise nothing_read(findings.failures + findings.without_rates)
-    return findings.imported()
+    return findings.with_daily()
 
 
 def add_people(
     imported: Imported,
-    file: Path,
+    file: Path | None,
     groups: Groups,
     ids_from: str | None,
     decimal_mark: str | None = None,
@@ -109,10 +120,15 @@ def add_people(
 ) -> Imported:
     """With the columns of a table of people that the groups name. `keep_all` is for data that is not stored.
 
+    With no file, the facts that repeat on the rows of daily tables serve.
+
     Likely codes for no answer are refused until their column has a range; when `only_looking`, they are a note.
     """
-    table, people = read_people(file), imported.readings.ids
-    ids = id_column(table, people, ids_from)
+    table, people = read_people(file) if file else imported.facts, imported.readings.ids
+    if table is None:
+        how = remedy(command="with --about", page="on the Data page")
+        raise InputError(f"There is no table of people to make groups from. Give one {how}.")
+    ids = id_column(table, people, ids_from) if file else table.columns[0]
     kept = [column_named(table, column.name) for column in groups.columns]
     kept = [name for name in table.columns if name != ids] if keep_all else kept
     match = match_people(table, people, ids, kept).settled(groups.columns, decimal_mark)
@@ -136,6 +152,7 @@ class _Findings:
     given: Given = field(init=False)
     found: list[_Found] = field(default_factory=list)
     activity: list[_Found] = field(default_factory=list)
+    daily: list[_Found] = field(default_factory=list)
     failures: list[Failure] = field(default_factory=list)
     without_rates: list[Failure] = field(default_factory=list)  # files of activity alone
     releases: set[tuple[str, ...]] = field(default_factory=set)  # the folders that hold one
@@ -144,6 +161,9 @@ class _Findings:
         if source.name == GUARANTEE_FILE:
             self.releases.add((*self.given.above, *source.path[:-1]))
         parts = read_source(source, self.options)
+        self.daily += [self._located(part, source) for part in parts if part.signal is Signal.DAILY]
+        if parts and not (parts := [part for part in parts if part.signal is not Signal.DAILY]):
+            return
         activity = [part for part in parts if part.signal is not Signal.HEART_RATE]
         parts = [cleaned(part) for part in parts if part.signal is Signal.HEART_RATE]
         # Before the check: whether someone's activity is read must not hang on others having a rate in this file.
@@ -159,10 +179,11 @@ class _Findings:
 
         def released(each: _Found) -> bool:
             *folder, name = (*each.path.above, *each.path.path)
-            return tuple(folder) in self.releases and name.startswith("synthetic")
+            return tuple(folder) in self.releases and name.startswith(("synthetic", "days.csv"))
 
         error = InputError("It is the synthetic data of a release. To read it, give this file by itself.")
-        self.failures += [(each.label, error) for each in self.found if released(each)]
+        self.failures += [(each.label, error) for each in (*self.found, *self.daily) if released(each)]
+        self.daily = [each for each in self.daily if not released(each)]
         self.found, self.activity = ([each for each in of if not released(each)] for of in (self.found, self.activity))
 
     def _located(self, part: Part, source: Source) -> _Found:
@@ -173,9 +194,24 @@ class _Findings:
         error.__cause__ = error.__context__ = None
         self.failures.append((label, error.with_traceback(None)))  # its frames would keep the file's rows alive
 
+    def with_daily(self) -> Imported:
+        _check_stated_columns([each.part for each in (*self.found, *self.activity, *self.daily)], self.options)
+        nameless = [each for each in self.found if not each.part.ids]
+        if self.found:
+            imported = self.imported()
+        else:
+            notes = tuple(failure_notes(self.failures + self.without_rates))
+            choices = reading_choices((), self.failures, self.options)
+            imported = Imported(
+                readings=Readings.concat([]), notes=notes, ids_from_file_names=(), reading_choices=choices
+            )
+        offers = tuple(error.offer for _, error in self.failures if isinstance(error, NothingChosenError))
+        daily = [(each.label, each.path, each.part) for each in self.daily if isinstance(each.part, DailyPart)]
+        rates = [(each.path, each.part.ids[0]) for each in nameless]
+        return with_daily(replace(imported, offers=offers), daily, rates, self.options)
+
     def imported(self) -> Imported:
         everything = [each.part for each in (*self.found, *self.activity)]
-        _check_stated_columns(everything, self.options)
         reports = self._named_reports()
         activity_files = [FileReport.of(each.label, each.part) for each in self.activity]
         if zone := find_zone(self.options.timezone or ""):

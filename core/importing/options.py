@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass, replace
 
 from ..errors import InputError
+from ..signals.own import stated_measures
 from ..text import remedy
 from .parsing.zones import find_zone
 
@@ -23,9 +24,16 @@ class ReadOptions:
     id_from: str | None = None  # "file", "folder" or "folder:N", for files that name nobody
     person_id: str | None = None  # one id for all the files that name nobody
     activity: bool = True  # whether steps, METs and intensity are read
+    daily: tuple[str, ...] = ()  # as `signals.own.stated_measures` takes them; well-known columns need none
+    wear_column: tuple[str, ...] = ()  # minutes worn, in a daily table
+    facts: tuple[str, ...] = ()  # columns of daily tables that serve as the table of people
+    decimal_mark: str | None = None  # for daily figures like 7.500
     file_people: tuple[tuple[str, str], ...] = ()  # such a file as the report names it, and whose it is
 
     def __post_init__(self) -> None:
+        stated_measures(self.daily)
+        if self.decimal_mark not in (None, "point", "comma"):
+            raise InputError(f"'{self.decimal_mark}' is not a decimal mark. Choose point or comma.")
         if self.timezone is not None and find_zone(self.timezone) is None:
             raise InputError(
                 f"'{self.timezone}' is not a time zone. "

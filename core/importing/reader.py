@@ -33,6 +33,7 @@ class Signal(StrEnum):
     STEPS = "steps"
     METS = "METs"  # Fitbit derives these and intensity partly from the heart rate
     INTENSITY = "intensity"
+    DAILY = "daily figures"
 
 
 @dataclass(kw_only=True)

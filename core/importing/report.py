@@ -8,6 +8,7 @@ from ..data.readings import Readings
 from ..errors import InputError
 from ..text import counted, listed, remedy
 from .cleaning import reasons
+from .daily.parts import NothingChosenError
 from .options import ReadOptions
 from .parsing.times import LOCAL, UTC
 from .parsing.zones import find_zone
@@ -72,21 +73,29 @@ def import_notes(
     if activity_files:
         yield f"Activity was read from {_names(activity_files)}."
     yield from _clock_notes([*files, *activity_files], timezone)
+    yield from naming_notes(named_ids)
+    yield from [f"Check {file.file}. {warning}" for file in files for warning in file.part.warnings][:_MOST_NAMED]
+    yield from failure_notes(failures)
+
+
+def naming_notes(named_ids: Sequence[str]) -> Iterator[str]:
     if named_ids:
         yield (
             f"Files that name nobody gave {counted(len(named_ids), 'person', 'people')}, named after the file or "
             f"folder: {listed(named_ids)}. Check that each is one person"
             f"{remedy(command=' (inspect lists their files; --id-from folder:N or --person-id fixes it)', page='')}."
         )
-    yield from [f"Check {file.file}. {warning}" for file in files for warning in file.part.warnings][:_MOST_NAMED]
+
+
+def failure_notes(failures: Sequence[Failure]) -> Iterator[str]:
     broken = [(name, error) for name, error in failures if not isinstance(error, OtherDataError)]
     yield from (f"{NOT_READ}: {name}. {error}" for name, error in broken[:_MOST_NAMED])
     if broken[_MOST_NAMED:]:
         yield f"Also not read: {listed(name for name, _ in broken[_MOST_NAMED:])}."
     if others := [name for name, error in failures if isinstance(error, OtherDataError)]:
         yield (
-            f"Skipped {counted(len(others), 'file')} in which no heart-rate readings were found: {listed(others)}. "
-            f"Load one by itself to see why. {people_table_hint()}"
+            f"Skipped {counted(len(others), 'file')} in which no heart-rate readings were found: "
+            f"{listed(others)}. Load one by itself to see why. {people_table_hint()}"
         )
 
 
@@ -172,6 +181,8 @@ def nothing_read(failures: Sequence[Failure]) -> InputError:
     for name, error in () if telling else failures:
         if isinstance(error, OtherDataError) and error.ambiguity:
             return AmbiguityError(error.ambiguity, name)
+    if unchosen := [(name, error) for name, error in failures if isinstance(error, NothingChosenError)]:
+        return NothingChosenError(f"{unchosen[0][0]}: {unchosen[0][1]}", unchosen[0][1].offer)
     causes = [f"{name}: {error}" for name, error in (telling or failures)[:5]]
     if "heart-rate column is missing" in causes[-1]:
         causes[-1] += f" {people_table_hint()}"

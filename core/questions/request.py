@@ -10,7 +10,9 @@ from .. import limits
 from ..data.curves import TACHYCARDIA_BPM
 from ..data.numbers import number
 from ..errors import InputError
-from ..signals.measure import Measure
+from ..signals.measure import Measure, figures_read
+from ..signals.own import own_text
+from ..signals.registry import MEASURES, MINUTE_FIGURES
 from .columns import Column
 from .groups import Groups, declarations, declared_text
 from .statistics import STATISTICS
@@ -18,7 +20,7 @@ from .statistics.base import Question, Statistic
 from .variables import Variables, entries_of
 
 USUAL_MEASURES = "minutes,mean_rate,resting_rate"
-OPTIONS = (*STATISTICS, "bounds", "groups", "within", "count", "split")  # as a generator takes them, in text
+OPTIONS = (*STATISTICS, "daily", "bounds", "groups", "within", "count", "split")  # as a generator takes them, in text
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -27,6 +29,7 @@ class Request:
 
     keep: str = ""  # this and the next are each statistic's option
     pairs: str = ""
+    daily: str = ""  # the steward's own daily measures, such as mvpa:0:600
     bounds: str = ""  # such as minutes:0:600
     groups: str = ""  # as `Groups.parse` takes them
     threshold: float = TACHYCARDIA_BPM
@@ -72,6 +75,7 @@ class Request:
         bounds, asked = self._variables.bounds, self.statistics
         return {
             **{name: ",".join(each.text for each in asked if each.option == name) for name in STATISTICS},
+            "daily": ",".join(sorted(own_text(each) for each in self.daily_measures if each.name not in MEASURES)),
             "bounds": ",".join(f"{name}:{low:.12g}:{high:.12g}" for name, (low, high) in sorted(bounds.items())),
             "groups": self.grouping.text,
             "within": ",".join(f"{name}={wish:.12g}" for name, wish in sorted(self.within.items())),
@@ -98,11 +102,15 @@ class Request:
 
     @cached_property
     def _variables(self) -> Variables:
-        return Variables.of(bounds=self.bounds)
+        plain = Variables.of(bounds=self.bounds, daily=self.daily)
+        return plain.for_sources_of(measure for each in self._parsed(plain) for measure in each.measures)
 
     @cached_property
     def statistics(self) -> tuple[Statistic, ...]:
-        parsed = (kind.parse(entries_of(getattr(self, name)), self._variables) for name, kind in STATISTICS.items())
+        return self._parsed(self._variables)
+
+    def _parsed(self, variables: Variables) -> tuple[Statistic, ...]:
+        parsed = (kind.parse(entries_of(getattr(self, name)), variables) for name, kind in STATISTICS.items())
         return tuple(each for some in parsed for each in some)
 
     @cached_property
@@ -116,6 +124,18 @@ class Request:
     @property
     def names(self) -> list[str]:
         return [measure.name for measure in self.measures]
+
+    @cached_property
+    def daily_measures(self) -> tuple[Measure, ...]:
+        """One for each figure that it reads and that was loaded by the day."""
+        return tuple(
+            self._variables.measures[name] for name in figures_read(self.measures) if name not in MINUTE_FIGURES
+        )
+
+    @cached_property
+    def needs_readings(self) -> bool:
+        """Whether any measure comes from heart-rate readings."""
+        return any(name in MINUTE_FIGURES for name in figures_read(self.measures))
 
     @property
     def needs_activity(self) -> bool:

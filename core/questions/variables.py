@@ -1,13 +1,14 @@
 """The measures that a request can name, with the steward's own bounds on any of them."""
 
 import math
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, replace
 
 from ..data.numbers import number
 from ..errors import InputError
-from ..signals.measure import Measure
-from ..signals.registry import MEASURES
+from ..signals.measure import Measure, figures_read
+from ..signals.own import own_measure
+from ..signals.registry import MEASURES, MINUTE_FIGURES
 from .sums import Bounds
 
 
@@ -17,10 +18,19 @@ class Variables:
     bounds: Mapping[str, Bounds]
 
     @classmethod
-    def of(cls, *, bounds: str) -> "Variables":
-        variables = cls(MEASURES, {})
+    def of(cls, *, bounds: str, daily: str = "") -> "Variables":
+        measures = MEASURES | {measure.name: measure for measure in map(own_measure, sorted(entries_of(daily)))}
+        variables = cls(measures, {})
         named = (entry.partition(":") for entry in entries_of(bounds))
-        return cls(MEASURES, {variables.find(name).name: _bounds(name, ends) for name, _, ends in named})
+        return cls(measures, {variables.find(name).name: _bounds(name, ends) for name, _, ends in named})
+
+    def for_sources_of(self, asked: Iterable[Measure]) -> "Variables":
+        """Whoever has a day of one source may lack another, so with several each measure needs its own count."""
+        if len({"" if name in MINUTE_FIGURES else name for name in figures_read(asked)}) < 2:
+            return self
+        return replace(
+            self, measures={name: replace(each, may_be_undefined=True) for name, each in self.measures.items()}
+        )
 
     def find(self, name: str) -> Measure:
         for measure in self.measures.values():

@@ -6,8 +6,11 @@ from functools import cached_property
 from typing import Any
 
 from ..data.curves import TACHYCARDIA_BPM
+from ..data.daily import only_figures
 from ..data.datasets import Dataset
 from ..data.days import VALID_DAY_MINUTES
+from ..data.selection import NO_HEART_RATE
+from ..errors import InputError
 from ..evaluation.attacks.results import AttackReport
 from ..evaluation.attacks.rounds import DEFAULT_ROUNDS, Rounds, linkage_rounds, membership_rounds
 from ..generators.setting import Setting
@@ -55,8 +58,15 @@ class AttackSpec:
         threshold: float = TACHYCARDIA_BPM,
     ) -> "AttackSpec":
         """No people named means everyone. Raises TooLittleDataError, with what is missing, or another InputError."""
-        plan = membership_rounds if setting.generator.makes_new_people else linkage_rounds
-        planned = plan(dataset.days, people=people, rounds=rounds, min_minutes=min_minutes)
+        if setting.request:
+            setting.check_data(dataset, clock_unknown=dataset.clock_unknown)
+            summaries = dataset.days if setting.needs_readings else []
+            daily = only_figures(dataset.daily, [each.name for each in setting.request.daily_measures])
+            planned = membership_rounds(summaries, people=people, rounds=rounds, min_minutes=min_minutes, daily=daily)
+        elif dataset.has_readings:
+            planned = linkage_rounds(dataset.days, people=people, rounds=rounds, min_minutes=min_minutes)
+        else:
+            raise InputError(NO_HEART_RATE)
         chosen = tuple(name for name in dataset.people if not people or name in people)
         return cls(dataset, setting, planned, chosen, min_minutes, float(threshold))
 

@@ -19,6 +19,7 @@ class Measure:
     unit: str
     range: tuple[float, float]  # the widest that a human can have
     usual: tuple[float, float] | None = None  # the mean and standard deviation to expect of adults before seeing any
+    daily_spread: float | None = None  # of a figure that is loaded by the day: the deviation of a usual adult's days
     skewed: bool = False  # most people lie near the low end of the range, and a few far above
     matters: float | None = None  # the smallest difference that matters
     of: Callable[[PersonDays], Floats]  # a value for each person, from that person's days and facts alone
@@ -33,6 +34,8 @@ class Measure:
     @property
     def tolerance(self) -> str:
         amount = f"{self.within:g} {self.unit}"
+        if not self.within:
+            return f"{self.within_share:.0%}"
         return f"{self.within_share:.0%} or {amount}" if self.within_share else amount
 
     def agrees(self, raw: Floats, synthetic: Floats) -> Flags:

@@ -9,7 +9,7 @@ from ..arrays import Floats
 from ..data.curves import EMPTY_CURVE, TACHYCARDIA_BPM, Curve, People
 from .measure import figures_read
 from .minutes import known_mean
-from .registry import MEASURES
+from .registry import MINUTE_MEASURES
 from .summarising import summarise_curves
 
 
@@ -35,13 +35,15 @@ class Measured:
         return Measured(tuple(ids), {name: np.r_[self[name], missing[name]][rows] for name in self.values})
 
 
-def measure_people(people: People, threshold: float = TACHYCARDIA_BPM, names: Iterable[str] = MEASURES) -> Measured:
+def measure_people(
+    people: People, threshold: float = TACHYCARDIA_BPM, names: Iterable[str] = MINUTE_MEASURES
+) -> Measured:
     """Someone on the roster who has no day is left out."""
     wearers = {name: list(days.values()) for name, days in people.items() if days}
     return Measured(tuple(wearers), measure_curves(list(wearers.values()), threshold, names))
 
 
 def measure_curves(people: Sequence[Sequence[Curve]], threshold: float, names: Iterable[str]) -> dict[str, Floats]:
-    measures = [MEASURES[name] for name in names]
+    measures = [MINUTE_MEASURES[name] for name in names]
     days = summarise_curves([dict(enumerate(own)) for own in people], figures_read(measures), threshold)
     return {measure.name: measure.of(days) for measure in measures}

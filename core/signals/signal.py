@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
 from ..arrays import Floats, Ints
+from ..data.person_days import PersonDays
 from .measure import Measure
 from .minutes import Minutes
 
@@ -22,3 +23,25 @@ class MinuteSignal(Signal):
     """It is stored with the heart-rate readings, minute by minute."""
 
     figures: Mapping[str, Callable[[Minutes], Floats | Ints]]  # each gives a value a day, from that day alone
+
+
+@dataclass(frozen=True, kw_only=True)
+class DailySignal(Signal):
+    """A device reports it once a day. It has one measure."""
+
+    columns: tuple[str, ...]  # well-known names, the best first, in lower case and with letters and digits alone
+    whole: bool  # it is a count, so 7,500 is no decimal
+    units: Mapping[str, float]  # by a word in a column's name: what a value is multiplied by
+
+
+@dataclass(frozen=True, kw_only=True)
+class SampledSignal(Signal):
+    """A device reads it at a steady pace. Only its daily figures are stored."""
+
+    words: tuple[str, ...]  # a column's name has one of them
+    units: Mapping[str, float]  # as for a daily signal. Where a name has none, each person's own values tell
+    beyond: Mapping[str, float]  # words that a device writes at the ends of its scale
+    valid_share: float  # of the readings that the device's pace gives in a day
+    longest_step: int  # seconds. A slower pace is no continuous record
+    # From a table in which each day stands as a person and each reading as a row, and the readings' values.
+    figures: Mapping[str, Callable[[PersonDays, Floats], Floats]]

@@ -7,7 +7,7 @@ import numpy as np
 
 from ..arrays import Floats
 from ..data.curves import TACHYCARDIA_BPM, Curve, day_curves
-from ..data.daily import has_any
+from ..data.daily import figure_names, has_any
 from ..data.person_days import PersonDays
 from ..data.readings import Readings
 from ..privacy.domain import Domain
@@ -28,7 +28,7 @@ def summarise(
 
     Minute means are cut to the domain's bounds. Only one person's curves are held at a time.
     """
-    wanted = list(figures)
+    wanted = list(figures) or ["wear_minutes", *figure_names(readings.daily)]  # facts alone: any day will do
     names = [name for name in wanted if name in MINUTE_FIGURES]
     edges = np.searchsorted(readings.person, np.arange(len(readings.ids) + 1)).tolist()
 

@@ -152,7 +152,14 @@ def test_two_files_become_an_approved_release_by_diagnosis_with_a_withdrawal(tab
     (made,) = history_of(ledger, *all_studies(ledger)).charges
     assert (set(raw.people) - set(made.people), made.proposal, made.created_by) == ({leaving}, 1, "The officer")
     assert not any(leaving in dataset.people for dataset in Runs(workspace).datasets.all())
-    assert set(files.namelist()) == {"synthetic.csv", "guarantee.json", "estimates.csv", "people.csv", "data-card.pdf"}
+    assert set(files.namelist()) == {
+        "synthetic.csv",
+        "days.csv",
+        "guarantee.json",
+        "estimates.csv",
+        "people.csv",
+        "data-card.pdf",
+    }
     estimates = pd.read_csv(files.open("estimates.csv"))
     asked = {(measure, f"Diagnosis={each}") for measure in ("minutes", "resting_rate") for each in DIAGNOSES}
     assert asked <= set(zip(estimates["measure"], estimates["group"], strict=True))

@@ -15,7 +15,7 @@ from core.evaluation.scores import Scoring
 from core.generators.setting import Setting
 from core.runs.task import Context
 from core.signals.people import Measured
-from core.signals.registry import MEASURES
+from core.signals.registry import MINUTE_MEASURES
 
 IDS = ("=SUM(A1)", "zq-bert", "zq-cleo", "zq-dora")
 
@@ -24,7 +24,7 @@ def outcome(generator, epsilon, runs, *, raw=(100, 100, 100), attack=None, fine=
     """`runs` holds each run's tachycardia minutes: one number for everyone, or one for each person."""
 
     def measures(minutes):
-        values = dict.fromkeys(MEASURES, np.zeros(len(raw))) | {"minutes": np.zeros(len(raw)) + minutes}
+        values = dict.fromkeys(MINUTE_MEASURES, np.zeros(len(raw))) | {"minutes": np.zeros(len(raw)) + minutes}
         return Measured(tuple(map(str, range(len(raw)))), values)
 
     setting = Setting.of(generator, epsilon, **choices)

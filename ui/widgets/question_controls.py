@@ -17,7 +17,7 @@ from core.questions.request import USUAL_MEASURES, Request
 from core.questions.variables import entries_of
 from core.signals.heart import DAY_SHAPE
 from core.signals.measure import Measure
-from core.signals.registry import MEASURES
+from core.signals.registry import MINUTE_MEASURES
 
 from ..shell import choices
 from .text import plain
@@ -25,7 +25,7 @@ from .text import plain
 _USUAL = USUAL_MEASURES.split(",")
 _NO_GROUPS = "none"
 # What can be ticked, with its words. The parts of the day's shape are one question.
-_OFFERED = {name: (each.label, each.question) for name, each in MEASURES.items() if not each.part_of} | {
+_OFFERED = {name: (each.label, each.question) for name, each in MINUTE_MEASURES.items() if not each.part_of} | {
     DAY_SHAPE: ("Shape of the day", "How does the rate differ between night, morning, afternoon and evening?")
 }
 
@@ -79,12 +79,12 @@ def _fits(keep: str, option: str, entry: str) -> bool:
 
 
 def _lack(name: str, dataset: Dataset | None) -> str | None:
-    measure = next(each for each in MEASURES.values() if name in (each.name, each.part_of))
+    measure = next(each for each in MINUTE_MEASURES.values() if name in (each.name, each.part_of))
     return lack(measure, dataset, clock_unknown=dataset.clock_unknown) if dataset else None
 
 
 def _kept(dataset: Dataset | None) -> list[str]:
-    named = {MEASURES[name].part_of or name if name in MEASURES else name for name in _entries("keep")}
+    named = {MINUTE_MEASURES[name].part_of or name if name in MINUTE_MEASURES else name for name in _entries("keep")}
     return [name for name in _OFFERED if name in named and not _lack(name, dataset)] or _USUAL
 
 

@@ -5,9 +5,10 @@ from dataclasses import asdict
 from typing import TYPE_CHECKING
 
 from ...data.clock import day_text
-from ...data.days import days_by_person, summarise_days
+from ...data.days import VALID_DAY_MINUTES, days_by_person, summarise_days
 from ...json_values import Json
 from ...questions.groups import Groups
+from ...signals.overview import daily_overview
 from ...text import counted
 from ..arguments import Subparsers, add_command, add_files, add_json
 from ..inputs import read_inputs
@@ -22,31 +23,48 @@ _COUNTS = ("readings", "minutes", "tachycardia_minutes")
 def register(subparsers: Subparsers) -> None:
     parser = add_command(subparsers, "inspect", "show who and what is in the files", run)
     add_files(parser)
+    parser.add_argument(
+        "--min-minutes",
+        type=int,
+        default=VALID_DAY_MINUTES,
+        metavar="M",
+        help="for --wear-column (default: %(default)s)",
+    )
     add_json(parser)
 
 
 def run(arguments: argparse.Namespace) -> None:
     imported = read_inputs(arguments.files, arguments, only_looking=True)
-    readings, mean = len(imported.readings), float(imported.readings.rate.mean())
+    readings, mean = (
+        len(imported.readings),
+        float(imported.readings.rate.mean()) if imported.readings.has_readings else None,
+    )
     people = {
         name: [{"day": day_text(day.day), **{key: getattr(day, key) for key in _COUNTS}} for day in days]
         for name, days in days_by_person(summarise_days(imported.readings)).items()
     }
+    daily = daily_overview(imported.readings.daily, arguments.min_minutes)
     files = {file.place: file.person for file in imported.files if file.person}
     if arguments.json:
-        listing = [{"id": name, "days": days} for name, days in people.items()]
+        listing = [{"id": name, "days": people.get(name, [])} for name in imported.readings.ids]
         print_json(
             {
                 "readings": readings,
                 "mean_bpm": mean,
                 "notes": imported.notes,
                 "people": listing,
+                "daily": [{**vars(each), "measure": each.measure.name} for each in daily],
                 "reading_choices": imported.reading_choices,
                 "file_people": files,
                 "activity": imported.activity and asdict(imported.activity),
                 "about": imported.people_match and _matched(imported.people_match, Groups.parse(imported.groups)),
             }
         )
+        return
+    if daily:
+        rows = ([each.measure.name, each.people, each.days, each.mean, each.sd] for each in daily)
+        print_table(["Daily measure", "People", "Days", "Mean over people", "SD"], rows)
+    if mean is None:
         return
     print(f"{counted(readings, 'reading')} of {counted(len(people), 'person', 'people')}, mean {mean:.1f} bpm\n")
     if len(files) > 1:

@@ -10,7 +10,7 @@ from ...questions.offers import people_needed
 from ...questions.planner import Plan, plan, typical
 from ...questions.request import Request
 from ..arguments import Subparsers, add_command, add_json
-from ..inputs import add_groups
+from ..inputs import add_daily, add_groups
 from ..output import print_json
 from ..plans import plan_json, print_plan
 from ..request_arguments import add_request, request_options
@@ -20,6 +20,7 @@ def register(subparsers: Subparsers) -> None:
     parser = add_command(subparsers, "plan", "say how precise answers will be, or what ε a precision takes", run)
     add_request(parser)
     add_groups(parser)
+    add_daily(parser)
     parser.add_argument(
         "--epsilon", type=float, metavar="E", help="for one whole person (default: the least that serves)"
     )

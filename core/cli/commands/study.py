@@ -5,7 +5,7 @@ from pathlib import Path
 
 from ..arguments import UNITS, Subparsers, add_command, add_files, add_json, add_selection, add_setting
 from ..criteria_arguments import add_criteria
-from ..inputs import add_groups
+from ..inputs import add_daily, add_groups
 from ..request_arguments import add_request
 from ..study_arguments import add_merge_ids, lazily
 
@@ -105,5 +105,6 @@ def _add_terms(parser: argparse.ArgumentParser) -> None:
     group = parser.add_argument_group("the request, which picks the setting and the criteria (it is replaced whole)")
     add_request(group)
     add_groups(group)
+    add_daily(group)
     group.add_argument("--no-file", action="store_true", help="estimates alone")
     add_criteria(parser)

@@ -8,7 +8,7 @@ from ... import limits
 from ...data.days import summarise_days
 from ...data.selection import select
 from ...errors import InputError
-from ...generators.synthesis import synthesise
+from ...generators.synthesis import person_days_of, synthesise
 from ...outputs import writing_text_out
 from ...privacy.randomness import SeededRandomness
 from ...questions.wording import estimate_text
@@ -45,7 +45,7 @@ def register(subparsers: Subparsers) -> None:
 
 
 def run(arguments: argparse.Namespace) -> None:
-    from ...data.storage import write_csv
+    from ...data.storage import write_csv, write_days_csv
     from ...runs.spec import RunSpec
     from ...runs.trial_log import TrialLog
 
@@ -71,14 +71,17 @@ def run(arguments: argparse.Namespace) -> None:
         )
     trials.record(spec.task)
     with writing_text_out(arguments.out) as file:
-        write_csv(synthesis.readings, file)
+        if setting.needs_readings:
+            write_csv(synthesis.readings, file)
+        else:
+            write_days_csv(person_days_of(synthesis.readings, setting), file)
     note(*synthesis.notes, NO_RELEASE)
     guarantee = synthesis.guarantee
     if arguments.json:
         print_json(synthesis.facts(seed, selection.notes))
         return
     how = f"seed {seed}, {synthesis.device}, {synthesis.seconds:.1f} s"
-    print(f"Wrote {len(synthesis.readings):,} rows to {arguments.out} ({how}).")
+    print(f"Wrote {synthesis.rows:,} rows to {arguments.out} ({how}).")
     print(f"{guarantee.headline}{'' if guarantee.holds else ', as claimed by the library: it does not hold'}.")
     print(guarantee.neighbours, "Not protected:", *(f"- {item}" for item in guarantee.unprotected), sep="\n")
     for caution in guarantee.cautions:

@@ -1,13 +1,14 @@
 """Which person-days each round of an attack synthesises."""
 
 import zlib
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from ... import limits
 from ...arrays import Flags
 from ...data.days import VALID_DAY_MINUTES, DaySummary, days_by_person
+from ...data.person_days import PersonDays
 from ...data.selection import DayChoice, Selection, select
 from ...errors import InputError
 from ...text import counted, listed, remedy
@@ -27,6 +28,7 @@ class Rounds:
     days: Days  # all that the attacker may know of each person
     selections: tuple[Selection, ...]  # what each round synthesises
     notes: tuple[str, ...] = ()
+    daily: DayChoice | None = None  # as a selection has it
 
     @property
     def people(self) -> tuple[str, ...]:
@@ -40,7 +42,9 @@ class Rounds:
     @property
     def known(self) -> Selection:
         """Every day that the attack reads, on its real date."""
-        return Selection(tuple((name, day) for name, days in self.days.items() for day in sorted(days)))
+        return Selection(
+            tuple((name, day) for name, days in self.days.items() for day in sorted(days)), daily=self.daily
+        )
 
 
 def linkage_rounds(
@@ -55,7 +59,7 @@ def linkage_rounds(
     Even rounds take the even positions of `days` and odd rounds the odd ones. The attacker can therefore
     practise on one half without ever meeting a day that it is tested on in the other.
     """
-    days, notes = _valid_days(summaries, people, rounds, min_minutes)
+    days, notes = _valid_days(summaries, people, rounds, min_minutes, None)
     single = [name for name, own in days.items() if len(own) < 2]
     if len(days) - len(single) < 2:
         raise TooLittleDataError(_what_is_missing(len(days), len(days) - len(single), min_minutes))
@@ -76,11 +80,12 @@ def membership_rounds(
     people: tuple[str, ...] = (),
     rounds: int = DEFAULT_ROUNDS,
     min_minutes: int = VALID_DAY_MINUTES,
+    daily: PersonDays | None = None,
 ) -> Rounds:
     """A random half of the people a round, with all their valid days. The others are held out."""
-    everyone = people or tuple(days_by_person(summaries))
+    everyone = people or (daily.ids if daily else tuple(days_by_person(summaries)))
     few = np.random.default_rng(4).permutation(len(everyone))[: limits.MAX_ATTACK_PEOPLE]
-    days, notes = _valid_days(summaries, tuple(everyone[place] for place in few), rounds, min_minutes)
+    days, notes = _valid_days(summaries, tuple(everyone[place] for place in few), rounds, min_minutes, daily)
     if len(few) < len(everyone):
         notes.append(
             f"A random {len(few)} of the {len(everyone):,} people were used: a smaller crowd is the harder test."
@@ -92,16 +97,17 @@ def membership_rounds(
         )
     notes.append(f"Each round synthesises {len(days) // 2} of the {len(days)} people and holds the others out.")
 
+    all_in = Rounds(days, (), tuple(notes), DayChoice(people=tuple(days), min_minutes=min_minutes) if daily else None)
+
     def members(number: int) -> Selection:
         inside = np.random.default_rng([1, number]).permutation(len(days)) < len(days) // 2
-        names = [name for name, chosen in zip(days, inside, strict=True) if chosen]
-        return Selection(tuple((name, day) for name in names for day in sorted(days[name])), aligned=True)
+        return all_in.known.without({name for name, chosen in zip(days, inside, strict=True) if not chosen})
 
-    return Rounds(days, tuple(map(members, range(rounds))), tuple(notes))
+    return replace(all_in, selections=tuple(map(members, range(rounds))))
 
 
 def _valid_days(
-    summaries: list[DaySummary], people: tuple[str, ...], rounds: int, min_minutes: int
+    summaries: list[DaySummary], people: tuple[str, ...], rounds: int, min_minutes: int, daily: PersonDays | None
 ) -> tuple[Days, list[str]]:
     """Each person's valid days in a shuffled order, so that a round is not everyone's first day or a Sunday."""
     if not limits.MIN_ATTACK_ROUNDS <= rounds <= limits.MAX_ATTACK_ROUNDS:
@@ -109,7 +115,7 @@ def _valid_days(
             f"An attack cannot have {rounds:,} rounds. "
             f"Choose from {limits.MIN_ATTACK_ROUNDS} to {limits.MAX_ATTACK_ROUNDS}."
         )
-    valid = select(summaries, DayChoice(people=people, min_minutes=min_minutes), all_days=True)
+    valid = select(summaries, DayChoice(people=people, min_minutes=min_minutes), all_days=True, daily=daily)
     if len(valid.people) > limits.MAX_ATTACK_PEOPLE:
         raise InputError(
             f"An attack takes at most {limits.MAX_ATTACK_PEOPLE} people, and {len(valid.people):,} were chosen. "
@@ -122,7 +128,8 @@ def _valid_days(
             f"Choose at most {limits.MAX_ATTACK_TARGETS // len(valid.people)} rounds, or fewer people."
         )
     chosen = set(valid.person_days)
-    days, notes = {}, list(valid.notes)
+    days: Days = dict.fromkeys(valid.people, ())
+    notes = list(valid.notes)
     for name, own in days_by_person([each for each in summaries if (each.id, each.day) in chosen]).items():
         order = np.random.default_rng([0, zlib.crc32(name.encode())]).permutation(len(own))
         days[name] = tuple(own[index].day for index in order[: limits.MAX_ATTACK_DAYS_A_PERSON])

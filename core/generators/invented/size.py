@@ -14,7 +14,7 @@ SIZE_OPTIONS = (
         0,
         "0 makes about as many as the data has, by a noisy count. More people do not make the data more accurate.",
         0,
-        limits.MAX_MADE_PERSON_DAYS,
+        limits.MAX_MADE_DAILY_ROWS,
     ),
     Option(
         "days",
@@ -41,7 +41,7 @@ def check_size(plan: Plan) -> None:
     if plan.options["people"] > _most(plan):
         raise InputError(
             f"{plan.options['people']:,} people with {days_to_make(plan)} days each exceed the limit of "
-            f"{limits.MAX_MADE_PERSON_DAYS:,} person-days. Ask for at most {_most(plan):,} people, or for fewer days."
+            f"{_most_days(plan):,} person-days. Ask for at most {_most(plan):,} people, or for fewer days."
         )
 
 
@@ -55,4 +55,9 @@ def people_to_make(noisy_count: float, plan: Plan) -> tuple[int, tuple[str, ...]
 
 
 def _most(plan: Plan) -> int:
-    return limits.MAX_MADE_PERSON_DAYS // days_to_make(plan)
+    return _most_days(plan) // days_to_make(plan)
+
+
+def _most_days(plan: Plan) -> int:
+    daily_alone = plan.request and not plan.request.needs_readings
+    return limits.MAX_MADE_DAILY_ROWS if daily_alone else limits.MAX_MADE_PERSON_DAYS

@@ -21,7 +21,7 @@ from ...questions.measuring import respondents
 from ...questions.planner import answer, typical
 from ...questions.request import Request
 from ...questions.wording import shortfall
-from ...signals.registry import MEASURES
+from ...signals.registry import MINUTE_MEASURES
 from ..base import Generator, Output, Plan, Progress
 from ..invented.size import SIZE_OPTIONS, check_size, days_to_make, people_to_make
 from ..options import THRESHOLD
@@ -61,10 +61,12 @@ class Patients(Generator[PersonDays]):
     def expected_seconds(self, plan: Plan, rows: int) -> float:
         made = plan.options["people"] * days_to_make(plan) * plan.domain.minutes or rows
         fitting = 0.15 * len(_request(plan).measures) * len(_request(plan).grouping.tables[0].cells) ** 0.5
+        if not _request(plan).needs_readings:
+            return fitting
         return fitting + rows * 1e-7 + min(made, limits.MAX_MADE_PERSON_DAYS * plan.domain.minutes) * 3e-7
 
     def invents(self, plan: Plan) -> set[str]:
-        return set(MEASURES) - set(_request(plan).names)
+        return set(MINUTE_MEASURES) - set(_request(plan).names)
 
     def unprotected(self, plan: Plan) -> list[str]:
         request = _request(plan)
@@ -73,6 +75,10 @@ class Patients(Generator[PersonDays]):
 
     def cautions(self, plan: Plan) -> list[str]:
         request = _request(plan)
+        about_minutes = (
+            f"Minutes and episodes are those above {request.threshold:g} bpm in the time that devices were worn, "
+            "not in 24 hours. Synthetic days have gaps in wear too."
+        )
         return [
             "These people are invented: no row is a real person's. Only numbers of people, and the estimates on these, "
             f"come from the data: {'; '.join(each.label for each in request.statistics)}.",
@@ -80,8 +86,7 @@ class Patients(Generator[PersonDays]):
             "and how any two measures relate, unless their correlation is among the estimates.",
             "Take figures and their intervals from the estimates. Intervals and tests computed on the synthetic people "
             "leave out the noise, so they are too narrow and find differences that are not there.",
-            f"Minutes and episodes are those above {request.threshold:g} bpm in the time that devices were worn, "
-            "not in 24 hours. Synthetic days have gaps in wear too.",
+            *([about_minutes] if request.needs_readings else []),
         ]
 
     def advice(self, plan: Plan, people: int) -> str | None:

@@ -26,14 +26,16 @@ _SITTING = 0.3  # standard deviations of exertion, at an activeness of 1
 
 @dataclass(frozen=True, eq=False)
 class Candidates:
-    scores: Floats  # by person and trait; standard normal among adults in general
+    scores: Floats  # by person and trait; standard normal among adults in general. Past TRAITS, by daily figure
     places: Ints  # by person and strip: where their first day begins
     chances: Floats  # by person, day and use; uniform. One day more than they live, since a night spans two
+    daily_chances: Floats  # by person, day and daily figure; standard normal
 
     @classmethod
     def of(cls, scores: Floats, days: int, rng: np.random.Generator) -> "Candidates":
         chances = rng.uniform(1e-6, 1 - 1e-6, (len(scores), days + 1, _CHANCES))
-        return cls(scores, rng.integers(LOOP, size=(len(scores), _LOOPS)), chances)
+        places = rng.integers(LOOP, size=(len(scores), _LOOPS))
+        return cls(scores, places, chances, rng.standard_normal((len(scores), days, scores.shape[1] - TRAITS)))
 
     @property
     def days(self) -> int:
@@ -43,7 +45,13 @@ class Candidates:
         return len(self.scores)
 
     def __getitem__(self, chosen: Ints | slice) -> "Candidates":
-        return Candidates(self.scores[chosen], self.places[chosen], self.chances[chosen])
+        return Candidates(self.scores[chosen], self.places[chosen], self.chances[chosen], self.daily_chances[chosen])
+
+    def attended(self, model: DayModel, *, every_day: bool) -> tuple[Ints, Ints]:
+        """The person and the day of each valid day."""
+        odds = model.traits(self.scores[:, :TRAITS]).attendance_odds
+        person, day = np.nonzero(_attended(self.chances[:, :-1, 0], odds) | every_day)
+        return person, day
 
 
 class Lives:
@@ -52,10 +60,9 @@ class Lives:
     def __init__(self, candidates: Candidates, model: DayModel, minutes: int, *, every_day: bool) -> None:
         self._minutes, self._constants, self._strips = minutes, model.constants, make_strips(model.constants)
         self.people = len(candidates)
-        attendance, *chances = np.moveaxis(candidates.chances, 2, 0)
-        odds = model.traits(candidates.scores).attendance_odds
-        self.person, self.day = np.nonzero(_attended(attendance[:, :-1], odds) | every_day)
-        self._own = own = model.traits(candidates.scores[self.person])
+        _, *chances = np.moveaxis(candidates.chances, 2, 0)
+        self.person, self.day = candidates.attended(model, every_day=every_day)
+        self._own = own = model.traits(candidates.scores[self.person, :TRAITS])
         # Each day's windows follow on from the day before's, so nothing jumps at midnight.
         self._places = iter((candidates.places[self.person].T + self.day * MINUTES_A_DAY) % LOOP)
 

@@ -52,7 +52,7 @@ class Goal:
 
 
 def fit(goal: Goal, pool_size: int, days: int, measure: Measuring, rng: np.random.Generator) -> Candidates:
-    scores: Floats = rng.standard_normal((pool_size, TRAITS))
+    scores: Floats = rng.standard_normal((pool_size, TRAITS + len(goal.request.daily_measures)))
     last_size = max(pool_size, 3 * goal.people)  # to pick people from; the way there needs fewer
     for done in range(1, _MOST_ROUNDS + 1):
         pool = Candidates.of(scores, days, rng)

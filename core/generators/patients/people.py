@@ -1,6 +1,8 @@
 """New people for every group, from the estimates. Post-processing: no reading is seen here."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
@@ -8,15 +10,17 @@ from ...arrays import Floats, Ints
 from ...data.activity import UNKNOWN, activity_of
 from ...data.clock import MINUTES_A_DAY
 from ...data.person_days import PersonDays
-from ...questions.estimates import PEOPLE, Estimate, of_group
+from ...questions.estimates import PEOPLE, Estimate, Figures, of_group
 from ...questions.groups import Groups, group_name
 from ...questions.request import Request
 from ...signals.measure import figures_read
 from ...signals.minutes import Minutes
+from ...signals.registry import MINUTE_FIGURES
 from ...signals.summarising import figures_of
 from ..base import Plan, Progress, Rows
 from ..invented.size import days_to_make, makes_every_day, people_to_make
 from .candidates import Candidates, Lives
+from .daily import daily_figures
 from .day_model import fitted_model
 from .fitting import Goal, fit
 
@@ -49,22 +53,35 @@ def make_people(
     pool_size = min(pool_size, _POOL_A_PERSON * (people + 1))
     chosen: list[Candidates] = []
     about: list[Mapping[str, str]] = []
+    daily: list[PersonDays] = []
 
-    def measure(pool: Candidates) -> dict[str, Floats]:
+    def measure(known: Figures, pool: Candidates) -> dict[str, Floats]:
         progress(len(about) / people, None)
-        tables = (_as_days(lives, plan, request) for lives in _lived(pool, plan))
-        values = np.hstack([[each.of(table) for each in request.measures] for table in tables])
-        return dict(zip(request.names, values, strict=True))
+        table = _daily(pool, plan, request, known)
+        if request.needs_readings:
+            from_minutes = PersonDays.concat([_as_days(lives, plan, request) for lives in _lived(pool, plan)])
+            table = replace(table, figures={**table.figures, **from_minutes.figures})
+        return {each.name: each.of(table) for each in request.measures}
 
     for cell, size in zip(first.cells, sizes, strict=True):
         if size:
             goal = Goal(size, request, of_group(estimates, group_name(cell)))
-            chosen.append(fit(goal, pool_size, days, measure, rng))
+            chosen.append(fit(goal, pool_size, days, partial(measure, goal.figures), rng))
+            daily.append(_daily(chosen[-1], plan, request, goal.figures))
             about += [cell] * size
     for table in others:
         drawn = rng.permutation(np.repeat(np.arange(len(table.cells)), _sizes(table, estimates, people)))
         about = [{**own, **table.cells[place]} for own, place in zip(about, drawn, strict=True)]
-    return _as_rows((lives for group in chosen for lives in _lived(group, plan)), plan, request, about)
+    if not request.needs_readings:
+        none = np.zeros(0, np.int32)
+        return Rows(none, none, none, np.zeros(0), about=about, daily=PersonDays.concat(daily))
+    rows = _as_rows((lives for group in chosen for lives in _lived(group, plan)), plan, request, about)
+    return replace(rows, daily=PersonDays.concat(daily)) if request.daily_measures else rows
+
+
+def _daily(candidates: Candidates, plan: Plan, request: Request, known: Figures) -> PersonDays:
+    person, day = candidates.attended(fitted_model(), every_day=makes_every_day(plan))
+    return PersonDays.unnamed(len(candidates), person, day, daily_figures(request, known, candidates, person, day))
 
 
 def _lived(candidates: Candidates, plan: Plan) -> Iterator[Lives]:
@@ -81,7 +98,8 @@ def _as_days(lives: Lives, plan: Plan, request: Request) -> PersonDays:
         activity = activity.copy()
         activity[lives.worn] = _activity(lives)
     rates = np.where(lives.worn, plan.domain.clip(lives.rates), np.nan)
-    figures = figures_of(Minutes(rates, request.threshold, activity), figures_read(request.measures))
+    names = [name for name in figures_read(request.measures) if name in MINUTE_FIGURES]
+    figures = figures_of(Minutes(rates, request.threshold, activity), names)
     return PersonDays.unnamed(lives.people, lives.person, lives.day, figures)
 
 

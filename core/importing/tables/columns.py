@@ -59,9 +59,14 @@ def choose_columns(header: Header, file_name: str, options: ReadOptions) -> Colu
 def person_column(header: Header, options: ReadOptions) -> int | None:
     """The one that is stated or named as such. None if there is none, or if it is an open question."""
     try:
-        return _person(header, list(range(len(header.names))), options)
+        return asked_person_column(header, options)
     except AmbiguityError:
         return None
+
+
+def asked_person_column(header: Header, options: ReadOptions) -> int | None:
+    """Raises the question, if it is an open one."""
+    return _person(header, list(range(len(header.names))), options)
 
 
 def person_ambiguity(header: Header, candidates: Sequence[int]) -> AmbiguityError:

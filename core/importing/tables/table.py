@@ -13,6 +13,8 @@ from ...data.cadence import LONGEST_GAP
 from ...errors import InputError
 from ...text import remedy
 from ..activity import by_minute
+from ..daily.samples import read_samples
+from ..daily.table import read_daily_table
 from ..files.source import Source
 from ..options import MONTH_FIRST, ReadOptions
 from ..parsing.cells import Roster, clean_id, distinct_cells, filled, numbers, texts
@@ -46,6 +48,21 @@ def cells_of(rows: Rows, indexes: Sequence[int]) -> Iterator[Cells]:
 
 
 def read_table(kind: str, header: Header, body: Body, source: Source, options: ReadOptions) -> list[Part]:
+    """Its daily figures. Or its heart rates and activity, and the readings of other signals."""
+    if daily := read_daily_table(kind, header, body, source, options):
+        return daily
+    samples = read_samples(kind, header, body, source, options)
+    if samples and not any(map(named.names_rate, header.names)) and not options.rate_column:
+        return samples
+    try:
+        return [*_read_minutes(kind, header, body, source, options), *samples]
+    except OtherDataError:
+        if not samples:
+            raise
+        return samples
+
+
+def _read_minutes(kind: str, header: Header, body: Body, source: Source, options: ReadOptions) -> list[Part]:
     """Its heart rates, if it has any, and then each kind of activity."""
     name = named.telling_name(source.path)
     header, body = as_long_table(header, body, name, options) or (header, body)

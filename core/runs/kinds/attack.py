@@ -44,7 +44,6 @@ def _on_answers(
     spec: AttackSpec, request: Request, readings: Readings, progress: Callable[[float], None]
 ) -> AttackReport:
     """Each round is the generator's own steps, on people who are measured once."""
-    spec.setting.check_data(readings, clock_unknown=spec.dataset.clock_unknown)
     real, rounds, plan = respondents_of(readings, spec.setting), spec.rounds, spec.setting.plan(people=0)
 
     def publish(seed: int) -> Published:

@@ -90,7 +90,9 @@ def _on_estimates(data: ChosenData, setting: Setting, request: Request, count: i
     for seed in range(count):
         estimates = answer(request, people, setting.epsilon, SeededRandomness(seed))
         means = {each.measure: each.value for each in estimates if (each.statistic, each.group) == ("mean", EVERYONE)}
-        measures = Measured((EVERYONE,), {name: np.array([means.get(name)], float) for name in MEASURES})
+        measures = Measured(
+            (EVERYONE,), {name: np.array([means.get(name)], float) for name in (*MEASURES, *people.values)}
+        )
         trials.append(Trial(seed=seed, seconds=0, measures=measures, curves=None, estimates=estimates))
     raw = Measured(data.people, dict.fromkeys(MEASURES, np.full(len(people), np.nan)) | dict(people.values))
     return Outcome(setting=setting, raw=raw, trials=tuple(trials), scoring=Scoring(threshold=request.threshold))

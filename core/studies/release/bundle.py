@@ -5,13 +5,14 @@ import hashlib
 import io
 import json
 from collections.abc import Collection, Sequence
+from dataclasses import replace
 
 from ...data.readings import Readings
-from ...data.storage import write_csv
+from ...data.storage import write_csv, write_days_csv
 from ...errors import InputError
 from ...evaluation.analyses import ANALYSES, RANKING, invented
 from ...generators.setting import Setting
-from ...generators.synthesis import NEW_ID_PREFIX, respondents_of
+from ...generators.synthesis import NEW_ID_PREFIX, person_days_of, respondents_of
 from ...privacy.guarantee import odds_sentence
 from ...privacy.randomness import Randomness
 from ...questions.checks import Check
@@ -24,14 +25,15 @@ from ..ledger.database import parsed
 from .tables import estimates_csv, people_csv
 
 FORMAT_VERSION = 1
-DATA_FILE, GUARANTEE_FILE = "synthetic.csv", "guarantee.json"
+DATA_FILE, DAYS_FILE, GUARANTEE_FILE = "synthetic.csv", "days.csv", "guarantee.json"
 ESTIMATES_FILE, PEOPLE_FILE, CARD_FILE = "estimates.csv", "people.csv", "data-card.pdf"
-ALL_FILES = (DATA_FILE, ESTIMATES_FILE, PEOPLE_FILE, CARD_FILE, GUARANTEE_FILE)
+ALL_FILES = (DATA_FILE, DAYS_FILE, ESTIMATES_FILE, PEOPLE_FILE, CARD_FILE, GUARANTEE_FILE)
 SIMULATED = "The source data is simulated: it comes from no real person, and says nothing about any."
 NEVER_FOR = (
     "Diagnosis, or any decision about a person.",
     "Joining to other tables: the ids are new, and equal ids in two releases are unrelated.",
 )
+_MINUTE_COLUMNS = "2000-01-01. Rate is in beats a minute; Unix_Min counts minutes since 1970."
 NO_ACTIVITY = "Telling exercise from tachycardia at rest: the data holds no activity."
 
 
@@ -43,7 +45,9 @@ def with_fresh_ids(readings: Readings, randomness: Randomness) -> tuple[Readings
     fresh = [f"{NEW_ID_PREFIX}{number + 1}" for number in randomness.permutation(len(readings.ids)).tolist()]
     about = {new: readings.about.get(old, {}) for new, old in zip(fresh, readings.ids, strict=True)}
     renamed = Readings.of(fresh, readings.person, readings.second, readings.rate, readings.activity, about)
-    return renamed, dict(zip(fresh, readings.ids, strict=True))
+    return renamed.with_daily(readings.daily and replace(readings.daily, ids=tuple(fresh))), dict(
+        zip(fresh, readings.ids, strict=True)
+    )
 
 
 def never_kept(setting: Setting) -> set[str]:
@@ -62,14 +66,14 @@ def describe(setting: Setting, people: int, not_for: Collection[str] = (), *, si
     ε and δ are as asked and as charged. `not_for` names further analyses, as the steward's public choice.
     """
     guarantee = setting.guarantee(people)
-    marked = never_kept(setting) | set(not_for)
+    marked = (never_kept(setting) if setting.needs_readings else set()) | set(not_for)
     note = (
-        SIMULATED * simulated,
-        f"This heart-rate data is synthetic, made by the generator '{setting.generator.name}' "
-        f"with differential privacy: {guarantee.headline}.",
+        SIMULATED if simulated else "",
+        f"This {'heart-rate' if setting.needs_readings else 'daily'} data is synthetic, made by the generator "
+        f"'{setting.generator.name}' with differential privacy: {guarantee.headline}.",
         odds_sentence(guarantee.epsilon, guarantee.unit, guarantee.delta),
         guarantee.unit.warning,
-        "Ids are new, and days count from 2000-01-01. Rate is in beats a minute; Unix_Min counts minutes since 1970.",
+        f"Ids are new, and days count from {_MINUTE_COLUMNS if setting.needs_readings else '1.'}",
         "Before any analysis, read 'not_for' and 'cautions'. Do not try to identify anyone.",
     )
     description: Description = {
@@ -85,7 +89,11 @@ def describe(setting: Setting, people: int, not_for: Collection[str] = (), *, si
         "unprotected": list(guarantee.unprotected),
         "not_for": [
             *NEVER_FOR,
-            *[NO_ACTIVITY] * (not (setting.request and setting.request.needs_activity)),
+            *(
+                [NO_ACTIVITY]
+                if setting.needs_readings and not (setting.request and setting.request.needs_activity)
+                else []
+            ),
             *(f"{label}: not kept." for name, label in ANALYSES.items() if name in marked),
         ],
         "cautions": list(guarantee.cautions),
@@ -96,7 +104,8 @@ def describe(setting: Setting, people: int, not_for: Collection[str] = (), *, si
 def file_names(setting: Setting) -> list[str]:
     if not setting.request:
         return [DATA_FILE, GUARANTEE_FILE]
-    return [name for name in ALL_FILES if name != PEOPLE_FILE or setting.request.grouping.columns]
+    needed = {DATA_FILE: setting.needs_readings, PEOPLE_FILE: bool(setting.request.grouping.columns)}
+    return [name for name in ALL_FILES if needed.get(name, True)]
 
 
 def with_checks(description: Description, checks: list[Check]) -> Description:
@@ -104,7 +113,7 @@ def with_checks(description: Description, checks: list[Check]) -> Description:
     failed = f"{answered_sentence(checks)} " if shortfalls(checks) else ""
     return {
         **description,
-        "note": description["note"].replace("This heart-rate", f"{failed}This heart-rate"),
+        "note": description["note"].replace("This ", f"{failed}This ", 1),
         "questions": checks,
     }
 
@@ -112,18 +121,27 @@ def with_checks(description: Description, checks: list[Check]) -> Description:
 def pack(
     readings: Readings, description: Description, setting: Setting, estimates: Sequence[Estimate]
 ) -> tuple[Description, dict[str, bytes]]:
-    """Each file is gzipped for the ledger, in memory alone: nothing may touch the disk before its charge."""
-    table = io.BytesIO()
-    with gzip.open(table, "wt", compresslevel=3, encoding="utf-8", newline="") as file:
-        write_csv(readings, file)
-    with gzip.GzipFile(fileobj=io.BytesIO(table.getvalue())) as unpacked:
+    """Each file is gzipped for the ledger, in memory alone: nothing may touch the disk before its charge.
+
+    The guarantee holds the hash of the first file: the heart rates or, where there are none, the days.
+    """
+    names, days = file_names(setting), person_days_of(readings, setting) if setting.request else None
+    tables = {name: io.BytesIO() for name in names if name in (DATA_FILE, DAYS_FILE)}
+    for name, table in tables.items():
+        with gzip.open(table, "wt", compresslevel=3, encoding="utf-8", newline="") as file:
+            if name == DAYS_FILE and days is not None:
+                write_days_csv(days, file)
+            else:
+                write_csv(readings, file)
+    with gzip.GzipFile(fileobj=io.BytesIO(tables[names[0]].getvalue())) as unpacked:
         guarantee: Description = {**description, "sha256": hashlib.file_digest(unpacked, "sha256").hexdigest()}
     files = {GUARANTEE_FILE: (json.dumps(guarantee, indent=2, ensure_ascii=False) + "\n").encode()}
-    if setting.request:
+    if setting.request and days is not None:
         from .card import data_card  # Typst loads only where there is a card
 
         files[ESTIMATES_FILE] = estimates_csv(parsed(list[EstimateRow], [each.row() for each in estimates]))
         files[PEOPLE_FILE] = people_csv(readings, setting.request.grouping)
-        files[CARD_FILE] = data_card(setting, guarantee, estimates, respondents_of(readings, setting))
-    names = file_names(setting)
-    return guarantee, {name: table.getvalue() if name == DATA_FILE else gzip.compress(files[name]) for name in names}
+        files[CARD_FILE] = data_card(setting, guarantee, estimates, respondents_of(days, setting))
+    return guarantee, {
+        name: tables[name].getvalue() if name in tables else gzip.compress(files[name]) for name in names
+    }

@@ -10,7 +10,7 @@ from ...questions.groups import EVERYONE, category_groups
 from ...questions.request import Request
 from ...questions.respondents import Respondents
 from ...questions.wording import answered_sentence, estimate_text, group_label
-from ...signals.registry import MEASURES
+from ...signals.registry import MINUTE_MEASURES
 from ...text import counted, listed
 from ..ledger.contents import Description
 from ..pdf import pdf_of
@@ -24,16 +24,19 @@ _MOST_NAMED = 3
 def data_card(setting: Setting, description: Description, estimates: Sequence[Estimate], made: Respondents) -> bytes:
     request, checks = setting.request, description.get("questions", [])
     assert request
+    rates = ", synthetic.csv their heart rates" if request.needs_readings else ""
     groups = ", and people.csv each one's groups" if request.grouping.columns else ""
     people = counted(len(made), "invented person", "invented people")
     blocks = [
-        *[notice("The source data is simulated. It says nothing about any real person.")]
-        * ("simulated" in description),
+        *(
+            [notice("The source data is simulated. It says nothing about any real person.")]
+            if "simulated" in description
+            else []
+        ),
         paragraph(
-            f"synthetic.csv holds heart rates of {people}{groups}."
+            f"days.csv holds the daily figures of {people}{rates}{groups}."
             " No row is a real person's. They were made to match the figures in estimates.csv, which come from real "
-            "people, with random noise added to protect them. Days count from 2000-01-01. Rate is in beats a minute, "
-            "and Unix_Min in minutes since 1970." + " Active is 1 in a minute of movement." * request.needs_activity
+            f"people, with random noise added to protect them. {_columns(request)}"
         ),
         heading("What it answers, and how well"),
         (key_point if all(each["answered"] for each in checks) else notice)(answered_sentence(checks, _MOST_NAMED)),
@@ -51,7 +54,20 @@ def data_card(setting: Setting, description: Description, estimates: Sequence[Es
         heading("For OpenDP's deployment registry"),
         facts(_registry(setting, description)),
     ]
-    return pdf_of("Data card: synthetic heart-rate data", blocks, pages=2)
+    return pdf_of(f"Data card: synthetic {_subject(setting)} data", blocks, pages=2)
+
+
+def _subject(setting: Setting) -> str:
+    return "heart-rate" if setting.needs_readings else "daily"
+
+
+def _columns(request: Request) -> str:
+    said = [f"{each.name} is in {each.unit}." for each in request.daily_measures if each.unit not in ("", each.name)]
+    if request.needs_readings:
+        said.append("Day 1 is 2000-01-01. Rate is in beats a minute, and Unix_Min in minutes since 1970.")
+    if request.needs_activity:
+        said.append("Active is 1 in a minute of movement.")
+    return " ".join(said)
 
 
 def _figures(request: Request, estimates: Sequence[Estimate], made: Respondents) -> Iterator[Block]:
@@ -71,7 +87,7 @@ def _figures(request: Request, estimates: Sequence[Estimate], made: Respondents)
 
     verdicts = {True: "Matches", False: "Differs", None: ""}
     yield table(
-        ["Figure", "Group", "Estimate (95% interval)", "In synthetic.csv"],
+        ["Figure", "Group", "Estimate (95% interval)", "In the files"],
         ([each.label, whom(each.group), estimate_text(each), verdicts[matching.get(each)]] for each in shown),
         wide={1: 1},
     )
@@ -83,7 +99,7 @@ def _figures(request: Request, estimates: Sequence[Estimate], made: Respondents)
         "Further figures in estimates.csv that cannot be told from noise": [
             f"{each.label} in {whom(each.group)}" for each in rest if each.vague
         ],
-        "Further figures that synthetic.csv does not match": [
+        "Further figures that the files do not match": [
             f"{each.label} in {whom(each.group)}" for each in rest if matching.get(each) is False
         ],
         "Groups too small to tell from noise, which have nobody in the file": [
@@ -103,29 +119,32 @@ def _figures(request: Request, estimates: Sequence[Estimate], made: Respondents)
 def _warnings(request: Request) -> list[str]:
     invented = (
         each.label.lower()
-        for each in MEASURES.values()
-        if each.name not in request.names and not each.part_of and not each.needs_activity
+        for each in MINUTE_MEASURES.values()
+        if request.needs_readings and each.name not in request.names and not each.part_of and not each.needs_activity
+    )
+    tachycardia = (
+        f"Tachycardia is a rate above {request.threshold:g} bpm in the time that a device was worn. Invented days "
+        "have gaps in wear too."
+        + ("" if request.needs_activity else " The data cannot tell tachycardia from exercise.")
     )
     return [
         "Take figures and intervals from estimates.csv. Tests and intervals computed on the invented people leave out "
         "the noise: they are too narrow, and find differences that are not there.",
         f"All else is invented by a fixed model: {''.join(f'{each}, ' for each in invented)}single days, times of day "
         "that are not among the estimates, and how two measures relate unless their correlation is.",
-        f"Tachycardia is a rate above {request.threshold:g} bpm in the time that a device was worn. Invented days "
-        "have gaps in wear too."
-        + ("" if request.needs_activity else " The data cannot tell tachycardia from exercise."),
+        *([tachycardia] if request.needs_readings else []),
         "Never use it for a diagnosis or a decision about a person, and never join it to other tables.",
     ]
 
 
 def _registry(setting: Setting, description: Description) -> list[tuple[str, str]]:
     return [
-        ("Name and type", "Synthetic heart-rate data: synthetic records, with summary statistics."),
+        ("Name and type", f"Synthetic {_subject(setting)} data: synthetic records, with summary statistics."),
         ("Curator, date", "Left for the sender to state: a release holds no name and no real date."),
         ("Intended use", "Research on the figures above, for groups of people."),
         (
             "DP flavour",
-            "Pure DP. Data domain: wearable heart rates of any set of people, with their groups and activity.",
+            "Pure DP. Data domain: wearable records of any set of people, with their groups.",
         ),
         ("Privacy unit", f"One person. {description['neighbours']}"),
         ("Parameters", f"ε = {setting.epsilon:g}."),
@@ -138,7 +157,7 @@ def _registry(setting: Setting, description: Description) -> list[tuple[str, str
         ),
         (
             "Pre-processing",
-            "Minute means of valid days, cut to bounds that a share of ε finds. Trials were not charged.",
+            "Each person's figures over valid days, cut to bounds that a share of ε finds. Trials were not charged.",
         ),
         ("Post-processing", "The intervals, and the invented people."),
         ("Justification", "All of ε goes to the figures that were asked for, and it covers each person as a whole."),

@@ -16,7 +16,7 @@ from ...outputs import writing_out
 from ...text import remedy
 from ..ledger.database import Ledger, decoding
 from ..ledger.records import Release
-from .bundle import ALL_FILES, DATA_FILE
+from .bundle import ALL_FILES, DATA_FILE, DAYS_FILE
 
 
 def stored_files(ledger: Ledger, release: Release) -> list[str]:
@@ -65,7 +65,7 @@ def check_folder(ledger: Ledger, folder: Path, names: Iterable[str], sources: It
 
 def release_in(folder: Path, releases: Iterable[Release]) -> Release | None:
     """The one of these whose table the folder holds."""
-    digest = _digest(folder / DATA_FILE)
+    digest = _digest(folder / DATA_FILE) or _digest(folder / DAYS_FILE)
     return next((each for each in releases if digest == each.published["sha256"]), None)
 
 
@@ -75,7 +75,7 @@ def _holds_readings(path: Path) -> bool:
     if path.name in ALL_FILES or not path.is_file():
         return False
     try:
-        return bool(len(read_files([path]).readings))
+        return bool(read_files([path]).readings.ids)
     except InputError as error:
         return isinstance(error, AmbiguityError) and error.ambiguity.option != "rate_column"
 

@@ -4,13 +4,14 @@ Until that commit the draw exists only in this process's memory. So a kill at an
 charge and the files; and nobody can look at a draw and then decline to pay for it.
 """
 
+import statistics
 from collections.abc import Collection
 from contextlib import suppress
 from sqlite3 import Connection
 
 from ...data.curves import day_curves
 from ...errors import BudgetError
-from ...evaluation.outcomes import checks_of
+from ...evaluation.outcomes import TrialScores, checks_of
 from ...generators.setting import Setting
 from ...generators.synthesis import synthesise
 from ...privacy.randomness import SecureRandomness
@@ -71,8 +72,11 @@ def release(
     published, files = pack(readings, description, setting, made.estimates)
     scores = None
     with suppress(Exception):  # scoring looks at raw data, so it must have no say in whether the release counts
-        people = {stands_for[fresh]: days for fresh, days in day_curves(readings).items()}
-        (scores,) = scored(data, iter([people]), setting, terms, made.estimates)[1]
+        if setting.needs_readings:
+            people = {stands_for[fresh]: days for fresh, days in day_curves(readings).items()}
+            (scores,) = scored(data, iter([people]), setting, terms, made.estimates)[1]
+        else:
+            scores = TrialScores(answered=statistics.fmean(each["answered"] for each in checks))
 
     with ledger.writing() as db:
         history = read_history(db, study)

@@ -7,7 +7,7 @@ from core.data.activity import ACTIVE, AT_REST, STILL, activity_of
 from core.data.curves import Curve
 from core.data.readings import Readings
 from core.signals.people import measure_curves
-from core.signals.registry import MEASURES
+from core.signals.registry import MINUTE_MEASURES
 from core.signals.summarising import summarise
 
 MINUTE = np.arange(1440)
@@ -22,7 +22,7 @@ def known_day(lift=0):
 
 def test_every_measure_of_a_known_day():
     mean = (360 * 45 + 1050 * 75 + 1200 + 2600) / 1440
-    found = measure_curves([[known_day()] * 2], 100, MEASURES)
+    found = measure_curves([[known_day()] * 2], 100, MINUTE_MEASURES)
     assert {name: values[0] for name, values in found.items()} == pytest.approx(
         {
             "minutes": 30,
@@ -49,23 +49,25 @@ def test_every_measure_of_a_known_day():
 
 
 def test_days_count_equally_and_their_deviation_is_the_sample_one():
-    found = measure_curves([[Curve(MINUTE, np.full(1440, 60.0)), Curve(MINUTE[:9], np.full(9, 80.0))]], 100, MEASURES)
+    found = measure_curves(
+        [[Curve(MINUTE, np.full(1440, 60.0)), Curve(MINUTE[:9], np.full(9, 80.0))]], 100, MINUTE_MEASURES
+    )
     assert (found["mean_rate"][0], found["day_variation"][0]) == pytest.approx((70, 200**0.5))
     assert found["wear_minutes"][0] == (1440 + 9) / 2
 
 
 def test_only_measures_that_say_so_are_ever_undefined():
-    found = measure_curves([[Curve(MINUTE[:1], np.array([70.0]))]], 100, MEASURES)
+    found = measure_curves([[Curve(MINUTE[:1], np.array([70.0]))]], 100, MINUTE_MEASURES)
     assert {name: bool(np.isnan(found[name][0])) for name in found} == {
-        name: measure.may_be_undefined for name, measure in MEASURES.items()
+        name: measure.may_be_undefined for name, measure in MINUTE_MEASURES.items()
     }
 
 
 def test_a_persons_measures_do_not_depend_on_anyone_else():
     people = [[known_day(lift)] * (1 + lift % 3) for lift in range(70)]
-    together = measure_curves(people, 100, MEASURES)
+    together = measure_curves(people, 100, MINUTE_MEASURES)
     for place in (0, 5, 69):
-        alone = measure_curves([people[place]], 100, MEASURES)
+        alone = measure_curves([people[place]], 100, MINUTE_MEASURES)
         assert np.array_equal(
             [each[0] for each in alone.values()], [each[place] for each in together.values()], equal_nan=True
         )
@@ -90,6 +92,6 @@ def test_days_keep_their_place_in_time_and_the_roster_outlives_a_choice_of_rows(
     seconds = 86_400 * np.array([10, 14, 12])
     days = summarise(Readings.of(["a", "b", "c"], [0, 0, 2], seconds, [60, 80, 500], about={"c": {"Sex": "F"}}))
     assert (days.person.tolist(), days.day.tolist(), days.about) == ([0, 0, 2], [10, 14, 12], [{}, {}, {"Sex": "F"}])
-    later = MEASURES["mean_rate"].of(days.where(days.day > 10))
+    later = MINUTE_MEASURES["mean_rate"].of(days.where(days.day > 10))
     assert np.array_equal(later, [80, np.nan, 220], equal_nan=True)
-    assert MEASURES["mean_rate"].of(days.only(["a", "c"])).tolist() == [70, 220]
+    assert MINUTE_MEASURES["mean_rate"].of(days.only(["a", "c"])).tolist() == [70, 220]

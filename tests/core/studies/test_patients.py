@@ -23,7 +23,7 @@ from core.questions.planner import answer
 from core.questions.request import Request
 from core.runs.attacks import AttackSpec
 from core.runs.service import Runs
-from core.signals.registry import MEASURES
+from core.signals.registry import MINUTE_MEASURES
 from core.studies.ask.asking import ask, question_of
 from core.studies.chosen_data import frozen_data
 from core.studies.ledger.charging import Order
@@ -76,7 +76,14 @@ def test_a_release_comes_with_its_estimates_people_and_card_and_typed_text_stays
     study, data = start()
     made = release(ledger, study, setting(), data)
     files = files_of(ledger, made)
-    assert list(files) == ["synthetic.csv", "estimates.csv", "people.csv", "data-card.pdf", "guarantee.json"]
+    assert list(files) == [
+        "synthetic.csv",
+        "days.csv",
+        "estimates.csv",
+        "people.csv",
+        "data-card.pdf",
+        "guarantee.json",
+    ]
     estimates, table = (list(csv.reader(io.StringIO(files[name].decode()))) for name in ("estimates.csv", "people.csv"))
     assert estimates[0] == ["measure", "statistic", "group", "value", "low", "high"]
     assert ["resting_rate", "mean", f"'{COLUMN}=+1"] in [row[:3] for row in estimates]
@@ -121,7 +128,7 @@ def test_what_cannot_answer_the_request_is_no_success_and_recipients_are_told(le
 def test_the_card_notices_a_file_that_departs_and_keeps_to_two_pages():
     long = "many words " * 4
     groups = Groups.of([f"{long}=" + ",".join(f"{long}{n}" for n in range(5)), f"{long}2=a,b,c"]).text
-    request = Request(keep=",".join(MEASURES), pairs="minutes:mean_rate", groups=groups)
+    request = Request(keep=",".join(MINUTE_MEASURES), pairs="minutes:mean_rate", groups=groups)
     everything, questions = Setting.answering(request, 1000), request
     real = respondents_of(people(), everything)
     found = answer(questions, real, 1000, SeededRandomness(0))

@@ -1,0 +1,123 @@
+"""Readings of a signal such as glucose, of which only daily figures are kept."""
+
+from collections import Counter
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
+import pyarrow as pa
+
+from ...arrays import Floats, Ints
+from ...data.clock import SECONDS_A_DAY
+from ...data.person_days import PersonDays
+from ...data.readings import run_starts
+from ...signals.own import stated_measures
+from ...signals.registry import SIGNALS
+from ...signals.signal import SampledSignal
+from ..cleaning import NO_ID, NO_TIME
+from ..files.source import Source
+from ..options import NO_COLUMN, ReadOptions
+from ..parsing.cells import numbers, rewritten
+from ..parsing.zones import find_zone
+from ..reader import Part
+from ..tables import column_names as named
+from ..tables.agreement import agreed_columns
+from ..tables.header import Body, Header
+from ..tables.midnight import with_midnights
+from .day_column import has_times_of_day
+from .parts import DailyPart
+from .rows import read_rows
+
+_NO_READING = {"rate", "change", "scan", "strip", "trend", "mean", "average", "avg", "cv", "fasting", "time", "id"}
+
+
+def read_samples(kind: str, header: Header, body: Body, source: Source, options: ReadOptions) -> list[Part]:
+    unwanted = {measure.name for measure, column in stated_measures(options.daily) if column == NO_COLUMN}
+    parts: list[Part] = []
+    for signal in (each for each in SIGNALS if isinstance(each, SampledSignal) and NO_COLUMN not in options.daily):
+        names = [name for name in header.names if _names(signal, name)]
+        if names and header.rows and unwanted.isdisjoint(signal.figures) and has_times_of_day(header):
+            parts.append(_read(signal, kind, header, body, source, replace(options, rate_column=(names[0],))))
+    return parts
+
+
+def _names(signal: SampledSignal, column: str) -> bool:
+    words = set(named.words(column))
+    return not words.isdisjoint(signal.words) and words.isdisjoint(_NO_READING)
+
+
+def _read(
+    signal: SampledSignal, kind: str, header: Header, body: Body, source: Source, options: ReadOptions
+) -> DailyPart:
+    columns = agreed_columns(header, body, source.name, options)
+    time, column = (columns.time.indexes, columns.time.read), header.names[columns.rate]
+    rows = read_rows(
+        header, body, source, options, person=columns.person, time=time, values={columns.rate: partial(_values, signal)}
+    )
+    times = with_midnights(rows.ordered.times, rows.person).zero_offset_as_utc(rows.person)
+    if zone := find_zone(options.timezone or ""):
+        times = times.in_zone(zone)
+    values = _in_own_unit(signal, column, rows.person, rows.values[columns.rate])
+    low, high = signal.range
+    faults = {
+        f"outside {low:g} to {high:g} {signal.unit}": (values < low) | (values > high),
+        NO_TIME: ~times.usable,
+        NO_ID: rows.person < 0,
+    }
+    keep, dropped = ~np.isnan(values), Counter[str]()
+    for reason, faulty in faults.items():
+        dropped += Counter({reason: int(np.count_nonzero(keep & faulty))})
+        keep &= ~faulty
+    roles = "" if columns.person is None else f"id from '{header.names[columns.person][:80]}', "
+    roles += f"time from '{columns.time.label[:80]}', {signal.label} from '{column[:80]}'"
+    return DailyPart(
+        format=f"{kind} ({roles})",
+        holds=signal,
+        times=times.take(keep),
+        rate=values[keep],
+        ids=rows.ids,
+        person=rows.person[keep],
+        dropped=dropped,
+        columns=header.names,
+        choices=[f"Columns: {roles}.", *rows.ordered.choices],
+        warnings=rows.ordered.warnings,
+    )
+
+
+def _values(signal: SampledSignal, cells: pa.StringArray) -> Floats:
+    """Negative for a word of `beyond`, whose value needs no change of unit."""
+    words = {word: str(-value) for word, value in signal.beyond.items()}
+    return numbers(
+        rewritten(cells, lambda cell: "0" if cell.startswith("-") else words.get(cell.strip().lower(), cell))
+    )
+
+
+def _in_own_unit(signal: SampledSignal, column: str, person: Ints, values: Floats) -> Floats:
+    """As the column's name says. Else in the unit that puts most of a person's own values within the range."""
+    factors = [signal.units[word] for word in named.words(column) if word in signal.units] or [*signal.units.values()]
+    low, high = signal.range
+    fitting = [np.bincount(person + 1, (low <= values * each) & (values * each <= high)) for each in factors]
+    factor = np.array(factors)[np.argmax(fitting, axis=0)][person + 1]
+    # Rounded as a device would, so that 10.0 mmol/L stays within 180 mg/dL.
+    return np.where(values < 0, -values, np.where(factor == 1, values, np.round(values * factor)))
+
+
+def summarised(
+    signal: SampledSignal, ids: tuple[str, ...], person: Ints, second: Ints, values: Floats
+) -> tuple[PersonDays, int]:
+    """The figures of the valid days, and the number of the other days. Each person's own readings give their pace."""
+    order = np.lexsort((values, second, person))
+    order = order[run_starts(person[order], second[order])]  # exports overlap
+    person, second, values = person[order], second[order], values[order]
+    pace = np.full(len(ids), float(signal.longest_step))
+    firsts = run_starts(person)
+    for owner, own in zip(person[firsts], np.split(second, firsts[1:]), strict=False):
+        if len(own) > 1:
+            pace[owner] = min(np.median(np.diff(own)), signal.longest_step)
+    starts = run_starts(person, second // SECONDS_A_DAY)
+    sizes = np.diff(starts, append=len(second))
+    days = PersonDays.unnamed(len(starts), np.repeat(np.arange(len(starts)), sizes), second, {})
+    figures = {name: figure(days, values) for name, figure in signal.figures.items()}
+    valid = sizes * pace[person[starts]] >= signal.valid_share * SECONDS_A_DAY
+    table = PersonDays(ids, person[starts], second[starts] // SECONDS_A_DAY, figures, [{}] * len(ids))
+    return table.where(valid), int(np.count_nonzero(~valid))

@@ -12,13 +12,14 @@ MAX_SEED = 2**53 - 1  # the largest whole number that survives JSON in every rea
 
 # Importing
 UPLOAD_BYTES = 2 * GIGABYTE  # uploads are held in memory; a larger export is read from its path
-UNPACKED_BYTES = 50 * GIGABYTE
+UNPACKED_BYTES = 500 * GIGABYTE
 PACKING_RATIO = 500  # unpacked size over packed size; tables and exports stay far below it
 PACKING_RATIO_FROM_BYTES = 32 * MEGABYTE  # anything smaller is harmless at any ratio
 FILES = 200_000
 ARCHIVE_DEPTH = 4
-ROWS = 50_000_000
-PEOPLE = 20_000
+ROWS = 2_000_000_000
+ROWS_AT_ONCE = 50_000_000  # of one person, or of one file that is read record by record: these are held in memory
+PEOPLE = 200_000
 ID_LENGTH = 200
 COLUMNS = 2_000
 LINE_LENGTH = 4 * MEGABYTE

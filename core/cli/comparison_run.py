@@ -11,7 +11,6 @@ from ..comparisons.needs import usual_criteria
 from ..comparisons.recommendation import recommend
 from ..comparisons.running import complete
 from ..comparisons.scoring import Scorer
-from ..data.days import summarise_days
 from ..data.selection import select
 from ..errors import InputError, SynthesisError
 from ..generators.synthesis import DEVICE_VARIABLE
@@ -76,7 +75,7 @@ def _prepared(arguments: argparse.Namespace, runs: Runs) -> Comparison:
     _check_destination(arguments.out, arguments.files)
     imported = read_inputs(arguments.files, arguments)
     groups_only = all(setting.generator.makes_new_people for setting in design.settings)
-    note(*select(summarise_days(imported.readings), request, all_days=groups_only).notes)
+    note(*select(imported.batched.days, request, all_days=groups_only).notes)
     arguments.out.mkdir(mode=0o700, parents=True, exist_ok=True)
     dataset = store_inputs(imported, arguments.files, runs.datasets)
     comparison = Comparison(dataset, design, request, request)

@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from ..data.datasets import Dataset, Datasets
     from ..importing.importer import Imported
 
-_QUIET_SECONDS = 2  # a shorter import shows no progress bar
+QUIET_SECONDS = 2  # a shorter import shows no progress bar
 
 
 def add_read_arguments(parser: argparse.ArgumentParser) -> None:
@@ -93,7 +93,7 @@ def read_inputs(
         facts=() if arguments.about else tuple(column.name for column in groups.columns),
         decimal_mark=arguments.decimal_mark,
     )
-    with progress_bar("Reading", quiet_seconds=_QUIET_SECONDS) as advance:
+    with progress_bar("Reading", quiet_seconds=QUIET_SECONDS) as advance:
         imported = read_files(paths, options, lambda share, _: advance(share))
     if (arguments.about or arguments.group or imported.facts) and with_people:
         imported = add_people(

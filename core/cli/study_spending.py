@@ -38,7 +38,7 @@ from ..studies.withdrawal.returning import find_withdrawn, store_without_withdra
 from ..text import listed
 from ..workspace import Workspace
 from .arguments import request_from, setting_from
-from .inputs import read_inputs
+from .inputs import QUIET_SECONDS, read_inputs
 from .output import note, print_json, print_table, progress_bar
 from .request_arguments import request_options
 
@@ -71,7 +71,8 @@ def data_from(arguments: argparse.Namespace, ledger: Ledger, study: Study) -> Ch
     source = _without_returned(ledger, study, source, request.people)
     if arguments.merge_ids:
         source = with_ids_merged(ledger, history_of(ledger, study), source)
-    data = choose_data(ledger, study, source, request)
+    with progress_bar("Storing", quiet_seconds=QUIET_SECONDS) as advance:
+        data = choose_data(ledger, study, source, request, advance)
     note(f"Data: {data.facts.label()}.", *data.notes, STORED)
     if (own := study_hashes(ledger, study)) and data.dataset.hash not in own:
         note("Warning: this is not the dataset that the study has used so far.")

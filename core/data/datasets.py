@@ -5,7 +5,7 @@ import re
 import time
 from collections.abc import Sequence
 from contextlib import AbstractContextManager, suppress
-from dataclasses import asdict, astuple, dataclass, replace
+from dataclasses import asdict, dataclass, replace
 from functools import cached_property, lru_cache
 from itertools import accumulate, chain, count
 from pathlib import Path
@@ -15,11 +15,12 @@ from filelock import FileLock, Timeout
 from ..errors import InputError
 from ..limits import DATASET_NAME_LENGTH
 from ..workspace import Workspace, erase, stored_file, write_json
+from .batched import Batched, Columns, Span
 from .days import DaySummary, summarise_days
 from .person_days import PersonDays
 from .readings import About, Readings
 from .selection import Selection
-from .storage import ROW_GROUP, count_rows, daily_path, read_daily, read_parquet, write_parquet
+from .storage import ROW_GROUP, daily_path, read_daily, read_footer, read_parquet, read_span, write_parquet
 
 # The simulated data that comes with the product is known by its content, under whatever name it is loaded.
 SAMPLE_HASH = "6e0aab96241401e64af2c6523ab11d912ba183b7e062e7f21c67ead359f29d84"
@@ -86,18 +87,41 @@ class Dataset(_Description):
         with _damage_reported(self.folder / _READINGS):
             return read_parquet(self.folder / _READINGS, [])
 
+    @cached_property
+    def batched(self) -> Batched:
+        """Everything, of which only those people are read who are asked for."""
+        path, spans = self.folder / _READINGS, dict[str, Span]()
+        for summary, end in zip(self.days, accumulate(summary.readings for summary in self.days), strict=True):
+            spans[summary.id] = (spans[summary.id][0] if summary.id in spans else end - summary.readings, end)
+        with self._reading():
+            footer = read_footer(path)
+
+        def read(span: Span, names: Sequence[str]) -> Columns:
+            with self._reading():
+                return read_span(path, footer, span, names)
+
+        return Batched(replace(self._outline, daily=self.daily), spans, read, self.days)
+
+    def checked(self) -> Batched:
+        """As `batched`, once it is seen to be what was stored. That takes a pass over the file."""
+        fresh = replace(self.batched)  # which has not hashed anything yet
+        with self._reading():
+            if fresh.content_hash != self.hash:
+                raise ValueError("other readings than were stored")
+        return fresh
+
     def readings(self, selection: Selection | None = None) -> Readings:
-        """Everything, or only the parts of the file that hold the selection."""
+        """Everything, or only the parts of the file that hold the selection. It must fit in memory."""
+        if selection is None:
+            return self.checked().whole()
+        with self._reading():
+            readings = read_parquet(self.folder / _READINGS, self._row_groups(selection))
+        return selection.take(replace(readings, daily=self.daily) if selection.daily else readings)
+
+    def _reading(self) -> AbstractContextManager[None]:
         if not self.folder.exists():
             raise InputError(_GONE)
-        path = self.folder / _READINGS
-        with _damage_reported(path):
-            readings = read_parquet(path, None if selection is None else self._row_groups(selection))
-            if selection is None and readings.content_hash != self.hash:
-                raise ValueError("other readings than were stored")
-        if selection is None:
-            return readings
-        return selection.take(replace(readings, daily=self.daily if selection.daily else None))
+        return _damage_reported(self.folder / _READINGS)
 
     def _row_groups(self, selection: Selection) -> list[int]:
         wanted = set(selection.person_days)
@@ -126,7 +150,7 @@ class Datasets:
 
     def add(
         self,
-        readings: Readings,
+        readings: Readings | Batched,
         name: str,
         *,
         simulated: bool = False,
@@ -162,12 +186,18 @@ class Datasets:
             if description != stored:
                 write_json(folder / _DESCRIPTION, description)
             existing = self.get(folder.name)
-            existing.readings()
+            existing.checked()
             return existing
         with self._saving:
+            days, is_new = Batched.of(readings).days, not folder.exists()
             folder.mkdir(exist_ok=True)
-            write_parquet(readings, folder / _READINGS)
-            _write_days(folder, readings)
+            try:
+                write_parquet(readings, folder / _READINGS)
+            except BaseException:  # a large one can be cancelled half way
+                if is_new:
+                    erase(folder)
+                raise
+            _write_days(folder, days)
             write_json(folder / _DESCRIPTION, description)  # last: its presence marks the dataset complete
         return self.get(folder.name)
 
@@ -253,9 +283,9 @@ def _opened(folder: Path, versions: tuple[object, ...]) -> Dataset:
     """Cached while no file changes, so that a dataset is parsed and checked once and not at every redraw."""
     description = _description(folder)
     with _damage_reported(folder / _READINGS):
-        rows = count_rows(folder / _READINGS)
+        rows = read_footer(folder / _READINGS).num_rows
         if not (folder / _DAYS).exists():  # the days.json of 0.1.0 counts only the minutes that have a reading
-            _write_days(folder, read_parquet(folder / _READINGS))
+            _write_days(folder, summarise_days(read_parquet(folder / _READINGS)))
     with _damage_reported(folder / _DAYS):
         days = [DaySummary(*row) for row in json.loads((folder / _DAYS).read_bytes())]
         if sum(day.readings for day in days) != rows:
@@ -263,8 +293,8 @@ def _opened(folder: Path, versions: tuple[object, ...]) -> Dataset:
     return Dataset(hash=folder.name, days=days, folder=folder, **vars(description))
 
 
-def _write_days(folder: Path, readings: Readings) -> None:
-    write_json(folder / _DAYS, [astuple(summary) for summary in summarise_days(readings)])
+def _write_days(folder: Path, days: list[DaySummary]) -> None:
+    write_json(folder / _DAYS, [list(vars(summary).values()) for summary in days])
 
 
 def _version(path: Path) -> object:

@@ -3,7 +3,7 @@
 import hashlib
 import json
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
@@ -152,11 +152,21 @@ class Readings:
     @cached_property
     def content_hash(self) -> str:
         """Depends on the content alone, not on file names, formats or row order."""
+        return self.hash_with(lambda name: [getattr(self, name)], has_activity=self.has_activity)
+
+    def hash_with(self, column: Callable[[str], Iterable[ArrayLike]], *, has_activity: bool) -> str:
+        """The content hash, with other rows in place of these. `column` gives one column, in any number of pieces."""
         digest = hashlib.sha256(json.dumps(self.ids).encode())
-        for column, layout in ((self.person, "<i4"), (self.second, "<i8"), (self.rate, "<f8")):
-            digest.update(np.ascontiguousarray(column, dtype=layout).data)
-        if self.has_activity:
-            digest.update(b"activity" + self.states.astype(np.int8).tobytes())
+
+        def add(name: str, layout: str) -> None:
+            for piece in column(name):
+                digest.update(np.ascontiguousarray(piece, dtype=layout).data)
+
+        for name, layout in (("person", "<i4"), ("second", "<i8"), ("rate", "<f8")):
+            add(name, layout)
+        if has_activity:
+            digest.update(b"activity")
+            add("activity", "i1")
         if self.about:
             digest.update(json.dumps(self.about, sort_keys=True).encode())
         if self.daily:

@@ -13,6 +13,7 @@ import pyarrow.parquet as pq
 
 from ..workspace import replacing
 from .activity import ACTIVE_CELLS
+from .batched import Batched, Columns, Span
 from .clock import ALIGNED_DAY
 from .person_days import PersonDays
 from .readings import Readings
@@ -21,21 +22,35 @@ from .readings import Readings
 ROW_GROUP = 32_768
 
 
-def write_parquet(readings: Readings, path: Path) -> None:
-    columns = {"person": readings.person, "second": readings.second, "rate": readings.rate}
-    if readings.activity is not None:
-        columns["activity"] = readings.activity
-    table = pa.table(columns, metadata={"ids": json.dumps(readings.ids), "about": json.dumps(readings.about)})
-    if readings.daily:
-        write_daily(readings.daily, daily_path(path))
-    with replacing(path) as temporary:
-        pq.write_table(
-            table,
-            temporary,
-            row_group_size=ROW_GROUP,
-            use_dictionary=["person", "rate"],
-            column_encoding={"second": "DELTA_BINARY_PACKED"},
-        )
+def write_parquet(readings: Readings | Batched, path: Path) -> None:
+    batched, people = Batched.of(readings), 0
+    waiting = _table(batched.outline, 0)
+    schema = waiting.schema.with_metadata({"ids": json.dumps(batched.ids), "about": json.dumps(batched.about)})
+    encodings = {"use_dictionary": ["person", "rate"], "column_encoding": {"second": "DELTA_BINARY_PACKED"}}
+    with replacing(path) as temporary, pq.ParquetWriter(temporary, schema, **encodings) as writer:
+        for batch in batched.batches():
+            waiting, people = pa.concat_tables([waiting, _table(batch, people)]), people + len(batch.ids)
+            if full := len(waiting) // ROW_GROUP * ROW_GROUP:  # a row's place tells its group, so all must be full
+                writer.write_table(waiting[:full], ROW_GROUP)
+                waiting = waiting[full:]
+        if len(waiting):
+            writer.write_table(waiting, ROW_GROUP)
+    if batched.daily:
+        write_daily(batched.daily, daily_path(path))
+
+
+def _table(readings: Readings, first_person: int) -> pa.Table:
+    columns = {"person": readings.person + first_person, "second": readings.second, "rate": readings.rate}
+    return pa.table(columns if readings.activity is None else {**columns, "activity": readings.activity})
+
+
+def read_span(path: Path, footer: pq.FileMetaData, span: Span, names: Sequence[str]) -> Columns:
+    """Some columns of some rows. A large file's footer takes longer to parse than a person's rows, so it is kept."""
+    first = span[0] // ROW_GROUP
+    with pq.ParquetFile(path, metadata=footer) as file:
+        table = file.read_row_groups(range(first, (span[1] - 1) // ROW_GROUP + 1), names, use_threads=False)
+    rows = table.slice(span[0] - first * ROW_GROUP, span[1] - span[0])
+    return {name: np.concatenate([chunk.to_numpy() for chunk in rows[name].chunks]) for name in names}
 
 
 def read_parquet(path: Path, row_groups: Sequence[int] | None = None) -> Readings:
@@ -74,9 +89,9 @@ def read_daily(path: Path) -> PersonDays | None:
     return PersonDays(tuple(ids), columns.pop("Person"), columns.pop("Day"), columns, [{}] * len(ids), declared)
 
 
-def count_rows(path: Path) -> int:
-    """From the footer alone, which a file that is cut short lacks."""
-    return int(pq.read_metadata(path).num_rows)
+def read_footer(path: Path) -> pq.FileMetaData:
+    """A file that is cut short lacks it."""
+    return pq.read_metadata(path)
 
 
 def spreadsheet_text(text: str) -> str:

@@ -9,6 +9,7 @@ from typing import Any
 
 import numpy as np
 
+from ..data.batched import Taken
 from ..data.clock import ALIGNED_DAY, MINUTES_A_DAY
 from ..data.person_days import PersonDays
 from ..data.readings import Readings
@@ -126,16 +127,18 @@ def seeds_together(setting: Setting, people: int) -> range:
     return setting.generator.seeds_together(setting.plan(people=people, device=_default_device()))
 
 
-def person_days_of(data: Readings | PersonDays, setting: Setting) -> PersonDays:
+def person_days_of(data: Readings | Taken | PersonDays, setting: Setting) -> PersonDays:
     """The table that a generator which takes questions is handed."""
     assert setting.request
     if isinstance(data, PersonDays):
         return data
+    if isinstance(data, Taken):
+        return PersonDays.concat([person_days_of(batch, setting) for batch in data.batches()])
     figures = figures_read(setting.request.measures)
     return summarise(data, figures, setting.request.threshold, setting.plan(people=0).domain)
 
 
-def respondents_of(data: Readings | PersonDays, setting: Setting) -> Respondents:
+def respondents_of(data: Readings | Taken | PersonDays, setting: Setting) -> Respondents:
     """The people who have a day, as such a generator measures them. For many quick trials."""
     assert setting.request
     return respondents(setting.request, person_days_of(data, setting))

@@ -14,7 +14,6 @@ from ..data.clock import MINUTES_A_DAY
 from ..data.readings import Readings, run_starts
 from ..text import counted, listed
 from .files.source import Source
-from .matching import Matcher
 from .reader import Part, Signal
 
 STILL_METS = 1.5
@@ -30,15 +29,40 @@ class _Minutes:
     skips_still: bool = False  # a worn minute that is not listed had no steps
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class FoundActivity:
     people: dict[str, int]  # how many have each kind
-    known: float  # the share of all readings whose minute's activity is known
-    active: float
-    at_rest: float
+    states: Ints  # how many readings are in each
     without: tuple[str, ...]
     mostly_unknown: tuple[str, ...]
     never_at_rest: tuple[str, ...]
+
+    @classmethod
+    def joined(cls, parts: Sequence["FoundActivity"]) -> "FoundActivity":
+        """Of different people."""
+        return cls(
+            dict(sum((Counter(each.people) for each in parts), Counter[str]())),
+            sum((each.states for each in parts), np.zeros(AT_REST + 1, np.int64)),
+            tuple(name for each in parts for name in each.without),
+            tuple(name for each in parts for name in each.mostly_unknown),
+            tuple(name for each in parts for name in each.never_at_rest),
+        )
+
+    @property
+    def known(self) -> float:
+        """The share of all readings whose minute's activity is known."""
+        return self._share(slice(UNKNOWN + 1, None))
+
+    @property
+    def active(self) -> float:
+        return self._share(ACTIVE)
+
+    @property
+    def at_rest(self) -> float:
+        return self._share(AT_REST)
+
+    def _share(self, states: int | slice) -> float:
+        return float(np.sum(self.states[states]) / max(self.states.sum(), 1))
 
     @property
     def notes(self) -> Iterator[str]:
@@ -68,10 +92,10 @@ class FoundActivity:
 
 
 def with_activity(readings: Readings, parts: Sequence[Part]) -> tuple[Readings, FoundActivity]:
-    """Every part must name its people. Activity of anyone without readings is left out."""
-    matcher, rows_of = Matcher(readings.ids), defaultdict[str, list[tuple[Part, Ints]]](list)
+    """Every part must name its people, as the readings spell them."""
+    rows_of = defaultdict[str, list[tuple[Part, Ints]]](list)
     for part in parts:
-        for person, rows in _rows_by_person(part, matcher):
+        for person, rows in _rows_by_person(part):
             rows_of[person].append((part, rows))
     states, kinds = np.full(len(readings), UNKNOWN, np.int8), Counter[str]()
     edges = np.searchsorted(readings.person, np.arange(len(readings.ids) + 1)).tolist()
@@ -96,12 +120,9 @@ def with_activity(readings: Readings, parts: Sequence[Part]) -> tuple[Readings, 
             mostly_unknown.append(person)
         elif AT_REST not in own:
             never_at_rest.append(person)
-    shares = np.bincount(states, minlength=AT_REST + 1) / max(len(states), 1)
-    known, active, at_rest = float(shares[UNKNOWN + 1 :].sum()), float(shares[ACTIVE]), float(shares[AT_REST])
-    found = FoundActivity(
-        dict(kinds), known, active, at_rest, tuple(without), tuple(mostly_unknown), tuple(never_at_rest)
-    )
-    return replace(readings, activity=states if known else None), found
+    counts = np.bincount(states, minlength=AT_REST + 1)
+    found = FoundActivity(dict(kinds), counts, tuple(without), tuple(mostly_unknown), tuple(never_at_rest))
+    return replace(readings, activity=states if found.known else None), found
 
 
 def _has_value(values: Floats, signal: Signal) -> Flags:
@@ -109,14 +130,13 @@ def _has_value(values: Floats, signal: Signal) -> Flags:
     return np.isfinite(values) & (values > 0 if signal is Signal.METS else values >= 0)
 
 
-def _rows_by_person(part: Part, matcher: Matcher) -> Iterator[tuple[str, Ints]]:
+def _rows_by_person(part: Part) -> Iterator[tuple[str, Ints]]:
     """Those that have a time."""
     rows = np.flatnonzero(part.times.usable)
     owner = np.zeros(len(rows), np.int32) if part.person is None else part.person[rows]
     order = np.argsort(owner, kind="stable")
     by_id = np.split(rows[order], np.searchsorted(owner[order], np.arange(len(part.ids))))[1:]
-    own = dict(zip(part.ids, by_id, strict=True))
-    return ((person, own[spelling]) for person, spelling in matcher.spellings(part.ids).items())
+    return zip(part.ids, by_id, strict=True)
 
 
 def _listed(part: Part, rows: Ints) -> _Minutes:

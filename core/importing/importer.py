@@ -1,16 +1,18 @@
 """From the files that a steward has to `Readings`, with an account of what was read and dropped."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from pathlib import Path
 
+from ..data.batched import Batched
 from ..data.datasets import SIMULATED_HASHES, Dataset, Datasets
-from ..data.readings import Readings, run_starts
+from ..data.readings import Readings
 from ..errors import InputError
 from ..questions.groups import Groups
 from ..text import remedy
-from .activity import FoundActivity, with_activity
-from .cleaning import cleaned, nothing_usable
+from .activity import FoundActivity
+from .cleaning import nothing_usable
 from .daily.adding import with_daily
 from .daily.parts import DailyPart, NothingChosenError, Offer
 from .files.archives import visit_files
@@ -18,7 +20,7 @@ from .files.given import Given, Upload, given_files
 from .files.naming import Nameless, name_activity, name_people
 from .files.source import Source
 from .formats.registry import read_source
-from .merging import merge
+from .kept import Kept, join
 from .meter import Meter, Progress
 from .options import EACH_COLUMN, NO_COLUMN, ReadOptions
 from .parsing.cells import clean_id
@@ -28,6 +30,7 @@ from .people.table import PeopleTable, read_people
 from .problems import AmbiguityError, NoReadingsError, quoted
 from .reader import Part, Signal
 from .report import Failure, FileReport, failure_notes, import_notes, nothing_read, reading_choices
+from .spill import Spill
 from .tables.columns import same_name
 
 __all__ = ["AmbiguityError", "Imported", "NoReadingsError", "ReadOptions", "Upload", "read_files"]
@@ -38,7 +41,7 @@ _DEFAULTS = ReadOptions()
 
 @dataclass(frozen=True, kw_only=True)
 class Imported:
-    readings: Readings
+    batched: Batched
     notes: tuple[str, ...]  # they name files and people
     ids_from_file_names: tuple[str, ...]
     files: tuple[FileReport, ...] = ()
@@ -54,12 +57,16 @@ class Imported:
     @property
     def first_days(self) -> dict[str, int]:
         """Of those who have heart-rate readings."""
-        firsts = self.readings.where(run_starts(self.readings.person))
-        return {firsts.ids[person]: day for person, day in zip(firsts.person, firsts.day.tolist(), strict=True)}
+        return {summary.id: summary.day for summary in reversed(self.batched.days)}
+
+    @cached_property
+    def readings(self) -> Readings:
+        """All at once, for what must hold them in memory anyway."""
+        return self.batched.whole()
 
     @property
     def simulated(self) -> bool:
-        return self.readings.content_hash in SIMULATED_HASHES
+        return self.batched.content_hash in SIMULATED_HASHES
 
     def with_people(self, match: Match, groups: Groups) -> "Imported":
         """In place of any earlier table of people."""
@@ -68,7 +75,7 @@ class Imported:
         )
         return replace(
             self,
-            readings=replace(self.readings, about=match.about),
+            batched=self.batched.with_outline(replace(self.batched.outline, about=match.about)),
             notes=(*notes, *match.notes(groups)),
             reading_choices=(*choices, *match.choices),
             groups=groups.text,
@@ -77,7 +84,7 @@ class Imported:
 
     def store(self, datasets: Datasets, name: str, *, simulated: bool = False) -> Dataset:
         return datasets.add(
-            self.readings,
+            self.batched,
             name,
             simulated=simulated,
             groups=self.groups,
@@ -105,7 +112,7 @@ def read_files(
     findings.leave_out_releases()
     if not findings.found and not findings.daily:
         raise nothing_read(findings.failures + findings.without_rates)
-    return findings.with_daily()
+    return findings.with_daily(meter.joining)
 
 
 def add_people(
@@ -124,7 +131,7 @@ def add_people(
 
     Likely codes for no answer are refused until their column has a range; when `only_looking`, they are a note.
     """
-    table, people = read_people(file) if file else imported.facts, imported.readings.ids
+    table, people = read_people(file) if file else imported.facts, imported.batched.ids
     if table is None:
         how = remedy(command="with --about", page="on the Data page")
         raise InputError(f"There is no table of people to make groups from. Give one {how}.")
@@ -144,18 +151,31 @@ class _Found:
     label: str
 
 
+@dataclass(frozen=True)
+class _Minutes(_Found):
+    """A file of heart rates or activity. It may be large, so its rows are not in its part."""
+
+    kept: Kept
+
+    @property
+    def report(self) -> FileReport:
+        kept = self.kept
+        return FileReport(self.label, self.part, len(kept), self.part.dropped, kept.in_utc, kept.with_offsets)
+
+
 @dataclass
 class _Findings:
     """What has been read so far."""
 
     options: ReadOptions
     given: Given = field(init=False)
-    found: list[_Found] = field(default_factory=list)
-    activity: list[_Found] = field(default_factory=list)
+    found: list[_Minutes] = field(default_factory=list)
+    activity: list[_Minutes] = field(default_factory=list)
     daily: list[_Found] = field(default_factory=list)
     failures: list[Failure] = field(default_factory=list)
     without_rates: list[Failure] = field(default_factory=list)  # files of activity alone
     releases: set[tuple[str, ...]] = field(default_factory=set)  # the folders that hold one
+    spill: Spill = field(default_factory=Spill)
 
     def read(self, source: Source) -> None:
         if source.name == GUARANTEE_FILE:
@@ -165,14 +185,14 @@ class _Findings:
         if parts and not (parts := [part for part in parts if part.signal is not Signal.DAILY]):
             return
         activity = [part for part in parts if part.signal is not Signal.HEART_RATE]
-        parts = [cleaned(part) for part in parts if part.signal is Signal.HEART_RATE]
+        rates = [self._kept(part, source) for part in parts if part.signal is Signal.HEART_RATE]
         # Before the check: whether someone's activity is read must not hang on others having a rate in this file.
-        self.activity += [self._located(part, source) for part in activity]
-        if activity and not parts:
+        self.activity += [self._kept(part, source) for part in activity]
+        if activity and not rates:
             self.without_rates += [(source.label, part.lacks_rates) for part in activity if part.lacks_rates]
-        elif not any(len(part.rate) for part in parts):
-            raise nothing_usable(parts)
-        self.found += [self._located(part, source) for part in parts]
+        elif not any(len(each.kept) for each in rates):
+            raise nothing_usable([each.part for each in rates])
+        self.found += rates
 
     def leave_out_releases(self) -> None:
         """Synthetic people must not pass for real ones. To read them, the steward gives that file by itself."""
@@ -190,45 +210,45 @@ class _Findings:
         path = (*source.path, part.sheet) if part.sheet else source.path
         return _Found(part, Nameless(self.given.above, path, part.named_by_device), source.label)
 
+    def _kept(self, part: Part, source: Source) -> _Minutes:
+        kept = Kept(part, find_zone(self.options.timezone or ""), self.spill)
+        return _Minutes(**vars(self._located(kept.part, source)), kept=kept)
+
     def fail(self, label: str, error: InputError) -> None:
         error.__cause__ = error.__context__ = None
         self.failures.append((label, error.with_traceback(None)))  # its frames would keep the file's rows alive
 
-    def with_daily(self) -> Imported:
+    def with_daily(self, progress: Callable[[float], None]) -> Imported:
         _check_stated_columns([each.part for each in (*self.found, *self.activity, *self.daily)], self.options)
         nameless = [each for each in self.found if not each.part.ids]
         if self.found:
-            imported = self.imported()
+            imported = self.imported(progress)
         else:
             notes = tuple(failure_notes(self.failures + self.without_rates))
             choices = reading_choices((), self.failures, self.options)
             imported = Imported(
-                readings=Readings.concat([]), notes=notes, ids_from_file_names=(), reading_choices=choices
+                batched=Batched.of(Readings.concat([])), notes=notes, ids_from_file_names=(), reading_choices=choices
             )
         offers = tuple(error.offer for _, error in self.failures if isinstance(error, NothingChosenError))
         daily = [(each.label, each.path, each.part) for each in self.daily if isinstance(each.part, DailyPart)]
         rates = [(each.path, each.part.ids[0]) for each in nameless]
         return with_daily(replace(imported, offers=offers), daily, rates, self.options)
 
-    def imported(self) -> Imported:
-        everything = [each.part for each in (*self.found, *self.activity)]
+    def imported(self, progress: Callable[[float], None]) -> Imported:
         reports = self._named_reports()
-        activity_files = [FileReport.of(each.label, each.part) for each in self.activity]
-        if zone := find_zone(self.options.timezone or ""):
-            for part in everything:
-                part.times = part.times.in_zone(zone)
-        readings, repeats = merge([each.part for each in self.found])
-        files = tuple(report.without(lost) for report, lost in zip(reports, repeats, strict=True))
+        activity_files = [each.report for each in self.activity]
+        zone = find_zone(self.options.timezone or "")
+        joined = join([each.kept for each in self.found], [each.kept for each in self.activity], progress)
+        readings, activity = joined.readings, joined.activity
+        files = tuple(report.without(lost) for report, lost in zip(reports, joined.lost, strict=True))
         from_paths = set() if self.options.person_id else {file.person for file in files}
         named = tuple(name for name in readings.ids if name in from_paths)
         notes = [*import_notes(readings, files, self.failures, named, str(zone) if zone else None, activity_files)]
-        activity = None
-        if self.activity:
-            readings, activity = with_activity(readings, [each.part for each in self.activity])
+        if activity:
             notes += activity.notes
         used = [*files, *(activity_files if readings.has_activity else [])]
         return Imported(
-            readings=readings,
+            batched=readings,
             notes=tuple(notes),
             ids_from_file_names=named,
             files=files,
@@ -240,7 +260,7 @@ class _Findings:
 
     def _named_reports(self) -> list[FileReport]:
         """Gives a person to each part that names nobody."""
-        reports = [FileReport.of(each.label, each.part) for each in self.found]
+        reports = [each.report for each in self.found]
         nameless = {index: each for index, each in enumerate(self.found) if not each.part.ids}
         proposed = name_people([each.path for each in nameless.values()], self.options)
         corrected = dict(self.options.file_people)

@@ -8,8 +8,7 @@ import numpy as np
 
 from ..arrays import Flags, Floats, Ints
 from ..data.clock import SECONDS_A_DAY
-from ..data.readings import Readings, run_starts
-from .parsing.cells import check_people
+from ..data.readings import Readings, id_order, run_starts
 from .parsing.growing import Growing
 from .parsing.times import FIRST_SECOND, LOCAL, Times
 from .reader import Part
@@ -22,7 +21,7 @@ _EARLIEST = FIRST_SECOND - SECONDS_A_DAY  # a time zone can move the first possi
 
 @dataclass(frozen=True)
 class _Rows:
-    key: Ints  # person and second in one number
+    key: Ints  # person and second in one number, ascending
     rate: Floats
     offset: Ints
     part: Ints
@@ -33,10 +32,9 @@ class _Rows:
 def merge(parts: Sequence[Part]) -> tuple[Readings, list[Counter[str]]]:
     """The readings, and what each part lost. Every part must name its people.
 
-    The parts are emptied on the way, so that a large import is never in memory twice.
+    The parts are emptied on the way, so that a large person is never in memory twice.
     """
-    ids = list(dict.fromkeys(name for part in parts for name in part.ids))
-    check_people(len(ids))
+    ids = sorted({name for part in parts for name in part.ids}, key=id_order)
     rows = _take_rows(parts, {name: number for number, name in enumerate(ids)})
     summaries = _covered_means(rows)
     repeats = _repeats(rows, ~summaries)
@@ -50,9 +48,7 @@ def merge(parts: Sequence[Part]) -> tuple[Readings, list[Counter[str]]]:
     person = np.right_shift(key, _TIME_BITS, out=np.empty(len(key), np.int32), casting="unsafe")
     key &= 2**_TIME_BITS - 1
     key += _EARLIEST
-    readings = Readings.of(ids, person, key, rate)
-    present = readings.person[run_starts(readings.person)]  # an id may have had only unusable rows
-    return readings if len(present) == len(ids) else readings.only(readings.ids[n] for n in present), dropped
+    return Readings.of(ids, person, key, rate), dropped
 
 
 def _take_rows(parts: Sequence[Part], numbers: dict[str, int]) -> _Rows:
@@ -70,14 +66,18 @@ def _take_rows(parts: Sequence[Part], numbers: dict[str, int]) -> _Rows:
         part.rate = np.empty(0)
         offsets.add(offset)
     origin = np.repeat(np.arange(len(parts), dtype=np.int32), sizes)
-    return _Rows(keys.done(), rates.done(), offsets.done(), origin, keeps.done(), means.done())
+    key = keys.done()
+    order = np.argsort(key) if np.any(key[1:] < key[:-1]) else slice(None)
+    return _Rows(
+        key[order], rates.done()[order], offsets.done()[order], origin[order], keeps.done()[order], means.done()[order]
+    )
 
 
 def _covered_means(rows: _Rows) -> Flags:
     """The means over a period in which the same person has finer readings."""
     covered, mean_over = np.zeros(len(rows.key), bool), rows.mean_over
     for period in np.unique(mean_over[mean_over > mean_over.min()]).tolist():
-        finer = np.sort(rows.key[mean_over < period], kind="stable")
+        finer = rows.key[mean_over < period]
         means = np.flatnonzero(mean_over == period)
         covered[means] = np.searchsorted(finer, rows.key[means]) < np.searchsorted(finer, rows.key[means] + period)
     return covered
@@ -91,10 +91,9 @@ def _repeats(rows: _Rows, live: Flags) -> Flags:
     equal readings with different offsets are an hour apart.
     """
     repeats = np.zeros(len(rows.key), bool)
-    if (rows.part[0] == rows.part[-1] and rows.keeps_equal_rows.all()) or np.all(rows.key[1:] > rows.key[:-1]):
+    if (np.ptp(rows.part) == 0 and rows.keeps_equal_rows.all()) or np.all(rows.key[1:] > rows.key[:-1]):
         return repeats
-    order = np.argsort(rows.key, kind="stable")
-    order = order[live[order]]
+    order = np.flatnonzero(live)
     same = np.diff(rows.key[order]) == 0
     tied = order[np.r_[same, False] | np.r_[False, same]]
     del order

@@ -10,6 +10,7 @@ from ..errors import InputError
 from .problems import RefusalError
 
 Progress = Callable[[float, str], None]  # the share done, and the file in hand
+_READING_SHARE = 0.8  # of the progress; joining the files takes the rest
 
 
 class Meter:
@@ -22,14 +23,22 @@ class Meter:
         self.label = ""
 
     def advance(self, size: int) -> None:
+        self._done += size
+        self._report(_READING_SHARE * min(1.0, self._done / self._total))
+
+    def joining(self, share: float) -> None:
+        """Once all files are read."""
+        self.label = ""
+        self._report(_READING_SHARE + (1 - _READING_SHARE) * share)
+
+    def _report(self, share: float) -> None:
         """A caller cancels by raising from `progress`. A library may swallow that, so it is raised again."""
         if self._interruption:
             raise self._interruption
-        self._done += size
         if self._progress and monotonic() - self._last_report > 0.1:
             self._last_report = monotonic()
             try:
-                self._progress(min(1.0, self._done / self._total), self.label)
+                self._progress(share, self.label)
             except BaseException as interruption:
                 self._interruption = interruption
                 raise
@@ -37,7 +46,9 @@ class Meter:
     def count_rows(self, count: int) -> None:
         self._rows += count
         if self._rows > limits.ROWS:
-            raise past_limit(f"There are over {limits.ROWS:,} rows")
+            raise past_limit(
+                f"There are over {limits.ROWS:,} rows", "Load a shorter period, or one mean rate a minute."
+            )
 
     def count_files(self, count: int) -> None:
         self._files += count
@@ -52,6 +63,18 @@ class Meter:
 def check_files(count: int) -> None:
     if count > limits.FILES:
         raise past_limit(f"There are over {limits.FILES:,} files", "Choose a smaller folder.")
+
+
+def check_person_rows(count: int) -> None:
+    if count > limits.ROWS_AT_ONCE:
+        way_on = "If they are several people's, name the column of ids. If not, load a shorter period."
+        raise past_limit(f"One person has over {limits.ROWS_AT_ONCE:,} rows", way_on)
+
+
+def check_records(count: int) -> None:
+    if count > limits.ROWS_AT_ONCE:
+        way_on = "Split it into several files, or save it as CSV or Parquet."
+        raise past_limit(f"One file has over {limits.ROWS_AT_ONCE:,} records", way_on)
 
 
 def past_limit(cause: str, way_on: str = "Load fewer at a time.") -> RefusalError:

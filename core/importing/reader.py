@@ -12,6 +12,7 @@ from ..arrays import Flags, Floats, Ints
 from ..errors import InputError
 from ..text import remedy
 from .files.source import Source
+from .meter import check_records
 from .options import ReadOptions
 from .parsing.cells import Roster, as_text, numbers, texts
 from .parsing.date_order import in_order
@@ -60,6 +61,13 @@ class Part:
     stamped_at_export: bool = False  # every time has the offset of the export's day, so only a zone gives the clock
     odd_time: str = ""  # a cell to quote if no time can be read
     columns: tuple[str, ...] = ()  # those that a table's readings came from
+    more: "Callable[[], Iterator[Part]] | None" = None  # of a large table: the rows of its other people, in pieces
+
+    def pieces(self) -> Iterator["Part"]:
+        """No person is in two of them."""
+        yield self
+        if self.more:
+            yield from self.more()
 
 
 @dataclass(frozen=True)
@@ -79,9 +87,11 @@ def part_from_entries(
     """For formats that are read record by record."""
     roster, dropped = Roster(), Counter[str]()
     remaining = _without_reasons(entries, dropped)
+    count = 0
     people, times, rates, first_time = Growing(np.int32), GrowingTimes(), Growing(np.float64), ""
     while batch := list(islice(remaining, BATCH_ROWS)):
         source.count_rows(len(batch))
+        check_records(count := count + len(batch))
         names, time, rate = (texts(map(as_text, column)) for column in zip(*batch, strict=True))
         people.add(roster.numbered(names))
         times.add(read_times(time))

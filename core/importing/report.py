@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from ..data.readings import Readings
+from ..data.batched import Batched
 from ..errors import InputError
 from ..text import counted, listed, remedy
 from .cleaning import reasons
@@ -25,7 +25,7 @@ class FileReport:
     """One file that was read, or one sheet of it."""
 
     file: str
-    part: Part  # its rows are gone once the import is merged
+    part: Part
     readings: int
     dropped: Counter[str]
     in_utc: bool
@@ -53,7 +53,7 @@ Failure = tuple[str, InputError]
 
 
 def import_notes(
-    readings: Readings,
+    readings: Batched,
     files: Sequence[FileReport],
     failures: Sequence[Failure],
     named_ids: Sequence[str],

@@ -1,18 +1,22 @@
 """The input of a proposal, a release or a question: the chosen days, without those who withdrew."""
 
+import math
 import re
-from collections.abc import Collection, Iterable, Mapping
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Collection, Iterable, Mapping
+from dataclasses import dataclass, field, replace
+from functools import cached_property
 from sqlite3 import Connection
 from typing import TYPE_CHECKING
 
+from ..data.batched import Batched, Taken
+from ..data.curves import People
 from ..data.datasets import Dataset, Datasets
-from ..data.days import summarise_days
+from ..data.person_days import PersonDays
 from ..data.readings import Readings
 from ..data.selection import DayChoice, Selection, select
 from ..errors import InputError
 from ..generators.setting import Setting
-from ..generators.synthesis import respondents_of
+from ..generators.synthesis import person_days_of, respondents_of
 from ..questions.respondents import Respondents
 from ..runs.trial_log import TrialLog
 from ..text import counted, listed
@@ -33,13 +37,17 @@ if TYPE_CHECKING:
 _ABOUT = ("simulated", "notes", "ids_from_file_names", "reading_choices", "groups", "clock_unknown")
 _SUFFIX = " (after withdrawal)"
 _NOTE = "The readings of someone who withdrew were erased, together with the notes of the import."
+_PASSES = 5  # over the readings, about: for the days, the hash, fingerprints, digests and the stored file
+_DAYS_SHOWN = 1_000
+
+Progress = Callable[[float], None]
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class LoadedData:
     """All the readings that a choice is made from, whether from files or from a stored dataset."""
 
-    readings: Readings
+    readings: Batched | Readings
     name: str
     simulated: bool = False
     notes: tuple[str, ...] = ()
@@ -50,11 +58,11 @@ class LoadedData:
 
     @classmethod
     def of(cls, dataset: Dataset) -> "LoadedData":
-        return cls(readings=dataset.readings(), name=dataset.name, **{each: getattr(dataset, each) for each in _ABOUT})
+        return cls(readings=dataset.checked(), name=dataset.name, **{each: getattr(dataset, each) for each in _ABOUT})
 
     @classmethod
     def imported(cls, imported: "Imported", name: str) -> "LoadedData":
-        return cls(readings=imported.readings, name=name, **{each: getattr(imported, each) for each in _ABOUT})
+        return cls(readings=imported.batched, name=name, **{each: getattr(imported, each) for each in _ABOUT})
 
     def store(self, datasets: Datasets, gone: Collection[str] = ()) -> Dataset | None:
         """What remains without those who are gone, if anything does, with no trace of them."""
@@ -90,36 +98,59 @@ class Preview:
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class ChosenData(Preview):
-    readings: Readings  # the selection's
     dataset: Dataset  # as stored, without anyone who withdrew
     request: DayChoice
     facts: DataFacts
     notes: tuple[str, ...]
+    _summaries: dict[Setting, PersonDays] = field(default_factory=dict)
 
-    def respondents(self, setting: Setting) -> Respondents:
-        return respondents_of(self.readings, setting)
+    @cached_property
+    def taken(self) -> Taken:
+        return Taken(self.dataset.batched, self.selection)
+
+    def input_of(self, setting: Setting, progress: Progress = lambda share: None) -> Readings | PersonDays:
+        """What its generator is handed: one day of each person or, if it takes questions, the table of all days."""
+        if not setting.request:
+            return self.taken.whole()
+        if setting not in self._summaries:
+            watched = Taken(self.dataset.batched.only(self.people).watched(progress, 1), self.selection)
+            self._summaries[setting] = person_days_of(watched, setting)
+        return self._summaries[setting]
+
+    def respondents(self, setting: Setting, progress: Progress = lambda share: None) -> Respondents:
+        return respondents_of(self.input_of(setting, progress), setting)
+
+    def curves(self, setting: Setting) -> People:
+        """To hold synthetic ones against. Where whole people are measured, an even sample of a large study's days."""
+        days = self.selection.person_days
+        step = max(math.ceil(len(days) / _DAYS_SHOWN), 1) if setting.request else 1
+        return Taken(self.dataset.batched, replace(self.selection, person_days=days[::step])).curves()
 
     def check_suits(self, setting: Setting) -> None:
-        setting.check_data(self.readings, clock_unknown=self.dataset.clock_unknown)
+        setting.check_data(self.taken, clock_unknown=self.dataset.clock_unknown)
 
 
-def choose_data(ledger: Ledger, study: Study, source: LoadedData, request: DayChoice) -> ChosenData:
+def choose_data(
+    ledger: Ledger, study: Study, source: LoadedData, request: DayChoice, progress: Progress = lambda share: None
+) -> ChosenData:
     """Stores the data in the workspace, for trials, reports and withdrawals."""
     request = replace(request, people=tuple(map(roster(source.readings.ids).spelling, request.people)))
-    selection = select(
-        summarise_days(source.readings), request, all_days=study.unit.covers_person, daily=source.readings.daily
-    )
-    return _chosen(ledger, study, source, selection, request)
+    readings = Batched.of(source.readings).watched(progress, _PASSES)
+    selection = select(readings.days, request, all_days=study.unit.covers_person, daily=readings.daily)
+    return _chosen(ledger, study, replace(source, readings=readings), selection, request)
 
 
-def frozen_data(ledger: Ledger, study: Study, proposal: Proposal) -> ChosenData:
+def frozen_data(
+    ledger: Ledger, study: Study, proposal: Proposal, progress: Progress = lambda share: None
+) -> ChosenData:
     """A proposal's own input, as amended."""
     source = LoadedData.of(stored_dataset(ledger, proposal.facts, proposal.days))
+    readings = Batched.of(source.readings).watched(progress, _PASSES)
     chosen, choice = proposal.selection, proposal.facts.request()
     if proposal.setting.outdated and study.unit.covers_person:  # it may hold someone's only day, however short
-        valid = {(each.id, each.day) for each in summarise_days(source.readings) if each.minutes >= choice.min_minutes}
+        valid = {(each.id, each.day) for each in readings.days if each.minutes >= choice.min_minutes}
         chosen = replace(chosen, person_days=tuple(pair for pair in chosen.person_days if pair in valid))
-    return _chosen(ledger, study, source, chosen, choice)
+    return _chosen(ledger, study, replace(source, readings=readings), chosen, choice)
 
 
 def with_ids_merged(ledger: Ledger, history: History, source: LoadedData) -> LoadedData:
@@ -132,7 +163,7 @@ def with_ids_merged(ledger: Ledger, history: History, source: LoadedData) -> Loa
     ).same_readings
     if not same:
         return source
-    readings = merged(source.readings, same, history.spent)
+    readings = merged(Batched.of(source.readings).whole(), same, history.spent)
     named = tuple(each for each in source.ids_from_file_names if each in readings.ids)
     choices = (*source.reading_choices, "Ids with the same readings were merged.")
     return replace(source, readings=readings, ids_from_file_names=named, reading_choices=choices)
@@ -164,10 +195,13 @@ def preview(ledger: Ledger, history: History, source: LoadedData, chosen: Select
     selection = replace(chosen.without(gone), aligned=not history.study.unit.covers_person, notes=())
     if not selection.people:
         raise InputError("Everyone who was chosen has withdrawn from this study. Choose other people.")
-    readings, named = replace(selection, aligned=True).take(source.readings), set(source.ids_from_file_names)
+    aligned, named = (
+        Taken(Batched.of(source.readings), replace(selection, aligned=True)),
+        set(source.ids_from_file_names),
+    )
     return Preview(
         selection=selection,
-        digests=digests(readings, key),
+        digests={person: own for batch in aligned.batches() for person, own in digests(batch, key).items()},
         marks=prints.kept,
         every_mark={person: prints.every[person] for person in selection.people},
         id_warnings=find_id_warnings(
@@ -209,10 +243,7 @@ def _chosen(ledger: Ledger, study: Study, source: LoadedData, chosen: Selection,
         notes.append(f"Left out {counted(len(seen.gone), 'person', 'people')} who withdrew: {listed(named)}.")
         if Datasets(ledger.workspace).find(source.readings.content_hash):
             notes.append("A stored dataset still holds their readings. Withdraw them again to erase it.")
-    readings = seen.selection.take(source.readings)
-    return ChosenData(
-        **vars(seen), readings=readings, dataset=dataset, request=request, facts=facts, notes=tuple(notes)
-    )
+    return ChosenData(**vars(seen), dataset=dataset, request=request, facts=facts, notes=tuple(notes))
 
 
 def store_remainder(

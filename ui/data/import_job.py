@@ -5,6 +5,7 @@ import threading
 import time
 import uuid
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -108,7 +109,7 @@ class ImportJob:
 
     def _look_for_withdrawn(self) -> None:
         assert self._imported
-        self.withdrawn = find_withdrawn(Ledger(self._workspace, self.user), self._imported.readings)
+        self.withdrawn = find_withdrawn(Ledger(self._workspace, self.user), self._imported.batched)
         if not self.withdrawn:
             self._store({})
 
@@ -116,9 +117,10 @@ class ImportJob:
         imported, self._imported = self._imported, None
         assert imported
         self._progress(1.0, "")
+        imported = replace(imported, batched=imported.batched.watched(lambda _: self._progress(1.0, ""), 1))
         if not left_out:
             datasets = Datasets(self._workspace)
-            self.already_there = any(each.hash == imported.readings.content_hash for each in datasets.all())
+            self.already_there = any(each.hash == imported.batched.content_hash for each in datasets.all())
             self.notes, self.dataset = imported.notes, imported.store(datasets, datasets.free_name(self.name))
             return
         source = LoadedData.imported(imported, self.name)

@@ -173,7 +173,7 @@ def _store(session: Session, match: Match, groups: Groups) -> None:
         raise InputError(f"Give the possible range of {listed(open_columns)} first, so that no code counts as a value.")
     dataset = session.dataset
     earlier = Imported(
-        readings=dataset.readings(),
+        batched=dataset.checked(),
         notes=dataset.notes,
         ids_from_file_names=dataset.ids_from_file_names,
         reading_choices=dataset.reading_choices,

@@ -5,7 +5,7 @@ from dataclasses import asdict
 from typing import TYPE_CHECKING
 
 from ...data.clock import day_text
-from ...data.days import VALID_DAY_MINUTES, days_by_person, summarise_days
+from ...data.days import VALID_DAY_MINUTES, days_by_person
 from ...json_values import Json
 from ...questions.groups import Groups
 from ...signals.overview import daily_overview
@@ -35,18 +35,19 @@ def register(subparsers: Subparsers) -> None:
 
 def run(arguments: argparse.Namespace) -> None:
     imported = read_inputs(arguments.files, arguments, only_looking=True)
+    batched = imported.batched
     readings, mean = (
-        len(imported.readings),
-        float(imported.readings.rate.mean()) if imported.readings.has_readings else None,
+        len(batched),
+        sum(float(batch.rate.sum()) for batch in batched.batches()) / len(batched) if len(batched) else None,
     )
     people = {
         name: [{"day": day_text(day.day), **{key: getattr(day, key) for key in _COUNTS}} for day in days]
-        for name, days in days_by_person(summarise_days(imported.readings)).items()
+        for name, days in days_by_person(batched.days).items()
     }
-    daily = daily_overview(imported.readings.daily, arguments.min_minutes)
+    daily = daily_overview(batched.daily, arguments.min_minutes)
     files = {file.place: file.person for file in imported.files if file.person}
     if arguments.json:
-        listing = [{"id": name, "days": people.get(name, [])} for name in imported.readings.ids]
+        listing = [{"id": name, "days": people.get(name, [])} for name in batched.ids]
         print_json(
             {
                 "readings": readings,

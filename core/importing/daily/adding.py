@@ -30,14 +30,14 @@ def with_daily(
         return imported
     reports = _named_reports(found, rates, options)
     joined = join_daily([(label, part) for label, _, part in found], imported.first_days)
-    if not joined.table and not imported.readings.ids:
+    if not joined.table and not imported.batched.ids:
         raise InputError(f"There is no usable daily figure. {' '.join(joined.notes)} Check the columns and ranges.")
     from_paths = set() if options.person_id else {report.person for report in reports}
     named = [name for name in joined.table.ids if name in from_paths and name not in imported.ids_from_file_names]
     choices = (*imported.reading_choices, *joined.choices, *reading_choices(reports, (), options))
     return replace(
         imported,
-        readings=imported.readings.with_daily(joined.table),
+        batched=imported.batched.with_outline(imported.batched.outline.with_daily(joined.table)),
         notes=(*imported.notes, *joined.notes, *naming_notes(named)),
         ids_from_file_names=(*imported.ids_from_file_names, *named),
         files=(*imported.files, *reports),

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Callable, Iterable
+from functools import cache
 
 import numpy as np
 import pyarrow as pa
@@ -90,6 +91,7 @@ class Roster:
 
     def __init__(self) -> None:
         self._numbers: dict[str, int] = {}
+        self._of_cell = cache(lambda cell: self._number(clean_id(cell)))  # shuffled rows bring every id in each batch
 
     @property
     def ids(self) -> tuple[str, ...]:
@@ -98,7 +100,7 @@ class Roster:
     def numbered(self, cells: pa.StringArray) -> Ints:
         distinct, index = distinct_cells(cells)
         with stopping():
-            return np.array([self._number(clean_id(cell)) for cell in distinct], np.int32)[index]
+            return np.array(list(map(self._of_cell, distinct)), np.int32)[index]
 
     def _number(self, name: str) -> int:
         if ROUNDED_BY_EXCEL.fullmatch(name) or _ROUNDED_AS_FLOAT.fullmatch(name):

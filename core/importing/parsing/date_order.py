@@ -9,7 +9,7 @@ from ...data.clock import SECONDS_A_DAY, day_text
 from ...text import remedy
 from ..options import DAY_FIRST, MONTH_FIRST
 from ..problems import Ambiguity, AmbiguityError, RefusalError
-from .times import Times
+from .times import DATE_ONLY, Times
 
 
 @dataclass(frozen=True)
@@ -65,6 +65,17 @@ def in_order(
     cause = "Some dates suggest one order and some the other." if shown else "The dates fit both orders."
     question = f"{cause} Does the day or the month come first?"
     raise AmbiguityError(Ambiguity("date_order", question, dict(sorted(labels.items())), preview))
+
+
+def deciding_rows(times: Times, person: Ints) -> Ints:
+    """Some rows from which `in_order` decides as it would from all: one of each kind for each person, and the ends."""
+    month, day = times.second, times.second if times.day_first is None else times.day_first
+    kind = 8 * (person + 1) + 4 * (month > DATE_ONLY) + 2 * (day > DATE_ONLY) + (month != day)
+    rows = np.full(kind.max(initial=0) + 1, -1)
+    rows[kind] = np.arange(len(kind))
+    usable = [(each, np.flatnonzero(each > DATE_ONLY)) for each in (month, day)]
+    ends = [own[end(each[own])] for each, own in usable if len(own) for end in (np.argmin, np.argmax)]
+    return np.append(rows[rows >= 0], np.array(ends, np.int64))
 
 
 def _span(times: Times) -> str:

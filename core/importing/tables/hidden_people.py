@@ -32,7 +32,7 @@ def check_people_are_apart(header: Header, body: Body, columns: Columns, part: P
         return
     spare = [index for index in range(len(header.names)) if index not in columns.indexes]
     spare = [index for index in spare if not _holds_times(header, index)]
-    varied = _varied_columns(header, body, spare) if spare and len(part.ids) < 2 else {}
+    varied = _varied_columns(header, body, spare) if spare and len(part.ids) < 2 and not part.more else {}
     if not part.ids and (likely := [index for index, seen in varied.items() if _could_be_ids(header, index, seen)]):
         raise person_ambiguity(header, likely)
     if part.signal is not Signal.HEART_RATE:  # a watch and a phone count the same steps differently
@@ -47,7 +47,9 @@ def check_people_are_apart(header: Header, body: Body, columns: Columns, part: P
     if repeating:
         clash = _rows_clash(part, np.arange(len(part.rate)), apart=False)
     else:
-        clash = not columns.time.unix_minutes and _rows_clash(part, _rows_of_those_who_start_over(part), apart=True)
+        clash = not columns.time.unix_minutes and any(
+            _rows_clash(piece, _rows_of_those_who_start_over(piece), apart=True) for piece in part.pieces()
+        )
     if clash:
         choices = {header.names[index]: header.names[index] for index in repeating or spare}
         own = NO_COLUMN if columns.person is None else header.names[columns.person]
@@ -133,6 +135,9 @@ def _rows_clash(part: Part, rows: Ints, *, apart: bool) -> bool:
     person = np.zeros(len(rows), np.int32) if part.person is None else part.person[rows]
     usable = part.times.usable[rows] & (part.rate[rows] > 0) & (person >= 0)
     rows, person = rows[usable], person[usable]
+    moments = np.sort((person.astype(np.int64) << 40) + part.times.second[rows])
+    if np.count_nonzero(moments[1:] == moments[:-1]) < _FEWEST_CLASHES:  # spares shuffled rows a far slower sort
+        return False
     order = np.lexsort((part.times.second[rows], person))
     rows, person = rows[order], person[order]
     same = (np.diff(person) == 0) & (np.diff(part.times.second[rows]) == 0) & (np.diff(part.times.offset[rows]) == 0)

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import nullcontext
 from dataclasses import replace
+from itertools import islice, starmap
 
 import numpy as np
 
@@ -16,10 +17,9 @@ from ..activity import by_minute
 from ..daily.samples import read_samples
 from ..daily.table import read_daily_table
 from ..files.source import Source
-from ..options import MONTH_FIRST, ReadOptions
-from ..parsing.cells import Roster, clean_id, distinct_cells, filled, numbers, texts
+from ..options import DAY_FIRST, MONTH_FIRST, ReadOptions
+from ..parsing.cells import clean_id, distinct_cells, filled, numbers, texts
 from ..parsing.date_order import in_order
-from ..parsing.growing import Growing, GrowingTimes
 from ..parsing.times import Times
 from ..parsing.zones import find_zone
 from ..problems import OtherDataError, RefusalError, stopping
@@ -32,6 +32,7 @@ from .header import Body, Cells, Header, Rows
 from .hidden_people import check_people_are_apart
 from .measurements import check_file_name, marked_signals, signal_of, value_column
 from .midnight import with_midnights
+from .rows import Piece, TableRows
 from .time_columns import end_columns
 from .wide import as_long_table
 
@@ -158,11 +159,18 @@ def _read_activity(
     ends = _read_column(
         kind, header, body, replace(columns, time=end), replace(source, count_rows=lambda _: None), options, signal
     )
-    seconds = np.where(ends.times.usable, ends.times.second - part.times.second, 0)
-    owner = np.zeros(len(seconds), np.int32) if part.person is None else part.person + 1
-    # Somebody whose records are mostly long has totals by the hour or the workout, which give no minutes.
-    totals = np.bincount(owner, seconds > 60 * (LONGEST_GAP + 1)) > np.bincount(owner) / 2
-    return by_minute(replace(part, rate=np.where(totals[owner], np.nan, part.rate)), seconds, source)
+
+    def minutes_of(starts: Part, ends: Part) -> Part:
+        seconds = np.where(ends.times.usable, ends.times.second - starts.times.second, 0)
+        owner = np.zeros(len(seconds), np.int32) if starts.person is None else starts.person + 1
+        # Somebody whose records are mostly long has totals by the hour or the workout, which give no minutes.
+        totals = np.bincount(owner, seconds > 60 * (LONGEST_GAP + 1)) > np.bincount(owner) / 2
+        return by_minute(replace(starts, rate=np.where(totals[owner], np.nan, starts.rate)), seconds, source)
+
+    def more() -> Iterator[Part]:
+        return starmap(minutes_of, islice(zip(part.pieces(), ends.pieces(), strict=True), 1, None))
+
+    return replace(minutes_of(part, ends), more=more if part.more else None)
 
 
 def _read_column(
@@ -175,59 +183,60 @@ def _read_column(
     signal: Signal = Signal.HEART_RATE,
 ) -> Part:
     values = numbers if signal is Signal.HEART_RATE else activity_values
-    roster, zones = Roster(), Roster()
-    people, zone_numbers, times, rates = Growing(np.int32), Growing(np.int32), GrowingTimes(), Growing(np.float64)
-    dropped: Counter[str] = Counter()
+    rows, dropped = TableRows(), Counter[str]()
     with nullcontext() if columns.person is None else stopping():
         for cells in _wanted_rows(body(columns.indexes), header, columns, signal, source, dropped):
-            times.add(columns.time.read(cells))
-            rates.add(values(cells[columns.rate]))
-            if columns.person is not None:
-                people.add(roster.numbered(cells[columns.person]))
-            if columns.zone is not None:
-                zone_numbers.add(zones.numbered(cells[columns.zone]))
-    joined, rate = times.done(), rates.done()
-    if dropped and not len(rate):
+            rows.add(
+                columns.time.read(cells),
+                values(cells[columns.rate]),
+                None if columns.person is None else rows.roster.numbered(cells[columns.person]),
+                None if columns.zone is None else rows.zones.numbered(cells[columns.zone]),
+            )
+    dates, whose = rows.finish()
+    if dropped and not rows.count:
         raise OtherDataError("Its rows are marked as other measurements. Load the heart-rate files.")
-    if columns.person is not None and len(rate) and not roster.ids:
+    if columns.person is not None and rows.count and not rows.roster.ids:
         raise person_ambiguity(header, [])
-    person = people.done() if roster.ids else np.broadcast_to(np.int32(0), len(rate))
 
-    mixed = joined.day_first is not None and joined.has_fixed_order
+    mixed = dates.day_first is not None and dates.has_fixed_order
     # Fitabase always writes American dates with AM and PM; other dates under its header were saved again.
     fitabase = is_fitabase(header) or "ActivityMinute" in header.names
-    usual = MONTH_FIRST if fitabase and joined.has_am_pm else header.date_order
-    ordered = in_order(joined, options.date_order, usual=usual, person=person, preview=header.preview)
-    warnings, choices, order = (
-        [_MIXED_DATES, *ordered.warnings] if mixed else ordered.warnings,
-        ordered.choices,
-        ordered.order,
-    )
-    joined = with_midnights(ordered.times, person)
-    del ordered
-    joined = (joined.known_as_utc() if _in_utc(header, columns) else joined).zero_offset_as_utc(person)
-    joined = _in_own_zones(joined, zones.ids, zone_numbers.done())
-
-    def count_each(rows: Ints) -> Ints:
-        return np.bincount(rows + 1, minlength=max(len(roster.ids), 1) + 1)[1:]  # -1 is nobody
-
-    on_minutes = count_each(person[joined.usable & (joined.second % 60 != 0)]) == 0
-    means = is_fitabase(header) and on_minutes.any()
+    usual = MONTH_FIRST if fitabase and dates.has_am_pm else header.date_order
+    ordered = in_order(dates, options.date_order, usual=usual, person=whose, preview=header.preview)
     description = _description(header, columns, "rate" if signal is Signal.HEART_RATE else signal)
-    return Part(
-        format=f"{kind} ({description}{', dates ' + order.replace('-', ' ') if order else ''})",
-        times=joined,
-        rate=rate,
-        signal=signal,
-        ids=roster.ids or ((clean_id(header.participant),) if header.participant else ()),
-        person=person if roster.ids else None,
-        keeps_equal_rows=on_minutes | columns.time.unix_minutes,
-        mean_over=on_minutes * _fitabase_period(source.name, count_each(person)) if means else 0,
+
+    def part_of(piece: Piece) -> Part:
+        """Once the order of dates is settled, each person's own rows decide the rest."""
+        person, second = piece.person, piece.day_first if ordered.order == DAY_FIRST else piece.times.second
+        times = with_midnights(Times(second, piece.times.offset), person)
+        times = (times.known_as_utc() if _in_utc(header, columns) else times).zero_offset_as_utc(person)
+        times = _in_own_zones(times, rows.zones.ids, piece.zone)
+
+        def count_each(own: Ints) -> Ints:
+            return np.bincount(own + 1, minlength=max(len(piece.ids), 1) + 1)[1:]  # -1 is nobody
+
+        on_minutes = count_each(person[times.usable & (times.second % 60 != 0)]) == 0
+        means = is_fitabase(header) and on_minutes.any()
+        return Part(
+            format=f"{kind} ({description}{', dates ' + ordered.order.replace('-', ' ') if ordered.order else ''})",
+            times=times,
+            rate=piece.rate,
+            signal=signal,
+            ids=piece.ids or ((clean_id(header.participant),) if header.participant else ()),
+            person=person if piece.ids else None,
+            keeps_equal_rows=on_minutes | columns.time.unix_minutes,
+            mean_over=on_minutes * _fitabase_period(source.name, count_each(person)) if means else 0,
+        )
+
+    first, *others = rows.batches()
+    return replace(
+        part_of(rows.piece(first)),
         dropped=dropped,
-        warnings=warnings,
-        choices=[f"Columns: {description}.", *choices] if roster.ids else choices,
+        warnings=[_MIXED_DATES, *ordered.warnings] if mixed else ordered.warnings,
+        choices=[f"Columns: {description}.", *ordered.choices] if rows.roster.ids else ordered.choices,
         odd_time=next((cell.strip() for cell in header.samples[columns.time.indexes[0]] if cell.strip()), ""),
         columns=header.names,
+        more=(lambda: map(part_of, map(rows.piece, others))) if others else None,
     )
 
 

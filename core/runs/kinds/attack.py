@@ -4,7 +4,8 @@ from collections.abc import Callable, Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
-from ...data.curves import day_curves, minute_means, single_day_curves
+from ...data.batched import Taken
+from ...data.curves import minute_means, single_day_curves
 from ...data.datasets import Datasets
 from ...data.readings import Readings
 from ...errors import SynthesisError
@@ -29,10 +30,10 @@ _ROUNDS_AT_ONCE = 2  # each holds its new people in memory
 
 def run(payload: Mapping[str, Any], context: Context) -> dict[str, Any]:
     spec = AttackSpec.from_payload(Datasets(context.workspace).get(payload["dataset"]), payload)
-    readings = spec.dataset.readings(spec.rounds.known)
+    known = Taken(spec.dataset.batched, spec.rounds.known)
     if spec.setting.request:
-        return {"report": _on_answers(spec, spec.setting.request, readings, context.report).to_json()}
-    curves, trials = day_curves(readings), _trials(spec, Cache(context.workspace))
+        return {"report": _on_answers(spec, spec.setting.request, known, context.report).to_json()}
+    curves, trials = known.curves(), _trials(spec, Cache(context.workspace))
     means = [minute_means(trial) for trial in trials]
     synthetic = [single_day_curves(trial) for trial in means]
     findings = investigate(curves, spec.rounds, synthetic, threshold=spec.threshold, progress=context.report)
@@ -40,11 +41,9 @@ def run(payload: Mapping[str, Any], context: Context) -> dict[str, Any]:
     return {"report": findings.report.to_json()}
 
 
-def _on_answers(
-    spec: AttackSpec, request: Request, readings: Readings, progress: Callable[[float], None]
-) -> AttackReport:
+def _on_answers(spec: AttackSpec, request: Request, known: Taken, progress: Callable[[float], None]) -> AttackReport:
     """Each round is the generator's own steps, on people who are measured once."""
-    real, rounds, plan = respondents_of(readings, spec.setting), spec.rounds, spec.setting.plan(people=0)
+    real, rounds, plan = respondents_of(known, spec.setting), spec.rounds, spec.setting.plan(people=0)
 
     def publish(seed: int) -> Published:
         progress(seed / len(rounds.selections))

@@ -4,6 +4,8 @@ import hashlib
 from collections.abc import Callable, Mapping
 from functools import partial
 
+import numpy as np
+
 from ...arrays import Ints
 from ...data.selection import DayChoice
 from ...errors import InputError
@@ -167,7 +169,7 @@ def ask(
     if isinstance(asked, Setting):
         draw = partial(_estimates, asked, data.respondents(asked))
     else:
-        draw = partial(_tallied, asked, asked.totals(data.readings))
+        draw = partial(_tallied, asked, np.sum([asked.totals(batch) for batch in data.taken.batches()], axis=0))
     with ledger.writing() as db:
         history = read_history(db, order.study)
         if not again and (earlier := standing_answer(history, order, asked)):

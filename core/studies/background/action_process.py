@@ -32,13 +32,13 @@ REPORT_SECONDS = 0.3
 GRACE_SECONDS = 5
 
 
-def _data(ledger: Ledger, study: Study, details: Details) -> ChosenData:
+def _data(ledger: Ledger, study: Study, details: Details, progress: Progress) -> ChosenData:
     if details.proposal:
-        return frozen_data(ledger, study, history_of(ledger, study).proposal(details.proposal))
+        return frozen_data(ledger, study, history_of(ledger, study).proposal(details.proposal), progress)
     dataset = study_dataset(ledger, study)
     if not dataset or dataset.hash != details.dataset:
         raise InputError("The study's data has changed since this page was drawn, so nothing was done. Check it again.")
-    return choose_data(ledger, study, LoadedData.of(dataset), details.request)
+    return choose_data(ledger, study, LoadedData.of(dataset), details.request, progress)
 
 
 def perform(kind: str, ledger: Ledger, study: Study, details: Details, progress: Progress) -> list[str]:
@@ -53,7 +53,8 @@ def perform(kind: str, ledger: Ledger, study: Study, details: Details, progress:
     if kind == "measure":
         add_missing_evidence(ledger, history, history.release(details.release), progress)
         return []
-    data, proposal = _data(ledger, study, details), history.proposal(details.proposal) if details.proposal else None
+    data = _data(ledger, study, details, lambda _: progress(0))  # so that it can be cancelled
+    proposal = history.proposal(details.proposal) if details.proposal else None
     recipients = proposal.terms.recipients if proposal else details.recipients
     confirmed = details.charges_seen is not None
     order = Order(study, data, recipients, confirmed, details.charges_seen)

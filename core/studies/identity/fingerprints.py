@@ -15,6 +15,7 @@ from sqlite3 import Connection
 import numpy as np
 
 from ...data.activity import UNKNOWN
+from ...data.batched import Batched
 from ...data.curves import Curve, recorded_curves
 from ...data.daily import content_digest
 from ...data.readings import Readings
@@ -33,7 +34,15 @@ class Fingerprints:
     kept: Marks  # the few of each day that the ledger stores
 
 
-def fingerprint(readings: Readings, key: bytes) -> Fingerprints:
+def fingerprint(readings: Readings | Batched, key: bytes) -> Fingerprints:
+    parts = [_fingerprint(batch, key) for batch in Batched.of(readings).batches()]
+    return Fingerprints(
+        {person: marks for part in parts for person, marks in part.every.items()},
+        {person: marks for part in parts for person, marks in part.kept.items()},
+    )
+
+
+def _fingerprint(readings: Readings, key: bytes) -> Fingerprints:
     every, kept, daily = {}, {}, daily_marks(readings.daily, key)
     for person, curves in recorded_curves(readings).items():
         days = [_marks(curve, key) for curve in curves.values()]

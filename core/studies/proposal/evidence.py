@@ -63,6 +63,7 @@ def gather_evidence(
         attack, untested = None, str(error).partition(". ")[0].removesuffix(".") + "."
     attacks = [attack.task] if attack else []
     if setting.request:
+        data.input_of(setting, lambda _: progress(0))  # so that it can be cancelled
         outcome = _on_estimates(data, setting, setting.request, trials)
         scores = outcome.scores(terms.criteria.within_minutes, terms.request)
         _complete(runs, attacks, progress)
@@ -94,8 +95,14 @@ def _on_estimates(data: ChosenData, setting: Setting, request: Request, count: i
             (EVERYONE,), {name: np.array([means.get(name)], float) for name in (*MEASURES, *people.values)}
         )
         trials.append(Trial(seed=seed, seconds=0, measures=measures, curves=None, estimates=estimates))
-    raw = Measured(data.people, dict.fromkeys(MEASURES, np.full(len(people), np.nan)) | dict(people.values))
+    raw = _measured(data, setting)
     return Outcome(setting=setting, raw=raw, trials=tuple(trials), scoring=Scoring(threshold=request.threshold))
+
+
+def _measured(data: ChosenData, setting: Setting) -> Measured:
+    """The real people, on the measures that were asked for."""
+    people = data.respondents(setting)
+    return Measured(data.people, dict.fromkeys(MEASURES, np.full(len(people), np.nan)) | dict(people.values))
 
 
 def _over_trials(checks: Sequence[Check]) -> Check:
@@ -114,8 +121,10 @@ def scored(
     data: ChosenData, made: Iterator[People], setting: Setting, terms: Terms, estimates: Sequence[Estimate] = ()
 ) -> tuple[Outcome, list[TrialScores]]:
     """The first table, which a report shows, with realism and average days. That of real people is not kept."""
-    raw, first = day_curves(data.readings), next(made)
+    raw, first = data.curves(setting), next(made)
     outcome = Outcome.of(raw, chain([first], made), setting)
+    if setting.request:
+        outcome = replace(outcome, raw=_measured(data, setting))
     outcome = replace(outcome, trials=tuple(replace(each, estimates=estimates) for each in outcome.trials))
     scores, both = (
         outcome.scores(terms.criteria.within_minutes, terms.request),

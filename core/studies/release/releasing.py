@@ -24,6 +24,8 @@ from ..ledger.records import Proposal, Release
 from ..proposal.evidence import Progress, scored
 from .bundle import check_analyses, describe, pack, with_checks, with_fresh_ids
 
+_SUMMARISING = 0.3  # of the progress
+
 
 def check_release(
     db: Connection, order: Order, setting: Setting, not_for: Collection[str] = (), number: int | None = None
@@ -63,8 +65,15 @@ def release(
         insert(db, "attempts", study=study.id, **ledger.stamp())  # so the board can see runs that were abandoned
 
     description = describe(setting, len(data.people), not_for, simulated=data.facts.simulated)
+    source = data.input_of(setting, lambda share: progress(_SUMMARISING * share))
     randomness = SecureRandomness()
-    made = synthesise(data.readings, setting, randomness, observer=lambda share, _: progress(share), device=device)
+    made = synthesise(
+        source,
+        setting,
+        randomness,
+        observer=lambda share, _: progress(_SUMMARISING + (1 - _SUMMARISING) * share),
+        device=device,
+    )
     readings, stands_for = with_fresh_ids(made.readings, randomness)
     terms = (carried or study).terms
     if checks := checks_of(setting, terms.request, made.estimates):

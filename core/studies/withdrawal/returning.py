@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
+from ...data.batched import Batched
 from ...data.datasets import Dataset
 from ...data.readings import Readings
 from ..chosen_data import LoadedData, store_remainder
@@ -19,7 +20,7 @@ class Returned:
     same_readings: bool  # False where only the id is the same, which in other data may be someone else
 
 
-def find_withdrawn(ledger: Ledger, readings: Readings) -> dict[str, Returned]:
+def find_withdrawn(ledger: Ledger, readings: Batched | Readings) -> dict[str, Returned]:
     """Each id in the readings that belongs to someone who withdrew from any study of the workspace."""
     with ledger.reading() as db:
         studies = db.execute("SELECT id, name FROM studies WHERE id IN (SELECT study FROM withdrawals)").fetchall()

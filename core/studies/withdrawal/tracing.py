@@ -43,7 +43,7 @@ def trace(ledger: Ledger, history: History, person: str, named: Set[str]) -> Tra
     key, used = ledger.key(), used_hashes(ledger, history)
     with ledger.reading() as db:
         stored = stored_marks(db, history.study.id, [person, *history.spent])
-    prints = {dataset: fingerprint(dataset.readings(), key) for dataset in Datasets(ledger.workspace).all()}
+    prints = {dataset: fingerprint(dataset.checked(), key) for dataset in Datasets(ledger.workspace).all()}
     marks, kept = set(stored[person]), frozenset[int]()
     found: dict[Dataset, set[str]] = {}
     namesakes = {dataset: _spellings(person, its.every) for dataset, its in prints.items()}

@@ -243,7 +243,7 @@ def test_any_measure_is_asked_by_group_and_the_same_question_is_free(ledger, sta
     (mean,) = (
         each for each in first.published["estimates"] if tuple(each.values())[:3] == ("peak_rate", "mean", "all")
     )
-    truth = respondents_of(data.readings, query).values["peak_rate"].mean()
+    truth = data.respondents(query).values["peak_rate"].mean()
     assert mean["value"] == pytest.approx(truth, abs=2)
     assert ask(ledger, order, question_of("minutes,peak_rate", 150, study.unit, {"groups": REQUEST.groups})) == (
         first,

@@ -65,6 +65,8 @@ FRONT_PAGE_WORDS = 250
 
 # Questions and groups
 PLANNED_PEOPLE = 10_000_000
+MODEL_SLOPES = 12
+WINDOW_DAYS = 3_650  # from the event, for a change
 GROUP_COLUMNS = 6
 GROUP_CELLS = 24  # of one table, "other" included; columns that would cross to more are each summed by themselves
 GROUP_TEXT_LENGTH = 300  # one column's name and categories

@@ -6,8 +6,7 @@ from pathlib import Path
 from ..data.datasets import Datasets
 from ..errors import InputError
 from ..generators.setting import Setting
-from ..questions.request import Request
-from ..questions.statistics import STATISTICS
+from ..questions.request import QUESTIONS, Request
 from ..studies.ask.asking import (
     Asked,
     ask,
@@ -199,7 +198,7 @@ def run_ask(arguments: argparse.Namespace) -> None:
 def _query(arguments: argparse.Namespace, history: History) -> Asked:
     options = request_options(arguments)
     name = ",".join(filter(None, [arguments.question, str(options.pop("keep", ""))]))
-    stated = [bool(name or options.keys() & STATISTICS.keys()), arguments.epsilon is not None]
+    stated = [bool(name or options.keys() & QUESTIONS), arguments.epsilon is not None]
     if arguments.proposal is not None and not any(stated):
         proposal = history.proposal(arguments.proposal)
         arguments.recipients = arguments.recipients or proposal.terms.recipients

@@ -7,8 +7,7 @@ from dataclasses import replace
 from ..errors import InputError
 from ..evaluation.criteria import Criteria
 from ..privacy.units import Unit
-from ..questions.request import Request
-from ..questions.statistics import STATISTICS
+from ..questions.request import QUESTIONS, Request
 from ..studies import catalogue, summary
 from ..studies.ledger.contents import TEXTS, Terms
 from ..studies.ledger.database import Ledger
@@ -70,7 +69,7 @@ def _terms(arguments: Namespace, terms: Terms) -> Terms:
     given = {name: getattr(arguments, name) for name in (*TEXTS, "reserve")}
     terms = replace(terms, **{name: value for name, value in given.items() if value is not None})
     options = request_options(arguments)
-    if options.keys() & STATISTICS.keys():
+    if options.keys() & QUESTIONS:
         terms = terms.with_request(Request.of(options, threshold=arguments.threshold, no_file=arguments.no_file))
     elif options.keys() == {"count"} and terms.request and not arguments.no_file:
         terms = replace(terms, request=replace(terms.request, count=arguments.count))

@@ -44,7 +44,7 @@ class Setting:
         asked = {name: given.pop(name) for name in REQUEST_OPTIONS if chosen.takes_questions and name in given}
         numbers = _checked_options(chosen, given)
         request = Request.of(asked, threshold=dict(numbers)["threshold"]) if chosen.takes_questions else None
-        checked = checked_epsilon(epsilon), _checked_delta(chosen, delta), _checked_unit(chosen, unit)
+        checked = checked_epsilon(epsilon), _checked_delta(chosen, request, delta), _checked_unit(chosen, unit)
         setting = cls(chosen, *checked, numbers, request)
         chosen.check(setting.plan(people=0))  # the Domain checks the bounds
         return setting
@@ -164,7 +164,8 @@ def checked_epsilon(epsilon: float) -> float:
     return float(epsilon)
 
 
-def _checked_delta(generator: Generator, delta: float | None) -> float:
+def _checked_delta(generator: Generator, request: Request | None, delta: float | None) -> float:
+    """A request that would use δ can do without, at the price of more noise."""
     if delta is None:
         delta = DEFAULT_DELTA
     if not limits.MIN_DELTA <= delta <= limits.MAX_DELTA and (generator.uses_delta or delta != 0):
@@ -172,7 +173,7 @@ def _checked_delta(generator: Generator, delta: float | None) -> float:
             f"δ (delta) cannot be {delta:g} for {generator.name}. "
             f"Choose from {limits.MIN_DELTA:g} to {limits.MAX_DELTA:g}; the default is {DEFAULT_DELTA:g}."
         )
-    return float(delta) if generator.uses_delta else 0.0
+    return float(delta) if generator.uses_delta or (request and request.would_use_delta) else 0.0
 
 
 def _checked_unit(generator: Generator, unit: str | None) -> Unit:

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..arrays import Floats, Ints
+from .accounting import calibrate_gaussian
 from .randomness import Randomness
 
 STEPS = 100_000  # exact noise needs whole numbers, so a contribution of 1 is counted as this many
@@ -39,9 +40,11 @@ def with_laplace(total: Ints, epsilon: float, randomness: Randomness, steps: int
 
 @dataclass(frozen=True)
 class Mechanism(ABC):
-    """A way to add up one row for each unit, at a cost of ε."""
+    """A way to add up one row for each unit, at a cost of ε and δ."""
 
     epsilon: float
+    delta: float = 0.0
+    share: float = 1.0  # of what they buy. Only Gaussian sums can split that, which costs less than splitting ε
 
     @abstractmethod
     def sum(self, rows: Floats, randomness: Randomness) -> Floats:
@@ -69,6 +72,39 @@ class Cube(Mechanism):
 
     def misfit(self, noise: Floats) -> Floats:
         return self.epsilon * np.abs(noise).max(axis=-1)
+
+
+class Diamond(Mechanism):
+    """Cuts each row's absolute values to a sum of 1. For a histogram, where the number of bins then costs nothing."""
+
+    def sum(self, rows: Floats, randomness: Randomness) -> Floats:
+        return with_laplace(bounded_total([rows], rows.shape[1]), self.epsilon, randomness).total
+
+    def deviation(self, columns: int) -> float:
+        return math.sqrt(2) / self.epsilon
+
+    def misfit(self, noise: Floats) -> Floats:
+        return self.epsilon * np.abs(noise).sum(axis=-1)
+
+
+class Ball(Mechanism):
+    """Cuts each row to a Euclidean length of 1. For many entries, of which few are large in any one row."""
+
+    def sum(self, rows: Floats, randomness: Randomness) -> Floats:
+        rows = np.nan_to_num(rows, posinf=0, neginf=0)
+        lengths = np.maximum(np.linalg.norm(rows, axis=1, keepdims=True) * (1 + 1e-9), 1)
+        whole = np.trunc(STEPS * rows / lengths).astype(np.int64)  # towards 0, so that no row grows
+        # Sensitivity: STEPS in L2, by the scaling.
+        # Budget: `share` of the ρ (zCDP) that the accountant allows for ε and δ.
+        return randomness.gaussian_counts(whole.sum(axis=0), STEPS * self.deviation(rows.shape[1])) / STEPS
+
+    def deviation(self, columns: int) -> float:
+        # ε is rounded down to steps of 2%, so that the accountant's answers can be reused.
+        epsilon = 1.02 ** math.floor(math.log(self.epsilon, 1.02) - 1e-9)
+        return calibrate_gaussian(epsilon, self.delta).noise / math.sqrt(self.share)
+
+    def misfit(self, noise: Floats) -> Floats:
+        return np.square(noise / self.deviation(noise.shape[-1])).sum(axis=-1) / 2
 
 
 def _scale(sensitivity: int, epsilon: float) -> float:

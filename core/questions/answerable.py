@@ -54,7 +54,7 @@ def check_answerable(request: Request, data: Data, *, clock_unknown: bool) -> No
             low, high = own_measure(text).range
             raise InputError(f"{measure.name} was loaded with the range {low:g} to {high:g}. Ask with the same one.")
     held = {column for own in data.about.values() for column in own}
-    for column in request.grouping.columns:
+    for column in request.facts:
         if not any(map(column.is_named, held)):
             how = remedy(command="with --about", page="on the Data page")
             raise InputError(f"Nobody has a value for '{column.name}'. Add a table of people with that column {how}.")
@@ -67,7 +67,7 @@ def checked_without_noise(request: Request) -> list[str]:
         facts.append("each measure has a value for at least one person")
     if request.needs_activity:
         facts.append("at least one person has activity data")
-    if request.grouping.columns:
+    if request.facts:
         facts.append("at least one person has a value in each declared column")
     if any(measure.needs_clock for measure in request.measures):
         facts.append("everyone's time zone is known")

@@ -5,15 +5,18 @@ import re
 import unicodedata
 from bisect import bisect_right
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
 
 from .. import limits
+from ..data.clock import ALIGNED_DAY, parse_day
 from ..data.numbers import has_ambiguous_comma, number
 from ..errors import InputError
 
 OTHER = "other"  # for whoever fits no category, or has no row
+_DATES = "date:"
 _CUTS = re.compile(r"(?:(?P<range>[^:]*:[^:]*?)[, ]+)?cut:(?P<cuts>.*)", re.I)
 
 
@@ -43,12 +46,13 @@ class Range:
 
 @dataclass(frozen=True)
 class Column:
-    """It has categories, or cut points and perhaps a range."""
+    """It has categories, or cut points and perhaps a range, or a range alone, or it holds dates."""
 
     name: str
     values: tuple[str, ...] = ()
     cuts: tuple[float, ...] = ()
     range: Range | None = None
+    is_date: bool = False
 
     @classmethod
     def parse(cls, text: str) -> "Column":
@@ -57,9 +61,22 @@ class Column:
         return cls.of(name.replace("\\=", "="), "".join(listed))
 
     @classmethod
+    def covariate(cls, text: str) -> "Column":
+        """`Age=18:90` or `Sex=F,M`."""
+        column = cls.parse(text) if re.search(r"(?<!\\)=\s*\S", text) else None
+        if not column or column.cuts or column.is_date:
+            raise InputError(f"'{text[:80]}' declares no covariate. Write it like Age=18:90 or like Sex=F,M.")
+        return column
+
+    @classmethod
     def of(cls, name: str, listed: str) -> "Column":
         text = f"{name}={listed}" if listed else name
         name, listed = (" ".join(part.split()) for part in (name, listed))
+        if name and name.isprintable() and len(text) <= limits.GROUP_TEXT_LENGTH:
+            if listed == _DATES:
+                return cls(name, is_date=True)
+            if re.fullmatch(r"[-+\d. ]+:[-+\d. ]+", listed):
+                return cls(name, range=Range.parse(name, listed))
         cut = _CUTS.fullmatch(listed[: limits.GROUP_TEXT_LENGTH])
         entries = [entry.strip() for entry in (cut["cuts"] if cut else listed).split(",") if entry.strip()]
         if not name or not entries or len(text) > limits.GROUP_TEXT_LENGTH or not (name + listed).isprintable():
@@ -88,13 +105,17 @@ class Column:
     def text(self) -> str:
         name, listed = self.name.replace("=", "\\="), ",".join(self.entries)
         if not self.cuts:
-            return f"{name}={listed}"
+            return f"{name}={_DATES if self.is_date else self.range.text if self.range else listed}"
         return f"{name}={self.range.text},cut:{listed}" if self.range else f"{name}=cut:{listed}"
 
     @property
     def entries(self) -> tuple[str, ...]:
         """The categories or the cut points, as they are declared."""
         return self.values or tuple(map(_figure, self.cuts))
+
+    @property
+    def makes_groups(self) -> bool:
+        return bool(self.values or self.cuts)
 
     @cached_property
     def categories(self) -> tuple[str, ...]:
@@ -112,6 +133,15 @@ class Column:
         cell = self.cell(about)
         value = math.nan if has_ambiguous_comma(cell) else number(cell)
         return value if math.isfinite(value) and (self.range is None or value in self.range) else math.nan
+
+    def day(self, about: Mapping[str, str]) -> float:
+        """One person's date as `data.clock` counts, or their study day. NaN where it is missing."""
+        cell = folded(self.cell(about))
+        if re.fullmatch(r"-?\d{1,5}", cell):
+            return ALIGNED_DAY + int(cell) - 1
+        with suppress(InputError):
+            return parse_day(cell[:10])
+        return math.nan
 
     def category(self, about: Mapping[str, str]) -> str:
         """A value at a cut goes up. A category's own name fits too, as in a release's table of people."""

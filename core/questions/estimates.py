@@ -1,5 +1,6 @@
 """A figure with its interval, as recipients get it."""
 
+import math
 from collections.abc import Iterable
 from dataclasses import dataclass
 
@@ -28,6 +29,10 @@ class Estimate:
     @property
     def within(self) -> float:
         return (self.high - self.low) / 2
+
+    def weight(self, people: int) -> float:
+        """For a new person's miss of this figure, so that misses count in standard errors whatever the figure."""
+        return 2 / (math.sqrt(people) * max(self.within, 1e-12))
 
     def row(self) -> dict[str, str | float | None]:
         """A row of estimates.csv."""

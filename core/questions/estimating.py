@@ -1,13 +1,13 @@
 """From a request to its estimates, by way of noisy sums. Whoever adds them up is handed in: nothing here sees data."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 
 import numpy as np
 
 from . import intervals
-from .bounds import Known, find_scales
+from .bounds import Known, Scale, find_scales
 from .estimates import PEOPLE, Estimate
 from .groups import EVERYONE, Groups, compared
 from .intervals import Interval
@@ -28,24 +28,34 @@ class Part:
     share: float = 1.0
 
 
-def estimates_from(request: Request, parts: Sequence[Part], epsilon: float, add_up: AddUp) -> list[Estimate]:
+@dataclass(frozen=True)
+class Findings:
+    estimates: list[Estimate]
+    scales: Mapping[str, Scale]  # noisy too, and never published: they guide new people where no mean was asked for
+
+
+def find(request: Request, parts: Sequence[Part], epsilon: float, delta: float, add_up: AddUp) -> Findings:
     located = {measure.name: measure for each in request.statistics for measure in each.located}
     known, left = find_scales(list(located.values()), _ROUNDING * epsilon, add_up)
-    found: dict[str, list[Estimate]] = {}
-    counts: dict[str, list[Totals]] = {}
+    delta *= _ROUNDING / max(sum(each.would_use_delta for each in request.statistics), 1)
+    found: dict[str, list[Estimate]] = {group: [] for group in request.grouping.reported}
+    counts: dict[str, list[Totals]] = {group: [] for group in found} | {EVERYONE: [known.count]}
     for part in parts:
-        grouping = request.grouping if part.statistics[0].by_group else Groups()
-        own, by_group = _measured(part, grouping, known, part.share * left, add_up)
+        budget = part.share * left
+        first = part.statistics[0].prepared(known, budget, delta, add_up)
+        part = replace(part, statistics=(first, *part.statistics[1:]))
+        own, by_group = _measured(part, request.grouping if first.by_group else Groups(), known, budget, add_up)
         for group, totals in by_group.items():
-            counts.setdefault(group, []).append(Totals({COUNT: totals.of[COUNT]}, totals.noise))
-            estimates = [each for statistic in part.statistics for each in statistic.estimates(totals, own)]
-            found.setdefault(group, []).extend(replace(each, group=group) for each in estimates)
-    order, ordered = [question.measure for question in request.questions], []
+            counts[group] += filter(None, [first.count(totals)])
+            found[group] += (
+                replace(each, group=group) for one in part.statistics for each in one.estimates(totals, own)
+            )
+    order, ordered = {each.measure: place for place, each in reversed(list(enumerate(request.questions)))}, []
     for group, estimates in found.items():
         people = Totals.pooled(counts[group])
         ordered.append(replace(counted(PEOPLE, "People", people.of[COUNT], people), group=group))
-        ordered += sorted(estimates, key=lambda each: order.index(each.measure))
-    return [*ordered, *_differences(request, ordered)]
+        ordered += sorted(estimates, key=lambda each: order.get(each.measure, len(request.questions)))
+    return Findings([*ordered, *differences(request, ordered)], known.scales)
 
 
 def _measured(
@@ -67,16 +77,17 @@ def _measured(
 
 def _terms(part: Part, known: Known, people: Respondents) -> Terms:
     terms = {name: column for each in part.statistics for name, column in each.terms(people, known).items()}
-    return terms | {COUNT: np.ones(len(people))}
+    return terms | {COUNT: np.ones(len(people))} if part.statistics[0].shares_sum else terms
 
 
-def _differences(request: Request, estimates: Sequence[Estimate]) -> Iterator[Estimate]:
+def differences(request: Request, estimates: Sequence[Estimate]) -> Iterator[Estimate]:
     known = {(each.measure, each.statistic, each.group): each for each in estimates if each.group != EVERYONE}
     for column in request.grouping.columns:
         for name, pair in compared(column).items():
             for question in (each for each in request.questions if each.compares_groups):
-                first, second = (known[question.measure, question.statistics[0], group] for group in pair)
-                yield replace(_difference(first, second), group=name, label=f"{question.label}, difference")
+                first, second = (known.get((question.measure, question.statistics[0], group)) for group in pair)
+                if first and second:
+                    yield replace(_difference(first, second), group=name, label=f"{question.label}, difference")
 
 
 def _difference(first: Estimate, second: Estimate) -> Estimate:

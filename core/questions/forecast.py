@@ -8,10 +8,10 @@ from functools import lru_cache
 import numpy as np
 
 from ..arrays import Floats
+from ..privacy.guarantee import DEFAULT_DELTA
 from ..signals.measure import Measure
 from .estimates import PEOPLE, Estimate
-from .estimating import Part, estimates_from
-from .groups import compared
+from .estimating import Part, differences, find
 from .intervals import NOISE_MARGIN
 from .request import Request
 from .respondents import Respondents
@@ -26,7 +26,13 @@ _UNLUCKY_COUNT = 1.8  # times the noise in its count, over that count: an interv
 
 def expected(request: Request, parts: Sequence[Part], people: int, epsilon: float) -> list[Estimate]:
     """The sums are those expected, with no noise drawn, while the intervals allow for all of it."""
-    adults = Respondents({each.name: _usual_adults(each, place) for place, each in enumerate(request.measures)})
+    adults = Respondents(
+        {each.name: _usual_adults(each, place) for place, each in enumerate(request.measures)},
+        {
+            each.name: np.searchsorted(np.cumsum(request.category_shares(each)), _ranks(len(request.measures) + place))
+            for place, each in enumerate(request.columns)
+        },
+    )
 
     def add_up(asked: Sum) -> Floats:
         shares = np.ones(1)
@@ -34,33 +40,42 @@ def expected(request: Request, parts: Sequence[Part], people: int, epsilon: floa
             shares = np.outer(shares, request.category_shares(column)).ravel()
         return people * np.outer(shares, asked.rows(adults).mean(axis=0))
 
-    return estimates_from(request, parts, epsilon, add_up)
+    return find(request, parts, epsilon, DEFAULT_DELTA, add_up).estimates
 
 
 def with_room_for_luck(request: Request, estimates: Sequence[Estimate]) -> list[Estimate]:
     """Intervals that four trials in five stay within."""
-    room = {}
-    for count in (each for each in estimates if each.measure == PEOPLE):
-        people = max(count.value or 0, 1)
-        noise = (count.high - people) / NOISE_MARGIN
-        room[count.group] = _UNLUCKY_SPREAD / math.sqrt(people) + _UNLUCKY_COUNT * noise / people
-    for column in request.grouping.columns:
-        room |= {name: max(room.get(group, 0) for group in pair) for name, pair in compared(column).items()}
-    varied = {each.name: _SKEWED_MORE_VARIED for each in request.measures if each.skewed}
-    return [
-        replace(each, high=each.low + 2 * each.within * (varied.get(each.measure, _MORE_VARIED) + room[each.group]))
-        for each in estimates
-    ]
+    counts = {each.group: each for each in estimates if each.measure == PEOPLE}
+    skewed, widened = {each.name for each in request.measures if each.skewed}, []
+    owners = {
+        (one.measure, name): each
+        for each in request.statistics
+        for one in each.questions({})
+        for name in one.statistics
+    }
+    for each in (each for each in estimates if (each.measure, each.statistic) in owners):
+        people = max(counts[each.group].value or 0, 1)
+        noise = (counts[each.group].high - people) / NOISE_MARGIN
+        room = _SKEWED_MORE_VARIED if each.measure.partition("~")[0] in skewed else _MORE_VARIED
+        room += _UNLUCKY_SPREAD / math.sqrt(people) + _UNLUCKY_COUNT * noise / people
+        more, value = owners[each.measure, each.statistic].unforeseen(each, people), each.value or 0
+        down, up = (room * math.hypot(reach, more) for reach in (value - each.low, each.high - value))
+        widened.append(each if each.vague else replace(each, low=value - down, high=value + up))
+    return [*widened, *differences(request, widened)]
+
+
+def _ranks(place: int) -> Floats:
+    """Evenly spaced, and unrelated to those of any other place."""
+    return (np.random.default_rng(place).permutation(_ADULTS) + 0.5) / _ADULTS
 
 
 @lru_cache(maxsize=256)
 def _usual_adults(measure: Measure, place: int) -> Floats:
-    """Evenly spaced in rank, and unrelated to the request's other measures."""
     from scipy.special import gammaincinv, ndtri
 
     low, high = measure.range
-    mean, deviation = measure.usual or ((low + high) / 2, (high - low) / 6)
-    ranks = (np.random.default_rng(place).permutation(_ADULTS) + 0.5) / _ADULTS
+    mean, deviation = measure.usual or ((low + high) / 2, (high - low) / 8)
+    ranks = _ranks(place)
     if not measure.skewed:
         return mean + deviation * ndtri(ranks)
     return low + gammaincinv(((mean - low) / deviation) ** 2, ranks) * deviation**2 / (mean - low)

@@ -25,6 +25,8 @@ class Groups:
     @classmethod
     def of(cls, declared: Iterable[str]) -> "Groups":
         columns = tuple(map(Column.parse, declared))
+        if plain := [column for column in columns if not column.makes_groups]:
+            raise InputError(f"{plain[0].name} needs categories or cut points to make groups, as in Age=cut:40,60.")
         if len({folded(column.name) for column in columns}) < len(columns):
             raise InputError("A column was given groups twice. Declare each column once.")
         if len(columns) > limits.GROUP_COLUMNS:
@@ -96,6 +98,11 @@ def declarations(text: str) -> list[str]:
         return list(map(str, json.loads(text))) if text.startswith('["') else list(filter(None, [text]))
     except ValueError:
         return [text]
+
+
+def declared_columns(text: str) -> list[Column]:
+    """All that a dataset keeps of the table of people: groups, numbers and dates."""
+    return list(map(Column.parse, declarations(text)))
 
 
 def declared_text(declared: Iterable[str]) -> str:

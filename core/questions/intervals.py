@@ -5,7 +5,6 @@ Where the sums say nothing of a distribution's tails, it assumes heavy ones.
 """
 
 import math
-from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
@@ -162,6 +161,18 @@ def correlation_interval(first: Moments, second: Moments, products: float, usual
     return Interval(value, float(low), float(high))
 
 
+def share_interval(signs: float, count: float, noise: float) -> Interval:
+    """Wilson's, with noise. `signs` adds up 1 for each person of whom it holds, and -1 for the others."""
+    mean = min(max(signs / max(count, 1e-9), -1.0), 1.0)
+    if is_drowned(count, noise):
+        return Interval((mean + 1) / 2, 0.0, 1.0)
+    # (signs - m × count)² <= noise × (1 + m²) + luck × (1 - m²). A third of a person more, as people are whole.
+    noisy, luck = (NOISE_MARGIN * noise) ** 2, 1.96**2 * count
+    totals = ((side, min(max(mean * count + side * 2 / 3, -count), count)) for side in (-1, 1))
+    low, high = (_root(count**2 - noisy + luck, total * count, total**2 - noisy - luck, side) for side, total in totals)
+    return Interval((mean + 1) / 2, max((min(low, mean) + 1) / 2, 0.0), min((max(high, mean) + 1) / 2, 1.0))
+
+
 def difference_interval(first: Interval, second: Interval) -> Interval:
     """Of two groups that share nobody, from the ends of their own intervals (Zou and Donner 2008)."""
     value = first.value - second.value
@@ -170,18 +181,14 @@ def difference_interval(first: Interval, second: Interval) -> Interval:
 
 
 def likeliest_deviation(moments: Moments, expected: float) -> float:
-    return likely_deviation(moments, expected, _SPREAD_DOUBT, [0.5])[0]
-
-
-def likely_deviation(moments: Moments, expected: float, doubt: float, ranks: Sequence[float]) -> list[float]:
-    """Quantiles, given the noisy variance and a loose expectation. The noisy variance alone is often 0."""
+    """The median, given the noisy variance and a loose expectation. The noisy variance alone is often 0."""
     most = max(1 - moments.mean**2, min(moments.variance_noise, 1.0), 1e-6)
     seen, noise = min(moments.variance, most), max(moments.variance_noise, 1e-9)
     edges = np.linspace(math.sqrt(max(seen - 5 * noise, 0)), math.sqrt(min(seen + 5 * noise, most)), 129)
     spread = (edges[1:] + edges[:-1]) / 2
-    surprise = ((spread**2 - seen) / noise) ** 2 + (np.log(spread / expected) / doubt) ** 2
+    surprise = ((spread**2 - seen) / noise) ** 2 + (np.log(spread / expected) / _SPREAD_DOUBT) ** 2
     running = np.cumsum(np.exp((surprise.min() - surprise) / 2) / spread)
-    return np.interp(running[-1] * np.array(ranks), running, edges[1:]).tolist()
+    return float(np.interp(running[-1] / 2, running, edges[1:]))
 
 
 def _root(a: float, b: float, c: float, side: int) -> float:

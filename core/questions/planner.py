@@ -14,7 +14,7 @@ from .. import limits
 from ..privacy.randomness import Randomness
 from .checks import Check, check, resolved
 from .estimates import Estimate
-from .estimating import Part, estimates_from
+from .estimating import Findings, Part, find
 from .forecast import expected, with_room_for_luck
 from .measuring import Measuring
 from .request import Request
@@ -40,9 +40,15 @@ class Plan:
         return promised(self.request, count, max(self.epsilon or self.limit, limits.MIN_EPSILON)) if count else []
 
 
-def answer(request: Request, people: Respondents, epsilon: float, randomness: Randomness) -> list[Estimate]:
-    """Spends ε."""
-    return estimates_from(request, parts_of(request), epsilon, Measuring(people, epsilon, randomness))
+def findings(request: Request, people: Respondents, epsilon: float, randomness: Randomness, delta: float) -> Findings:
+    """Spends ε, and δ if the request would use any."""
+    return find(request, parts_of(request), epsilon, delta, Measuring(people, epsilon, randomness, delta))
+
+
+def answer(
+    request: Request, people: Respondents, epsilon: float, randomness: Randomness, delta: float = 0.0
+) -> list[Estimate]:
+    return findings(request, people, epsilon, randomness, delta).estimates
 
 
 def plan(request: Request, limit: float = limits.PERSON_EPSILON) -> Plan:
@@ -96,12 +102,14 @@ def parts_of(request: Request) -> tuple[Part, ...]:
 
 def _demands(request: Request, parts: Sequence[Part]) -> list[float]:
     """In proportion to the ε that each part takes for its tightest question."""
-    demands, usual = [], {each.measure: each.matters for own in request.statistics for each in own.questions({})}
+    demands = []
     for part in parts:
         own = request.only(part.statistics)
         people = _REFERENCE_PEOPLE * math.prod(len(each.categories) - 1 for each in own.grouping.tables[0].columns)
+        asked = {one.label: one.matters for each in part.statistics for one in each.questions({})}
         found = check(own, expected(own, [part], people, _REFERENCE_EPSILON))
-        demands.append(max(_demand(each, people, request.count, usual[each["measure"]]) for each in found) * people)
+        found = [each for each in found if each["label"] in asked]
+        demands.append(max(_demand(each, people, request.count, asked[each["label"]]) for each in found) * people)
     return demands
 
 

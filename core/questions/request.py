@@ -17,18 +17,35 @@ from .columns import Column
 from .groups import Groups, declarations, declared_text
 from .statistics import STATISTICS
 from .statistics.base import Question, Statistic
-from .variables import Variables, entries_of
+from .variables import Variables, entries_of, name_of
 
 USUAL_MEASURES = "minutes,mean_rate,resting_rate"
-OPTIONS = (*STATISTICS, "daily", "bounds", "groups", "within", "count", "split")  # as a generator takes them, in text
+QUESTIONS = (*STATISTICS, "changes")  # the options that ask for something
+OPTIONS = (
+    *QUESTIONS,
+    "daily",
+    "bounds",
+    "covariates",
+    "event",
+    "groups",
+    "within",
+    "count",
+    "split",
+)  # as a generator takes them, in text
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Request:
     """Two are equal if they ask the same, however it was typed."""
 
-    keep: str = ""  # this and the next are each statistic's option
+    keep: str = ""  # each of these five is a statistic's option
     pairs: str = ""
+    shares: str = ""
+    quartiles: str = ""
+    model: str = ""
+    changes: str = ""  # such as resting_rate:-14..-1:0..13. Each is a measure, and is kept
+    covariates: str = ""  # declared as groups are
+    event: str = ""  # the column of dates from which windows count
     daily: str = ""  # the steward's own daily measures, such as mvpa:0:600
     bounds: str = ""  # such as minutes:0:600
     groups: str = ""  # as `Groups.parse` takes them
@@ -40,10 +57,10 @@ class Request:
 
     def __post_init__(self) -> None:
         if not self.statistics:
-            raise InputError(f"No measure was chosen. Choose at least one of: {', '.join(self._variables.measures)}.")
+            raise InputError(f"No measure was chosen. Choose at least one of: {', '.join(self.variables.measures)}.")
         kept = {each.measure for each in self.questions if each.statistics == ("mean",)}
         needed = [other.text for each in self.statistics for other in each.needs]
-        if lacking := [name for name in (*needed, *self._variables.bounds) if name not in kept]:
+        if lacking := [name for name in (*needed, *self.variables.bounds) if name not in kept]:
             raise InputError(f"{lacking[0]} has a pair or bounds, but is not among the measures to keep. Add it.")
         for name, wish in self.within.items():
             if name not in {*self.names, *(each.measure for each in self.questions)}:
@@ -60,7 +77,7 @@ class Request:
     def of(cls, options: Mapping[str, object], **more: Any) -> "Request":
         """From OPTIONS in text. Where no statistic is named, the usual measures are kept."""
         texts = {name: str(options[name]) for name in OPTIONS if options.get(name) is not None}
-        if "keep" not in texts and not any(texts.get(name) for name in STATISTICS if name != "pairs"):
+        if "keep" not in texts and not any(texts.get(name) for name in QUESTIONS if name != "pairs"):
             texts["keep"] = USUAL_MEASURES
         wishes = (entry.rpartition("=") for entry in entries_of(texts.pop("within", "")))
         within = {(name or wish).strip(): number(wish) for name, _, wish in wishes}
@@ -72,12 +89,15 @@ class Request:
     @cached_property
     def options(self) -> dict[str, str]:
         """The argument of `of`, spelt in one way."""
-        bounds, asked = self._variables.bounds, self.statistics
+        bounds, asked = self.variables.bounds, self.statistics
         return {
             **{name: ",".join(each.text for each in asked if each.option == name) for name in STATISTICS},
             "daily": ",".join(sorted(own_text(each) for each in self.daily_measures if each.name not in MEASURES)),
             "bounds": ",".join(f"{name}:{low:.12g}:{high:.12g}" for name, (low, high) in sorted(bounds.items())),
-            "groups": self.grouping.text,
+            "changes": ",".join(each.text for each in self.variables.changes),
+            "covariates": declared_text(each.text for each in self.covariate_columns),
+            "event": self.event,
+            "groups": Groups.parse(self.groups).text,
             "within": ",".join(f"{name}={wish:.12g}" for name, wish in sorted(self.within.items())),
             "count": str(self.count or ""),
             "split": declared_text(
@@ -101,17 +121,22 @@ class Request:
         return plain[0] == plain[1]
 
     @cached_property
-    def _variables(self) -> Variables:
-        plain = Variables.of(bounds=self.bounds, daily=self.daily)
+    def variables(self) -> Variables:
+        declared = ("daily", "bounds", "groups", "covariates", "changes", "event")
+        plain = Variables.of(**{name: getattr(self, name) for name in declared})
         return plain.for_sources_of(measure for each in self._parsed(plain) for measure in each.measures)
 
     @cached_property
     def statistics(self) -> tuple[Statistic, ...]:
-        return self._parsed(self._variables)
+        return self._parsed(self.variables)
 
     def _parsed(self, variables: Variables) -> tuple[Statistic, ...]:
-        parsed = (kind.parse(entries_of(getattr(self, name)), variables) for name, kind in STATISTICS.items())
-        return tuple(each for some in parsed for each in some)
+        entries = {name: entries_of(getattr(self, name)) for name in STATISTICS}
+        # To keep a column of categories is to ask for their shares.
+        entries["shares"] += [each for each in entries["keep"] if variables.column(each)]
+        entries["keep"] = [each for each in entries["keep"] if not variables.column(each)]
+        entries["keep"] += [each.measure.name for each in variables.changes]
+        return tuple(each for name, kind in STATISTICS.items() for each in kind.parse(entries[name], variables))
 
     @cached_property
     def questions(self) -> list[Question]:
@@ -129,7 +154,7 @@ class Request:
     def daily_measures(self) -> tuple[Measure, ...]:
         """One for each figure that it reads and that was loaded by the day."""
         return tuple(
-            self._variables.measures[name] for name in figures_read(self.measures) if name not in MINUTE_FIGURES
+            self.variables.measures[name] for name in figures_read(self.measures) if name not in MINUTE_FIGURES
         )
 
     @cached_property
@@ -143,7 +168,30 @@ class Request:
 
     @cached_property
     def grouping(self) -> Groups:
-        return Groups.parse(self.groups)
+        """Beside models alone, the columns of `groups` can only be predictors."""
+        return Groups.parse(self.groups if any(each.by_group for each in self.statistics) else "")
+
+    @cached_property
+    def columns(self) -> tuple[Column, ...]:
+        """All whose categories are read."""
+        return tuple(
+            dict.fromkeys([*self.grouping.columns, *(one for each in self.statistics for one in each.columns)])
+        )
+
+    @cached_property
+    def covariate_columns(self) -> tuple[Column, ...]:
+        """Those that a question uses. No other is stored, or goes out."""
+        return tuple(each for each in self.variables.covariates if each in self.columns or name_of(each) in self.names)
+
+    @cached_property
+    def facts(self) -> tuple[Column, ...]:
+        """All that it reads of the table of people."""
+        dates = (each.event for each in self.variables.changes if each.event)
+        return tuple(dict.fromkeys([*self.columns, *self.covariate_columns, *dates]))
+
+    @property
+    def would_use_delta(self) -> bool:
+        return any(each.would_use_delta for each in self.statistics)
 
     def category_shares(self, column: Column) -> list[float]:
         """Of each category, `other` last, as declared."""
@@ -152,9 +200,9 @@ class Request:
 
     @cached_property
     def _split(self) -> dict[Column, list[float]]:
-        found = {}
+        found, declared = {}, Groups.parse(self.groups).columns
         for name, _, listed in (text.rpartition("=") for text in declarations(self.split)):
-            column = next((each for each in self.grouping.columns if each.is_named(name)), None)
+            column = next((each for each in declared if each.is_named(name)), None)
             parts = [number(part.strip(" %")) for part in listed.split(",")]
             if not column or len(parts) != len(column.categories) - 1 or not all(0 < part < math.inf for part in parts):
                 raise InputError(
@@ -176,7 +224,8 @@ class Request:
         means = entries_of(options["keep"])
         bounds = ",".join(each for each in entries_of(self.options["bounds"]) if each.partition(":")[0] in means)
         within = {name: wish for name, wish in self.within.items() if name in named}
-        return replace(self, **options, bounds=bounds, within=within)
+        changes = ",".join(each.text for each in self.variables.changes if each.measure.name in named)
+        return replace(self, **options, bounds=bounds, within=within, changes=changes, event=changes and self.event)
 
     def by(self, columns: Iterable[Column]) -> "Request":
         """With groups by these columns alone."""
@@ -187,4 +236,9 @@ class Request:
             for text in declarations(self.options["split"])
             if any(column.is_named(text.rpartition("=")[0]) for column in kept.columns)
         )
-        return replace(self, groups=kept.text, split=declared_text(split))
+        # A column that a question reads stays declared, as a covariate.
+        read = (one for each in self.statistics for one in each.columns if one.values and one not in wanted)
+        covariates = declared_text(each.text for each in dict.fromkeys([*self.variables.covariates, *read]))
+        wanted |= {one for each in self.statistics for one in each.columns if one.cuts}
+        groups = declared_text(each.text for each in Groups.parse(self.groups).columns if each in wanted)
+        return replace(self, groups=groups, covariates=covariates, split=declared_text(split))

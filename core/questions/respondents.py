@@ -20,7 +20,7 @@ class Respondents:
         return cls(defaultdict(lambda: np.zeros(0)), defaultdict(lambda: np.zeros(0, np.int64)))
 
     def __len__(self) -> int:
-        return len(next(iter(self.values.values()), ()))
+        return len(next(iter([*self.values.values(), *self.categories.values()]), ()))
 
     def where(self, chosen: Flags | Ints) -> "Respondents":
         values = {name: column[chosen] for name, column in self.values.items()}

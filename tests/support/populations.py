@@ -49,6 +49,27 @@ def population(kind):
     return Respondents(values, {"Arm": arm})
 
 
+COVARIATES = '["Age=18:90", "BMI=12:70", "Sex=F,M"]'
+DESIGNS = ("plain", "skewed outcome", "unequal variances", "correlated predictors", "rare category", "no effect")
+
+
+@cache
+def with_covariates(design):
+    """Adults with an age, a BMI, a sex and an arm, whose resting rate or minutes depend on the first three."""
+    rng = np.random.default_rng(list(map(ord, design)))
+    shared = 0.75 if design == "correlated predictors" else 0.15
+    latent = np.sqrt(shared) * rng.standard_normal(SIZE) + np.sqrt(1 - shared) * rng.standard_normal((3, SIZE))
+    age, bmi = np.clip(np.round(48 + 14 * latent[0]), 18, 90), np.clip(27 * np.exp(0.18 * latent[1]), 12, 70)
+    sex = (latent[2] > (1.2 if design == "rare category" else 0)).astype(np.int64)
+    effect = 0 if design == "no effect" else 0.25 * latent[0] + 0.3 * latent[1] - 0.4 * sex
+    spread = np.exp(0.35 * latent[0]) * (0.6 + 0.8 * sex) if design == "unequal variances" else 1
+    own = effect + 0.9 * spread * rng.standard_normal(SIZE)
+    resting = 45 + 15 * np.exp(0.55 * own) if design == "skewed outcome" else 62 + 8 * own
+    values = {"resting_rate": resting.clip(30, 220), "minutes": np.minimum(65 * np.exp(0.9 * own), 1440)}
+    values |= {"resting_rate_change": 3 * rng.standard_normal(SIZE), "Age": age, "BMI": bmi}
+    return Respondents(values, {"Sex": sex, "Arm": rng.integers(2, size=SIZE)})
+
+
 def sample(people, size, seed):
     return people.where(np.random.default_rng(seed).integers(len(people), size=size))
 

@@ -1,6 +1,6 @@
 """Answers the recipients' questions by noisy sums, then makes new people who match the answers.
 
-Privacy: pure ε-DP (δ = 0), by the K-norm mechanism; no accountant is needed.
+Privacy: pure ε-DP, by the K-norm and Laplace mechanisms; (ε, δ)-DP where a model takes Gaussian noise.
 - Neighbours: one whole person, with all their days and facts, added or removed.
 - Measured: `questions.measuring`, which states the argument. A small share of ε finds bounds, and the rest answers.
 - All else is post-processing of the estimates, the number of people included. The number of days is an option. No id
@@ -53,10 +53,10 @@ class Patients(Generator[PersonDays]):
         from .people import cell_counts, make_people  # loads SciPy, which listing the generators must not
 
         request = _request(plan)
-        estimates = answer(request, respondents(request, rows), plan.epsilon, randomness)
+        estimates = answer(request, respondents(request, rows), plan.epsilon, randomness, plan.delta)
         made = make_people(request, estimates, plan, randomness.public("new people"), progress)
         _, notes = people_to_make(cell_counts(request.grouping.tables[0], estimates).sum(), plan)
-        return Output(rows=made, epsilon=plan.epsilon, notes=notes, estimates=tuple(estimates))
+        return Output(rows=made, epsilon=plan.epsilon, delta=plan.delta, notes=notes, estimates=tuple(estimates))
 
     def expected_seconds(self, plan: Plan, rows: int) -> float:
         made = plan.options["people"] * days_to_make(plan) * plan.domain.minutes or rows

@@ -9,9 +9,10 @@ from ...arrays import Floats
 from ...privacy.sums import Cube, Mechanism
 from ...signals.measure import Measure
 from ..bounds import Known
+from ..columns import Column
 from ..estimates import Estimate, Figures
 from ..respondents import Respondents
-from ..sums import Terms, Totals
+from ..sums import COUNT, AddUp, Terms, Totals
 from ..variables import Variables
 
 
@@ -32,7 +33,6 @@ class Statistic(ABC):
     option: ClassVar[str]
     asks_for: ClassVar[str]  # what the option's help says
     example: ClassVar[str]
-    mechanism: ClassVar[type[Mechanism]] = Cube
     shares_sum: ClassVar[bool] = True  # its terms join those of other statistics in one sum
     by_group: ClassVar[bool] = True
 
@@ -55,6 +55,15 @@ class Statistic(ABC):
     def measures(self) -> tuple[Measure, ...]: ...
 
     @property
+    def columns(self) -> tuple[Column, ...]:
+        """Those whose categories it reads."""
+        return ()
+
+    @property
+    def would_use_delta(self) -> bool:
+        return False
+
+    @property
     def located(self) -> tuple[Measure, ...]:
         """The measures whose centre and spread its terms need."""
         return self.measures
@@ -67,6 +76,21 @@ class Statistic(ABC):
     @abstractmethod
     def questions(self, wishes: Mapping[str, float]) -> list[Question]:
         """`wishes` holds the steward's own differences that matter."""
+
+    def prepared(self, known: Known, epsilon: float, delta: float, add_up: AddUp) -> "Statistic":
+        """Where its terms need a sum of their own first: itself with that result, and a mechanism for the rest."""
+        return self
+
+    def mechanism(self, epsilon: float) -> Mechanism:
+        return Cube(epsilon)
+
+    def count(self, totals: Totals) -> Totals | None:
+        """The number of people in the group, as far as its sum tells."""
+        return Totals({COUNT: totals.of[COUNT]}, totals.noise)
+
+    def unforeseen(self, estimate: Estimate, people: float) -> float:
+        """What a forecast from usual adults may miss of an interval, beyond a larger spread."""
+        return 0.0
 
     @abstractmethod
     def terms(self, people: Respondents, known: Known) -> Terms:

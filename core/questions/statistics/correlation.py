@@ -101,7 +101,7 @@ class Correlation(Statistic):
 
     def misses(self, people: Respondents, figures: Figures, size: int) -> list[Floats]:
         x, y = self.first.scores(people, figures), self.second.scores(people, figures)
-        wanted = figures[self.text, "correlation"].value
+        wanted = estimate.value if (estimate := figures.get((self.text, "correlation"))) else None
         if x is None or y is None or wanted is None or size <= 2:
             return []
         return [x * y - wanted * (size - 1) / size]

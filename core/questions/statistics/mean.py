@@ -105,24 +105,24 @@ class Mean(Statistic):
         spread = intervals.deviation_interval(moments, self.expected_deviation(known))
         # Whoever lies beyond a bound adds to the variance at least the distance to it, and a tail several times that.
         widest = half * math.sqrt(spread.high**2 + 4 * (down + up) * math.sqrt(moments.reach))
-        value = None if moments.is_drowned else mean.value
+        vague = (clipped.low, clipped.high) == (-1, 1) or (mean.low <= least and mean.high >= most)
         told = Estimate(
             measure=measure.name,
             statistic="mean",
-            value=value,
+            value=None if vague else mean.value,
             low=max(mean.low, least),
             high=min(mean.high, most),
             label=f"{self.label}, mean",
             unit=measure.unit,
             sampling=intervals.student_margin(moments.people) * half * spread.value / math.sqrt(moments.people),
-            vague=(clipped.low, clipped.high) == (-1, 1) or (mean.low <= least and mean.high >= most),
+            vague=vague,
             clipped=self.clipped,
             piled=self._is_piled(totals, moments),
         )
         deviation = replace(
             told,
             statistic="sd",
-            value=None if value is None else half * spread.value,
+            value=None if moments.is_drowned else half * spread.value,
             low=half * spread.low,
             high=min(widest, (most - least) / 2),
             label=f"{self.label}, spread (SD)",
@@ -150,8 +150,8 @@ class Mean(Statistic):
 
     def scores(self, people: Respondents, figures: Figures) -> Floats | None:
         """In deviations from the estimated mean, unless that cannot be told from noise."""
-        mean, spread = figures[self.measure.name, "mean"], figures[self.measure.name, "sd"]
-        if mean.value is None or mean.vague or not spread.value:
+        mean, spread = (figures.get((self.measure.name, each)) for each in ("mean", "sd"))
+        if not (mean and spread) or mean.value is None or mean.vague or not spread.value:
             return None
         return (people.values[self.measure.name] - mean.value) / spread.value
 

@@ -15,7 +15,7 @@ from ...evaluation.attacks.suite import investigate
 from ...generators.patients.people import make_people
 from ...generators.synthesis import as_new_people, respondents_of
 from ...privacy.randomness import SeededRandomness
-from ...questions.estimating import estimates_from
+from ...questions.estimating import find
 from ...questions.measuring import Measuring
 from ...questions.planner import parts_of
 from ...questions.request import Request
@@ -48,8 +48,8 @@ def _on_answers(spec: AttackSpec, request: Request, known: Taken, progress: Call
     def publish(seed: int) -> Published:
         progress(seed / len(rounds.selections))
         randomness = SeededRandomness(seed)
-        sums = Measuring(real.where(rounds.inside[seed]), plan.epsilon, randomness)
-        estimates = estimates_from(request, parts_of(request), plan.epsilon, sums)
+        sums = Measuring(real.where(rounds.inside[seed]), plan.epsilon, randomness, plan.delta)
+        estimates = find(request, parts_of(request), plan.epsilon, plan.delta, sums).estimates
         made = make_people(request, estimates, plan, randomness.public("new people"), lambda *_: None)
         return Published(respondents_of(as_new_people(made), spec.setting), sums.published)
 

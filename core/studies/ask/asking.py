@@ -200,7 +200,7 @@ def ask(
 
 def _estimates(setting: Setting, people: Respondents, randomness: Randomness) -> dict[str, object]:
     assert setting.request
-    found = answer(setting.request, people, setting.epsilon, randomness)
+    found = answer(setting.request, people, setting.epsilon, randomness, setting.delta)
     checks = check(setting.request, found)
     note = [
         "Low and high hold the population's value 95 times in 100, allowing for the noise and for who took part.",

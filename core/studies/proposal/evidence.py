@@ -89,7 +89,7 @@ def _on_estimates(data: ChosenData, setting: Setting, request: Request, count: i
     """People are measured once, and a trial is the generator's estimates for that seed. No file is made."""
     people, trials = data.respondents(setting), []
     for seed in range(count):
-        estimates = answer(request, people, setting.epsilon, SeededRandomness(seed))
+        estimates = answer(request, people, setting.epsilon, SeededRandomness(seed), setting.delta)
         means = {each.measure: each.value for each in estimates if (each.statistic, each.group) == ("mean", EVERYONE)}
         measures = Measured(
             (EVERYONE,), {name: np.array([means.get(name)], float) for name in (*MEASURES, *people.values)}

@@ -8,7 +8,7 @@ from core.privacy.randomness import SeededRandomness
 from core.privacy.sums import Cube
 from core.questions.checks import check
 from core.questions.columns import Column
-from core.questions.estimating import estimates_from
+from core.questions.estimating import find
 from core.questions.groups import Groups
 from core.questions.measuring import Measuring
 from core.questions.planner import answer, parts_of
@@ -108,7 +108,7 @@ def test_a_group_of_nobody_keeps_its_row_and_its_interval_and_has_no_value():
 def test_the_sums_spend_all_of_epsilon_and_no_more(people, options):
     request = Request.of(options)
     sums = Measuring(sample(population("adults"), people, 0), 0.7, SeededRandomness(0))
-    estimates_from(request, parts_of(request), 0.7, sums)
+    find(request, parts_of(request), 0.7, 0, sums)
     assert 0.7 - 1e-9 < sum(asked.mechanism.epsilon for asked, _ in sums.published) <= 0.7
     with pytest.raises(SynthesisError):
         sums(Sum(lambda people: {"one more": np.ones(len(people))}, Cube(1e-6)))

@@ -4,7 +4,7 @@ import pytest
 from core.evaluation.attacks.records import Published, RecordAttacks
 from core.privacy.guarantee import best_guess_rate
 from core.privacy.randomness import SeededRandomness
-from core.questions.estimating import estimates_from
+from core.questions.estimating import find
 from core.questions.measuring import Measuring
 from core.questions.planner import parts_of
 from core.questions.request import Request
@@ -50,7 +50,7 @@ def attacks_on_sums(epsilon):
     published = []
     for seed, members in enumerate(INSIDE):
         sums = Measuring(REAL.where(members), epsilon, SeededRandomness(seed))
-        estimates_from(REQUEST, parts_of(REQUEST), epsilon, sums)
+        find(REQUEST, parts_of(REQUEST), epsilon, 0, sums)
         published.append(Published(population(30, seed), sums.published))
     return RecordAttacks(list(map(str, range(60))), REQUEST, REAL, INSIDE, published)
 

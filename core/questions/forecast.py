@@ -18,6 +18,7 @@ from .respondents import Respondents
 from .sums import Sum
 
 _ADULTS = 600
+_DEVIATIONS_IN_A_RANGE = 10  # where nothing else is known. Many, since a slope is harder to tell on a narrow predictor
 # Set on simulated groups, so that a verdict holds in eight trials of ten even with several questions at once.
 _MORE_VARIED, _SKEWED_MORE_VARIED = 1.1, 1.3  # a real group may vary this much more than usual adults
 _UNLUCKY_SPREAD = 0.6  # over the root of the group's size: its spread comes out high by chance
@@ -74,7 +75,7 @@ def _usual_adults(measure: Measure, place: int) -> Floats:
     from scipy.special import gammaincinv, ndtri
 
     low, high = measure.range
-    mean, deviation = measure.usual or ((low + high) / 2, (high - low) / 8)
+    mean, deviation = measure.usual or ((low + high) / 2, (high - low) / _DEVIATIONS_IN_A_RANGE)
     ranks = _ranks(place)
     if not measure.skewed:
         return mean + deviation * ndtri(ranks)

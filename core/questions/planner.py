@@ -39,6 +39,13 @@ class Plan:
         count = self.request.count
         return promised(self.request, count, max(self.epsilon or self.limit, limits.MIN_EPSILON)) if count else []
 
+    @property
+    def is_worth_trying(self) -> bool:
+        """Nothing can be promised, but at the limit a typical group would get every answer. Trials will tell."""
+        if self.epsilon or not self.request.count or self.limit < limits.MIN_EPSILON:
+            return False
+        return all(each["answered"] for each in typical(self.request, self.request.count, self.limit))
+
 
 def findings(request: Request, people: Respondents, epsilon: float, randomness: Randomness, delta: float) -> Findings:
     """Spends ε, and δ if the request would use any."""
@@ -122,4 +129,4 @@ def _demand(found: Check, people: int, declared: int | None, usual: float | None
     if not declared:
         return noise / (raw * needed / (usual or needed))
     # A question that is out of reach gets as much as brings it near the raw data's own precision, and no more.
-    return noise / math.sqrt(max((needed / 1.25) ** 2 - raw**2, (0.5 * raw) ** 2))
+    return noise / math.sqrt(max((needed / 1.15) ** 2 - raw**2, (0.5 * raw) ** 2))

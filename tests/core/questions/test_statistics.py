@@ -149,7 +149,8 @@ def test_what_matters_is_the_measures_own_ten_points_or_a_quarter_of_a_predictor
 
 
 def test_a_planned_request_of_every_kind_is_answered():
-    request = Request.of(EVERY.options | {"keep": "minutes,resting_rate", "count": 1500})
+    covariates = COVARIATES.replace("12:70", "14:55")  # a plan takes a range to be ten deviations wide at most
+    request = Request.of(EVERY.options | {"keep": "minutes,resting_rate", "count": 1500, "covariates": covariates})
     found = (check(request, run.values()) for _, run in runs(request, "plain", 1500, plan(request).epsilon, 20))
     assert np.mean([all(each["answered"] for each in checks) for checks in found]) >= 0.8
 

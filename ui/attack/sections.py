@@ -36,7 +36,8 @@ def show_what_is_missing(session: Session, message: str) -> None:
     st.warning(plain(message), icon=":material/event_busy:")
     with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
         st.page_link(page_file("data"), label="Load more data", icon=":material/folder_open:")
-        st.page_link(page_file("explore"), label="See routine similarity", icon=":material/monitor_heart:")
+        if session.dataset.has_readings:
+            st.page_link(page_file("explore"), label="See routine similarity", icon=":material/monitor_heart:")
         st.button("Attack the simulated sample", on_click=lambda: choose_dataset(sample_dataset(session.runs)))
 
 

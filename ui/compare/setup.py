@@ -20,6 +20,7 @@ from core.studies.ledger.contents import Terms
 from core.text import counted, duration, listed
 
 from ..shell import choices
+from ..shell.navigation import page_file
 from ..shell.session import Session
 from ..widgets.question_controls import chosen_questions
 from ..widgets.setting_controls import EPSILON_STOPS, chosen_options
@@ -35,6 +36,11 @@ _LABELS = (
     | {name: each.label for name, each in PRESETS.items()}
     | {FREE: "Choose freely"}
 )
+
+
+def nothing_to_compare() -> None:
+    st.info("One generator works on daily figures, so there is nothing to compare. A setting shows what each ε buys.")
+    st.page_link(page_file("setting"), label="Go to the setting", icon=":material/arrow_forward:")
 
 
 def setup_form(session: Session) -> None:

@@ -25,7 +25,7 @@ _FORM, _UPLOADER = "import_form", "import_uploader"
 _TYPED = "import_path"  # Streamlit forgets a box while the progress bar stands in its place
 _UPLOADS = "import_uploads"
 _FILES, _FOLDER, _PATH = "Files", "Folder", "Path"
-_ACTIVITY = "Whether each minute was active or still, from steps, METs or intensity. It tells tachycardia at rest."
+_ACTIVITY = "Whether each minute was active or still, from steps, METs or intensity beside heart rates."
 _ID_SOURCES = {
     None: "Its folder or file, whichever fits",
     "folder": "Its folder",
@@ -57,7 +57,7 @@ def import_form(session: Session) -> None:
         inputs = uploader(
             "A folder of exports, with a folder or a file for each person"
             if way == _FOLDER
-            else "Heart-rate tables, device exports or a zip",
+            else "Heart rates, daily tables, glucose or a zip",
             way,
             accept_multiple_files="directory" if way == _FOLDER else True,
             help="CSV, TSV, xlsx and Parquet tables; exports of Fitbit, Fitabase, Apple Health, Garmin, Google Fit, "
@@ -75,7 +75,7 @@ def import_form(session: Session) -> None:
             )
         st.session_state[_TYPED] = typed if way == _PATH else ""
         start_import(session, inputs, _name(inputs), options())
-    st.caption("Only the id, time, heart rate and activity are kept. The files themselves are not stored.")
+    st.caption("Only ids, times and measurements are kept. The files themselves are not stored.")
 
 
 def _options(form: int) -> Callable[[], ReadOptions]:
@@ -96,8 +96,10 @@ def _name(inputs: Sequence[Path | Upload]) -> str:
     return tops[0] if len(tops) == 1 else f"{tops[0][:50]} and {len(tops) - 1:,} more"
 
 
-def start_import(session: Session, inputs: Sequence[Path | Upload], name: str, options: ReadOptions) -> None:
-    job = ImportJob(inputs, name, options, session.runs.workspace, session.user)
+def start_import(
+    session: Session, inputs: Sequence[Path | Upload], name: str, options: ReadOptions, *, columns_chosen: bool = False
+) -> None:
+    job = ImportJob(inputs, name, options, session.runs.workspace, session.user, columns_chosen=columns_chosen)
     keep_import(job)
     job.wait(0.5)  # a small file needs no progress bar
     st.rerun()

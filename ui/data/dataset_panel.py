@@ -4,13 +4,14 @@ import streamlit as st
 
 from core.importing.report import NOT_READ, needs_attention, people_table_hint
 from core.limits import DATASET_NAME_LENGTH
+from core.signals.overview import daily_overview
 from core.text import counted
 
 from ..shell.data_in_use import sample_dataset
 from ..shell.guard import messages
 from ..shell.session import Session, choose_dataset
 from ..widgets.data_controls import dataset_control
-from ..widgets.text import bullets, plain
+from ..widgets.text import bullets, plain, text_table
 from .import_steps import just_imported
 
 
@@ -25,13 +26,32 @@ def dataset_panel(session: Session) -> None:
             _rename(session)
         if st.button("Delete", icon=":material/delete:", disabled=locked, help=fixed):
             _delete(session)
-    sizes = (
-        counted(len(dataset.people), "person", "people"),
-        counted(len(dataset.days), "person-day"),
-        counted(sum(day.readings for day in dataset.days), "reading"),
+    sizes = ["Simulated" if dataset.simulated else "Real data", counted(len(dataset.people), "person", "people")]
+    if dataset.has_readings:
+        sizes += [
+            counted(len(dataset.days), "person-day"),
+            counted(sum(day.readings for day in dataset.days), "reading"),
+        ]
+    st.caption(" · ".join([*sizes, "with activity"] if dataset.has_activity else sizes))
+    if dataset.daily:
+        _daily_measures(session)
+
+
+def _daily_measures(session: Session) -> None:
+    """An audience sees no raw figure."""
+    heads = ["Daily measure", "People", "Valid days", "Mean over people"][: 3 if session.concealing else 4]
+    rows = (
+        [
+            plain(each.measure.label),
+            f"{each.people:,}",
+            f"{each.days:,}",
+            ""
+            if each.mean is None
+            else plain(f"{each.mean:,.{0 if abs(each.mean) >= 1000 else 1}f} {each.measure.unit}"),
+        ][: len(heads)]
+        for each in daily_overview(session.dataset.daily, session.min_minutes)
     )
-    extras = ["with activity"] if dataset.has_activity else []
-    st.caption(" · ".join(("Simulated" if dataset.simulated else "Real data", *sizes, *extras)))
+    text_table(heads, rows)
 
 
 def import_outcome(session: Session) -> None:

@@ -11,7 +11,9 @@ from pathlib import Path
 
 from core.data.datasets import Dataset, Datasets
 from core.errors import InputError, PulseveilError
-from core.importing.importer import AmbiguityError, Imported, ReadOptions, Upload, read_files
+from core.importing.daily.parts import NothingChosenError, Offer
+from core.importing.importer import AmbiguityError, Imported, ReadOptions, Upload, add_people, read_files
+from core.questions.groups import Groups
 from core.studies.chosen_data import LoadedData
 from core.studies.ledger.database import Ledger
 from core.studies.withdrawal.returning import Returned, find_withdrawn, store_without_withdrawn
@@ -27,7 +29,14 @@ class ImportJob:
     """It stores its dataset itself. Once it stops, it has a `dataset` or an `error`, or is `waiting` for an answer."""
 
     def __init__(
-        self, inputs: Sequence[Path | Upload], name: str, options: ReadOptions, workspace: Workspace, user: str | None
+        self,
+        inputs: Sequence[Path | Upload],
+        name: str,
+        options: ReadOptions,
+        workspace: Workspace,
+        user: str | None,
+        *,
+        columns_chosen: bool = False,
     ) -> None:
         self.inputs, self.name, self.options = inputs, name, options
         self._workspace, self.user = workspace, user
@@ -38,6 +47,8 @@ class ImportJob:
         self.notes: tuple[str, ...] = ()
         self.ambiguous: AmbiguityError | None = None
         self.needs_zone = False
+        self.offers: tuple[Offer, ...] = ()  # of daily tables, whose columns are to be chosen
+        self.columns_chosen = columns_chosen
         self.file_people: dict[str, str] = {}  # to be confirmed
         self.corrected_people: dict[str, str] = {}  # those, as the steward has typed them so far
         self.withdrawn: dict[str, Returned] = {}  # to be left out
@@ -48,7 +59,13 @@ class ImportJob:
 
     @property
     def waiting(self) -> bool:
-        return not self.running and bool(self.ambiguous or self.needs_zone or self.file_people or self.withdrawn)
+        return not self.running and bool(
+            self.ambiguous or self.needs_zone or self.offers or self.file_people or self.withdrawn
+        )
+
+    def confirm_columns(self) -> None:
+        self.offers, self.columns_chosen = (), True
+        self._start(self._check_people if self._imported else self._read)
 
     def confirm_people(self) -> None:
         self.file_people = {}
@@ -85,6 +102,9 @@ class ImportJob:
         except AmbiguityError as error:
             self.ambiguous = AmbiguityError(error.ambiguity, error.file)  # a traceback would hold the rows
         except PulseveilError as error:
+            if isinstance(error, NothingChosenError) and not self.columns_chosen:
+                self.offers = (error.offer,)
+                return
             self.error = InputError(str(error))
         except MemoryError:
             self.error = InputError("This machine ran out of memory. Load fewer files at a time.")
@@ -100,8 +120,15 @@ class ImportJob:
         if self.options.timezone is None and imported.needs_zone:
             self.needs_zone = True
             return
-        self._imported = imported
-        named = {file.place: file.person for file in imported.files if file.person}
+        self._imported = add_people(imported, None, Groups(), None, keep_all=True) if imported.facts else imported
+        if imported.offers and not self.columns_chosen:
+            self.offers = imported.offers
+        else:
+            self._check_people()
+
+    def _check_people(self) -> None:
+        assert self._imported
+        named = {file.place: file.person for file in self._imported.files if file.person}
         if len(named) > 1 and not (self.options.person_id or self.options.file_people):
             self.file_people = self.corrected_people = named
         else:

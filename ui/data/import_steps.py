@@ -6,6 +6,7 @@ from dataclasses import replace
 
 import streamlit as st
 
+from core.importing.importer import ReadOptions
 from core.studies.identity.spelling import likeness
 from core.text import listed
 
@@ -13,6 +14,7 @@ from ..shell.importing import ENDED, OUTCOME, current_import, forget_import, imp
 from ..shell.session import Session
 from ..widgets.text import plain
 from .adding import clear_form, drop_uploads, start_import
+from .daily_columns import ask_daily_columns
 from .import_job import ImportJob
 from .prompts import ask_people, ask_to_settle, ask_withdrawn, ask_zone
 
@@ -54,18 +56,29 @@ def ask_what_is_open(session: Session) -> bool:
             if _confirmed(session, "Leave them out" if left_out else "Keep everyone", ready=True):
                 job.leave_out(left_out)
                 _follow(job)
+        elif job.offers:
+            options = ask_daily_columns(job.offers, job.options)
+            if _confirmed(session, "Continue", ready=options is not None) and options:
+                if options != job.options:
+                    start_import(session, job.inputs, job.name, options, columns_chosen=True)
+                job.confirm_columns()
+                _follow(job)
         elif job.file_people:
             people = job.corrected_people = ask_people(job.corrected_people)
             if _confirmed(session, "Continue", ready=_distinct(people.values()) and all(people.values())):
                 if people != job.file_people:
-                    start_import(session, job.inputs, job.name, replace(job.options, file_people=tuple(people.items())))
+                    _read_again(session, job, replace(job.options, file_people=tuple(people.items())))
                 job.confirm_people()
                 _follow(job)
         else:
             options = ask_to_settle(job.ambiguous, job.options) if job.ambiguous else ask_zone(job.options)
             if _confirmed(session, "Continue", ready=options is not None) and options:
-                start_import(session, job.inputs, job.name, options)
+                _read_again(session, job, options)
     return True
+
+
+def _read_again(session: Session, job: ImportJob, options: ReadOptions) -> None:
+    start_import(session, job.inputs, job.name, options, columns_chosen=job.columns_chosen)
 
 
 def _distinct(ids: Iterable[str]) -> bool:

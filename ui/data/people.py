@@ -42,7 +42,8 @@ def groups_panel(session: Session) -> None:
         uploader(_TABLE, "people", on_change=lambda: st.session_state.update({_EDITING: dataset.hash}))
         return
     with st.container(horizontal=True, vertical_alignment="center", wrap=False):
-        label = "Change the groups" if dataset.about else "Add a table of people"
+        label = "Change the groups" if dataset.groups else "Declare the groups"
+        label = label if dataset.about else "Add a table of people"
         meaning = "To compare groups, such as by diagnosis, sex or age."
         if st.button(label, icon=":material/group_add:", help=meaning, disabled=session.presenting):
             st.session_state[_EDITING] = dataset.hash

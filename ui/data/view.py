@@ -14,7 +14,7 @@ from .adding import cohort_button, import_form
 from .dataset_panel import damaged_datasets, dataset_panel, import_outcome, import_report
 from .import_steps import ask_what_is_open, cancel_unseen_import, show_import_error, show_progress
 from .people import edit_groups, groups_panel
-from .wear_panel import selection_panel, wear_panel
+from .wear_panel import daily_selection_panel, selection_panel, wear_panel
 
 
 def show_data(session: Session) -> None:
@@ -40,4 +40,7 @@ def show_data(session: Session) -> None:
             go_on("request")
         import_report(session)
         with st.expander("Choose people and days"):
-            wear_panel(session, selection_panel(session))
+            if session.days:
+                wear_panel(session, selection_panel(session))
+            else:
+                daily_selection_panel(session)

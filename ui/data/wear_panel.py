@@ -41,6 +41,19 @@ def selection_panel(session: Session) -> Selection:
     return Selection(())
 
 
+def daily_selection_panel(session: Session) -> None:
+    """Where the chosen people have no heart-rate readings."""
+    people, minutes = st.columns(2, vertical_alignment="bottom")
+    with people:
+        people_control(session)
+    with minutes:
+        min_minutes_control()
+    with messages(session):
+        selection = session.selection(all_days=True)
+        st.markdown(f"Chosen: all valid days of **{counted(len(selection.people), 'person', 'people')}**.")
+        st.caption(" ".join(plain(session.screened(note)) for note in selection.notes))
+
+
 def wear_panel(session: Session, selection: Selection) -> None:
     everyone = [name for name in session.ids.values() if name in session.days]
     # Dates and hours of wear can name someone to a colleague, so an audience sees neither.

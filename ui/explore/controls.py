@@ -42,11 +42,13 @@ def explore_controls(session: Session) -> View:
         synthesis, scoring = st.container(width=620).columns(2, gap="medium")
         with synthesis:
             st.markdown("**Synthesis**")
-            setting_controls.reference_switch()
-            delta, unit = setting_controls.setting_details(generator)
+            if session.dataset.has_readings:
+                setting_controls.reference_switch()
+            delta, unit = setting_controls.setting_details(generator, session)
         with scoring:
-            st.markdown("**Scoring**")
-            setting_controls.scoring_details()
+            if session.dataset.has_readings:
+                st.markdown("**Scoring**")
+                setting_controls.scoring_details()
             st.markdown("**Trial**")
             seed = choices.number("Seed", "seed", 0, 0, limits.MAX_SEED, help=_SEED)
             _cache_control(session)

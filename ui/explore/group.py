@@ -104,7 +104,7 @@ def _one_day(session: Session, view: View, person: str, made: Made) -> dict[str,
     if synthetic.ids:
         place = list(session.ids.values()).index(person) % len(synthetic.ids)
         curves["Synthetic"] = first_curve(synthetic.only([synthetic.ids[place]]))
-    if not session.concealing:
+    if not session.concealing and person in dict(made.spec.selection.person_days):
         curves["Raw"] = first_curve(session.readings_of(person, made.spec.selection))
     if not curves:
         return {}

@@ -16,6 +16,7 @@ from ..widgets.jobs import live
 from ..widgets.routine_attack import show_routine_attack
 from ..widgets.text import plain
 from .controls import View
+from .daily import show_daily
 from .drawing import Made
 from .group import show_group
 from .person import PersonDay, show_person
@@ -66,7 +67,9 @@ def _show(session: Session, view: View, job: Job) -> None:
             finished_status(spec, synthesis, pinned if pinned_result else None, can_pin=not as_group)
 
     details: Callable[[], None] | None = None
-    if as_group and made:
+    if made and not made.spec.setting.needs_readings:
+        show_daily(session, view, made, footer=footer)
+    elif as_group and made:
         details = show_group(session, view, made, attack=attack, footer=footer)
     elif not as_group and view.person:
         compared = pinned_result.readings if pinned_result and pinned != spec else None

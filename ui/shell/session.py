@@ -86,14 +86,18 @@ class Session:
         return tuple(self.ids[code] for code in (choices.get("people") or "").split(",") if code in self.ids)
 
     @property
+    def headcount(self) -> int:
+        return len(self.people or self.dataset.people)
+
+    @property
     def min_minutes(self) -> int:
         return choices.chosen_number("min_minutes", VALID_DAY_MINUTES, 0, 1440)
 
     @cached_property
     def days(self) -> dict[str, list[DaySummary]]:
-        """The chosen people's days."""
+        """The chosen people's days of heart-rate readings, if they have any."""
         everyone = days_by_person(self.dataset.days)
-        return {name: everyone[name] for name in self.people} or everyone
+        return {name: everyone[name] for name in self.people if name in everyone} if self.people else everyone
 
     @cached_property
     def day_options(self) -> dict[str, tuple[int | None, int | None]]:
@@ -123,7 +127,7 @@ class Session:
 
     def readings_of(self, person: str, selection: Selection) -> Readings:
         own = tuple(pair for pair in selection.person_days if pair[0] == person)
-        return self.dataset.readings(replace(selection, person_days=own))
+        return self.dataset.readings(replace(selection, person_days=own, daily=None))
 
 
 def choose_dataset(dataset: Dataset) -> None:

@@ -21,7 +21,7 @@ from .forms import final_form, sent
 
 def checked_input(budgeted: BudgetedStudy, dataset: Dataset, selection: Selection) -> Preview:
     """Remembered for this tab, since it reads the whole dataset."""
-    key = (budgeted.key(dataset.hash), selection.person_days)
+    key = (budgeted.key(dataset.hash), selection)
     if st.session_state.get("checked_input", (None,))[0] != key:
         with st.spinner("Checking the ids against the ledger…"):
             st.session_state["checked_input"] = (

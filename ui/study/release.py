@@ -155,7 +155,7 @@ def _show_made(budgeted: BudgetedStudy, release: Release) -> None:
             st.download_button(
                 "Download the files for recipients",
                 lambda: fetch_as_zip(budgeted.ledger, release),
-                file_name=f"{'simulated-' if release.facts.simulated else ''}synthetic-heart-rate.zip",
+                file_name=f"{'simulated-' if release.facts.simulated else ''}synthetic-data.zip",
                 mime="application/zip",
                 type="primary",
                 icon=":material/download:",

@@ -45,7 +45,7 @@ def show_request(current: CurrentStudy) -> None:
             choose_questions(edits.shown_at_first.request)
     before = edits.shown_at_first
     people = counted(
-        len(current.session.days),
+        current.session.headcount,
         *(("simulated person", "simulated people") if dataset.simulated else ("person", "people")),
     )
     st.subheader(f"Who gets data on these {people}?", anchor=False)
@@ -92,7 +92,7 @@ def _request(
     left: DeltaGenerator, right: DeltaGenerator, before: Request | None, dataset: Dataset, scope: str
 ) -> Request | None:
     with left:
-        if not before and not st.toggle("State what they need to learn", key=f"asks_{scope}"):
+        if not before and dataset.has_readings and not st.toggle("State what they need to learn", key=f"asks_{scope}"):
             return None
         st.markdown("**What do they need to learn?**")
         asked = question_controls(dataset)
@@ -113,7 +113,11 @@ def _request(
         within = _wishes(asked, before, scope)
         split = declared_text(filter(None, (_split(each, before, scope) for each in asked.grouping.columns)))
         usual = float(before.threshold)
-        threshold = st.number_input("Tachycardia is above (bpm)", 20.0, 250.0, usual, 5.0, "%g", f"threshold_{scope}")
+        threshold = usual
+        if asked.needs_readings:
+            threshold = st.number_input(
+                "Tachycardia is above (bpm)", 20.0, 250.0, usual, 5.0, "%g", f"threshold_{scope}"
+            )
         no_file = st.checkbox("Estimates alone, with no file", before.no_file, f"no_file_{scope}")
     return replace(asked, threshold=threshold, within=within, count=count, split=split, no_file=no_file)
 

@@ -24,7 +24,8 @@ def data_menu(session: Session) -> None:
     with st.popover(plain(" · ".join(parts)), icon=":material/database:", key="data_menu"):
         dataset_control(session)
         people_control(session)
-        day_control(session)
+        if session.days:
+            day_control(session)
         min_minutes_control()
 
 

@@ -15,29 +15,55 @@ from core.questions.columns import Column
 from core.questions.groups import Groups
 from core.questions.request import USUAL_MEASURES, Request
 from core.questions.variables import entries_of
-from core.signals.heart import DAY_SHAPE
 from core.signals.measure import Measure
+from core.signals.overview import daily_measures
 from core.signals.registry import MINUTE_MEASURES
 
 from ..shell import choices
 from .text import plain
 
-_USUAL = USUAL_MEASURES.split(",")
 _NO_GROUPS = "none"
-# What can be ticked, with its words. The parts of the day's shape are one question.
-_OFFERED = {name: (each.label, each.question) for name, each in MINUTE_MEASURES.items() if not each.part_of} | {
-    DAY_SHAPE: ("Shape of the day", "How does the rate differ between night, morning, afternoon and evening?")
-}
+_MOST_USUAL = 4
+
+
+def _measures(dataset: Dataset | None) -> dict[str, Measure]:
+    """Those of the signals that the data has."""
+    if dataset is None:
+        return MINUTE_MEASURES
+    return (MINUTE_MEASURES if dataset.has_readings else {}) | daily_measures(dataset.daily)
+
+
+def _offered(dataset: Dataset | None) -> dict[str, tuple[str, str]]:
+    """What can be ticked, with its words. The parts of the day's shape are one question."""
+    shape = ("Shape of the day", "How does the rate differ between night, morning, afternoon and evening?")
+    return {
+        each.part_of or name: shape if each.part_of else (each.label, each.question)
+        for name, each in _measures(dataset).items()
+    }
+
+
+def _usual(dataset: Dataset | None) -> list[str]:
+    return USUAL_MEASURES.split(",") if not dataset or dataset.has_readings else list(_measures(dataset))[:_MOST_USUAL]
+
+
+def _own(dataset: Dataset | None) -> str:
+    return ",".join(dataset.daily.declared.values()) if dataset and dataset.daily else ""
 
 
 def chosen_questions(dataset: Dataset | None) -> Request:
     """Whatever a link holds that makes no sense, or that this data cannot answer, is left out."""
     keep = ",".join(_kept(dataset))
     fitting = {
-        option: ",".join(entry for entry in _entries(option) if _fits(keep, option, entry))
+        option: ",".join(entry for entry in _entries(option) if _fits(dataset, keep, option, entry))
         for option in ("pairs", "bounds")
     }
-    return Request(keep=keep, pairs=fitting["pairs"], bounds=fitting["bounds"], groups=_chosen_groups(dataset).text)
+    return Request(
+        keep=keep,
+        daily=_own(dataset),
+        pairs=fitting["pairs"],
+        bounds=fitting["bounds"],
+        groups=_chosen_groups(dataset).text,
+    )
 
 
 def choose_questions(request: Request) -> None:
@@ -47,23 +73,23 @@ def choose_questions(request: Request) -> None:
 
 def question_controls(dataset: Dataset | None) -> Request:
     """The usual questions and the declared groups, with the other questions, bounds and pairs behind folds."""
-    request, kept = chosen_questions(dataset), _kept(dataset)
+    request, kept, usual, offered = chosen_questions(dataset), _kept(dataset), _usual(dataset), _offered(dataset)
     with st.container(gap="xxsmall"):
-        for name in _USUAL:
+        for name in usual:
             _question_box(name, dataset)
     _group_boxes(dataset, request.grouping)
-    others = sum(name not in _USUAL for name in kept)
+    others = sum(name not in usual for name in kept)
     with st.container(gap="xxsmall"):
         if others:
-            st.caption(f"Also ticked: {', '.join(_OFFERED[name][0] for name in kept if name not in _USUAL)}.")
-        with st.expander("More questions"), st.container(gap="xxsmall"):
-            for name in _OFFERED:
-                if name not in _USUAL:
+            st.caption(f"Also ticked: {', '.join(offered[name][0] for name in kept if name not in usual)}.")
+        if more := [name for name in offered if name not in usual]:
+            with st.expander("More questions"), st.container(gap="xxsmall"):
+                for name in more:
                     _question_box(name, dataset)
         with st.expander("Correlations and bounds"):
             st.caption("Bounds are found privately. Give your own only if you want figures of clipped values.")
             for measure in request.measures:
-                _bounds_control(measure)
+                _bounds_control(measure, dataset)
             _pairs_control(request)
     return request
 
@@ -72,31 +98,31 @@ def _entries(name: str) -> list[str]:
     return entries_of(choices.get(name) or "")
 
 
-def _fits(keep: str, option: str, entry: str) -> bool:
+def _fits(dataset: Dataset | None, keep: str, option: str, entry: str) -> bool:
     with suppress(InputError):
-        return bool(Request.of({"keep": keep, option: entry}))
+        return bool(Request.of({"keep": keep, "daily": _own(dataset), option: entry}))
     return False
 
 
 def _lack(name: str, dataset: Dataset | None) -> str | None:
-    measure = next(each for each in MINUTE_MEASURES.values() if name in (each.name, each.part_of))
+    measure = next(each for each in _measures(dataset).values() if name in (each.name, each.part_of))
     return lack(measure, dataset, clock_unknown=dataset.clock_unknown) if dataset else None
 
 
 def _kept(dataset: Dataset | None) -> list[str]:
     named = {MINUTE_MEASURES[name].part_of or name if name in MINUTE_MEASURES else name for name in _entries("keep")}
-    return [name for name in _OFFERED if name in named and not _lack(name, dataset)] or _USUAL
+    return [name for name in _offered(dataset) if name in named and not _lack(name, dataset)] or _usual(dataset)
 
 
 def _question_box(name: str, dataset: Dataset | None) -> None:
     def toggled(on: bool) -> str:
-        return ",".join([each for each in _kept(dataset) if each != name] + [name] * on)
+        return ",".join([each for each in _kept(dataset) if each != name] + ([name] if on else []))
 
-    kept, (label, question) = _kept(dataset), _OFFERED[name]
+    kept, (label, question) = _kept(dataset), _offered(dataset)[name]
     if not (refusal := _lack(name, dataset)) and kept == [name]:
         refusal = "Tick another question first: at least one is needed."
     bound = choices.bound("keep", name in kept, encode=toggled, scope=name)
-    st.checkbox(f"**{label}:** {question}", disabled=bool(refusal), help=refusal, **bound)
+    st.checkbox(f"**{plain(label)}:** {plain(question)}", disabled=bool(refusal), help=refusal, **bound)
 
 
 def _code(column: Column) -> str:
@@ -132,7 +158,7 @@ def _group_boxes(dataset: Dataset | None, chosen: Groups) -> None:
                 )
 
 
-def _bounds_control(measure: Measure) -> None:
+def _bounds_control(measure: Measure, dataset: Dataset | None) -> None:
     prefix = f"{measure.name}:"
 
     def changed(text: str) -> str | None:
@@ -142,8 +168,12 @@ def _bounds_control(measure: Measure) -> None:
 
     typed = next((entry for entry in _entries("bounds") if entry.startswith(prefix)), "")
     bound = choices.bound("bounds", typed.removeprefix(prefix).replace(":", " to "), encode=changed, scope=measure.name)
-    st.text_input(f"Clip {measure.label.lower()} to ({measure.unit})", placeholder="Not clipped", **bound)
-    if typed and not _fits(measure.name, "bounds", typed):
+    st.text_input(
+        plain(f"Clip {measure.label.lower()} to ({measure.unit})".removesuffix(" ()")),
+        placeholder="Not clipped",
+        **bound,
+    )
+    if typed and not _fits(dataset, measure.name, "bounds", typed):
         st.error("Write the lower and the higher bound, as in 0 to 600. Until then nothing is clipped.")
 
 

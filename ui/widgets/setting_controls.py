@@ -9,7 +9,7 @@ from core import limits
 from core.data.datasets import Dataset
 from core.evaluation.scores import MINUTE_MODES, Scoring
 from core.generators.base import Generator
-from core.generators.options import BOUNDS, Option, OptionValue
+from core.generators.options import BOUNDS, THRESHOLD, Option, OptionValue
 from core.generators.registry import GENERATORS, default_generator, missing_generators, offered_generators
 from core.generators.setting import Setting
 from core.privacy.guarantee import DEFAULT_DELTA
@@ -31,16 +31,26 @@ _MODE_LABELS = {"worn": "Minutes worn", "all": "All 1,440, as in the paper"}
 
 def chosen_generator(session: Session | None, generators: Sequence[Generator] | None = None) -> Generator:
     """By default one that protects a person, wherever there are enough people."""
-    known = {generator.name: generator for generator in generators or GENERATORS.values()}
-    usual = default_generator(len(session.days) if session else 0).name
+    known = {generator.name: generator for generator in _suited(session, generators)}
+    usual = default_generator(session.headcount if session else 0).name
     return known[choices.chosen("generator", list(known), usual if usual in known else next(iter(known)))]
+
+
+def _suited(session: Session | None, generators: Sequence[Generator] | None) -> Sequence[Generator]:
+    """Daily figures suit only those that take questions."""
+    listed = generators or list(GENERATORS.values())
+    return listed if _has_rates(session) else [each for each in listed if each.takes_questions] or listed
+
+
+def _has_rates(session: Session | None) -> bool:
+    return session is None or session.dataset.has_readings
 
 
 def generator_control(session: Session | None, generators: Sequence[Generator] | None = None) -> Generator:
     """A link may name one that the list does not offer."""
     chosen, reference = chosen_generator(session, generators), choices.chosen_flag("reference")
     offered = offered_generators(reference=reference)
-    labels = {each.name: each.label for each in generators or GENERATORS.values() if each in offered or each is chosen}
+    labels = {each.name: each.label for each in _suited(session, generators) if each in offered or each is chosen}
     choices.pick("Generator", "generator", labels, chosen.name, help=chosen.summary)
     return chosen
 
@@ -71,7 +81,7 @@ def epsilon_control(generator: Generator) -> float:
     return epsilon
 
 
-def setting_details(generator: Generator) -> tuple[float | None, Unit]:
+def setting_details(generator: Generator, session: Session | None = None) -> tuple[float | None, Unit]:
     """Controls for δ and the unit, which it returns, and for the numbers among `chosen_options`."""
     units = {unit: unit.phrase.capitalize() for unit in generator.units}
     unit = choices.pick("Unit: what ε protects", "unit", units, disabled=len(units) == 1)
@@ -81,7 +91,8 @@ def setting_details(generator: Generator) -> tuple[float | None, Unit]:
         deltas = {each: f"1 in {1 / each:,.0f}" for each in sorted({*_DELTAS, delta})}
         choices.pick("Chance that the guarantee fails (δ)", "delta", deltas, delta)
     for option in (*generator.options, *BOUNDS):
-        _option_control(generator, option)
+        if _has_rates(session) or option not in (THRESHOLD, *BOUNDS):
+            _option_control(generator, option)
     return delta, unit
 
 
@@ -110,9 +121,9 @@ def setting_controls(generators: Sequence[Generator] | None = None, *, session: 
         with asked:
             questions_menu(session, epsilon)
     with right.popover("More", icon=":material/tune:", width="stretch"):
-        if generators is None:
+        if generators is None and _has_rates(session):
             reference_switch()
-        delta, unit = setting_details(generator)
+        delta, unit = setting_details(generator, session)
     options = chosen_options(generator, session.dataset if session else None)
     return Setting.of(generator, epsilon, delta=delta, unit=unit, options=options)
 

@@ -34,11 +34,12 @@ def with_daily(
         raise InputError(f"There is no usable daily figure. {' '.join(joined.notes)} Check the columns and ranges.")
     from_paths = set() if options.person_id else {report.person for report in reports}
     named = [name for name in joined.table.ids if name in from_paths and name not in imported.ids_from_file_names]
+    notes = (*imported.notes, *joined.notes) if imported.batched.ids else (*joined.notes, *imported.notes)
     choices = (*imported.reading_choices, *joined.choices, *reading_choices(reports, (), options))
     return replace(
         imported,
         batched=imported.batched.with_outline(imported.batched.outline.with_daily(joined.table)),
-        notes=(*imported.notes, *joined.notes, *naming_notes(named)),
+        notes=(*notes, *naming_notes(named)),
         ids_from_file_names=(*imported.ids_from_file_names, *named),
         files=(*imported.files, *reports),
         reading_choices=tuple(dict.fromkeys(choices)),

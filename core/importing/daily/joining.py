@@ -76,10 +76,11 @@ def join_daily(files: Sequence[tuple[str, DailyPart]], first_days: Mapping[str, 
                 f"Dropped {counted(dropped.total(), 'value')} of {label[0].lower()}{label[1:]}: {reasons(dropped)}."
             )
     table = PersonDays.joined(ids, [each for each in tables if each] or tables)
+    everyone = counted(len(table.present), "person", "people")
     choices = [choice for part in parts for choice in part.choices]
     return Joined(
         table.only(table.present),
-        (*_formats(files), *notes),
+        (f"Read daily figures of {everyone}, on {counted(len(table), 'person-day')}.", *_formats(files), *notes),
         tuple(dict.fromkeys([*choices, _NUMBERED] if shifted else choices)),
         _facts(parts, spelling),
     )

@@ -198,7 +198,8 @@ def _ask_for_columns(header: Header, options: ReadOptions) -> None:
         offer = _offer(header, person_column(header, options), day, [])
         if offer.numbers:
             way_on = remedy(
-                command="Give each a name and a range, as in --daily mvpa=mvpaMinutes:0:600.", page="Choose them below."
+                command="Give each a name and a range, as in --daily mvpa=mvpaMinutes:0:600.",
+                page="Load it again, and choose some under Other measures.",
             )
             raise NothingChosenError(
                 f"It has a row a day, but no column is a known measure: {listed(map(quoted, offer.numbers))}. {way_on}",

@@ -168,6 +168,8 @@ def ask(
     data, randomness = order.data, SecureRandomness()
     if isinstance(asked, Setting):
         draw = partial(_estimates, asked, data.respondents(asked))
+    elif not data.selection.person_days:
+        raise InputError("This needs heart-rate readings, and the data has none. Ask for a daily measure.")
     else:
         draw = partial(_tallied, asked, np.sum([asked.totals(batch) for batch in data.taken.batches()], axis=0))
     with ledger.writing() as db:

@@ -8,6 +8,7 @@ from ...evaluation.attacks.results import AttackReport
 from ...evaluation.attacks.wording import ATTACKERS, CAVEAT, finding, headline, interval_text, summary
 from ...privacy.guarantee import odds_sentence, value_sentence
 from ...privacy.units import Unit
+from ...signals.registry import DAILY_MEASURES, SIGNAL_OF
 from ...text import counted
 from ..ledger.history import History
 from ..pdf.blocks import Block, bullets, chart, facts, heading, key_point, notice, paragraph, table
@@ -50,6 +51,11 @@ def details(history: History, subject: Subject) -> list[Block]:
 def _people(history: History, subject: Subject) -> Iterator[Block]:
     counts = [subject.facts.withdrawn, subject.facts.left_out, subject.facts.included]
     days, valid = "every valid day", f" A valid day has {subject.facts.min_minutes} minutes of readings."
+    if subject.facts.daily:
+        valid = (
+            f" A day of heart rates, or of a table that gives minutes worn, is valid from {subject.facts.min_minutes} "
+            f"minutes. {_daily_rules(subject)}"
+        )
     if subject.facts.study_day:
         days = f"valid day number {subject.facts.study_day}"
     elif subject.facts.day is not None or not history.study.unit.covers_person:
@@ -58,6 +64,11 @@ def _people(history: History, subject: Subject) -> Iterator[Block]:
         f"The input is {days} of each person included. People "
         f"are left out where they were not chosen or have no such day.{valid}"
     ]
+    if alone := subject.facts.known_by_id_alone:
+        said.append(
+            f"The data of {counted(alone, 'person', 'people')} is too little or too plain for a fingerprint. They are "
+            "known by id alone: under another id they would not be recognised, as charged or as withdrawn."
+        )
     if subject.evidence and subject.evidence.people != subject.facts.included:
         said.append(f"Trials and attacks were measured on {subject.evidence.people} people, and not repeated since.")
     rows = dict(zip(("Enrolled", "Withdrawn", "Left out", "Included"), map(str, [sum(counts), *counts]), strict=True))
@@ -68,6 +79,12 @@ def _people(history: History, subject: Subject) -> Iterator[Block]:
     yield paragraph(*said)
     if stated := subject.facts.reading_choices:
         yield paragraph("How the files were read, which is part of what is proposed:", *stated)
+
+
+def _daily_rules(subject: Subject) -> str:
+    asked = {each.name for each in (subject.evidence.analyses if subject.evidence else ())}
+    rules = {SIGNAL_OF[name].label.lower(): SIGNAL_OF[name].valid_day for name in DAILY_MEASURES if name in asked}
+    return " ".join(f"A day counts for {label} where {rule}." for label, rule in rules.items())
 
 
 def _usefulness(subject: Subject) -> Iterator[Block]:
@@ -87,7 +104,7 @@ def _usefulness(subject: Subject) -> Iterator[Block]:
             ["Analysis", *sides.values(), "Verdict", "Why"],
             (
                 [
-                    f"{each.label} ({each.unit})",
+                    f"{each.label} ({each.unit})".removesuffix(" ()"),
                     *("–" if getattr(each, side) is None else f"{getattr(each, side):.1f}" for side in sides),
                     "Kept" if each.kept else "Not kept",
                     each.reason,
@@ -142,7 +159,9 @@ def _risks(unit: Unit, subject: Subject) -> Iterator[Block]:
     no_record = (
         " No synthetic person stands for a real one. ε bounds what taking part adds to this risk, but not what "
         "follows from facts about the group."
-    ) * (unit.covers_person)
+        if unit.covers_person
+        else ""
+    )
     untested = f"Not tested.{no_record}" if report else f"Not tested. {subject.why_no_attacks}"
     for risk, question, names in _RISKS:
         yield key_point(f"{risk}. {question}")

@@ -14,7 +14,7 @@ def assessment(history: History, subject: Subject) -> list[Block]:
         facts(_four_parts(history, subject)),
         heading("Legal context"),
         paragraph(
-            "GDPR Article 9: heart rates are data concerning health, which must not be processed unless an exception "
+            "GDPR Article 9: these are data concerning health, which must not be processed unless an exception "
             "applies, such as explicit consent (9(2)(a)) or scientific research under safeguards in law (9(2)(j)). "
             "A legal basis under Article 6 is needed as well. Making synthetic data is itself processing of the raw "
             "data."
@@ -37,11 +37,11 @@ def _four_parts(history: History, subject: Subject) -> list[tuple[str, str]]:
     terms, study = subject.terms, history.study
     generator = GENERATORS.get(subject.setting.generator)
     smaller_unit = "" if study.unit.covers_person else " ε does not bound this for a whole person."
-    approval = "Only an approved proposal can be released, once. " * study.needs_approval
+    approval = "Only an approved proposal can be released, once. " if study.needs_approval else ""
     return [
         (
             "(a) The processing and its purposes",
-            "Wearable heart-rate readings are turned into synthetic data on the steward's own systems. "
+            "Records of wearable devices are turned into synthetic data on the steward's own systems. "
             f"{f'The generator: {generator.summary}' if generator else ''}\nPurpose: {terms.purpose or NOT_STATED}\n"
             f"Recipients: {subject.terms.recipients or NOT_STATED}\nLegal basis: {terms.legal_basis or NOT_STATED}",
         ),
@@ -53,7 +53,7 @@ def _four_parts(history: History, subject: Subject) -> list[tuple[str, str]]:
         ),
         (
             "(c) Risks to rights and freedoms",
-            "Heart rates can reveal illness, sleep and daily routine. A recipient, or anyone who obtains the file, may "
+            "Such data can reveal illness, sleep and daily routine. A recipient, or anyone who obtains the file, may "
             f"try to learn who took part or something about them.{smaller_unit} The attacks and the list of what is "
             "not protected give the evidence. Misread synthetic data can also lead to wrong findings.",
         ),

@@ -87,5 +87,5 @@ def subject_of(history: History, *, proposal: int | None = None, release: int | 
     people = charge.people if (charge := history.outcome_of(frozen)) else tuple(frozen.days)
     gone_before = frozen.facts.included - len(people)
     facts = replace(frozen.facts, withdrawn=frozen.facts.withdrawn + gone_before, included=len(people))
-    title = f"Proposal {frozen.number}: sharing heart-rate data"
+    title = f"Proposal {frozen.number}: sharing {'wearable' if facts.daily else 'heart-rate'} data"
     return Subject(title, frozen.terms, frozen.setting, frozen.description, facts, people, frozen.evidence, frozen)

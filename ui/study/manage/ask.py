@@ -62,7 +62,9 @@ def _offer(current: CurrentStudy, budgeted: BudgetedStudy) -> None:
         with st.container(horizontal=True):
             epsilon = st.text_input(f"Cost ε, per {unit}", "0.5", width=200)
             threshold = (
-                st.text_input("Tachycardia is above (bpm)", f"{TACHYCARDIA_BPM:g}", width=200) if options else None
+                st.text_input("Tachycardia is above (bpm)", f"{TACHYCARDIA_BPM:g}", width=200)
+                if options and dataset.has_readings
+                else None
             )
         again = bool(budgeted.history.answers) and st.checkbox("Pay for a new answer, even if this was asked before")
         if not confirmed(budgeted, checked, "Ask and charge", recipients=recipients):
@@ -109,7 +111,8 @@ def _question(budgeted: BudgetedStudy, dataset: Dataset) -> tuple[str, dict[str,
     """Its name and options, as `question_of` takes them."""
     unit = budgeted.study.unit
     labels = {_MEASURES: "Measures of people"} if unit.covers_person else {MEAN_RATE: "Mean rate"}
-    labels[HISTOGRAM] = "Histogram of rates"
+    if dataset.has_readings:
+        labels[HISTOGRAM] = "Histogram of rates"
     name = choices.pick("Question", "question", labels)
     if name != _MEASURES:
         return name, {}

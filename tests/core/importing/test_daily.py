@@ -1,0 +1,209 @@
+"""Daily tables and glucose."""
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from core.data.clock import day_text
+from core.data.days import summarise_days
+from core.data.selection import DayChoice, select
+from core.errors import InputError
+from core.importing.importer import AmbiguityError, ReadOptions, add_people, read_files
+from core.questions.groups import Groups
+from core.signals.overview import daily_overview
+from core.signals.summarising import summarise
+from tests.support.exports import load, load_all, notes
+from tests.support.real_data import REAL_DATA, needs_real_data
+
+
+def cells(imported):
+    days = imported.readings.daily
+    return {
+        (days.ids[person], day_text(day), name): pytest.approx(column[row])
+        for name, column in days.figures.items()
+        for row, (person, day) in enumerate(zip(days.person, days.day, strict=True))
+        if not np.isnan(column[row])
+    }
+
+
+def values(imported):
+    return [value for _, value in sorted(cells(imported).items())]
+
+
+def glucose(header, step, readings, person="a"):
+    moments = (divmod(step * number, 60) for number in range(len(readings)))
+    rows = (f"{person},2024-03-01 {h:02}:{m:02}:00,{each}" for (h, m), each in zip(moments, readings, strict=True))
+    return "\n".join([f"id,time,{header}", *rows])
+
+
+@needs_real_data
+@pytest.mark.parametrize(
+    ("files", "options", "expected"),
+    [
+        (
+            ["fitabase/dailyActivity_merged.csv", "fitabase/sleepDay_merged.csv"],
+            {},
+            {"steps": (33, 7921.9), "sleep_minutes": (24, 377.4)},
+        ),
+        (
+            ["lifesnaps/daily.csv.gz"],
+            {},
+            {"steps": (71, 8624.5), "sleep_minutes": (69, 369.0), "device_resting_rate": (71, 66.2)},
+        ),
+        (
+            ["nhanes/days.csv.gz"],
+            {"daily": ("mvpa=mvpaMinutes:0:600",), "wear_column": ("wearTime",)},
+            {"mvpa": (2548, 14.4)},
+        ),
+        (
+            ["cgmacros/glucose.csv.gz"],
+            {},
+            {"mean_glucose": (45, 140.9), "time_in_range": (45, 85.6), "glucose_cv": (45, 18.7)},
+        ),
+    ],
+)
+def test_real_studies_give_their_published_figures(files, options, expected):
+    daily = read_files([REAL_DATA / name for name in files], ReadOptions(**options)).readings.daily
+    found = {each.measure.name: (each.people, round(each.mean, 1)) for each in daily_overview(daily, 600)}
+    assert {name: found[name] for name in expected} == expected
+
+
+def test_only_chosen_columns_are_kept_and_zero_is_a_value_only_in_your_own():
+    table = "id,date,steps,mood,secret\na,2024-03-01,0,0,7\na,2024-03-03,900,,7\na,2024-03-04,,11,7"
+    imported = load(table, daily=("mood=mood:0:10",))
+    assert cells(imported) == {("a", "2024-03-01", "mood"): 0, ("a", "2024-03-03", "steps"): 900}
+    assert "secret" not in notes(imported)
+    assert list(load(table, daily=("mood=mood:0:10", "steps=none")).readings.daily.figures) == ["mood"]
+
+
+@pytest.mark.parametrize(
+    ("table", "expected"),
+    [
+        pytest.param(
+            'Activities\nDate,Calories Burned,Steps,Distance\n"2024-03-01","2,500","7,500","5.2"\n'
+            '"2024-03-02","2,100","812","1"',
+            {("2024-03-01", "steps"): 7500, ("2024-03-02", "steps"): 812},
+            id="Fitbit's activities",
+        ),
+        pytest.param(
+            "Sleep\nStart Time,End Time,Minutes Asleep,Minutes Awake\n"
+            '"2024-03-01 11:10PM","2024-03-02 6:40AM","412","38"\n'
+            '"2024-03-02 3:00PM","2024-03-02 3:40PM","35","5"',
+            {("2024-03-02", "sleep_minutes"): 447},
+            id="Fitbit's night and nap",
+        ),
+        pytest.param(
+            "date,Total Sleep Duration,Bedtime Start,Average Resting Heart Rate,Average HRV,Steps\n"
+            "2024-03-02,27000,2024-03-01T23:03:01.000+02:00,52.5,61,7719",
+            {
+                ("2024-03-02", name): value
+                for name, value in (("sleep_minutes", 450), ("device_resting_rate", 52.5), ("hrv", 61), ("steps", 7719))
+            },
+            id="Oura",
+        ),
+        pytest.param(
+            "Cycle start time,Cycle end time,Resting heart rate (bpm),Day Strain,Max HR (bpm),Asleep duration (min)\n"
+            "2024-03-03 00:40:00,,55,9.1,150,400\n2024-03-01 23:10:00,2024-03-03 00:40:00,57,12,160,",
+            {
+                ("2024-03-03", "device_resting_rate"): 55,
+                ("2024-03-03", "sleep_minutes"): 400,
+                ("2024-03-02", "device_resting_rate"): 57,
+            },
+            id="Whoop",
+        ),
+    ],
+)
+def test_the_makers_daily_exports(table, expected):
+    assert cells(load(table)) == {("P1", *key): value for key, value in expected.items()}
+
+
+def test_a_mark_that_could_group_thousands_is_settled_by_the_range_or_asked():
+    assert values(load("id;date;rmssd\na;2024-03-01;89,603\na;2024-03-02;94.303")) == [89.603, 94.303]
+    table = "id;date;steps\na;2024-03-01;7.500\na;2024-03-02;812"
+    with pytest.raises(AmbiguityError, match="decimal-mark"):
+        load(table)
+    assert values(load(table, decimal_mark="comma")) == [7500, 812]
+
+
+def test_repeats_count_once_and_a_contradicted_day_not_at_all():
+    first = "id,date,steps\n01,2024-03-01,100\n01,2024-03-01,100\n01,2024-03-02,200"
+    imported = load_all({"a.csv": first, "b.csv": "id,date,steps\n1,2024-03-02,250\n1,2024-03-03,300"})
+    assert (imported.readings.ids, values(imported)) == (("01",), [100, 300])
+
+
+@pytest.mark.parametrize(
+    ("options", "cause"),
+    [
+        ({}, "no column is a known measure: 'mvpa'"),
+        ({"daily": ("mvpa=mvpa",)}, "widest range"),
+        ({"daily": ("minutes=mvpa:0:9",)}, "is taken"),
+        ({"daily": ("mvpa=mvpa:0:9", "steps=Stepz")}, "has a column 'Stepz'"),
+        ({"daily": ("mvpa=mvpa:0:9",), "wear_column": ("Wear",)}, "has a column 'Wear'"),
+        ({"daily": ("mvpa=mvpa:50:90",)}, "outside 50 to 90"),
+    ],
+)
+def test_what_cannot_be_read_is_refused_with_its_cause(options, cause):
+    with pytest.raises(InputError, match=cause):
+        load("id,day,mvpa\na,1,5\na,2,6", **options)
+
+
+def test_a_table_whose_ids_have_an_odd_name_is_not_taken_for_one_person():
+    table = "Name,date,steps\nann,2024-03-01,100\nbo,2024-04-01,200"
+    with pytest.raises(AmbiguityError, match="person's id"):
+        load(table)
+    assert load(table, person_column=("Name",)).readings.ids == ("ann", "bo")
+
+
+def test_each_signal_has_its_own_valid_days_and_study_days_join_the_calendar():
+    rates = "id,time,hr\n" + "\n".join(
+        f"a,2024-03-0{day} 10:0{minute}:00,{60 * day}" for day in (1, 2) for minute in range(1 + day)
+    )
+    daily = "id,day,steps,worn\na,1,100,3\na,2,200,2\nb,1,300,9"
+    readings = load_all({"hr.csv": rates, "days.csv": daily}, wear_column=("worn",)).readings
+    chosen = select(summarise_days(readings), DayChoice(min_minutes=3), all_days=True, daily=readings.daily)
+    days = summarise(chosen.take(readings), ["mean_rate", "steps"])
+    assert list(map(day_text, days.day)) == ["2024-03-01", "2024-03-02", "2000-01-01"]
+    assert np.array_equal(
+        [days["mean_rate"], days["steps"]], [[np.nan, 120, np.nan], [100, np.nan, 300]], equal_nan=True
+    )
+    assert chosen.count_days(readings.daily) == 3
+
+
+def test_facts_that_repeat_serve_as_the_table_of_people():
+    imported = load("id,date,steps,Sex,Town\na,2024-03-01,1,F,x\na,2024-03-02,2,,x\nb,2024-03-01,3,M,y", facts=("sex",))
+    assert add_people(imported, None, Groups.of(["sex=F,M"]), None).readings.about == {
+        "a": {"Sex": "F"},
+        "b": {"Sex": "M"},
+    }
+
+
+def test_glucose_in_either_unit_and_at_any_pace():
+    mean, inside = (48 * 180 + 24 * 90 + 24 * 400) / 96, 75
+    for header, readings in (("glucose_mg_dl", (180, 180, 90, "High")), ("Glucose", (10.0, 10.0, 5.0, "High"))):
+        assert values(load(glucose(header, 15, readings * 24)))[1:] == [mean, inside]
+    assert len(load(glucose("glucose", 5, [100] * 202)).readings.daily) == 1
+    with pytest.raises(InputError, match="70%"):
+        load(glucose("glucose", 5, [100] * 201))
+
+
+@settings(max_examples=40)
+@given(
+    st.lists(
+        st.tuples(
+            st.sampled_from(["b", "A", ""]),
+            st.sampled_from(["2024-03-01", "2024-03-01 10:00", "2024-03-01 10:01", "13/03/2024", "3", "", "x"]),
+            st.sampled_from(["0", "7.500", '"7,500"', "12", "", "-4", "1e9"]),
+        ),
+        max_size=6,
+    )
+)
+def test_an_added_person_leaves_everyone_elses_days_as_they_were_or_stops_the_import(added):
+    own = "a,2024-03-01,8000\na,2024-03-02,9000.5"
+    rates = "id,time,hr\nz,2024-03-01 10:00,70"
+    table = "\n".join(["id,date,steps", *map(",".join, added), own])
+    try:
+        imported = load_all({"hr.csv": rates, "daily.csv": table})
+    except InputError:
+        return
+    assert [value for (person, *_), value in cells(imported).items() if person == "a"] == [8000, 9000.5]

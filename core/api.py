@@ -25,6 +25,7 @@ from .importing.parsing.times import LOCAL, Times
 from .importing.reader import Part, Signal
 from .privacy.randomness import SeededRandomness, checked_seed
 from .questions.groups import Groups
+from .signals.own import NONE
 
 _COLUMNS = ["Id", "Rate", "Unix_Min"]
 
@@ -60,6 +61,7 @@ def read(
         id_from=id_from,
         person_id=None if person_id is None else str(person_id),
         activity=activity,
+        daily=(NONE,),  # the table holds heart rates alone
     )
     imported = read_files([Path(path) for path in paths], options)
     if about is not None:

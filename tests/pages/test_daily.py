@@ -24,11 +24,11 @@ def test_no_page_fails_or_speaks_of_tachycardia(open_page, data):
     for name in ("data", "request", "explore", "attack", "compare"):
         app = open_page(name, data=data, generator="timeblind", rounds=6)
         assert not app.error, text_of(app)
-        assert not re.search("tachycardia", everything_sent(app), re.I), name
+        assert re.findall(".{0,80}tachycardia", everything_sent(app), re.I) == [], name
 
 
 def test_explore_shows_a_persons_days_but_not_to_an_audience(open_page, data):
     shown = everything_sent(run_until(open_page("explore", data=data), "The synthetic person is new"))
     assert all(each in shown for each in ("31337", "zq-p0", "F minus M"))
-    hidden = everything_sent(run_until(open_page("explore", data=data, present=True), "The synthetic person is new"))
-    assert not any(each in hidden for each in ("31337", "zq-p", "F minus M"))
+    hidden = everything_sent(run_until(open_page("explore", data=data, present=1), "The synthetic person is new"))
+    assert [each for each in ("31337", "zq-p", "F minus M") if each in hidden] == []

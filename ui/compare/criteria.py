@@ -27,9 +27,12 @@ def carry(criteria: Criteria) -> None:
     choices.put(criteria=",".join(f"{name}:{limit:g}" for name, limit in criteria.to_json().items()))
 
 
-def criteria_inputs(criteria: Criteria, unit: Unit, scope: str, across: int) -> Criteria | None:
+def criteria_inputs(
+    criteria: Criteria, unit: Unit, scope: str, across: int, *, has_rates: bool = True
+) -> Criteria | None:
     """None, after saying why, while a box holds something that cannot be used."""
     apart = [name for name, each in CRITERIA.items() if not each.for_new_people]
+    apart += [] if has_rates else ["min_tu", "within_minutes"]
     names = [name for name in _LABELS if name not in (apart if unit.covers_person else ["min_answered"])]
     columns, limits = st.columns(across), criteria.for_unit(unit).to_json()
     if_empty = {"min_answered": "1: all", "max_epsilon": f"{Criteria().person_limit:g}"} if unit.covers_person else {}

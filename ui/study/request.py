@@ -65,7 +65,9 @@ def show_request(current: CurrentStudy) -> None:
         )
         texts |= {each: _text(st.container(), each, before, scope) for each in ("legal_basis", "analyses")}
     with right.expander("Criteria and reserve"):
-        criteria = criteria_inputs(before.criteria.with_limit(current.unit), current.unit, scope, 2)
+        criteria = criteria_inputs(
+            before.criteria.with_limit(current.unit), current.unit, scope, 2, has_rates=dataset.has_readings
+        )
         meaning = "Where a board must approve, only this ε can go on questions that are not in the proposal."
         reserve = st.number_input(
             "Reserve for later questions (ε)",

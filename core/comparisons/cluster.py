@@ -57,7 +57,7 @@ def run_on_cluster(
     with ExitStack() as cleanup:
         runs.want(owner, tasks, Priority.STUDY)
         cleanup.callback(runs.queue.drop_owner, owner)
-        client = cleanup.enter_context(_connected(address))
+        client = cleanup.enter_context(connected(address))
         # As a task and not scattered: the scheduler can then replace it if the workers that hold it die.
         data = client.submit(bytes, _parquet(comparison, tasks), pure=False)
         dispatcher = Dispatcher(runs, client, data, owner)
@@ -68,7 +68,7 @@ def run_on_cluster(
                 checked = time.monotonic()
                 if not any(job.active for job in runs.queue.jobs(tasks).values()):
                     return
-                if workers := _count_workers(client, address):
+                if workers := count_workers(client, address):
                     staffed = checked
                 elif checked - staffed > NO_WORKERS_SECONDS:
                     raise SynthesisError(f"The scheduler at {address} has no workers. Start some, and resume.")
@@ -82,7 +82,7 @@ def run_on_cluster(
 
 
 @contextmanager
-def _connected(address: str) -> Iterator[Any]:
+def connected(address: str) -> Iterator[Any]:
     try:
         import dask
         from distributed import Client
@@ -103,7 +103,7 @@ def _connected(address: str) -> Iterator[Any]:
         client.close()  # the cluster then drops the data
 
 
-def _count_workers(client: Any, address: str) -> int:
+def count_workers(client: Any, address: str) -> int:
     try:
         if client.status == "running":
             return len(client.nthreads())

@@ -16,10 +16,10 @@ from ..version import VERSION
 
 _FETCH_SECONDS = 60
 _LOST = "The cluster's workers stopped while running this, perhaps for lack of memory. See their logs, and retry."
-_NOT_INSTALLED = "Pulseveil is not installed on a worker of the cluster. Install this same version on each, and retry."
+NOT_INSTALLED = "Pulseveil is not installed on a worker of the cluster. Install this same version on each, and retry."
 
 
-def _entry_point() -> Callable[[bytes, str], tuple[str, bytes] | None]:
+def entry_point(name: str) -> Callable[[bytes, str], tuple[str, bytes] | None]:
     """A nested function travels by value. One of a module would travel by a name that a worker may not know:
     this package is `pulseveil.core` where it is installed, but `core` in a checkout and in the app."""
 
@@ -31,7 +31,8 @@ def _entry_point() -> Callable[[bytes, str], tuple[str, bytes] | None]:
                 remote = import_module(f"{package}.comparisons.remote")
             except ImportError:
                 continue
-            return remote.run(parquet, order)
+            reply: tuple[str, bytes] = getattr(remote, name)(parquet, order)
+            return reply
         return None
 
     return pulseveil_run
@@ -62,7 +63,9 @@ class Dispatcher:
                 return
             task = claimed[0]
             order = json.dumps({"version": VERSION, "key": task.key, "spec": task.payload})
-            self._sent[worker] = _Sent(task, self._client.submit(_entry_point(), self._data, order, pure=False), alive)
+            self._sent[worker] = _Sent(
+                task, self._client.submit(entry_point("run"), self._data, order, pure=False), alive
+            )
 
     def collect(self) -> None:
         """Dask itself runs a job again whose worker died, and gives up on one that kills several."""
@@ -89,7 +92,7 @@ class Dispatcher:
             answer = sent.future.result(timeout=_FETCH_SECONDS)
         except Exception:  # its worker died before the result was fetched: the job goes back into the queue
             return
-        report: dict[str, Any] = json.loads(answer[0]) if answer else {"failure": _NOT_INSTALLED}
+        report: dict[str, Any] = json.loads(answer[0]) if answer else {"failure": NOT_INSTALLED}
         if "failure" in report:
             self._runs.queue.fail(worker, report["failure"])
             return

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import pairwise
+from itertools import pairwise, repeat
 from typing import Any
 
 import numpy as np
@@ -18,6 +18,7 @@ from .readings import About, Readings
 from .selection import Selection
 
 BATCH_READINGS = 1_000_000  # a batch has more only where one person has
+_A_DAILY_ROW = 2  # takes as much memory as so many readings
 
 Span = tuple[int, int]  # the first row, and the one after the last
 Columns = Mapping[str, NDArray[Any]]
@@ -57,7 +58,8 @@ class Batched:
         return sum(self._sizes.values())
 
     def only(self, ids: Iterable[str]) -> "Batched":
-        wanted = set(ids)
+        if (wanted := set(ids)).issuperset(self.ids):
+            return self
         days = self.known_days and [each for each in self.known_days if each.id in wanted]
         return replace(self, outline=self.outline.only(wanted), known_days=days)
 
@@ -81,7 +83,11 @@ class Batched:
 
     def batches(self) -> Iterator[Readings]:
         """In the order of the roster. Everyone is in exactly one, whether or not they have a reading."""
-        return map(self._readings_of, in_batches(self._sizes))
+        loaded = np.bincount(self.daily.person, minlength=len(self.ids)).tolist() if self.daily else repeat(0)
+        sizes = {
+            name: size + _A_DAILY_ROW * days for (name, size), days in zip(self._sizes.items(), loaded, strict=False)
+        }
+        return map(self._readings_of, in_batches(sizes))
 
     def whole(self) -> Readings:
         return self._readings_of(self.ids)

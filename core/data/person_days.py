@@ -41,13 +41,18 @@ class PersonDays:
     def joined(cls, ids: Sequence[str], parts: Sequence["PersonDays"]) -> "PersonDays":
         """On a roster that has everyone in the parts, with no facts. Of two values for one cell, the first stands."""
         place = {name: index for index, name in enumerate(ids)}
-        people = [np.array([place[name] for name in part.ids], np.int64)[part.person] for part in parts]
-        keys = [(person << 32) + part.day + 2**31 for person, part in zip(people, parts, strict=True)]
-        rows = np.sort(np.concatenate(keys), kind="stable")
-        rows = rows[np.diff(rows, prepend=-1) > 0]
+
+        def keys(part: PersonDays) -> Ints:
+            return ((np.array([place[name] for name in part.ids], np.int64) << 32) + 2**31)[part.person] + part.day
+
+        rows = np.zeros(0, np.int64)
+        for part in parts:  # one at a time, since each may have millions of rows
+            rows = np.append(rows, keys(part))
+            rows.sort(kind="stable")
+            rows = rows[np.diff(rows, prepend=-1) > 0]
         figures = {name: np.full(len(rows), np.nan) for part in parts for name in part.figures}
-        for part, key in reversed(list(zip(parts, keys, strict=True))):
-            row = np.searchsorted(rows, key)
+        for part in reversed(parts):
+            row = np.searchsorted(rows, keys(part))
             for name, column in part.figures.items():
                 known = ~np.isnan(column)
                 figures[name][row[known]] = column[known]

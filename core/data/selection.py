@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Collection
 from dataclasses import asdict, dataclass, field, replace
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -58,7 +59,7 @@ class Selection:
     notes: tuple[str, ...] = field(default=(), compare=False)  # who and what was left out
     daily: DayChoice | None = None  # for figures that were loaded by the day. It names everyone who has any
 
-    @property
+    @cached_property
     def people(self) -> tuple[str, ...]:
         with_readings = tuple(dict.fromkeys(name for name, _ in self.person_days))
         return tuple(sorted({*with_readings, *self.daily.people}, key=id_order)) if self.daily else with_readings

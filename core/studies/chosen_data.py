@@ -8,6 +8,7 @@ from functools import cached_property
 from sqlite3 import Connection
 from typing import TYPE_CHECKING
 
+from ..comparisons.summarising import summarised
 from ..data.batched import Batched, Taken
 from ..data.curves import People
 from ..data.datasets import Dataset, Datasets
@@ -16,7 +17,7 @@ from ..data.readings import Readings
 from ..data.selection import DayChoice, Selection, select
 from ..errors import InputError
 from ..generators.setting import Setting
-from ..generators.synthesis import person_days_of, respondents_of
+from ..generators.synthesis import respondents_of
 from ..questions.respondents import Respondents
 from ..runs.trial_log import TrialLog
 from ..text import counted, listed
@@ -114,7 +115,7 @@ class ChosenData(Preview):
             return self.taken.whole()
         if setting not in self._summaries:
             watched = Taken(self.dataset.batched.only(self.people).watched(progress, 1), self.selection)
-            self._summaries[setting] = person_days_of(watched, setting)
+            self._summaries[setting] = summarised(watched, setting)
         return self._summaries[setting]
 
     def respondents(self, setting: Setting, progress: Progress = lambda share: None) -> Respondents:

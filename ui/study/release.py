@@ -143,6 +143,8 @@ def _show_made(budgeted: BudgetedStudy, release: Release) -> None:
             f"Released on {release.created[:10]} by {plain(release.created_by)} "
             f"to {plain(release.recipients or 'recipients who were not recorded')}."
         )
+        if note := release.published.get("size_note"):
+            st.info(note)
         if checks := release.published.get("questions"):
             show_checks(checks)
         elif not budgeted.concealing:

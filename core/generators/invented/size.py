@@ -46,12 +46,13 @@ def check_size(plan: Plan) -> None:
 
 
 def people_to_make(noisy_count: float, plan: Plan) -> tuple[int, tuple[str, ...]]:
-    """The number, and a note if the limit cut it."""
-    wanted, most = int(plan.options["people"]) or max(round(noisy_count), 1), _most(plan)
-    if wanted <= most:
-        return wanted, ()
-    note = f"Made {most:,} people, the most that fit with {days_to_make(plan)} days each. Ask for fewer days for more."
-    return most, (note,)
+    """The number, and a note if it is fewer than were counted. Both may go out, since the count is a noisy one."""
+    counted, asked = max(round(noisy_count), 1), int(plan.options["people"])
+    made = min(asked or counted, _most(plan))
+    if made >= counted:
+        return made, ()
+    why = "as was asked" if asked else f"the most that fit with {days_to_make(plan)} days each"
+    return made, (f"About {counted:,} people were counted and {made:,} were made, {why}. The estimates cover all.",)
 
 
 def _most(plan: Plan) -> int:

@@ -167,6 +167,7 @@ class Description(TypedDict):
     not_for: list[str]
     cautions: list[str]
     questions: NotRequired[list[Check]]
+    size_note: NotRequired[str]  # where the file has fewer people than the noisy count
     sha256: NotRequired[str]  # of the table, once there is one
 
 

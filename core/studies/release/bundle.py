@@ -118,6 +118,11 @@ def with_checks(description: Description, checks: list[Check]) -> Description:
     }
 
 
+def with_size_note(description: Description, note: str) -> Description:
+    """That the file has fewer people than were counted."""
+    return {**description, "note": f"{description['note']} {note}", "size_note": note}
+
+
 def pack(
     readings: Readings, description: Description, setting: Setting, estimates: Sequence[Estimate]
 ) -> tuple[Description, dict[str, bytes]]:

@@ -36,7 +36,8 @@ def data_card(setting: Setting, description: Description, estimates: Sequence[Es
         paragraph(
             f"days.csv holds the daily figures of {people}{rates}{groups}."
             " No row is a real person's. They were made to match the figures in estimates.csv, which come from real "
-            f"people, with random noise added to protect them. {_columns(request)}"
+            f"people, with random noise added to protect them. {_columns(request)}",
+            description.get("size_note"),
         ),
         heading("What it answers, and how well"),
         (key_point if all(each["answered"] for each in checks) else notice)(answered_sentence(checks, _MOST_NAMED)),

@@ -22,7 +22,7 @@ from ..ledger.database import Ledger, insert
 from ..ledger.history import history_of, read_history
 from ..ledger.records import Proposal, Release
 from ..proposal.evidence import Progress, scored
-from .bundle import check_analyses, describe, pack, with_checks, with_fresh_ids
+from .bundle import check_analyses, describe, pack, with_checks, with_fresh_ids, with_size_note
 
 _SUMMARISING = 0.3  # of the progress
 
@@ -76,6 +76,8 @@ def release(
     )
     readings, stands_for = with_fresh_ids(made.readings, randomness)
     terms = (carried or study).terms
+    if setting.request and made.notes:  # its only one, which follows from the noisy count
+        description = with_size_note(description, " ".join(made.notes))
     if checks := checks_of(setting, terms.request, made.estimates):
         description = with_checks(description, checks)
     published, files = pack(readings, description, setting, made.estimates)

@@ -3,12 +3,17 @@ import socket
 import subprocess
 from contextlib import ExitStack, contextmanager
 
+import numpy as np
 import pytest
 
 from core.comparisons import cluster, remote
 from core.comparisons.running import complete
+from core.comparisons.summarising import summarise_on_cluster
+from core.data.batched import Taken
+from core.data.selection import DayChoice, select
 from core.errors import InputError
 from core.generators.setting import Setting
+from core.generators.synthesis import person_days_of
 from core.runs.jobs import State
 from core.runs.pool import child_command
 from core.runs.service import Runs
@@ -35,6 +40,17 @@ def dask(program, folder, *flags):
         process.wait()
 
 
+def assert_summarises_as_here(dataset, address, monkeypatch):
+    taken = Taken(dataset.batched, select(dataset.days, DayChoice(), all_days=True))
+    setting = Setting.of("patients", 1, options={"keep": "minutes,resting_rate,night_day", "threshold": 90})
+    here = person_days_of(taken, setting)
+    with monkeypatch.context() as patch:
+        patch.setattr("core.data.batched.BATCH_READINGS", 1)
+        there = summarise_on_cluster(taken, setting, address)
+    assert (there.ids, there.about) == (here.ids, here.about)
+    np.testing.assert_equal([there.person, there.day, there.figures], [here.person, here.day, here.figures])
+
+
 def test_a_cluster_that_loses_a_worker_gives_the_local_results(workspace, tmp_path, monkeypatch):
     from distributed import Client
 
@@ -49,6 +65,7 @@ def test_a_cluster_that_loses_a_worker_gives_the_local_results(workspace, tmp_pa
         workers = {name: stack.enter_context(dask("worker", tmp_path, *flags, name)) for name in ("one", "two")}
         watcher = stack.enter_context(Client(address, timeout=90, set_as_default=False))
         watcher.wait_for_workers(2, timeout=90)
+        assert_summarises_as_here(comparison.dataset, address, monkeypatch)
         killed, uploads, finish, pack = [], [], runs.finish, cluster._parquet
 
         def finish_and_kill(*result):

@@ -99,7 +99,7 @@ def test_inspect_and_python_tell_the_match(files, capsys):
 
 def test_a_command_stores_the_named_columns_and_their_groups_and_nothing_else(files, ledger, workspace):
     assert main(["study", "create", "s", "--unit", "person", "--budget", "1"]) == 0
-    question = ["--study", "s", "--question", "mean-rate", "--epsilon", "1", "--min-minutes", "0", "--no-comparison"]
+    question = ["--study", "s", "--question", "mean-rate", "--epsilon", "1", "--min-minutes", "0"]
     assert main(["ask", files[0], "--about", files[1], "--group", "Sex=F,M", *question]) == 0
     (dataset,) = Datasets(workspace).all()
     assert (dataset.about, dataset.groups) == (ABOUT, '["Sex=F,M"]')

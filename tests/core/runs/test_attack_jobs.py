@@ -100,7 +100,7 @@ def test_a_generator_that_makes_new_people_gets_the_membership_attack(tmp_path, 
     monkeypatch.setenv("PULSEVEIL_WORKERS", "1")
     cohort = ["--generator", "patients", "--epsilon", "1", "--rounds", "2", "--json"]
     assert main(["attack", csv_of(READINGS, tmp_path), *cohort]) == 0
-    attack, singling_out = json.loads(capsys.readouterr().out)["attacks"]
+    attack, _, singling_out = json.loads(capsys.readouterr().out)["attacks"]
     assert singling_out["name"] == "singling_out"
     assert singling_out["raw"] == 1
     assert (attack["name"], attack["raw"]) == ("membership", 1)

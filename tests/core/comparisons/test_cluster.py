@@ -65,7 +65,6 @@ def test_a_cluster_that_loses_a_worker_gives_the_local_results(workspace, tmp_pa
         workers = {name: stack.enter_context(dask("worker", tmp_path, *flags, name)) for name in ("one", "two")}
         watcher = stack.enter_context(Client(address, timeout=90, set_as_default=False))
         watcher.wait_for_workers(2, timeout=90)
-        assert_summarises_as_here(comparison.dataset, address, monkeypatch)
         killed, uploads, finish, pack = [], [], runs.finish, cluster._parquet
 
         def finish_and_kill(*result):
@@ -80,6 +79,7 @@ def test_a_cluster_that_loses_a_worker_gives_the_local_results(workspace, tmp_pa
         monkeypatch.setattr(cluster, "_parquet", lambda *needed: uploads.append(1) or pack(*needed))
         jobs = complete(comparison, runs, scheduler=address)
         assert (len(killed), len(uploads), len(watcher.nthreads())) == (1, 1, 1)
+        assert_summarises_as_here(comparison.dataset, address, monkeypatch)
     assert {job.state for job in jobs} == {State.DONE}
     assert "zq-bert" not in (tmp_path / "dask.log").read_text()
 

@@ -90,7 +90,12 @@ def showing(slot: str, value: object, on_change: Callable[[Any], None]) -> dict[
     key = keys[slot]
 
     def changed() -> None:
-        on_change(st.session_state[key])
+        nonlocal value
+        # Streamlit also calls it when the browser repeats the value of a widget that has left the page.
+        if st.session_state[key] == value:
+            return
+        value = st.session_state[key]
+        on_change(value)
         write_url()  # a fragment's run never reaches the end of the page
 
     return {"key": key, "on_change": changed}

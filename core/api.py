@@ -24,7 +24,7 @@ from .importing.parsing.cells import clean_id
 from .importing.parsing.times import LOCAL, Times
 from .importing.reader import Part, Signal
 from .privacy.randomness import SeededRandomness, checked_seed
-from .questions.groups import Groups
+from .questions.groups import Groups, declared_text, stated_columns
 from .signals.own import NONE
 
 _COLUMNS = ["Id", "Rate", "Unix_Min"]
@@ -44,14 +44,16 @@ def read(
     about_id: str | None = None,
     decimal_mark: str | None = None,
     group: str | Sequence[str] = (),
+    covariate: str | Sequence[str] = (),
+    event: str | None = None,
 ) -> pd.DataFrame:
     """Read files, folders or zips. What was read and dropped is in the table's `attrs["notes"]`.
 
-    The columns of `about` that `group` names, or else all, go to `attrs["about"]`.
+    The columns of `about` that `group`, `covariate` and `event` name, or else all, go to `attrs["about"]`.
     """
-    groups = Groups.of(_several(group))
-    if (groups.columns or about_id) and about is None:
-        raise InputError("There is no table of people to make groups from. Give one with about=.")
+    columns = stated_columns(_several(group), _several(covariate), event)
+    if (columns or about_id) and about is None:
+        raise InputError("There is no table of people to take those columns from. Give one with about=.")
     options = ReadOptions(
         timezone=timezone,
         date_order=date_order,
@@ -65,10 +67,16 @@ def read(
     )
     imported = read_files([Path(path) for path in paths], options)
     if about is not None:
-        imported = add_people(imported, Path(about), groups, about_id, decimal_mark, keep_all=not groups.columns)
+        imported = add_people(
+            imported, Path(about), columns, about_id, decimal_mark, date_order=date_order, keep_all=not columns
+        )
     table = _table(imported.readings)
-    if imported.groups:
-        table.attrs["groups"] = imported.groups  # as the option `groups` takes them
+    declared = {
+        "groups": Groups.of(_several(group)).text,
+        "covariates": declared_text(_several(covariate)),
+        "event": event,
+    }
+    table.attrs.update({name: text for name, text in declared.items() if text})  # as those options take them
     table.attrs["clock_unknown"] = imported.clock_unknown
     table.attrs["notes"] = list(imported.notes)
     table.attrs["reading_choices"] = list(imported.reading_choices)

@@ -15,9 +15,8 @@ from ..generators.registry import GENERATORS, find_generator
 from ..generators.setting import Setting
 from ..privacy.guarantee import DEFAULT_DELTA
 from ..privacy.units import Unit
-from ..questions.groups import Groups
 from ..signals.own import own_option
-from .inputs import add_daily, add_groups, add_read_arguments
+from .inputs import add_daily, add_groups, add_read_arguments, column_options
 
 if TYPE_CHECKING:
     from ..evaluation.scores import Scoring
@@ -100,13 +99,8 @@ def add_setting(parser: argparse.ArgumentParser, *, required: bool = True) -> No
         add_daily(group)
 
 
-def groups_from(arguments: argparse.Namespace) -> str:
-    """As the option `groups` takes them."""
-    return Groups.of(arguments.group).text
-
-
 def setting_from(arguments: argparse.Namespace) -> Setting:
-    options = {"groups": groups_from(arguments)} if arguments.group else {}
+    options = column_options(arguments)
     if (own := own_option(arguments.daily)) and find_generator(arguments.generator).takes_questions:
         options["daily"] = own
     for given in arguments.option:

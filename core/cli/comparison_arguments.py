@@ -6,7 +6,8 @@ from dataclasses import replace
 from ..comparisons.design import PRESETS, Design, generator_settings
 from ..errors import InputError
 from ..generators.registry import GENERATORS, missing_generators
-from .arguments import UNITS, comma_list, groups_from
+from .arguments import UNITS, comma_list
+from .inputs import column_options
 from .output import note
 
 DEFAULT_RUNS = 10
@@ -52,6 +53,6 @@ def design_from(arguments: argparse.Namespace) -> Design:
     if bare := [given for given in arguments.option if "=" not in given]:
         raise InputError(f"The option '{bare[0]}' has no value. Write it as KEY=VALUE.")
     options = {key.strip(): value for key, value in (given.split("=", 1) for given in arguments.option)}
-    options |= {"groups": groups_from(arguments)} if arguments.group else {}
+    options |= column_options(arguments)
     generators = generator_settings(arguments.generators, unit=arguments.unit, delta=arguments.delta, options=options)
     return Design.of(generators, arguments.epsilons, **{"runs": DEFAULT_RUNS} | sizes)

@@ -6,12 +6,13 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from ..errors import InputError
-from ..questions.groups import Groups
+from ..questions.groups import Groups, declared_text, stated_columns
 from .output import note, progress_bar
 
 if TYPE_CHECKING:
     from ..data.datasets import Dataset, Datasets
     from ..importing.importer import Imported
+    from ..questions.request import Request
 
 QUIET_SECONDS = 2  # a shorter import shows no progress bar
 
@@ -45,13 +46,11 @@ def add_read_arguments(parser: argparse.ArgumentParser) -> None:
         default=[],
         help="of a daily table: minutes worn, to which --min-minutes applies",
     )
-    group.add_argument(
-        "--about", type=Path, metavar="FILE", help="the table of people; only --group's columns are kept"
-    )
+    group.add_argument("--about", type=Path, metavar="FILE", help="the table of people; only declared columns are kept")
     group.add_argument("--about-id", metavar="NAME", help="its column of ids")
     group.add_argument("--decimal-mark", choices=["point", "comma"], help="for figures like 7,500")
     add_groups(group)
-    parser.set_defaults(declared_groups=[])  # by a study, which need no table of people until they are asked by
+    parser.set_defaults(request_facts=())  # see `keep_columns`
 
 
 def add_daily(parser: argparse._ActionsContainer) -> None:
@@ -68,6 +67,25 @@ def add_groups(parser: argparse._ActionsContainer) -> None:
         "possible values as COLUMN=18:90,cut:40,60 (repeatable)"
     )
     parser.add_argument("--group", action="append", default=[], metavar="COLUMN=A,B", help=meaning)
+    meaning = "a column to ask about or adjust for, with its possible range (Age=18:90) or categories (repeatable)"
+    parser.add_argument("--covariate", action="append", default=[], metavar="COLUMN=LOW:HIGH", help=meaning)
+    meaning = "the column of dates from which a change's windows count (default: each person's first valid day)"
+    parser.add_argument("--event", metavar="COLUMN", help=meaning)
+
+
+def column_options(arguments: argparse.Namespace) -> dict[str, str]:
+    """The flags that declare columns, where given, as a request takes them."""
+    options = {
+        "groups": Groups.of(arguments.group).text,
+        "covariates": declared_text(arguments.covariate),
+        "event": arguments.event,
+    }
+    return {name: text for name, text in options.items() if text}
+
+
+def keep_columns(arguments: argparse.Namespace, request: "Request | None") -> None:
+    """Columns are declared once: a table of people is read by those of the request or the proposal too."""
+    arguments.request_facts = request.facts if request else ()
 
 
 def read_inputs(
@@ -76,7 +94,8 @@ def read_inputs(
     """Read the files. Progress and the import's notes go to stderr."""
     from ..importing.importer import ReadOptions, add_people, read_files
 
-    groups = Groups.of(arguments.group or arguments.declared_groups)
+    stated = stated_columns(arguments.group, arguments.covariate, arguments.event)
+    columns = list(dict.fromkeys([*stated, *arguments.request_facts]))
     if arguments.about_id and not arguments.about:
         raise InputError("There is no table of people for --about-id. Give one with --about.")
     options = ReadOptions(
@@ -90,14 +109,20 @@ def read_inputs(
         activity=arguments.activity,
         daily=tuple(arguments.daily) if with_people else (),
         wear_column=tuple(arguments.wear_column) if with_people else (),
-        facts=() if arguments.about else tuple(column.name for column in groups.columns),
+        facts=() if arguments.about else tuple(column.name for column in columns),
         decimal_mark=arguments.decimal_mark,
     )
     with progress_bar("Reading", quiet_seconds=QUIET_SECONDS) as advance:
         imported = read_files(paths, options, lambda share, _: advance(share))
-    if (arguments.about or arguments.group or imported.facts) and with_people:
+    if (arguments.about or stated or imported.facts) and with_people:
         imported = add_people(
-            imported, arguments.about, groups, arguments.about_id, arguments.decimal_mark, only_looking=only_looking
+            imported,
+            arguments.about,
+            columns,
+            arguments.about_id,
+            arguments.decimal_mark,
+            date_order=arguments.date_order,
+            only_looking=only_looking,
         )
     note(*imported.notes, *imported.reading_choices)
     return imported

@@ -3,17 +3,22 @@
 import argparse
 
 from ..data.curves import TACHYCARDIA_BPM
-from ..questions.groups import Groups, declared_text
+from ..questions.groups import declared_text
 from ..questions.statistics import STATISTICS
 from ..signals.own import own_option
+from .inputs import column_options
 
 
 def add_request(group: argparse._ActionsContainer) -> None:
-    """All but --group and --daily, which commands that read files have already."""
+    """All but the flags that declare columns, which commands that read files have already."""
     for name, statistic in STATISTICS.items():
         meaning = f"{statistic.asks_for}, such as {statistic.example}"
         group.add_argument(f"--{name}", action="append", default=[], metavar="A,B", help=meaning)
     repeated = {
+        "--changes": (
+            "A:FROM..TO:FROM..TO",
+            "the change in A between two windows of days, such as steps:-14..-1:0..13",
+        ),
         "--within": ("A=X", "the smallest difference in A that matters (default: the measure's own)"),
         "--split": ("COLUMN=60,40", "rough shares of a column's categories (default: even)"),
         "--bounds": ("A:LOW:HIGH", "clip a measure to these (default: bounds are found, and figures are unclipped)"),
@@ -27,8 +32,8 @@ def add_request(group: argparse._ActionsContainer) -> None:
 def request_options(arguments: argparse.Namespace) -> dict[str, object]:
     """Those that were given, as `Request.of` takes them."""
     options: dict[str, object] = {
-        **{name: ",".join(getattr(arguments, name)) for name in (*STATISTICS, "within", "bounds")},
-        "groups": Groups.of(arguments.group).text,
+        **{name: ",".join(getattr(arguments, name)) for name in (*STATISTICS, "changes", "within", "bounds")},
+        **column_options(arguments),
         "daily": own_option(arguments.daily),
         "split": declared_text(arguments.split),
     }

@@ -20,8 +20,9 @@ from ..studies.withdrawal.before_budget import stand_in
 from ..studies.withdrawal.withdrawing import not_recorded, withdraw
 from ..text import counted, listed
 from ..workspace import Workspace
+from .inputs import keep_columns
 from .output import note, print_json, print_rows, print_table, progress_bar
-from .study_spending import data_from, keep_columns, open_study, stated_setting
+from .study_spending import data_from, open_study, stated_setting
 from .study_terms import print_study
 
 

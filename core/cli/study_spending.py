@@ -6,7 +6,7 @@ from pathlib import Path
 from ..data.datasets import Datasets
 from ..errors import InputError
 from ..generators.setting import Setting
-from ..questions.request import QUESTIONS, Request
+from ..questions.request import QUESTIONS
 from ..studies.ask.asking import (
     Asked,
     ask,
@@ -37,7 +37,7 @@ from ..studies.withdrawal.returning import find_withdrawn, store_without_withdra
 from ..text import listed
 from ..workspace import Workspace
 from .arguments import request_from, setting_from
-from .inputs import QUIET_SECONDS, read_inputs
+from .inputs import QUIET_SECONDS, keep_columns, read_inputs
 from .output import note, print_json, print_table, progress_bar
 from .request_arguments import request_options
 
@@ -56,12 +56,6 @@ def stated_setting(arguments: argparse.Namespace) -> Setting | None:
     if arguments.generator or arguments.epsilon is not None or arguments.option:
         raise InputError("A setting needs both --generator and --epsilon. Give both, or no setting at all.")
     return None
-
-
-def keep_columns(arguments: argparse.Namespace, request: Request | None) -> None:
-    """Groups are declared once: a table of people is read by those of the request or the proposal."""
-    if request and not arguments.group:
-        arguments.declared_groups = [column.text for column in request.grouping.columns]
 
 
 def data_from(arguments: argparse.Namespace, ledger: Ledger, study: Study) -> ChosenData:

@@ -9,7 +9,8 @@ from ..data.batched import Batched
 from ..data.datasets import SIMULATED_HASHES, Dataset, Datasets
 from ..data.readings import Readings
 from ..errors import InputError
-from ..questions.groups import Groups
+from ..questions.columns import Column
+from ..questions.groups import declared_text
 from ..text import remedy
 from .activity import FoundActivity
 from .cleaning import nothing_usable
@@ -49,7 +50,7 @@ class Imported:
     needs_zone: bool = False  # some times give no wearer's clock by themselves
     clock_unknown: bool = False  # see `Dataset`
     activity: FoundActivity | None = None
-    groups: str = ""  # as declared for the table of people
+    groups: str = ""  # all declared columns of the table of people
     people_match: Match | None = None
     facts: PeopleTable | None = None  # the wanted columns of daily tables, which can serve as the table of people
     offers: tuple[Offer, ...] = ()  # of each daily table
@@ -68,7 +69,7 @@ class Imported:
     def simulated(self) -> bool:
         return self.batched.content_hash in SIMULATED_HASHES
 
-    def with_people(self, match: Match, groups: Groups) -> "Imported":
+    def with_people(self, match: Match, columns: Sequence[Column]) -> "Imported":
         """In place of any earlier table of people."""
         notes, choices = (
             [line for line in lines if PEOPLE_TABLE not in line.lower()] for lines in (self.notes, self.reading_choices)
@@ -76,9 +77,9 @@ class Imported:
         return replace(
             self,
             batched=self.batched.with_outline(replace(self.batched.outline, about=match.about)),
-            notes=(*notes, *match.notes(groups)),
+            notes=(*notes, *match.notes(columns)),
             reading_choices=(*choices, *match.choices),
-            groups=groups.text,
+            groups=declared_text(column.text for column in columns),
             people_match=match,
         )
 
@@ -118,14 +119,15 @@ def read_files(
 def add_people(
     imported: Imported,
     file: Path | None,
-    groups: Groups,
+    columns: Sequence[Column],
     ids_from: str | None,
     decimal_mark: str | None = None,
     *,
+    date_order: str | None = None,
     keep_all: bool = False,
     only_looking: bool = False,
 ) -> Imported:
-    """With the columns of a table of people that the groups name. `keep_all` is for data that is not stored.
+    """With the declared columns of a table of people, or with all of them.
 
     With no file, the facts that repeat on the rows of daily tables serve.
 
@@ -134,14 +136,14 @@ def add_people(
     table, people = read_people(file) if file else imported.facts, imported.batched.ids
     if table is None:
         how = remedy(command="with --about", page="on the Data page")
-        raise InputError(f"There is no table of people to make groups from. Give one {how}.")
+        raise InputError(f"There is no table of people to take those columns from. Give one {how}.")
     ids = id_column(table, people, ids_from) if file else table.columns[0]
-    kept = [column_named(table, column.name) for column in groups.columns]
+    kept = list(dict.fromkeys(column_named(table, column.name) for column in columns))
     kept = [name for name in table.columns if name != ids] if keep_all else kept
-    match = match_people(table, people, ids, kept).settled(groups.columns, decimal_mark)
-    if not only_looking and (codes := " ".join(filter(None, map(match.codes, groups.columns)))):
+    match = match_people(table, people, ids, kept).settled(columns, decimal_mark, date_order)
+    if not only_looking and (codes := " ".join(filter(None, map(match.codes, columns)))):
         raise InputError(codes)
-    return imported.with_people(match, groups)
+    return imported.with_people(match, columns)
 
 
 @dataclass(frozen=True)

@@ -16,7 +16,7 @@ from ..data.numbers import has_ambiguous_comma, number
 from ..errors import InputError
 
 OTHER = "other"  # for whoever fits no category, or has no row
-_DATES = "date:"
+DATES = "date:"
 _CUTS = re.compile(r"(?:(?P<range>[^:]*:[^:]*?)[, ]+)?cut:(?P<cuts>.*)", re.I)
 
 
@@ -73,7 +73,7 @@ class Column:
         text = f"{name}={listed}" if listed else name
         name, listed = (" ".join(part.split()) for part in (name, listed))
         if name and name.isprintable() and len(text) <= limits.GROUP_TEXT_LENGTH:
-            if listed == _DATES:
+            if listed == DATES:
                 return cls(name, is_date=True)
             if re.fullmatch(r"[-+\d. ]+:[-+\d. ]+", listed):
                 return cls(name, range=Range.parse(name, listed))
@@ -105,7 +105,7 @@ class Column:
     def text(self) -> str:
         name, listed = self.name.replace("=", "\\="), ",".join(self.entries)
         if not self.cuts:
-            return f"{name}={_DATES if self.is_date else self.range.text if self.range else listed}"
+            return f"{name}={DATES if self.is_date else self.range.text if self.range else listed}"
         return f"{name}={self.range.text},cut:{listed}" if self.range else f"{name}=cut:{listed}"
 
     @property

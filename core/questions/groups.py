@@ -12,7 +12,7 @@ import numpy as np
 from .. import limits
 from ..arrays import Flags, Ints
 from ..errors import InputError
-from .columns import Column, folded
+from .columns import DATES, Column, folded
 from .respondents import Respondents
 
 EVERYONE = "all"
@@ -39,6 +39,13 @@ class Groups:
     def parse(cls, text: str) -> "Groups":
         """The inverse of `text`. A single column may also be given as it is."""
         return cls.of(declarations(text))
+
+    @classmethod
+    def among(cls, declared: str) -> "Groups":
+        """Those of a dataset's declared columns that make groups, as far as the limit goes."""
+        named = {folded(each.name): each for each in reversed(declared_columns(declared)) if each.makes_groups}
+        usable = [each for each in reversed(named.values()) if len(each.categories) <= limits.GROUP_CELLS]
+        return cls(tuple(usable[: limits.GROUP_COLUMNS]))
 
     @property
     def text(self) -> str:
@@ -98,6 +105,12 @@ def declarations(text: str) -> list[str]:
         return list(map(str, json.loads(text))) if text.startswith('["') else list(filter(None, [text]))
     except ValueError:
         return [text]
+
+
+def stated_columns(groups: Iterable[str], covariates: Iterable[str], event: str | None) -> list[Column]:
+    """From the three ways in which a command declares a column of the table of people."""
+    dates = [Column.of(event, DATES)] if event else []
+    return list(dict.fromkeys([*Groups.of(groups).columns, *map(Column.covariate, covariates), *dates]))
 
 
 def declared_columns(text: str) -> list[Column]:

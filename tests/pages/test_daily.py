@@ -6,7 +6,7 @@ import pytest
 
 from core.data.datasets import Datasets
 from core.importing.importer import add_people
-from core.questions.groups import Groups
+from core.questions.columns import Column
 from tests.support.daily import daily_table
 from tests.support.exports import load
 from tests.support.pages import everything_sent, run_until, text_of
@@ -17,7 +17,7 @@ def data(workspace):
     table = daily_table(30).assign(id=lambda rows: "zq-" + rows["id"])
     table.loc[0, "steps"] = 31337
     imported = load(table.to_csv(index=False), daily=("mood=mood:0:10",), facts=("sex",))
-    return add_people(imported, None, Groups.of(["sex=F,M"]), None).store(Datasets(workspace), "Days").hash[:12]
+    return add_people(imported, None, [Column.parse("sex=F,M")], None).store(Datasets(workspace), "Days").hash[:12]
 
 
 def test_no_page_fails_or_speaks_of_tachycardia(open_page, data):

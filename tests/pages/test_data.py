@@ -245,3 +245,21 @@ def test_a_table_of_people_is_matched_declared_stored_changed_and_hidden(open_pa
     assert not app.exception
     assert "Fem" not in text_of(app)
     assert [widget.label for widget in app.multiselect] == ["People"]
+
+
+def test_a_number_and_the_dates_of_an_event_are_declared(open_page, workspace):
+    people = "id;Age;Start\n" + "".join(
+        f"wearer-{name};{30 + n};0{n + 1}/02/2024\n" for n, name in enumerate("xyabcdef")
+    )
+    app = run_until(upload(open_page("data"), {"a.csv": TABLE}), "Read 3 readings")
+    app.file_uploader[1].set_value(("people.csv", people.encode(), "text/csv")).run()
+    app.text_input[1].set_value("18:90")
+    app.checkbox[0].check().run()
+    app.radio[0].set_value("day-first").run()
+    assert press(app, KEEP).title[0].value == "Request"
+    _, dataset = real(workspace)
+    assert (dataset.groups, dataset.about["wearer-x"]) == (
+        '["Age=18:90", "Start=date:"]',
+        {"Age": "30", "Start": "2024-02-01"},
+    )
+    assert not press(app.switch_page("pages/data.py").run(), "Change the groups").error

@@ -13,7 +13,6 @@ from core.data.datasets import Dataset, Datasets
 from core.errors import InputError, PulseveilError
 from core.importing.daily.parts import NothingChosenError, Offer
 from core.importing.importer import AmbiguityError, Imported, ReadOptions, Upload, add_people, read_files
-from core.questions.groups import Groups
 from core.studies.chosen_data import LoadedData
 from core.studies.ledger.database import Ledger
 from core.studies.withdrawal.returning import Returned, find_withdrawn, store_without_withdrawn
@@ -120,7 +119,7 @@ class ImportJob:
         if self.options.timezone is None and imported.needs_zone:
             self.needs_zone = True
             return
-        self._imported = add_people(imported, None, Groups(), None, keep_all=True) if imported.facts else imported
+        self._imported = add_people(imported, None, (), None, keep_all=True) if imported.facts else imported
         if imported.offers and not self.columns_chosen:
             self.offers = imported.offers
         else:

@@ -12,10 +12,11 @@ from core.data.numbers import has_ambiguous_comma, number
 from core.data.readings import About
 from core.errors import InputError
 from core.importing.importer import AmbiguityError, Imported
-from core.importing.people.match import Match, category_sizes, id_column, match_people
+from core.importing.people.match import MISSING, Match, category_sizes, id_column, match_people
 from core.importing.people.table import PeopleTable, read_people
-from core.questions.columns import OTHER, Column, Range
-from core.questions.groups import Groups
+from core.importing.tables.time_columns import cell_kind
+from core.questions.columns import DATES, OTHER, Column, Range
+from core.questions.groups import Groups, declared_columns
 from core.text import listed
 
 from ..shell.guard import messages
@@ -29,6 +30,7 @@ _SUFFIX = ", with groups"
 _TABLE = "To compare groups, add a table with one row a person"
 _COLUMNS_AT_ONCE = 6
 _VALUES_SHOWN = 4
+_CELLS_JUDGED = 50
 
 
 def groups_panel(session: Session) -> None:
@@ -48,13 +50,15 @@ def groups_panel(session: Session) -> None:
         if st.button(label, icon=":material/group_add:", help=meaning, disabled=session.presenting):
             st.session_state[_EDITING] = dataset.hash
             st.rerun()
-        columns = Groups.parse(dataset.groups).columns
+        columns = declared_columns(dataset.groups)
         st.markdown("  \n".join(_sizes(column.name, column, dataset.about, dataset.people) for column in columns))
 
 
 def _sizes(title: str, column: Column, about: About, people: Sequence[str]) -> str:
     sizes = category_sizes(column, about, people).items()
-    return f"**{plain(title)}:** " + " · ".join(f"{plain(name)} ({n:,})" for name, n in sizes if n or name != OTHER)
+    return f"**{plain(title)}:** " + " · ".join(
+        f"{plain(name)} ({n:,})" for name, n in sizes if n or name not in (OTHER, MISSING)
+    )
 
 
 def edit_groups(session: Session) -> bool:
@@ -77,7 +81,7 @@ def edit_groups(session: Session) -> bool:
     if keep and (complete or not found):  # else a message already says what is missing
         with right, messages(session):
             if not chosen:
-                raise InputError("No groups are declared. Type the categories or cut points of a column, or cancel.")
+                raise InputError("No groups are declared. Type a column's categories, cut points or range, or cancel.")
             _store(session, *chosen)
     return True
 
@@ -108,9 +112,9 @@ def _matched_table(dataset: Dataset) -> tuple[PeopleTable, str] | None:
     return table, ids
 
 
-def _declare(dataset: Dataset, table: PeopleTable, ids: str) -> tuple[Match, Groups] | None:
-    """A column is kept by declaring its groups. Nothing is filled in from the table: that would publish its cells."""
-    earlier = Groups.parse(dataset.groups).columns
+def _declare(dataset: Dataset, table: PeopleTable, ids: str) -> tuple[Match, list[Column]] | None:
+    """A column is kept by declaring it. Nothing is filled in from the table: that would publish its cells."""
+    earlier = declared_columns(dataset.groups)
     offered = [name for name in table.columns if name != ids]
     before = {name: column for name in offered for column in earlier if column.is_named(name)}
     st.markdown("Declare them as the study's plan names them: they are published. Columns left empty are never stored.")
@@ -123,29 +127,37 @@ def _declare(dataset: Dataset, table: PeopleTable, ids: str) -> tuple[Match, Gro
             kept[name], findings[name] = column, st.container()
     if not kept:
         return None
-    groups = Groups.of(column.text for column in kept.values())
-    match = _with_decimal_mark(match_people(table, dataset.people, ids, list(kept)), groups)
+    columns = list(kept.values())
+    Groups.of(column.text for column in columns if column.makes_groups)  # refuses too many
+    match = _settled(match_people(table, dataset.people, ids, list(kept)), columns)
     for name, column in kept.items():
         findings[name].caption(_sizes("People", column, match.about, match.people))
         for warning in match.warnings(column):
             findings[name].warning(plain(warning), icon=":material/group:")
-    return match, groups
+    return match, columns
 
 
-def _with_decimal_mark(match: Match, groups: Groups) -> Match:
-    try:
-        return match.settled(groups.columns, None)
-    except AmbiguityError as error:
-        question, labels = error.ambiguity.text, error.ambiguity.choices
-    if mark := st.radio(plain(question), labels, index=None, format_func=labels.__getitem__):
-        return match.settled(groups.columns, mark)
-    raise InputError("Answer that to see the groups and go on.")
+def _settled(match: Match, columns: Sequence[Column]) -> Match:
+    """Asks for the decimal mark and the order of day and month, where cells leave them open."""
+    answers: dict[str, str] = {}
+    while True:
+        try:
+            return match.settled(columns, answers.get("decimal_mark"), answers.get("date_order"))
+        except AmbiguityError as error:
+            asked = error.ambiguity
+        if not (answer := st.radio(plain(asked.text), asked.choices, None, asked.choices.__getitem__)):
+            raise InputError("Answer that to see the groups and go on.")
+        answers[asked.option] = answer
 
 
 def _column_control(table: PeopleTable, name: str, before: Column | None) -> Column | None:
     held = Counter(filter(None, (row[table.columns.index(name)].strip() for row in table.rows)))
     figures = [cell for cell in held if math.isfinite(number(cell))]
-    cuts = bool(before.cuts) if before else len(figures) > max(5, len(held) / 2)
+    dates = [cell for cell in list(held)[:_CELLS_JUDGED] if cell_kind(cell) in ("date", "text")]
+    if before.is_date if before else 2 * len(dates) > min(len(held), _CELLS_JUDGED):
+        keep = st.checkbox(f"{plain(name)}: keep these dates, to count a change from", bool(before))
+        return Column.of(name, DATES) if keep else None
+    cuts = not before.values if before else len(figures) > max(5, len(held) / 2)
     hint = f"Holds {listed((value[:20] for value, _ in held.most_common()), _VALUES_SHOWN)}"
     if cuts and figures and not any(map(has_ambiguous_comma, figures)):
         hint = f"Runs from {min(map(number, figures)):g} to {max(map(number, figures)):g}"
@@ -161,16 +173,18 @@ def _column_control(table: PeopleTable, name: str, before: Column | None) -> Col
         f"{plain(name)}: possible range",
         before.range.text if before and before.range else "",
         placeholder="Optional, as low:high",
-        help="Such as 18:110 for an age. A value outside it, such as 999, is missing. The range is published, so give "
-        "round limits of what is humanly possible, not your table's lowest and highest value.",
+        help="Such as 18:110 for an age. With a range, the figure itself can be asked about or adjusted for. A value "
+        "outside it, such as 999, is missing. It is published, so give round limits of what is humanly possible, "
+        "not your table's lowest and highest value.",
     ).strip()
-    prefix = f"{Range.parse(name, possible).text}," if possible else ""
-    return Column.of(name, f"{prefix}cut:{typed.removeprefix('cut:')}") if typed else None
+    parts = [Range.parse(name, possible).text] if possible else []
+    parts += [f"cut:{typed.removeprefix('cut:')}"] if typed else []
+    return Column.of(name, ",".join(parts)) if parts else None
 
 
-def _store(session: Session, match: Match, groups: Groups) -> None:
+def _store(session: Session, match: Match, columns: Sequence[Column]) -> None:
     """Other cells are other content, so they make a dataset beside this one, which a study may be using."""
-    if open_columns := [column.name for column in groups.columns if match.codes(column)]:
+    if open_columns := [column.name for column in columns if match.codes(column)]:
         raise InputError(f"Give the possible range of {listed(open_columns)} first, so that no code counts as a value.")
     dataset = session.dataset
     earlier = Imported(
@@ -181,7 +195,7 @@ def _store(session: Session, match: Match, groups: Groups) -> None:
         clock_unknown=dataset.clock_unknown,
     )
     name = session.runs.datasets.free_name(dataset.name.partition(_SUFFIX)[0][:56] + _SUFFIX)
-    choose_dataset(earlier.with_people(match, groups).store(session.runs.datasets, name, simulated=dataset.simulated))
+    choose_dataset(earlier.with_people(match, columns).store(session.runs.datasets, name, simulated=dataset.simulated))
     _close()
     go_to("request")
 

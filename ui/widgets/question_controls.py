@@ -138,12 +138,12 @@ def _chosen_groups(dataset: Dataset | None) -> Groups:
     """All that the dataset declares, until the steward says otherwise."""
     if dataset is None or choices.get("groups") == _NO_GROUPS:
         return Groups()
-    declared = Groups.parse(dataset.groups).columns
+    declared = Groups.among(dataset.groups).columns
     return Groups(tuple(column for column in declared if _code(column) in _entries("groups")) or declared)
 
 
 def _group_boxes(dataset: Dataset | None, chosen: Groups) -> None:
-    declared = Groups.parse(dataset.groups if dataset else "").columns
+    declared = Groups.among(dataset.groups if dataset else "").columns
 
     def toggled(column: Column, on: bool) -> str:
         now = _chosen_groups(dataset).columns

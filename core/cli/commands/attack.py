@@ -19,7 +19,7 @@ from ..arguments import (
     people_from,
     setting_from,
 )
-from ..inputs import read_inputs, store_inputs
+from ..inputs import keep_columns, read_inputs, store_inputs
 from ..output import note, print_json, print_table, progress_bar
 
 if TYPE_CHECKING:
@@ -47,6 +47,7 @@ def run(arguments: argparse.Namespace) -> None:
     setting = setting_from(arguments)
     scoring = Scoring() if arguments.threshold is None else Scoring(threshold=arguments.threshold)
     runs = Runs(Workspace.open())
+    keep_columns(arguments, setting.request)
     imported = read_inputs(arguments.files, arguments)
     dataset = store_inputs(imported, arguments.files, runs.datasets)
     spec = AttackSpec.of(

@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING
 from ...data.clock import day_text
 from ...data.days import VALID_DAY_MINUTES, days_by_person
 from ...json_values import Json
-from ...questions.groups import Groups
+from ...questions.columns import Column
+from ...questions.groups import declared_columns
 from ...signals.overview import daily_overview
 from ...text import counted
 from ..arguments import Subparsers, add_command, add_files, add_json
@@ -58,7 +59,7 @@ def run(arguments: argparse.Namespace) -> None:
                 "reading_choices": imported.reading_choices,
                 "file_people": files,
                 "activity": imported.activity and asdict(imported.activity),
-                "about": imported.people_match and _matched(imported.people_match, Groups.parse(imported.groups)),
+                "about": imported.people_match and _matched(imported.people_match, declared_columns(imported.groups)),
             }
         )
         return
@@ -77,6 +78,6 @@ def run(arguments: argparse.Namespace) -> None:
     )
 
 
-def _matched(match: "Match", groups: Groups) -> Json:
+def _matched(match: "Match", columns: list[Column]) -> Json:
     found = {key: value for key, value in vars(match).items() if key not in ("people", "about")}
-    return found | {"groups": {column.name: match.sizes(column) for column in groups.columns}}
+    return found | {"groups": {column.name: match.sizes(column) for column in reversed(columns)}}

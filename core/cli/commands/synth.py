@@ -24,7 +24,7 @@ from ..arguments import (
     request_from,
     setting_from,
 )
-from ..inputs import read_inputs
+from ..inputs import keep_columns, read_inputs
 from ..output import note, print_json, print_table, progress_bar
 
 NO_RELEASE = (
@@ -52,6 +52,7 @@ def run(arguments: argparse.Namespace) -> None:
     setting, request = setting_from(arguments), request_from(arguments)
     _check_destination(arguments.out, [*arguments.files, *filter(None, [arguments.about])])
     trials = TrialLog(Workspace.open())
+    keep_columns(arguments, setting.request)
     imported = read_inputs(arguments.files, arguments)
     readings = imported.readings
     setting.check_data(readings, clock_unknown=imported.clock_unknown)

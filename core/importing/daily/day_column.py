@@ -11,7 +11,7 @@ from ..parsing.time_cells import read_times
 from ..parsing.times import LOCAL, Times
 from ..problems import Ambiguity, AmbiguityError
 from ..tables import column_names as named
-from ..tables.columns import stated_column
+from ..tables.columns import same_name, stated_column
 from ..tables.header import Cells, Header
 from ..tables.time_columns import column_kind, time_candidates
 
@@ -59,7 +59,11 @@ def day_column(header: Header, options: ReadOptions) -> DayColumn | None:
         return DayColumn(compact.index("cyclestarttime"), later=SECONDS_A_DAY // 2)
     if compact[:3] == ["starttime", "endtime", "minutesasleep"]:  # Fitbit lists each sleep
         return DayColumn(1, adds_up=True)
-    found = [index for index, name in enumerate(header.names) if _names_day(name)]
+    found = [
+        index
+        for index, name in enumerate(header.names)
+        if _names_day(name) and not any(same_name(name, fact) for fact in options.facts)
+    ]
     if (stated := stated_column(header.names, options.time_column)) is not None:
         found = [stated]
     elif not found and not has_times_of_day(header):

@@ -20,9 +20,9 @@ def with_marks_settled(about: About, columns: Sequence[Column], decimal_mark: st
         raise InputError(f"'{decimal_mark}' is not a decimal mark. Choose {POINT} or {COMMA}.")
 
     def settled(name: str, cell: str) -> str:
-        column = next((column for column in columns if column.cuts and column.is_named(name)), None)
-        # Three decimals after a point are common, so those are doubted only in a column that is cut at thousands.
-        if not column or not has_ambiguous_comma(cell.replace(".", ",") if column.cuts[-1] >= 1000 else cell):
+        column = next((column for column in columns if (column.cuts or column.range) and column.is_named(name)), None)
+        # Three decimals after a point are common, so those are doubted only in a column that reaches thousands.
+        if not column or not has_ambiguous_comma(cell.replace(".", ",") if _highest(column) >= 1000 else cell):
             return cell
         thousands, decimal = re.sub("[.,]", "", cell), f"{number(cell):g}"
         meanings = {POINT: thousands, COMMA: decimal} if "," in cell else {POINT: decimal, COMMA: thousands}
@@ -33,6 +33,10 @@ def with_marks_settled(about: About, columns: Sequence[Column], decimal_mark: st
         raise AmbiguityError(Ambiguity("decimal_mark", question, labels))
 
     return {person: {name: settled(name, cell) for name, cell in own.items()} for person, own in about.items()}
+
+
+def _highest(column: Column) -> float:
+    return column.cuts[-1] if column.cuts or not column.range else column.range.high
 
 
 def likely_codes(values: Iterable[float]) -> list[float]:

@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from ... import limits
@@ -10,16 +10,17 @@ from ...data.numbers import number
 from ...data.readings import About
 from ...errors import InputError
 from ...questions.columns import OTHER, Column
-from ...questions.groups import Groups
 from ...text import counted, listed, remedy
 from ..matching import Matcher
 from ..parsing.cells import Roster, clean_id, texts
 from ..problems import quoted
 from ..tables import column_names as named
+from .dates import with_dates_settled
 from .figures import likely_codes, with_marks_settled
 from .table import PeopleTable
 
 PEOPLE_TABLE = "table of people"  # every note and choice about one says so
+MISSING = "missing"
 HANDFUL = 5  # so few in a category that naming it says something about them
 
 
@@ -34,6 +35,7 @@ class Match:
     rows_without_id: int
     repeated: tuple[str, ...]  # people with several rows, which agree in the kept columns
     decimal_mark: str | None = None  # as stated, where a cell needed it
+    date_choices: tuple[str, ...] = ()
 
     @property
     def summary(self) -> str:
@@ -44,12 +46,14 @@ class Match:
     def choices(self) -> list[str]:
         ids = f"Table of people: ids from {quoted(self.id_column)}, matched whatever their leading zeros and case."
         marks = [f"Table of people: decimals follow a {self.decimal_mark}, as stated."] if self.decimal_mark else []
-        return [ids, *marks] if self.about else []
+        return [ids, *marks, *self.date_choices] if self.about else []
 
-    def settled(self, columns: Sequence[Column], decimal_mark: str | None) -> "Match":
-        """Raises `AmbiguityError` where a figure such as 7,500 needs the decimal mark, and none is stated."""
+    def settled(self, columns: Sequence[Column], decimal_mark: str | None, date_order: str | None = None) -> "Match":
+        """Raises `AmbiguityError` where a figure such as 7,500 needs the decimal mark, or a date its order."""
         about = with_marks_settled(self.about, columns, decimal_mark)
-        return self if about == self.about else replace(self, about=about, decimal_mark=decimal_mark)
+        dated, choices = with_dates_settled(about, columns, date_order)
+        mark = self.decimal_mark if about == self.about else decimal_mark
+        return replace(self, about=dated, decimal_mark=mark, date_choices=tuple(choices))
 
     def codes(self, column: Column) -> str:
         """Why the steward must declare the column's range before going on, or nothing."""
@@ -66,7 +70,7 @@ class Match:
 
     def findings(self) -> Iterator[str]:
         if self.without_row:
-            yield f"No row for {listed(self.without_row)}: they go to the category '{OTHER}'."
+            yield f"No row for {listed(self.without_row)}: they go to the category '{OTHER}', and have no value."
         if self.respelled:
             person, spelling = next(iter(self.respelled.items()))
             ids = counted(len(self.respelled), "id is", "ids are")
@@ -78,14 +82,15 @@ class Match:
         if self.rows_without_id:
             yield f"Left out {counted(self.rows_without_id, 'row')} without an id."
 
-    def notes(self, groups: Groups) -> Iterator[str]:
+    def notes(self, columns: Sequence[Column]) -> Iterator[str]:
         yield f"Table of people: {self.summary}"
         yield from (f"Check the table of people. {finding}" for finding in self.findings())
-        for column in groups.columns:
+        for column in columns:
             yield f"Table of people, {column.name}: {'; '.join(f'{k}: {n:,}' for k, n in self.sizes(column).items())}."
             yield from (f"Check the table of people. {warning}" for warning in self.warnings(column))
         if not self.about:
-            yield f"Nothing of the table of people is kept{remedy(command='. Name columns with --group', page='')}."
+            how = remedy(command=" Name columns with --group, --covariate or --event.", page="")
+            yield f"Nothing of the table of people is kept.{how}"
 
     def sizes(self, column: Column) -> dict[str, int]:
         return category_sizes(column, self.about, self.people)
@@ -95,10 +100,16 @@ class Match:
             yield codes
         filled = [own for own in self.about.values() if column.cell(own)]
         values = [value for value in map(column.value, filled) if not math.isnan(value)]
-        if unfit := [column.cell(own) for own in filled if column.category(own) == OTHER != column.cell(own).lower()]:
+        if column.is_date:
+            if lacking := [person for person in self.people if not _has_value(column, self.about.get(person, {}))]:
+                yield f"{column.name} has no date that can be read for {listed(lacking)}, so they have no change."
+        elif unfit := [
+            column.cell(own) for own in filled if not _has_value(column, own) and column.cell(own).lower() != OTHER
+        ]:
+            fate = f"in '{OTHER}'" if column.makes_groups else "among the missing"
             outside = column.range and not any(math.isnan(number(cell)) for cell in unfit)
             yield (
-                f"{column.name} puts {counted(len(unfit), 'filled cell')} in '{OTHER}': "
+                f"{column.name} puts {counted(len(unfit), 'filled cell')} {fate}: "
                 f"{listed(map(quoted, dict.fromkeys(unfit)), 4)}. "
                 + ("They are outside its range." if outside else "Look for slips of spelling.")
             )
@@ -110,14 +121,24 @@ class Match:
                 f"{column.name} is cut into {'; '.join(column.categories[:-1])}. "
                 "A comma separates cut points, so write a decimal with a point, as in 5.7."
             )
-        if few := [name for name, size in self.sizes(column).items() if size <= HANDFUL and name != OTHER]:
+        sizes = self.sizes(column) if column.makes_groups else {}
+        if few := [name for name, size in sizes.items() if size <= HANDFUL and name != OTHER]:
             yield (
                 f"{column.name} has {HANDFUL} people or fewer in {listed(map(quoted, few))}. Noise will drown their "
                 "figures. A category's name is published, so do not add one just because somebody is in it."
             )
 
 
+def _has_value(column: Column, own: Mapping[str, str]) -> bool:
+    if column.makes_groups:
+        return column.category(own) != OTHER
+    return not math.isnan(column.day(own) if column.is_date else column.value(own))
+
+
 def category_sizes(column: Column, about: About, people: Sequence[str]) -> dict[str, int]:
+    if not column.makes_groups:
+        having = sum(_has_value(column, about.get(person, {})) for person in people)
+        return {"with a date" if column.is_date else "with a value": having, MISSING: len(people) - having}
     found = Counter(column.category(about.get(person, {})) for person in people)
     return {category: found[category] for category in column.categories}
 
@@ -160,7 +181,7 @@ def _columns(table: PeopleTable) -> str:
 def match_people(table: PeopleTable, people: Sequence[str], ids_from: str, kept: Sequence[str]) -> Match:
     place, matcher, roster = table.columns.index(ids_from), Matcher(people), Roster()
     if ids_from in kept:
-        raise InputError(f"{quoted(ids_from)} holds the ids, so it cannot make groups. Choose another column.")
+        raise InputError(f"{quoted(ids_from)} holds the ids, so it cannot be kept. Choose another column.")
     _check_no_row_is_swallowed(table, place, matcher)
     numbers = roster.numbered(texts(row[place] for row in table.rows)).tolist()
     ids = roster.ids

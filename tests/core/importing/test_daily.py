@@ -10,7 +10,7 @@ from core.data.days import summarise_days
 from core.data.selection import DayChoice, select
 from core.errors import InputError
 from core.importing.importer import AmbiguityError, ReadOptions, add_people, read_files
-from core.questions.groups import Groups
+from core.questions.columns import Column
 from core.signals.overview import daily_overview
 from core.signals.summarising import summarise
 from tests.support.exports import load, load_all, notes
@@ -172,7 +172,7 @@ def test_each_signal_has_its_own_valid_days_and_study_days_join_the_calendar():
 
 def test_facts_that_repeat_serve_as_the_table_of_people():
     imported = load("id,date,steps,Sex,Town\na,2024-03-01,1,F,x\na,2024-03-02,2,,x\nb,2024-03-01,3,M,y", facts=("sex",))
-    assert add_people(imported, None, Groups.of(["sex=F,M"]), None).readings.about == {
+    assert add_people(imported, None, [Column.parse("sex=F,M")], None).readings.about == {
         "a": {"Sex": "F"},
         "b": {"Sex": "M"},
     }

@@ -10,8 +10,10 @@ from core.errors import InputError
 from core.generators.setting import Setting
 from core.studies.background.actions import Actions, Details
 from core.studies.catalogue import DEFAULT_DELTA_BUDGET, create_study
+from core.studies.chosen_data import LoadedData, preview
 from core.studies.ledger.contents import StoredSetting, Terms
 from core.studies.ledger.cost import Cost
+from core.studies.ledger.history import history_of
 from core.studies.ledger.rules import check_setting
 from core.studies.request.drafts import history_before
 from core.studies.study_data import use_dataset
@@ -77,6 +79,13 @@ def offer_proposal(
         terms=terms,
     )
     use_dataset(current.ledger, study, current.session.dataset)
+    source, selection = (
+        LoadedData.of(current.session.dataset),
+        current.session.selection(all_days=setting.unit.covers_person),
+    )
+    if preview(current.ledger, history_of(current.ledger, study), source, selection).id_warnings.duplicates:
+        choices.put(study=study.id)
+        st.rerun()  # this page then offers to merge them
     _propose(current, study.id, study.name, setting)
 
 

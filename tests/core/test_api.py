@@ -20,7 +20,8 @@ def test_a_bad_table_raises_our_error(table, message):
 def test_read_takes_every_reading_flag_of_the_command(tmp_path):
     parser = argparse.ArgumentParser()
     add_read_arguments(parser)
-    assert set(vars(parser.parse_args([]))) == set(inspect.signature(core.read).parameters) - {"paths"}
+    flags = set(vars(parser.parse_args([]))) - {"daily", "wear_column", "request_facts"}  # its table is of heart rates
+    assert flags == set(inspect.signature(core.read).parameters) - {"paths"}
     (tmp_path / "a.csv").write_text("time,hr,pulse\n01/02/2024 00:00,70,80\n")
     table = core.read(tmp_path / "a.csv", date_order="day-first", rate_column="pulse", person_id="007")
     assert table.to_numpy().tolist() == [["007", 80, 19_754 * 1440]]

@@ -40,7 +40,7 @@ def read_daily_table(kind: str, header: Header, body: Body, source: Source, opti
     chosen = chosen_columns(header.names, options.daily)
     has_rates = any(map(named.names_rate, header.names)) or stated_column(header.names, options.rate_column) is not None
     if not chosen:
-        if not has_rates and header.rows:
+        if not has_rates and header.rows and NO_COLUMN not in options.daily:
             _ask_for_columns(header, options)
         return []
     if not header.rows or (has_rates and has_times_of_day(header)) or not (day := day_column(header, options)):

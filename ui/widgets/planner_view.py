@@ -12,7 +12,7 @@ from core.text import counted
 
 from .text import plain, text_table
 
-_MOST_REASONS = 2
+_OBSTACLES = {"people": "too few people", "noise": "noise", "bounds": "the bounds"}
 
 
 def planner_panel(request: Request, people: int, epsilon: float) -> None:
@@ -35,6 +35,6 @@ def show_checks(checks: Sequence[Check]) -> None:
     heads = list(dict.fromkeys(head for row in rows.values() for head in row))
     text_table(heads, ([row.get(head, "") for head in heads] for row in rows.values()))
     if reasons := list(map(plain, shortfalls(checks))):
-        st.caption("  \n".join(reasons[:_MOST_REASONS]))
-        if rest := reasons[_MOST_REASONS:]:
-            st.expander(f"{len(rest)} more not answered").caption("  \n".join(rest))
+        found = {each.get("obstacle") for each in checks if not each["answered"]}
+        obstacles = " and ".join(words for name, words in _OBSTACLES.items() if name in found)
+        st.expander(f"In the way: {obstacles}" if obstacles else "What is in the way").caption("  \n".join(reasons))

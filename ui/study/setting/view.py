@@ -128,7 +128,7 @@ def _weigh(current: CurrentStudy, setting: Setting, plan: Plan | None, people: t
         st.button("Raise the limit, and tell the board so", on_click=raise_limit, args=(current, setting.epsilon))
         return
     if plan and not plan.request.count:
-        st.caption("No size is declared, so the whole limit is spent. Give a round figure on Request to spend less.")
+        st.caption("Request declares no size, so this spends the whole limit.")
     doubtful = risky or not answered or not (risk.report or risk.awaited)
     offer_proposal(current, terms, setting, people, ready=not risk.awaited, doubtful=doubtful)
 

@@ -13,10 +13,10 @@ from ..studies.ask.asking import (
     check_question,
     is_about,
     proposed_question,
+    published_query,
     question_of,
     request_of,
     standing_answer,
-    stored_query,
 )
 from ..studies.catalogue import find_study
 from ..studies.chosen_data import ChosenData, LoadedData, choose_data, with_ids_merged
@@ -176,7 +176,7 @@ def run_ask(arguments: argparse.Namespace) -> None:
     if arguments.dry_run:
         note("This was a dry run: the question would be allowed, and nothing was charged.")
         if arguments.json:
-            print_json({**stored_query(query), "answers": []})
+            print_json({**published_query(query), "answers": []})
         return
     published = ask(ledger, order, query, again=arguments.again, proposal=arguments.proposal)[0].published
     if arguments.json:

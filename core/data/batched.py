@@ -63,6 +63,16 @@ class Batched:
         days = self.known_days and [each for each in self.known_days if each.id in wanted]
         return replace(self, outline=self.outline.only(wanted), known_days=days)
 
+    def plus(self, others: Readings) -> "Batched":
+        """With some more people, who are held in memory."""
+        added, after = Batched.of(others), 1 + max((end for _, end in self.spans.values()), default=0)
+
+        def read(span: Span, names: Sequence[str]) -> Columns:
+            return self.read(span, names) if span[0] < after else added.read((span[0] - after, span[1] - after), names)
+
+        spans = {name: (start + after, end + after) for name, (start, end) in added.spans.items()}
+        return Batched(Readings.concat([self.outline, added.outline]), {**self.spans, **spans}, read)
+
     def with_outline(self, outline: Readings) -> "Batched":
         """The same rows, with other facts or daily figures."""
         return replace(self, outline=outline, known_days=vars(self).get("days", self.known_days))

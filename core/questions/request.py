@@ -34,6 +34,12 @@ OPTIONS = (
 )  # as a generator takes them, in text
 
 
+def round_figure(count: int) -> int:
+    """To the nearest 5 under 100, the nearest 50 under 1,000, and so on."""
+    step = 5 * 10 ** max(len(str(count)) - 2, 0)
+    return max((count + step // 2) // step * step, step)
+
+
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Request:
     """Two are equal if they ask the same, however it was typed."""

@@ -24,7 +24,7 @@ from ..text import counted, listed
 from .identity import lineage
 from .identity.fingerprints import Marks, digests, fingerprint, stored_marks
 from .identity.id_warnings import IdWarnings, find_id_warnings, who_withdrew
-from .identity.merging import merged
+from .identity.merging import circles_of, merged, record_merges
 from .identity.spelling import id_key, roster
 from .identity.spending import Spending, recognised_spending
 from .ledger.contents import DataFacts
@@ -155,16 +155,22 @@ def frozen_data(
 
 
 def with_ids_merged(ledger: Ledger, history: History, source: LoadedData) -> LoadedData:
-    """Ids that have the same readings, as each other or as someone who was charged, become one person."""
+    """Ids that have mostly the same readings, as each other or as someone who was charged, become one person.
+
+    Whoever withdrew is merged with nobody, or their readings would go out under the other id.
+    """
     prints = fingerprint(source.readings, ledger.key())
     with ledger.reading() as db:
-        charged = stored_marks(db, history.study.id, history.spent)
-    same = find_id_warnings(
-        source.readings.ids, prints, charged=charged, withdrawn={}, from_file_names=()
-    ).same_readings
-    if not same:
+        charged, withdrawn = (stored_marks(db, history.study.id, ids) for ids in (history.spent, history.withdrawals))
+    gone = who_withdrew(prints, withdrawn)
+    staying = [person for person in source.readings.ids if person not in gone]
+    paying = {person: marks for person, marks in charged.items() if person not in withdrawn}
+    same = find_id_warnings(staying, prints, charged=paying, withdrawn={}, from_file_names=()).duplicates
+    if not (circles := circles_of(same, history.spent)):
         return source
-    readings = merged(Batched.of(source.readings).whole(), same, history.spent)
+    readings = merged(Batched.of(source.readings), circles)
+    with ledger.writing() as db:
+        record_merges(db, history.study.id, circles)
     named = tuple(each for each in source.ids_from_file_names if each in readings.ids)
     choices = (*source.reading_choices, "Ids with the same readings were merged.")
     return replace(source, readings=readings, ids_from_file_names=named, reading_choices=choices)

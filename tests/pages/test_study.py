@@ -75,7 +75,7 @@ def test_a_request_is_kept_without_a_budget_and_opens_again_in_another_tab(open_
     named(app.checkbox, "**Mean rate").uncheck().run()
     named(app.number_input, "Resting rate (").set_value(9).run()
     assert named(app.number_input, "About how many").value is None  # never filled in from the data
-    named(app.number_input, "About how many").set_value(50).run()
+    named(app.number_input, "About how many").set_value(49).run()
     assert named(app.button, "Save").click().run().title[0].value == "Setting"
     draft = find_draft(ledger, "![x](y)")
     assert (draft.dataset, draft.terms.retention, all_studies(ledger)) == (dataset.hash, "A year", [])

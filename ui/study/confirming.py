@@ -34,7 +34,7 @@ def checked_input(budgeted: BudgetedStudy, dataset: Dataset, selection: Selectio
 def offer_merging(budgeted: BudgetedStudy, checked: Preview) -> None:
     hidden = "Some ids may be one person, who would pay ε twice."
     st.warning(hidden if budgeted.concealing else plain(checked.id_warnings.match_refusal()), icon=":material/warning:")
-    if checked.id_warnings.same_readings:
+    if checked.id_warnings.duplicates:
         st.button(
             "Merge them", on_click=_merge, args=(budgeted,), help="The study then uses the merged data: propose anew."
         )

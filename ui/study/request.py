@@ -11,12 +11,11 @@ from core.errors import InputError
 from core.evaluation.criteria import Criteria
 from core.questions.columns import Column
 from core.questions.groups import declared_text
-from core.questions.request import Request
+from core.questions.request import Request, round_figure
 from core.questions.wording import amount
 from core.studies.catalogue import save_draft
 from core.studies.ledger.contents import TEXTS, Terms
 from core.studies.study_data import remember_choice
-from core.text import counted
 
 from ..compare.criteria import carried_criteria, criteria_inputs
 from ..shell import choices
@@ -44,10 +43,7 @@ def show_request(current: CurrentStudy) -> None:
         if edits.shown_at_first.request and current.key != NEW:
             choose_questions(edits.shown_at_first.request)
     before = edits.shown_at_first
-    people = counted(
-        current.session.headcount,
-        *(("simulated person", "simulated people") if dataset.simulated else ("person", "people")),
-    )
+    people = "simulated people" if dataset.simulated else "people"  # not how many: that invites typing it as the size
     st.subheader(f"Who gets data on these {people}?", anchor=False)
     texts: dict[str, str] = {}
     for row in _ROWS:
@@ -110,6 +106,9 @@ def _request(
         help="The plan rests on it, so it becomes public. The true number is private, and is never filled in. "
         "Left empty, the whole limit on ε is spent.",
     )
+    if count and count != round_figure(count):
+        count = round_figure(count)
+        right.caption(f"Taken as about {count:,}, since the exact number is private.")
     with right.expander("Precision needed"):
         st.caption("The smallest difference that matters.")
         within = _wishes(asked, before, scope)
@@ -174,6 +173,8 @@ def _start(current: CurrentStudy) -> Terms:
         return current.terms
     request = Request(keep="minutes", threshold=chosen_scoring().threshold)  # its questions are the tab's
     criteria = carried_criteria() or Criteria()
+    # On Compare it may have been for a smaller unit. Raising the limit on a person is a choice that is made here.
+    criteria = replace(criteria, max_epsilon=criteria.max_epsilon and min(criteria.max_epsilon, limits.PERSON_EPSILON))
     if criteria.min_answered is None:
         criteria = replace(criteria, min_answered=1.0)
     return Terms(officer=current.session.user or "", request=request, criteria=criteria.for_unit(current.unit))

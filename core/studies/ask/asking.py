@@ -75,6 +75,13 @@ def stored_query(asked: Asked) -> StoredQuery:
     return {**stored, "groups": groups, "options": more} if more else {**stored, "groups": groups}
 
 
+def published_query(asked: Asked) -> StoredQuery:
+    """Without the declared size and shares. They only plan, and a steward may have typed the true ones."""
+    query = stored_query(asked)
+    options = {name: text for name, text in query.pop("options", {}).items() if name not in ("count", "split")}
+    return {**query, "options": options} if options else query
+
+
 def request_of(asked: Asked) -> Request | None:
     return asked.request if isinstance(asked, Setting) else None
 
@@ -146,24 +153,33 @@ def check_question(
     rules.check_charge(history, data.people, cost, charges_seen=order.charges_seen)
     if isinstance(asked, Setting):
         data.check_suits(asked)
+        rules.check_not_rejected(history, asked, data.digests, order.named_recipients)
     rules.check_ids(data.id_warnings, confirmed=order.ids_confirmed)
     if number is not None:
         own = history.proposal(number)
         if own.status == Ruling.REJECTED or (order.study.needs_approval and not own.allows_questions):
             raise InputError(f"Proposal {number} is {own.status}, so its questions cannot be answered.")
         rules.check_current(own)
-        rules.check_same(own, own.setting.today(), data.digests, order.named_recipients)
+        assert isinstance(asked, Setting)
+        rules.check_same(own, asked, data.digests, order.named_recipients)
         if not (order.study.needs_approval and (own.released_as or own.answered_as)):  # an approval pays once
             return own, None
     return own, rules.check_question_approved(history, data.digests, order.named_recipients, request_of(asked), cost)
 
 
 def ask(
-    ledger: Ledger, order: Order, asked: Asked, *, again: bool = False, proposal: int | None = None
+    ledger: Ledger,
+    order: Order,
+    asked: Asked,
+    *,
+    again: bool = False,
+    proposal: int | None = None,
+    held_to_limit: bool = False,
 ) -> tuple[Answer, bool]:
     """The answer, and whether it is a new one. The noise is drawn inside the transaction that pays for it.
 
-    `proposal` is the number of the one whose questions these are.
+    `proposal` is the number of the one whose questions these are. A page's question is `held_to_limit`, and so is
+    any that such a proposal pays for.
     """
     data, randomness = order.data, SecureRandomness()
     if isinstance(asked, Setting):
@@ -177,8 +193,10 @@ def ask(
         if not again and (earlier := standing_answer(history, order, asked)):
             return earlier, False
         own, reserve = check_question(history, order, asked, proposal)
-        if own:
-            rules.check_limit(own, data.spending(db, order.study))
+        paying = reserve or own
+        if held_to_limit or (paying and paying.held_to_limit):
+            terms = (paying or order.study).terms
+            rules.check_limit(terms, asked.unit, asked.epsilon, data.spending(db, order.study))
         charge = write_charge(
             db,
             ledger,
@@ -242,5 +260,5 @@ def _published(asked: Asked, said: dict[str, object], *, simulated: bool) -> Pub
     ]
     more = {"format": FORMAT_VERSION, "delta": asked.delta, "note": " ".join(filter(None, note))}
     return parsed(
-        PublishedAnswer, {**stored_query(asked), **said, **more, **({"simulated": True} if simulated else {})}
+        PublishedAnswer, {**published_query(asked), **said, **more, **({"simulated": True} if simulated else {})}
     )

@@ -67,7 +67,7 @@ def perform(kind: str, ledger: Ledger, study: Study, details: Details, progress:
         setting = proposal.setting.today()
         release(ledger, order, setting, not_for=details.not_for, proposal=proposal.number, progress=progress)
     elif asked := details.tally or (details.setting and details.setting.today()):
-        ask(ledger, order, asked, again=details.again)
+        ask(ledger, order, asked, again=details.again, held_to_limit=True)
     return []
 
 

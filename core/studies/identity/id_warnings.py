@@ -13,18 +13,20 @@ Pairs = Mapping[str, list[str]]
 class IdWarnings:
     matches: Pairs  # ids that resemble a charged id, or another id of the input
     same_readings: Pairs  # those of them that share a stretch of readings
-    duplicates: bool  # some share most of theirs, and so are surely one person
+    duplicates: Pairs  # those that share most of theirs, and so are surely one person
     like_withdrawn: Pairs  # ids that resemble someone who withdrew, too little to be left out unasked
     unconfirmed: tuple[str, ...]  # ids that came from file names, and have not been charged before
 
     def match_refusal(self, confirm: str = "") -> str:
         """`confirm` says how to state that they are different people, which settles all but duplicates."""
         alike, how = "the same readings", remedy(command="add --merge-ids", page="click Merge them")
-        if not self.same_readings:
-            alike, how = "nearly the same spelling", "give them one id in the files"
+        if not self.duplicates:
+            alike = "some of the same readings" if self.same_readings else "nearly the same spelling"
+            how = "give them one id in the files"
+        pairs = _pairs(self.duplicates or self.same_readings or self.matches)
         otherwise = f" If they are different people, {confirm}." if confirm and not self.duplicates else ""
         return (
-            f"Some ids have {alike}: {_pairs(self.same_readings or self.matches)}. One person under two ids would pay "
+            f"Some ids have {alike}: {pairs}. One person under two ids would pay "
             f"ε twice, so nothing can go out. To make one person of them, {how}.{otherwise}"
         )
 
@@ -41,14 +43,15 @@ def find_id_warnings(
     own = {person: prints.every[person] for person in people}
     known = {**charged, **{person: prints.kept[person] | charged.get(person, frozenset()) for person in people}}
     same = matching_ids(own, known)
+
+    def is_duplicate(person: str, other: str) -> bool:
+        return mostly(known[other], own[person]) or mostly(prints.kept[person], known[other])
+
+    duplicates = {person: [each for each in others if is_duplicate(person, each)] for person, others in same.items()}
     return IdWarnings(
         matches=lookalike_ids(people, known) | same,
         same_readings=same,
-        duplicates=any(
-            mostly(known[other], own[person]) or mostly(prints.kept[person], known[other])
-            for person, others in same.items()
-            for other in others
-        ),
+        duplicates={person: others for person, others in duplicates.items() if others},
         like_withdrawn=lookalike_ids(people, withdrawn) | matching_ids(own, withdrawn),
         unconfirmed=tuple(person for person in people if person in from_file_names and person not in charged),
     )

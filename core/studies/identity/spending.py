@@ -31,11 +31,16 @@ def recognised_spending(db: Connection, study: int, marks: Marks) -> Spending:
         else:
             unbounded.add((own_study, id_key(person)))
     holders: dict[int, set[Account]] = defaultdict(set)
+    earlier: dict[Account, set[int]] = defaultdict(set)  # the marks of the data that this study has charged
     for own_study, person, mark in db.execute("SELECT study, person, mark FROM fingerprints"):
-        holders[mark].add((own_study, id_key(person)))
-    people = [
-        {(study, id_key(person))}.union(*(holders[mark] for mark in own & holders.keys()))
-        for person, own in marks.items()
-    ]
+        holders[mark].add(account := (own_study, id_key(person)))
+        if own_study == study:
+            earlier[account].add(mark)
+
+    def accounts_of(person: str) -> set[Account]:
+        own = (study, id_key(person))
+        return {own}.union(*(holders[mark] for mark in marks[person] | earlier[own] if mark in holders))
+
+    people = list(map(accounts_of, marks))
     most = max((sum(spent[each] for each in accounts) for accounts in people), default=0)
     return Spending(float(most), any(accounts & unbounded for accounts in people))

@@ -14,7 +14,7 @@ from ..identity.fingerprints import without_activity
 from ..identity.id_warnings import IdWarnings
 from ..identity.spelling import ById, id_key
 from ..identity.spending import Spending
-from .contents import StoredSetting
+from .contents import StoredSetting, Terms
 from .cost import Cost
 from .history import History
 from .records import Proposal, Ruling, Study
@@ -203,15 +203,29 @@ def check_question_approved(
 def reserve_left(history: History, proposal: Proposal) -> Fraction:
     """A proposal that has no questions of its own, and is approved for questions alone, leaves its cost to them."""
     reserve = Cost.of(proposal.terms.reserve)
-    if proposal.status == Ruling.QUESTIONS_ALONE and "keep" not in proposal.setting.options:
+    if (
+        proposal.status == Ruling.QUESTIONS_ALONE
+        and "keep" not in proposal.setting.options
+        and not proposal.released_as
+    ):
         reserve += proposal.setting.cost
     return reserve.epsilon - sum(each.cost.epsilon for each in history.answers if each.from_reserve_of == proposal.id)
 
 
-def check_limit(proposal: Proposal, spent: Spending) -> None:
-    """What people have spent can stop a release. It never changes its ε."""
-    limit, total = proposal.terms.criteria.person_limit, spent.epsilon + proposal.setting.epsilon
-    if proposal.held_to_limit and proposal.setting.unit.covers_person and total > limit + 1e-9:
+def check_not_rejected(history: History, setting: Setting, digests: Mapping[str, str], recipients: str) -> None:
+    """As for a release, a rejection covers the same thing under any number, until a later proposal of it passes."""
+    decided = (each for each in reversed(history.proposals) if each.decision)
+    alike = (
+        each for each in decided if not _differences(each, setting.held_to(each.terms.request), digests, recipients)
+    )
+    if (last := next(alike, None)) and last.status == Ruling.REJECTED:
+        raise InputError(_why_barred(last))
+
+
+def check_limit(terms: Terms, unit: Unit, epsilon: float, spent: Spending) -> None:
+    """What people have spent can stop a release or an answer. It never changes its ε."""
+    limit, total = terms.criteria.person_limit, spent.epsilon + epsilon
+    if unit.covers_person and total > limit + 1e-9:
         how = remedy(command="with 'pulseveil study edit --max-epsilon'", page="under Criteria on the Request page")
         raise BudgetError(
             f"Refused, and nothing was charged. With what they have spent in this workspace, someone would reach "

@@ -82,4 +82,10 @@ MIGRATIONS = [
     """,
     # A study or a draft, by its folded name, remembers its people and days.
     "CREATE TABLE day_choices (folded TEXT PRIMARY KEY, dataset TEXT NOT NULL, choice TEXT NOT NULL)",
+    # Someone whose id was merged into another can still withdraw under it.
+    """
+    CREATE TABLE merged_ids (
+        study INTEGER NOT NULL REFERENCES studies, person TEXT NOT NULL, kept TEXT NOT NULL,
+        PRIMARY KEY (study, person))
+    """,
 ]

@@ -150,6 +150,8 @@ def add_missing_evidence(ledger: Ledger, history: History, release: Release, pro
     data = choose_data(ledger, history.study, source, release.facts.request(people))
     evidence = gather_evidence(Runs(ledger.workspace), data, setting, release.terms, TRIALS, progress)
     with ledger.writing() as db:
+        spent = data.spending(db, history.study)  # which by now includes this release
+        evidence = replace(evidence, spent=replace(spent, epsilon=max(spent.epsilon - release.setting.epsilon, 0)))
         db.execute("UPDATE charges SET evidence = ? WHERE id = ?", (as_json(evidence), release.id))
 
 

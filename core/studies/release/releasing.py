@@ -43,8 +43,8 @@ def check_release(
             "A file costs as much again: make a new proposal."
         )
     rules.check_ids(order.data.id_warnings, confirmed=order.ids_confirmed)
-    if proposal:
-        rules.check_limit(proposal, order.data.spending(db, order.study))
+    if proposal and proposal.held_to_limit:
+        rules.check_limit(proposal.terms, setting.unit, setting.epsilon, order.data.spending(db, order.study))
     return proposal
 
 
@@ -76,9 +76,11 @@ def release(
     )
     readings, stands_for = with_fresh_ids(made.readings, randomness)
     terms = (carried or study).terms
+    # Whether a proposal that nobody named happens to match depends on the data, so it has no say in what goes out.
+    wished = (terms if proposal or study.needs_approval else study.terms).request
     if setting.request and made.notes:  # its only one, which follows from the noisy count
         description = with_size_note(description, " ".join(made.notes))
-    if checks := checks_of(setting, terms.request, made.estimates):
+    if checks := checks_of(setting, wished, made.estimates):
         description = with_checks(description, checks)
     published, files = pack(readings, description, setting, made.estimates)
     scores = None

@@ -11,6 +11,7 @@ from ...questions.wording import check_label, precision
 from ...text import counted
 from ..ledger.cost import Cost, number
 from ..ledger.history import History
+from ..ledger.rules import reserve_left
 from ..pdf.blocks import Block, ballot, bullets, facts, heading, notice, paragraph, scale, shortened, table
 from ..summary import elsewhere_sentence
 from .subject import NOT_STATED, Subject
@@ -58,7 +59,10 @@ def _in_all(history: History, subject: Subject) -> Cost:
     in_study = spent if subject.has_gone_out else spent + subject.setting.cost
     before = subject.evidence.spent.epsilon if subject.evidence else 0
     approved = Cost.of(before) + subject.setting.cost + Cost.of(subject.terms.reserve)
-    return Cost(max(in_study.epsilon, approved.epsilon), in_study.delta)
+    others = [each for each in history.proposals if each.allows_questions and each is not subject.proposal]
+    reserved = sum(reserve_left(history, each) for each in others if history.study.needs_approval)
+    reserved = min(reserved, max(history.study.budget.epsilon - in_study.epsilon, 0))
+    return Cost(max(in_study.epsilon, approved.epsilon) + reserved, in_study.delta)
 
 
 def _above_the_limit(history: History, subject: Subject) -> Iterator[Block]:

@@ -17,6 +17,7 @@ from ..catalogue import all_studies
 from ..chosen_data import LoadedData
 from ..identity import lineage
 from ..identity.fingerprints import store_marks
+from ..identity.merging import ids_of
 from ..identity.spelling import id_key, roster
 from ..ledger.contents import HASH_SHOWN
 from ..ledger.database import Ledger, insert
@@ -97,6 +98,8 @@ def withdraw(
         with not_recorded():
             held.enter_context(ledger.data_lock())
             before = history_of(ledger, study)
+            with ledger.reading() as db:
+                person, *merged = ids_of(db, study.id, person)
             people = roster([*known_people(ledger, before), *(each for data in also for each in data.people)])
         if people and person not in people and not new_id:
             raise InputError(
@@ -110,7 +113,7 @@ def withdraw(
         try:
             runs = Runs(ledger.workspace)
             traces = trace(ledger, before, person, {dataset.hash for dataset in also})
-            ids = [person, *sorted(traces.aliases)]
+            ids = [person, *sorted(traces.aliases.union(merged))]
             _record(ledger, study, ids, person, traces.marks)
             others = other_studies(ledger, study, person, traces)
             for other, its in others.items():

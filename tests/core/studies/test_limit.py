@@ -13,7 +13,7 @@ from core.errors import BudgetError, InputError
 from core.evaluation.criteria import Criteria
 from core.generators.setting import Setting
 from core.privacy.units import Unit
-from core.questions.request import Request
+from core.questions.request import Request, round_figure
 from core.runs.attacks import AttackSpec
 from core.studies.ask.asking import ask, proposed_question, question_of
 from core.studies.catalogue import all_drafts, create_study, edit_study, save_draft
@@ -21,10 +21,27 @@ from core.studies.chosen_data import LoadedData, with_ids_merged
 from core.studies.ledger.charging import Order
 from core.studies.ledger.contents import Terms
 from core.studies.ledger.history import history_of
+from core.studies.ledger.records import Ruling
+from core.studies.ledger.rules import reserve_left
 from core.studies.proposal.deciding import decide
+from core.studies.proposal.evidence import add_missing_evidence
 from core.studies.proposal.proposing import planned_setting, propose
 from core.studies.report import report_pdf, subject_of
-from tests.support.studies import as_csv, chosen, files_of, new_study, pages, patients, release, renamed, spent
+from core.studies.study_data import study_dataset
+from core.studies.withdrawal.withdrawing import withdraw
+from tests.support.studies import (
+    approved,
+    as_csv,
+    chosen,
+    files_of,
+    new_study,
+    pages,
+    patients,
+    release,
+    renamed,
+    spent,
+    timeblind,
+)
 
 REQUEST = Request(keep="resting_rate", groups="Arm=A,B", count=10, within={"resting_rate": 500})
 
@@ -159,6 +176,116 @@ def test_two_ids_with_the_same_readings_are_refused_until_they_are_merged(ledger
     # Someone who was charged keeps their budget under any later id.
     again = with_ids_merged(ledger, history_of(ledger, study), replace(merged, readings=renamed(people(), "abcdefgh")))
     assert again.readings.ids == people().ids
+
+
+def with_twin(readings, *of, name="twin"):
+    return Readings.concat([readings, *(renamed(readings.only([each]), [name]) for each in of)])
+
+
+def merge(ledger, study, readings):
+    return with_ids_merged(ledger, history_of(ledger, study), LoadedData(readings=readings, name="twice")).readings
+
+
+def test_someone_who_was_merged_withdraws_under_their_old_id(ledger, start):
+    study, _ = start()
+    first = people().ids[0]
+    spend(ledger, study, chosen(ledger, study, merge(ledger, study, with_twin(people(), first))), 1)
+    assert withdraw(ledger, study, "twin").person == first
+    assert set(history_of(ledger, study).withdrawals) == {first, "twin"}
+    assert first not in study_dataset(ledger, study).people
+
+
+def test_merging_never_takes_in_a_shared_hour_a_bridge_or_someone_who_withdrew(ledger, start):
+    study, data = start()
+    first, second = people().ids[:2]
+    own = people().only([first])
+    hours = renamed(own.where(own.second % 86_400 // 3_600 // 2 == 6), ["odd"])
+    odd = Readings.concat([people(), hours, renamed(people(seed=4).only([first]), ["odd"]).shifted(1)])
+    assert chosen(ledger, study, odd).id_warnings.same_readings
+    assert merge(ledger, study, odd) is odd
+
+    bridge = Readings.concat([with_twin(people(), first), renamed(people().only([second]), ["twin"]).shifted(1)])
+    with pytest.raises(InputError, match="twin has the readings of both"):
+        merge(ledger, study, bridge)
+
+    spend(ledger, study, data, 1)
+    withdraw(ledger, study, first)
+    longer = Readings.concat(
+        [with_twin(people(), first), renamed(people(seed=4).only(people().ids[:1]), ["twin"]).shifted(1)]
+    )
+    assert merge(ledger, study, longer) is longer
+
+
+def test_a_reserve_and_a_page_are_held_to_the_limit(ledger, start):
+    spend(ledger, *start("other"), 1)
+    study, data = start(needs_approval=True, reserve=1)
+    proposal = planned(ledger, study, data)
+    decide(ledger, study, board="B", reference="7")
+    ask(ledger, Order(study, data), proposed_question(proposal), proposal=1)
+    with pytest.raises(BudgetError, match=r"3\.5 per person"):
+        spend(ledger, study, data, 0.5)
+    third, data = start("third")
+    with pytest.raises(BudgetError, match="ε = 4 per person"):
+        ask(ledger, Order(third, data), patients(), held_to_limit=True)
+    assert spent(ledger, third) == {}
+
+
+def test_spending_is_followed_through_data_that_the_study_charged_before(ledger, start):
+    spend(ledger, *start("other", renamed(people(), "abcdefgh")), 1)
+    study, data = start()
+    spend(ledger, study, data, 0.5)
+    later = chosen(ledger, study, people(seed=4))  # other days under the same ids
+    with ledger.reading() as db:
+        assert later.spending(db, study).epsilon == 1.5
+
+
+def test_a_rejection_binds_questions_under_any_number(ledger, start):
+    study, data = start()
+    rejected = planned(ledger, study, data)
+    decide(ledger, study, Ruling.REJECTED, board="B", reference="7")
+    planned(ledger, study, data)
+    for number in (2, None):
+        with pytest.raises(InputError, match="rejected proposal 1"):
+            ask(ledger, Order(study, data), proposed_question(rejected), proposal=number)
+    decide(ledger, study, board="B", reference="8")
+    with pytest.raises(InputError, match="differs from the approved proposal 2"):
+        ask(ledger, Order(study, data), patients(), proposal=2)
+    assert ask(ledger, Order(study, data), proposed_question(rejected), proposal=2)[1]
+
+
+def test_a_decision_corrected_after_the_release_leaves_nothing_to_spend(ledger):
+    study = new_study(ledger, epsilon=5, needs_approval=True)
+    approved(ledger, study, timeblind())
+    release(ledger, study, timeblind())
+    proposal = decide(ledger, study, Ruling.QUESTIONS_ALONE, board="B", reference="7", correct=True)
+    assert reserve_left(history_of(ledger, study), proposal) == 0
+
+
+def test_page_one_counts_other_studies_and_earlier_reserves(ledger, start):
+    spend(ledger, *start("other"), 2.5)
+    study, data = start()
+    made = release(ledger, study, patients(), data)
+    add_missing_evidence(ledger, history_of(ledger, study), made, lambda _: None)
+    history = history_of(ledger, study)
+    assert "reaches 3.5" in pages(report_pdf(history, subject_of(history)))[0]
+
+    study, data = start("board", people(seed=4), needs_approval=True, reserve=1)
+    planned(ledger, study, data)
+    decide(ledger, study, board="B", reference="7")
+    planned(ledger, study, data)
+    history = history_of(ledger, study)
+    assert "reaches 4" in pages(report_pdf(history, subject_of(history, proposal=2)))[0]
+
+
+def test_neither_the_declared_size_nor_a_proposal_that_happens_to_match_shows_in_what_goes_out(ledger, start):
+    study, data = start(request=REQUEST)
+    setting = propose(ledger, study, data, Setting.answering(REQUEST, 3)).setting.today()
+    study = edit_study(ledger, study, replace(study.terms, request=replace(REQUEST, within={"resting_rate": 400})))
+    fewer = chosen(ledger, study, people().only(people().ids[1:]))
+    made = [release(ledger, study, setting, each) for each in (data, fewer)]
+    assert [(each.proposal, each.published["questions"][0]["needed"]) for each in made] == [(1, 400), (None, 400)]
+    assert "count" not in ask(ledger, Order(study, data), setting)[0].published["options"]
+    assert list(map(round_figure, (1, 44, 45, 47, 98, 124, 199, 1_249))) == [5, 45, 45, 45, 100, 100, 200, 1_000]
 
 
 def test_one_wish_gets_one_epsilon_from_both_commands(capsys):

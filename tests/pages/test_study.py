@@ -178,7 +178,9 @@ def test_a_tab_stays_on_its_study_and_keeps_what_was_typed_but_not_saved(open_pa
 
 def test_a_request_keeps_its_people_and_the_criteria_that_came_with_it(open_page, ledger):
     dataset = ward(ledger, 12)
-    app = open_page("request", data=dataset.hash[:12], people="A,B,C,D,E", criteria="min_tu:0.9,max_attack:0.7")
+    app = open_page(
+        "request", data=dataset.hash[:12], people="A,B,C,D,E", criteria="min_tu:0.9,max_attack:0.7,max_epsilon:10"
+    )
     for label in ("Recipients", "Purpose", "Responsible"):
         named(app.text_input, label).input("Five")
     named(app.text_input, "Most success").input("")

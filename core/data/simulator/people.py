@@ -10,6 +10,8 @@ from ..clock import MINUTES_A_DAY
 LATE_STARTERS_EVERY, FIRST_LATE_STARTER = 12, 3
 DIAGNOSES, SEXES = ("Control", "Hyperthyroidism"), ("F", "M")
 DIAGNOSIS_BPM = 5.0  # by how much the second diagnosis has the faster heart, at every minute; sex makes no difference
+BPM_A_YEAR, BPM_A_BMI = -0.1, 0.3  # what each unit of age and of BMI adds
+TREATMENT_BPM = -3.0  # the change from the start of treatment on, with the second diagnosis alone
 
 
 @dataclass(frozen=True, kw_only=True)

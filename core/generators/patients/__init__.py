@@ -18,13 +18,14 @@ from ...privacy.units import Unit
 from ...questions.answerable import checked_without_noise
 from ...questions.bounds import COUNT_SHARE, MOST_SHARE, rounds
 from ...questions.measuring import respondents
-from ...questions.planner import answer, typical
+from ...questions.planner import findings, typical
 from ...questions.request import Request
 from ...questions.wording import shortfall
 from ...signals.registry import MINUTE_MEASURES
 from ..base import Generator, Output, Plan, Progress
 from ..invented.size import SIZE_OPTIONS, check_size, days_to_make, people_to_make
 from ..options import THRESHOLD
+from .windows import Calendar
 
 
 class Patients(Generator[PersonDays]):
@@ -39,6 +40,9 @@ class Patients(Generator[PersonDays]):
 
     def check(self, plan: Plan) -> None:
         check_size(plan)
+        Calendar.of(_request(plan), days_to_make(plan))
+        if not _request(plan).no_file and not any(each.figures for each in _request(plan).measures):
+            raise InputError("New people need a measure of their days. Add one, or ask for estimates alone.")
         if "day_variation" in _request(plan).names and plan.options["days"] == 1:
             raise InputError("Day-to-day variation needs at least two days for each new person. Ask for more days.")
 
@@ -53,8 +57,8 @@ class Patients(Generator[PersonDays]):
         from .people import cell_counts, make_people  # loads SciPy, which listing the generators must not
 
         request = _request(plan)
-        estimates = answer(request, respondents(request, rows), plan.epsilon, randomness, plan.delta)
-        made = make_people(request, estimates, plan, randomness.public("new people"), progress)
+        found = findings(request, respondents(request, rows), plan.epsilon, randomness, plan.delta)
+        made, estimates = make_people(request, found, plan, randomness.public("new people"), progress), found.estimates
         _, notes = people_to_make(cell_counts(request.grouping.tables[0], estimates).sum(), plan)
         return Output(rows=made, epsilon=plan.epsilon, delta=plan.delta, notes=notes, estimates=tuple(estimates))
 
@@ -83,7 +87,7 @@ class Patients(Generator[PersonDays]):
             "These people are invented: no row is a real person's. Only numbers of people, and the estimates on these, "
             f"come from the data: {'; '.join(each.label for each in request.statistics)}.",
             "All else comes from a fixed model and must not be analysed: other measures, times of day, single days, "
-            "and how any two measures relate, unless their correlation is among the estimates.",
+            "and any median, share or relation that is not among the estimates.",
             "Take figures and their intervals from the estimates. Intervals and tests computed on the synthetic people "
             "leave out the noise, so they are too narrow and find differences that are not there.",
             *([about_minutes] if request.needs_readings else []),

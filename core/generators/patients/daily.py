@@ -9,7 +9,7 @@ import math
 import numpy as np
 from scipy.special import betaincinv, ndtr
 
-from ...arrays import Floats, Ints
+from ...arrays import Flags, Floats, Ints
 from ...data.person_days import PersonDays
 from ...questions.estimates import Figures
 from ...questions.request import Request
@@ -20,11 +20,18 @@ from .candidates import TRAITS, Candidates
 
 _CARRIED_OVER = 0.2  # the correlation of one day with the next
 _OWN_DAILY_SPREAD = 0.8  # of the spread between people, where nothing is known of a measure
+_SHIFT = 0.4  # of the spread between people, for each unit of a score
 _EDGE = 1e-4  # of the range: how near its ends a level may lie
 
 
+def scores_needed(request: Request) -> int:
+    """A candidate's traits and daily levels. Where a change is asked: how each level shifts, and last their heart."""
+    daily = len(request.daily_measures)
+    return TRAITS + daily + (daily + 1 if request.variables.changes else 0)
+
+
 def daily_figures(
-    request: Request, known: Figures, candidates: Candidates, person: Ints, day: Ints
+    request: Request, known: Figures, candidates: Candidates, person: Ints, day: Ints, is_after: Flags
 ) -> dict[str, Floats]:
     """For each of the given days. `known` is the estimates of the candidates' group."""
     days, figures = PersonDays.unnamed(len(candidates), person, day, {}), {}
@@ -33,9 +40,14 @@ def daily_figures(
         width, daily_spread = high - low, measure.daily_spread or _OWN_DAILY_SPREAD * spread
         centre, usual = (_inside((each - low) / width) for each in (mean, measure.usual[0] if measure.usual else mean))
         level = _beta(centre, _concentration(centre, spread / width), candidates.scores[:, TRAITS + place])
+        if request.variables.changes:
+            shift = _SHIFT * spread / width * candidates.scores[:, TRAITS + len(request.daily_measures) + place]
+            level = level[person] + shift[person] * (is_after - days.mean(1.0 * is_after)[person])
+        else:
+            level = level[person]
         chance = _carried(candidates.daily_chances[:, :, place])[person, day]
         chance -= days.mean(chance)[person]  # a week's luck would add to the spread between people
-        share = _beta(_inside(level)[person], _concentration(usual, daily_spread / width), chance)
+        share = _beta(_inside(level), _concentration(usual, daily_spread / width), chance)
         figures[measure.name] = _as_written(measure, low + width * share, daily_spread)
     return figures
 

@@ -6,22 +6,24 @@ that are impossible together are met as nearly as plausible people can, means fi
 """
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 from scipy.special import softmax
 
 from ...arrays import Floats, Ints
+from ...questions.bounds import Scale
 from ...questions.estimates import PEOPLE, Figures
 from ...questions.request import Request
 from ...questions.respondents import Respondents
-from .candidates import TRAITS, Candidates
+from .candidates import Candidates
+from .daily import scores_needed
 
 _ROUNDS, _MOST_ROUNDS = 8, 16  # more than the first where there are more figures than that
 _STEP = 0.4  # how far a new candidate lies from the one that it is drawn near, in standard deviations of a trait
 _HASTE = 0.7  # of the way that the centre has just come
 _FEWEST_HEAVY = 0.15  # of a pool; where fewer would carry the weight, a round goes only part of the way
-_LACKING_WEIGHT = 0.3  # against a mean
+_LACKING_WEIGHT, _GUIDE_WEIGHT = 0.3, 0.3  # against a mean
 _SWAPS = 4  # tried for each person
 _MOST_SWAPS = 3000
 _CLOSE = 0.01  # a column's mean miss that is as good as none
@@ -37,33 +39,54 @@ class Goal:
     people: int
     request: Request
     figures: Figures
+    scales: Mapping[str, Scale] = field(default_factory=dict)
 
-    def misses(self, values: Mapping[str, Floats]) -> Floats:
+    def misses(self, values: Mapping[str, Floats], candidates: int) -> Floats:
         """By candidate and figure. A group matches the figures when each column adds up to 0."""
         people, figures = Respondents(values), self.figures
-        columns: list[Floats] = [np.zeros(len(people))]
+        columns: list[Floats] = [np.zeros(candidates), *guides(values, self.scales, figures)]
         # Whoever lacks a measure misses none of its figures, so the fit would favour them. As few may lack it as the
         # estimates allow.
-        for name in (name for name in self.request.names if (name, "count") in figures):
+        for name in (name for name in values if (name, "count") in figures):
             having = min(figures[name, "count"].high / max(figures[PEOPLE, "count"].value or 0, 1), 1)
             columns.append(_LACKING_WEIGHT * (~np.isnan(values[name]) - having))
-        columns += [column for each in self.request.statistics for column in each.misses(people, figures, self.people)]
+        for each in self.request.statistics:  # those that need facts or other cells wait for `joining`
+            if each.by_group and not each.columns and all(measure.name in values for measure in each.measures):
+                columns += each.misses(people, figures, self.people)
         return np.nan_to_num(np.column_stack(columns))
 
 
-def fit(goal: Goal, pool_size: int, days: int, measure: Measuring, rng: np.random.Generator) -> Candidates:
-    scores: Floats = rng.standard_normal((pool_size, TRAITS + len(goal.request.daily_measures)))
+@dataclass(frozen=True, eq=False)
+class Fitted:
+    pool: Candidates
+    values: Mapping[str, Floats]  # each candidate's measures
+    weights: Floats
+    chosen: Ints
+
+
+def guides(values: Mapping[str, Floats], scales: Mapping[str, Scale], figures: Figures) -> list[Floats]:
+    """Misses of the rough centre and spread that were found, for measures that have no figure of their own."""
+    columns = []
+    for name, scale in scales.items():
+        if name in values and (name, "mean") not in figures and (name, "median") not in figures:
+            scores = (values[name] - scale.mean) / scale.deviation
+            columns += [_GUIDE_WEIGHT * scores, _GUIDE_WEIGHT**2 * (scores**2 - 1)]
+    return columns
+
+
+def fit(goal: Goal, pool_size: int, days: int, measure: Measuring, rng: np.random.Generator) -> Fitted:
+    scores: Floats = rng.standard_normal((pool_size, scores_needed(goal.request)))
     last_size = max(pool_size, 3 * goal.people)  # to pick people from; the way there needs fewer
     for done in range(1, _MOST_ROUNDS + 1):
         pool = Candidates.of(scores, days, rng)
-        misses = goal.misses(measure(pool))
+        misses = goal.misses(values := measure(pool), len(pool))
         misses *= np.ptp(misses, axis=0) > 0  # no choice of candidates mends what all of them miss alike
         weights, reached = _reweighted(misses)
         rounds_left = min(max(_ROUNDS, misses.shape[1]), _MOST_ROUNDS) - done
         if not rounds_left or (reached and 1.5 * goal.people <= 1 / (weights @ weights)):
             break
         scores = _near(scores, weights, last_size if reached or rounds_left == 1 else pool_size, rng)
-    return pool[_herded(misses, weights, goal.people, rng)]
+    return Fitted(pool, values, weights, _herded(misses, weights, goal.people, rng))
 
 
 def _reweighted(misses: Floats) -> tuple[Floats, bool]:

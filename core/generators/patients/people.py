@@ -8,9 +8,10 @@ import numpy as np
 
 from ...arrays import Floats, Ints
 from ...data.activity import UNKNOWN, activity_of
-from ...data.clock import MINUTES_A_DAY
+from ...data.clock import ALIGNED_DAY, MINUTES_A_DAY
 from ...data.person_days import PersonDays
 from ...questions.estimates import PEOPLE, Estimate, Figures, of_group
+from ...questions.estimating import Findings
 from ...questions.groups import Groups, group_name
 from ...questions.request import Request
 from ...signals.measure import figures_read
@@ -22,10 +23,13 @@ from ..invented.size import days_to_make, makes_every_day, people_to_make
 from .candidates import Candidates, Lives
 from .daily import daily_figures
 from .day_model import fitted_model
-from .fitting import Goal, fit
+from .fitting import Fitted, Goal, fit
+from .joining import Joining
+from .windows import Calendar
 
 _POOL, _SMALLEST_POOL, _POOL_A_PERSON = 480, 150, 25
 _MINUTES_AT_ONCE = 128 * MINUTES_A_DAY  # fits the processor's cache
+_SHIFT_BPM = 3  # where a change sets in, for each unit of a candidate's last score
 
 
 def cell_counts(table: Groups, estimates: Sequence[Estimate]) -> Floats:
@@ -42,53 +46,56 @@ def _sizes(table: Groups, estimates: Sequence[Estimate], people: int) -> list[in
     return np.diff(np.rint(np.cumsum(counts) * people / counts.sum()), prepend=0).astype(int).tolist()
 
 
-def make_people(
-    request: Request, estimates: Sequence[Estimate], plan: Plan, rng: np.random.Generator, progress: Progress
-) -> Rows:
-    (first, *others), days = request.grouping.tables, days_to_make(plan)
+def make_people(request: Request, findings: Findings, plan: Plan, rng: np.random.Generator, progress: Progress) -> Rows:
+    first, estimates, days = request.grouping.tables[0], findings.estimates, days_to_make(plan)
     people, _ = people_to_make(cell_counts(first, estimates).sum(), plan)
-    sizes = _sizes(first, estimates, people)
+    sizes, calendar = _sizes(first, estimates, people), Calendar.of(request, days)
     # The pool is shared out over the groups, and is smaller where each candidate has many days.
     pool_size = max(_SMALLEST_POOL, round(_POOL * min(7 / days, 1) / np.sqrt(np.count_nonzero(sizes))))
     pool_size = min(pool_size, _POOL_A_PERSON * (people + 1))
-    chosen: list[Candidates] = []
-    about: list[Mapping[str, str]] = []
-    daily: list[PersonDays] = []
+    cells: list[tuple[Goal, Fitted]] = []
+    groups: list[Mapping[str, str]] = []
 
     def measure(known: Figures, pool: Candidates) -> dict[str, Floats]:
-        progress(len(about) / people, None)
-        table = _daily(pool, plan, request, known)
+        progress(len(groups) / people, None)
+        table = _daily(pool, plan, request, known, calendar)
         if request.needs_readings:
-            from_minutes = PersonDays.concat([_as_days(lives, plan, request) for lives in _lived(pool, plan)])
+            from_minutes = PersonDays.concat([_as_days(lives, plan, request) for lives in _lived(pool, plan, calendar)])
             table = replace(table, figures={**table.figures, **from_minutes.figures})
-        return {each.name: each.of(table) for each in request.measures}
+        table = replace(table, day=ALIGNED_DAY + table.day, about=[calendar.about] * len(pool))
+        return {each.name: each.of(table) for each in request.measures if each.figures}
 
     for cell, size in zip(first.cells, sizes, strict=True):
         if size:
-            goal = Goal(size, request, of_group(estimates, group_name(cell)))
-            chosen.append(fit(goal, pool_size, days, partial(measure, goal.figures), rng))
-            daily.append(_daily(chosen[-1], plan, request, goal.figures))
-            about += [cell] * size
-    for table in others:
-        drawn = rng.permutation(np.repeat(np.arange(len(table.cells)), _sizes(table, estimates, people)))
-        about = [{**own, **table.cells[place]} for own, place in zip(about, drawn, strict=True)]
+            goal = Goal(size, request, of_group(estimates, group_name(cell)), findings.scales)
+            cells.append((goal, fit(goal, pool_size, days, partial(measure, goal.figures), rng)))
+            groups += [cell] * size
+    places, facts = Joining(request, findings, [fitted for _, fitted in cells], rng).people(groups)
+    about = [{**own, **calendar.about} for own in facts]
+    chosen = [(goal.figures, fitted.pool[own]) for (goal, fitted), own in zip(cells, places, strict=True)]
+    daily = PersonDays.concat([_daily(group, plan, request, known, calendar) for known, group in chosen])
     if not request.needs_readings:
         none = np.zeros(0, np.int32)
-        return Rows(none, none, none, np.zeros(0), about=about, daily=PersonDays.concat(daily))
-    rows = _as_rows((lives for group in chosen for lives in _lived(group, plan)), plan, request, about)
-    return replace(rows, daily=PersonDays.concat(daily)) if request.daily_measures else rows
+        return Rows(none, none, none, np.zeros(0), about=about, daily=daily)
+    rows = _as_rows((lives for _, group in chosen for lives in _lived(group, plan, calendar)), plan, request, about)
+    return replace(rows, daily=daily) if request.daily_measures else rows
 
 
-def _daily(candidates: Candidates, plan: Plan, request: Request, known: Figures) -> PersonDays:
+def _daily(candidates: Candidates, plan: Plan, request: Request, known: Figures, calendar: Calendar) -> PersonDays:
     person, day = candidates.attended(fitted_model(), every_day=makes_every_day(plan))
-    return PersonDays.unnamed(len(candidates), person, day, daily_figures(request, known, candidates, person, day))
+    figures = daily_figures(request, known, candidates, person, day, calendar.is_after[day])
+    return PersonDays.unnamed(len(candidates), person, calendar.days[day], figures)
 
 
-def _lived(candidates: Candidates, plan: Plan) -> Iterator[Lives]:
+def _lived(candidates: Candidates, plan: Plan, calendar: Calendar) -> Iterator[Lives]:
     step = max(1, _MINUTES_AT_ONCE // (candidates.days * plan.domain.minutes))
     for first in range(0, len(candidates), step):
         some = candidates[first : first + step]
-        yield Lives(some, fitted_model(), plan.domain.minutes, every_day=makes_every_day(plan))
+        lives = Lives(some, fitted_model(), plan.domain.minutes, every_day=makes_every_day(plan))
+        after = calendar.is_after[lives.day]
+        lives.rates[after] += np.rint(_SHIFT_BPM * some.scores[lives.person[after], -1:])
+        lives.day = calendar.days[lives.day]
+        yield lives
 
 
 def _as_days(lives: Lives, plan: Plan, request: Request) -> PersonDays:

@@ -104,8 +104,7 @@ def describe(setting: Setting, people: int, not_for: Collection[str] = (), *, si
 def file_names(setting: Setting) -> list[str]:
     if not setting.request:
         return [DATA_FILE, GUARANTEE_FILE]
-    needed = {DATA_FILE: setting.needs_readings, PEOPLE_FILE: bool(setting.request.grouping.columns)}
-    return [name for name in ALL_FILES if needed.get(name, True)]
+    return [name for name in ALL_FILES if name != DATA_FILE or setting.needs_readings]
 
 
 def with_checks(description: Description, checks: list[Check]) -> Description:
@@ -145,7 +144,7 @@ def pack(
         from .card import data_card  # Typst loads only where there is a card
 
         files[ESTIMATES_FILE] = estimates_csv(parsed(list[EstimateRow], [each.row() for each in estimates]))
-        files[PEOPLE_FILE] = people_csv(readings, setting.request.grouping)
+        files[PEOPLE_FILE] = people_csv(days, setting.request)
         files[CARD_FILE] = data_card(setting, guarantee, estimates, respondents_of(days, setting))
     return guarantee, {
         name: tables[name].getvalue() if name in tables else gzip.compress(files[name]) for name in names

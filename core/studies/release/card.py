@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from ...generators.setting import Setting
 from ...privacy.guarantee import odds_sentence
 from ...questions.columns import OTHER
-from ...questions.estimates import PEOPLE, Estimate
+from ...questions.estimates import Estimate
 from ...questions.groups import EVERYONE, category_groups
 from ...questions.request import Request
 from ...questions.respondents import Respondents
@@ -25,7 +25,6 @@ def data_card(setting: Setting, description: Description, estimates: Sequence[Es
     request, checks = setting.request, description.get("questions", [])
     assert request
     rates = ", synthetic.csv their heart rates" if request.needs_readings else ""
-    groups = ", and people.csv each one's groups" if request.grouping.columns else ""
     people = counted(len(made), "invented person", "invented people")
     blocks = [
         *(
@@ -34,7 +33,7 @@ def data_card(setting: Setting, description: Description, estimates: Sequence[Es
             else []
         ),
         paragraph(
-            f"days.csv holds the daily figures of {people}{rates}{groups}."
+            f"days.csv holds the daily figures of {people}{rates}, and people.csv a row for each."
             " No row is a real person's. They were made to match the figures in estimates.csv, which come from real "
             f"people, with random noise added to protect them. {_columns(request)}",
             description.get("size_note"),
@@ -47,15 +46,20 @@ def data_card(setting: Setting, description: Description, estimates: Sequence[Es
         heading("How to cite the guarantee"),
         paragraph(
             f"“Synthetic data made with Pulseveil {description['pulseveil_version']} (generator "
-            f"{setting.generator.name}, version {setting.generator.version}), with pure differential privacy at "
-            f"ε = {setting.epsilon:g} for one whole person, added or removed.”",
-            odds_sentence(setting.epsilon, setting.unit),
+            f"{setting.generator.name}, version {setting.generator.version}), with differential privacy at "
+            f"{_parameters(description)} for one whole person, added or removed.”",
+            odds_sentence(setting.epsilon, setting.unit, description["delta"]),
             "Do not try to identify anyone.",
         ),
         heading("For OpenDP's deployment registry"),
         facts(_registry(setting, description)),
     ]
     return pdf_of(f"Data card: synthetic {_subject(setting)} data", blocks, pages=2)
+
+
+def _parameters(description: Description) -> str:
+    epsilon = f"ε = {description['epsilon']:g}"
+    return f"{epsilon} and δ = {description['delta']:g}" if description["delta"] else epsilon
 
 
 def _subject(setting: Setting) -> str:
@@ -80,7 +84,7 @@ def _figures(request: Request, estimates: Sequence[Estimate], made: Respondents)
     main += [each for each in estimates if each.group in categories and (each.measure, each.statistic) in asked]
     main += [each for each in estimates if each.statistic == "difference"]
     main += [each for each in estimates if each.group == EVERYONE and each not in main]
-    order = [*(each.measure for each in request.questions), PEOPLE]
+    order = [*(each.measure for each in request.questions), *(each.measure for each in main)]
     shown = sorted(main[:_MOST_ROWS], key=lambda each: order.index(each.measure))
 
     def whom(group: str) -> str:
@@ -132,26 +136,28 @@ def _warnings(request: Request) -> list[str]:
         "Take figures and intervals from estimates.csv. Tests and intervals computed on the invented people leave out "
         "the noise: they are too narrow, and find differences that are not there.",
         f"All else is invented by a fixed model: {''.join(f'{each}, ' for each in invented)}single days, times of day "
-        "that are not among the estimates, and how two measures relate unless their correlation is.",
+        "that are not among the estimates, and every median, share and relation that was not asked for.",
         *([tachycardia] if request.needs_readings else []),
         "Never use it for a diagnosis or a decision about a person, and never join it to other tables.",
     ]
 
 
 def _registry(setting: Setting, description: Description) -> list[tuple[str, str]]:
+    noise = "K-norm, Laplace or Gaussian" if description["delta"] else "K-norm or Laplace"
     return [
         ("Name and type", f"Synthetic {_subject(setting)} data: synthetic records, with summary statistics."),
         ("Curator, date", "Left for the sender to state: a release holds no name and no real date."),
         ("Intended use", "Research on the figures above, for groups of people."),
         (
             "DP flavour",
-            "Pure DP. Data domain: wearable records of any set of people, with their groups.",
+            f"{'Approximate' if description['delta'] else 'Pure'} DP. Data domain: wearable records of any set of "
+            "people, with their declared facts.",
         ),
         ("Privacy unit", f"One person. {description['neighbours']}"),
-        ("Parameters", f"ε = {setting.epsilon:g}."),
+        ("Parameters", f"{_parameters(description)}."),
         ("Unprotected", " ".join(description["unprotected"])),
         ("Model", "Central, one-shot and non-interactive. Only the curator sees raw data."),
-        ("Mechanism", "Sums with discrete K-norm noise, from OpenDP's samplers and a cryptographic source."),
+        ("Mechanism", f"Sums with discrete {noise} noise, from OpenDP's samplers and a cryptographic source."),
         (
             "Composition",
             "Parallel over groups, and sequential over the sums. The curator's ledger adds up ε.",

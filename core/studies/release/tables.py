@@ -2,11 +2,12 @@
 
 import csv
 import io
+import math
 from collections.abc import Iterable, Sequence
 
-from ...data.readings import Readings
+from ...data.person_days import PersonDays
 from ...data.storage import spreadsheet_text
-from ...questions.groups import Groups
+from ...questions.request import Request
 from ..ledger.contents import EstimateRow
 
 
@@ -16,9 +17,17 @@ def estimates_csv(estimates: Sequence[EstimateRow]) -> bytes:
     return csv_bytes([columns, *([each.get(name) for name in columns] for each in estimates)])
 
 
-def people_csv(readings: Readings, groups: Groups) -> bytes:
-    rows = ([name, *(each.category(readings.about.get(name, {})) for each in groups.columns)] for name in readings.ids)
-    return csv_bytes([["Id", *(each.name for each in groups.columns)], *rows])
+def people_csv(days: PersonDays, request: Request) -> bytes:
+    """New people's groups, facts and measures. Their event is a `Day` of days.csv."""
+    columns: dict[str, Sequence[object]] = {"Id": days.ids}
+    for column in request.columns:
+        name = f"{column.name} group" if column.name in request.names else column.name
+        columns[name] = [column.category(own) for own in days.about]
+    if request.event:
+        columns[request.event] = [own[request.event] for own in days.about]
+    for measure in request.measures:
+        columns[measure.name] = ["" if math.isnan(each) else round(each, 6) for each in measure.of(days).tolist()]
+    return csv_bytes([list(columns), *zip(*columns.values(), strict=True)])
 
 
 def csv_bytes(rows: Iterable[Sequence[object]]) -> bytes:

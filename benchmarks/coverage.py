@@ -14,6 +14,7 @@ import numpy as np
 
 from core.generators.setting import Setting
 from core.generators.synthesis import respondents_of
+from core.privacy.guarantee import DEFAULT_DELTA
 from core.privacy.randomness import SeededRandomness
 from core.questions.checks import check
 from core.questions.estimates import Estimate
@@ -36,7 +37,7 @@ def trials(
 ) -> Iterator[tuple[Respondents, dict[Key, Estimate]]]:
     for seed in range(runs):
         people = sample(everyone, size, [size, seed])
-        yield people, by_key(answer(request, people, epsilon, SeededRandomness(seed)))
+        yield people, by_key(answer(request, people, epsilon, SeededRandomness(seed), DEFAULT_DELTA))
 
 
 def coverage(request: Request, everyone: Respondents, size: int, epsilon: float, runs: int) -> dict[Key, float]:

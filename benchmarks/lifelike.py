@@ -33,7 +33,7 @@ from core.generators.synthesis import as_new_people, respondents_of
 from core.importing.importer import read_files
 from core.privacy.randomness import SeededRandomness
 from core.questions.groups import group_name
-from core.questions.planner import answer
+from core.questions.planner import findings
 from core.questions.respondents import Respondents
 
 from .common import FITABASE, ROOT, machine, print_table
@@ -166,10 +166,10 @@ def _worst_misses(setting: Setting, arms: Sequence[Mapping[str, Floats]], seed: 
     picked = rng.integers(len(arms[0]["minutes"]), size=(len(arms), size))
     values = {name: np.concatenate([arm[name][own] for arm, own in zip(arms, picked, strict=True)]) for name in arms[0]}
     drawn = Respondents(values, {"Arm": np.repeat(np.arange(len(arms)), size)})
-    estimates = answer(questions, drawn, setting.epsilon, SeededRandomness(seed))
-    made = make_people(questions, estimates, setting.plan(people=0), rng, lambda *_: None)
+    answers = findings(questions, drawn, setting.epsilon, SeededRandomness(seed), setting.delta)
+    made = make_people(questions, answers, setting.plan(people=0), rng, lambda *_: None)
     found = respondents_of(as_new_people(made), setting)
-    told = {(each.group, each.measure, each.statistic): each.value for each in estimates}
+    told = {(each.group, each.measure, each.statistic): each.value for each in answers.estimates}
     misses = []
     for cell, arm in enumerate(arms):
         group = group_name(questions.grouping.cells[cell])

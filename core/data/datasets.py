@@ -26,8 +26,9 @@ from .storage import ROW_GROUP, daily_path, read_daily, read_footer, read_parque
 SAMPLE_HASH = "6e0aab96241401e64af2c6523ab11d912ba183b7e062e7f21c67ead359f29d84"
 SIMULATED_HASHES = (
     SAMPLE_HASH,
-    "90fb6d0218b3aa4741dd184a534d2a372d60979178af51149559e0d414917ac1",
+    "69157209c7fc6e569ae386a9c7d6af325aa8baf9d968278903f3ef85d3822b73",
     "dfeff4c9f570c35a340b8a9c0b035c8064f7f1dcab04171b03a3158418b85892",  # the cohort of 0.1.0
+    "90fb6d0218b3aa4741dd184a534d2a372d60979178af51149559e0d414917ac1",  # and of 0.2.0
 )
 
 _DESCRIPTION, _DAYS, _READINGS = _FILES = "dataset.json", "days-worn.json", "readings.parquet"

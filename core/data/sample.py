@@ -13,7 +13,7 @@ from .clock import SECONDS_A_DAY
 from .datasets import Dataset, Datasets
 from .readings import Readings
 from .simulator import simulate
-from .simulator.people import DIAGNOSES, DIAGNOSIS_BPM
+from .simulator.people import BPM_A_BMI, BPM_A_YEAR, DIAGNOSES, DIAGNOSIS_BPM, TREATMENT_BPM
 
 SAMPLE_FILE = Path(__file__).resolve().parents[2] / "sample_data" / "simulated_heartrate_seconds.csv.gz"
 SAMPLE_NAME = "Sample: 4 simulated people"
@@ -38,12 +38,16 @@ def sample_readings() -> Readings:
 
 
 def simulated_cohort() -> Readings:
-    """200 people over a week, with activity and groups: enough for a guarantee that covers a whole person."""
+    """200 people over a week, with activity, groups, ages and an event: enough to protect whole people."""
     return simulate(**COHORT, per_minute=True, groups=True, activity=True)
 
 
 def add_cohort(datasets: Datasets) -> Dataset:
-    """Only the diagnosis is declared: each further column thins the groups."""
-    groups = json.dumps([f"Diagnosis={','.join(DIAGNOSES)}"])
-    notes = [f"Simulated: those with {DIAGNOSES[1]} have a rate {DIAGNOSIS_BPM:g} bpm higher. Sex makes no difference."]
+    """Sex is not declared: each further column of groups thins them."""
+    groups = json.dumps([f"Diagnosis={','.join(DIAGNOSES)}", "Age=18:80", "BMI=15:50", "Start=date:"])
+    notes = [
+        f"Simulated: those with {DIAGNOSES[1]} have a rate {DIAGNOSIS_BPM:g} bpm higher, which changes by "
+        f"{TREATMENT_BPM:g} at their Start. A year of age adds {BPM_A_YEAR:g} bpm, and a unit of BMI {BPM_A_BMI:g}. "
+        "Sex makes no difference."
+    ]
     return datasets.add(simulated_cohort(), COHORT_NAME, simulated=True, groups=groups, notes=notes)

@@ -11,11 +11,13 @@ from core.errors import InputError
 from core.evaluation.criteria import Criteria
 from core.questions.columns import Column
 from core.questions.groups import declared_text
+from core.questions.planner import typical
 from core.questions.request import Request, round_figure
-from core.questions.wording import amount
+from core.questions.wording import amount, shortfalls
 from core.studies.catalogue import save_draft
 from core.studies.ledger.contents import TEXTS, Terms
 from core.studies.study_data import remember_choice
+from core.text import counted
 
 from ..compare.criteria import carried_criteria, criteria_inputs
 from ..shell import choices
@@ -50,7 +52,7 @@ def show_request(current: CurrentStudy) -> None:
         texts |= {name: _text(cell, name, before, scope) for name, cell in zip(row, st.columns([5, 5, 6]), strict=True)}
     left, right = st.columns([3, 2], gap="large") if current.unit.covers_person else (None, st.container())
     request = _request(left, right, before.request, dataset, scope) if left else None
-    with right.expander("Name and legal basis"):
+    with right.expander("Name, legal basis, what cannot be given"):
         name = st.text_input(
             "Name of the study",
             current.name or edits.name,
@@ -59,7 +61,7 @@ def show_request(current: CurrentStudy) -> None:
             placeholder="As its purpose",
             disabled=current.key != NEW,
         )
-        texts |= {each: _text(st.container(), each, before, scope) for each in ("legal_basis", "analyses")}
+        texts |= {each: _text(st.container(), each, before, scope) for each in ("legal_basis", "analyses", "not_given")}
     with right.expander("Criteria and reserve"):
         criteria = criteria_inputs(
             before.criteria.with_limit(current.unit), current.unit, scope, 2, has_rates=dataset.has_readings
@@ -78,12 +80,22 @@ def show_request(current: CurrentStudy) -> None:
     terms = Terms(**texts, request=request, reserve=reserve, criteria=criteria or before.criteria)
     edits.note(name, terms)
     with right, messages(current.session):
+        _warn_if_out_of_reach(terms, current.session.headcount)
         if current.done["setting"]:
             st.caption("Existing proposals keep their own terms.")
         if st.button("Save and see what it takes", type="primary", icon=":material/arrow_forward:"):
             if not criteria:
                 raise InputError("Nothing was saved. Correct the criteria first.")
             _save(current, name, terms)
+
+
+def _warn_if_out_of_reach(terms: Terms, headcount: int) -> None:
+    limit = terms.criteria.person_limit - terms.reserve
+    if not terms.request or limit < limits.MIN_EPSILON:
+        return
+    if missed := shortfalls(typical(terms.request, terms.request.count or max(headcount, 1), limit)):
+        with st.expander(f":orange[{counted(len(missed), 'question')} cannot be answered with so few people]"):
+            st.caption("  \n".join([f"Even at the limit, ε = {limit:g}:", *map(plain, missed)]))
 
 
 def _request(
@@ -196,7 +208,7 @@ def _save(current: CurrentStudy, name: str, terms: Terms) -> None:
         if " ".join(name.split()).casefold() in map(str.casefold, current.names.values()):
             raise InputError(
                 f"There is a study '{name}' already. Choose it in the list above, or give this one another name "
-                "under Name and legal basis."
+                "under Name."
             )
         draft = save_draft(current.ledger, name, terms, current.session.dataset.hash)
         remember_choice(current.ledger, draft.name, current.session.dataset, current.session.request(all_days=True))

@@ -12,7 +12,7 @@ from core.data.datasets import Dataset
 from core.errors import InputError
 from core.questions.answerable import lack
 from core.questions.columns import Column
-from core.questions.groups import Groups
+from core.questions.groups import Groups, declared_columns
 from core.questions.request import USUAL_MEASURES, Request
 from core.questions.variables import entries_of
 from core.signals.measure import Measure
@@ -20,6 +20,7 @@ from core.signals.overview import daily_measures
 from core.signals.registry import MINUTE_MEASURES
 
 from ..shell import choices
+from .sentences import remember_sentences, sentence_controls, with_sentences
 from .text import plain
 
 _NO_GROUPS = "none"
@@ -52,6 +53,18 @@ def _own(dataset: Dataset | None) -> str:
 
 def chosen_questions(dataset: Dataset | None) -> Request:
     """Whatever a link holds that makes no sense, or that this data cannot answer, is left out."""
+    return with_sentences(_ticked(dataset), _declared(dataset), _givable(dataset))
+
+
+def _declared(dataset: Dataset | None) -> list[Column]:
+    return declared_columns(dataset.groups if dataset else "")
+
+
+def _givable(dataset: Dataset | None) -> dict[str, Measure]:
+    return {name: each for name, each in _measures(dataset).items() if not _lack(name, dataset)}
+
+
+def _ticked(dataset: Dataset | None) -> Request:
     keep = ",".join(_kept(dataset))
     fitting = {
         option: ",".join(entry for entry in _entries(option) if _fits(dataset, keep, option, entry))
@@ -67,13 +80,18 @@ def chosen_questions(dataset: Dataset | None) -> Request:
 
 
 def choose_questions(request: Request) -> None:
-    options = {name: request.options[name] or None for name in ("keep", "pairs", "bounds")}
+    of_days = {each.name for each in request.measures if each.figures}  # no link names a column
+    options = {
+        option: ",".join(each for each in entries_of(request.options[option]) if each.split(":")[0] in of_days) or None
+        for option in ("keep", "pairs", "bounds")
+    }
     choices.put(**options, groups=_group_codes(request.grouping.columns))
+    remember_sentences(request)
 
 
 def question_controls(dataset: Dataset | None) -> Request:
     """The usual questions and the declared groups, with the other questions, bounds and pairs behind folds."""
-    request, kept, usual, offered = chosen_questions(dataset), _kept(dataset), _usual(dataset), _offered(dataset)
+    request, kept, usual, offered = _ticked(dataset), _kept(dataset), _usual(dataset), _offered(dataset)
     with st.container(gap="xxsmall"):
         for name in usual:
             _question_box(name, dataset)
@@ -86,12 +104,13 @@ def question_controls(dataset: Dataset | None) -> Request:
             with st.expander("More questions"), st.container(gap="xxsmall"):
                 for name in more:
                     _question_box(name, dataset)
+        sentence_controls(request, _declared(dataset), _givable(dataset))
         with st.expander("Correlations and bounds"):
             st.caption("Bounds are found privately. Give your own only if you want figures of clipped values.")
             for measure in request.measures:
                 _bounds_control(measure, dataset)
             _pairs_control(request)
-    return request
+    return chosen_questions(dataset)
 
 
 def _entries(name: str) -> list[str]:

@@ -9,7 +9,17 @@ from ..clock import MINUTES_A_DAY, SECONDS_A_DAY, day_text, parse_day
 from ..readings import Readings
 from .device import device_readings, worn_minutes
 from .heart import minute_rates
-from .people import BPM_A_BMI, BPM_A_YEAR, DIAGNOSES, DIAGNOSIS_BPM, TREATMENT_BPM, Person, Schedule, draw_person, facts_about
+from .people import (
+    BPM_A_BMI,
+    BPM_A_YEAR,
+    DIAGNOSES,
+    DIAGNOSIS_BPM,
+    TREATMENT_BPM,
+    Person,
+    Schedule,
+    draw_person,
+    facts_about,
+)
 
 __all__ = ["DIAGNOSIS_BPM", "FIRST_DAY", "Person", "Schedule", "simulate", "simulated_people"]
 

@@ -79,13 +79,13 @@ class RecordAttacks:
                     for side in (self._made, self._raw)
                 ),
             )
-            for column in self._request.grouping.columns
+            for column in self._request.columns
             for reach in (0.0, 1.0)
         ]
         return max(tried, key=lambda result: result.success - result.chance, default=None)
 
     def _table(self, people: Respondents) -> Floats:
-        return np.column_stack([people.values[name] for name in self._request.names])
+        return np.column_stack([np.zeros(len(people)), *(people.values[name] for name in self._request.names)])
 
     def _records(self, people: Respondents) -> _Records:
         place = np.nan_to_num((self._table(people) - self._centre) / self._spread)

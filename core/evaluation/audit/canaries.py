@@ -1,5 +1,6 @@
 """Worst-case neighbouring datasets in a generator's own unit, and the statistics that might tell them apart."""
 
+from dataclasses import replace
 from typing import assert_never
 
 import numpy as np
@@ -11,6 +12,7 @@ from ...data.readings import Readings
 from ...generators.setting import Setting
 from ...privacy.domain import Domain
 from ...privacy.units import Unit
+from ...questions.columns import Column
 from .game import Neighbours
 
 TINY_DOMAIN = Domain(minutes=4, bin_width=60)
@@ -37,7 +39,7 @@ def neighbours(setting: Setting) -> list[Neighbours]:
     roster = () if setting.unit.covers_person else resting
 
     def pair(words: str, without: list[Row], with_canary: list[Row]) -> Neighbours:
-        return Neighbours(words, _table(without, roster), _table(with_canary, roster))
+        return Neighbours(words, *(_with_facts(_table(rows, roster), setting) for rows in (without, with_canary)))
 
     if setting.generator.replaces_values:
         # The claim is for a whole reading, whatever smaller difference the noise was scaled to.
@@ -71,6 +73,21 @@ def _table(rows: list[Row], roster: tuple[str, ...]) -> Readings:
     seconds = [(ALIGNED_DAY + day) * SECONDS_A_DAY + minute * 60 for _, day, minute, _ in rows]
     table = Readings.from_columns([row[0] for row in rows], seconds, [row[3] for row in rows])
     return Readings.concat([table, Readings.of(roster, [], [], [])])
+
+
+def _with_facts(table: Readings, setting: Setting) -> Readings:
+    """In each column that the request reads, the canary is at one end and the others at the other."""
+    facts = setting.request.facts if setting.request else ()
+    about = {name: {each.name: _fact(each, name == _CANARY) for each in facts} for name in table.ids}
+    return replace(table, about=about) if facts else table
+
+
+def _fact(column: Column, is_canary: bool) -> str:
+    if column.is_date:
+        return "2"  # a study day, so that the canary has days on both sides
+    if column.range:
+        return str(column.range.high if is_canary else column.range.low)
+    return column.categories[-2 if is_canary else 0]
 
 
 def describe(output: Readings | None) -> dict[str, float]:

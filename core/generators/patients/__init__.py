@@ -41,8 +41,6 @@ class Patients(Generator[PersonDays]):
     def check(self, plan: Plan) -> None:
         check_size(plan)
         Calendar.of(_request(plan), days_to_make(plan))
-        if not _request(plan).no_file and not any(each.figures for each in _request(plan).measures):
-            raise InputError("New people need a measure of their days. Add one, or ask for estimates alone.")
         if "day_variation" in _request(plan).names and plan.options["days"] == 1:
             raise InputError("Day-to-day variation needs at least two days for each new person. Ask for more days.")
 

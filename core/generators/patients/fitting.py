@@ -83,10 +83,16 @@ def fit(goal: Goal, pool_size: int, days: int, measure: Measuring, rng: np.rando
         misses *= np.ptp(misses, axis=0) > 0  # no choice of candidates mends what all of them miss alike
         weights, reached = _reweighted(misses)
         rounds_left = min(max(_ROUNDS, misses.shape[1]), _MOST_ROUNDS) - done
-        if not rounds_left or (reached and 1.5 * goal.people <= 1 / (weights @ weights)):
+        if not rounds_left or (reached and _has_enough(values, weights, goal.people)):
             break
         scores = _near(scores, weights, last_size if reached or rounds_left == 1 else pool_size, rng)
     return Fitted(pool, values, weights, _herded(misses, weights, goal.people, rng))
+
+
+def _has_enough(values: Mapping[str, Floats], weights: Floats, people: int) -> bool:
+    """Whether the weight lies on enough candidates to choose from, among those who have each measure too."""
+    subsets = [weights, *(weights[~np.isnan(each)] for each in values.values())]
+    return all(1.5 * people * (own @ own) <= own.sum() for own in subsets)
 
 
 def _reweighted(misses: Floats) -> tuple[Floats, bool]:

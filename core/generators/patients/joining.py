@@ -69,7 +69,9 @@ class Joining:
             ends = np.rint(np.cumsum(self._shares(column)) * size)
             categories[column.name] = rng.permutation(np.searchsorted(ends, np.arange(size), "right"))
         values = {name: rng.normal(self._scale(name).mean, self._scale(name).deviation, size) for name in self._numbers}
-        candidate = np.concatenate([cell.chosen + start for cell, start in zip(self._cells, self._starts, strict=False)])
+        candidate = np.concatenate(
+            [cell.chosen + start for cell, start in zip(self._cells, self._starts, strict=False)]
+        )
         return _People(candidate, self._possible(Respondents(values, categories)))
 
     def _shares(self, column: Column) -> Floats:

@@ -84,6 +84,8 @@ def make_people(request: Request, findings: Findings, plan: Plan, rng: np.random
 def _daily(candidates: Candidates, plan: Plan, request: Request, known: Figures, calendar: Calendar) -> PersonDays:
     person, day = candidates.attended(fitted_model(), every_day=makes_every_day(plan))
     figures = daily_figures(request, known, candidates, person, day, calendar.is_after[day])
+    if not (figures or request.needs_readings):  # facts alone were asked for, but only a day makes someone count
+        figures = {"wear_minutes": np.full(len(day), float(MINUTES_A_DAY))}
     return PersonDays.unnamed(len(candidates), person, calendar.days[day], figures)
 
 

@@ -49,8 +49,8 @@ def _on_answers(spec: AttackSpec, request: Request, known: Taken, progress: Call
         progress(seed / len(rounds.selections))
         randomness = SeededRandomness(seed)
         sums = Measuring(real.where(rounds.inside[seed]), plan.epsilon, randomness, plan.delta)
-        estimates = find(request, parts_of(request), plan.epsilon, plan.delta, sums).estimates
-        made = make_people(request, estimates, plan, randomness.public("new people"), lambda *_: None)
+        found = find(request, parts_of(request), plan.epsilon, plan.delta, sums)
+        made = make_people(request, found, plan, randomness.public("new people"), lambda *_: None)
         return Published(respondents_of(as_new_people(made), spec.setting), sums.published)
 
     # Every round has a seed of its own, so the result is the same on any number of threads.

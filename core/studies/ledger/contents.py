@@ -39,6 +39,7 @@ class Terms:
     retention: str = ""
     onward_sharing: str = ""
     officer: str = ""
+    not_given: str = ""
     request: Request | None = None
     reserve: float = 0.0  # of ε, for later questions. Where a board must approve, only this pays for them
     criteria: Criteria = field(default_factory=Criteria)
@@ -64,6 +65,7 @@ TEXTS = {  # each text of the terms: its label, and a hint
     "retention": ("Retention", "how long the recipients may keep it"),
     "onward_sharing": ("Onward sharing", "whether they may pass it on, and to whom"),
     "officer": ("Responsible officer", "who answers for the release"),
+    "not_given": ("Asked for and not given", "recipients read this too"),
 }
 
 
@@ -166,6 +168,7 @@ class Description(TypedDict):
     unprotected: list[str]
     not_for: list[str]
     cautions: list[str]
+    not_given: NotRequired[str]  # what was asked for and cannot be given, in the steward's words
     questions: NotRequired[list[Check]]
     size_note: NotRequired[str]  # where the file has fewer people than the noisy count
     sha256: NotRequired[str]  # of the table, once there is one

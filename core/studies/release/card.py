@@ -41,6 +41,7 @@ def data_card(setting: Setting, description: Description, estimates: Sequence[Es
         heading("What it answers, and how well"),
         (key_point if all(each["answered"] for each in checks) else notice)(answered_sentence(checks, _MOST_NAMED)),
         *_figures(request, estimates, made),
+        *([paragraph(f"Asked for and not given: {lacking}")] if (lacking := description.get("not_given")) else []),
         heading("What must not be analysed"),
         bullets(_warnings(request)),
         heading("How to cite the guarantee"),

@@ -65,6 +65,8 @@ def release(
         insert(db, "attempts", study=study.id, **ledger.stamp())  # so the board can see runs that were abandoned
 
     description = describe(setting, len(data.people), not_for, simulated=data.facts.simulated)
+    if study.terms.not_given:  # the study's own terms, since which proposal matches depends on the data
+        description["not_given"] = study.terms.not_given
     source = data.input_of(setting, lambda share: progress(_SUMMARISING * share))
     randomness = SecureRandomness()
     made = synthesise(

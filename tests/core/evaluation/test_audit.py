@@ -20,6 +20,7 @@ from core.generators.setting import Setting
 from core.generators.synthesis import synthesise
 from core.generators.timeblind import Timeblind
 from core.privacy.randomness import Randomness
+from tests.support.populations import COVARIATES
 
 OURS = [generator for generator in GENERATORS.values() if not generator.reference]
 EVERY_UNIT = [pytest.param(each, unit, id=f"{each.name}-{unit}") for each in OURS for unit in each.units]
@@ -182,6 +183,26 @@ def test_halved_noise_is_flagged_in_either_step_of_patients(halved, monkeypatch)
     result = audit_generator(Setting.of("patients", 1), randomness=HalvedStep)
     assert result.lower_bound >= 0.5
     assert (result.violated, result.first_step.violated) == (bool(halved), 0 in halved)
+
+
+@pytest.mark.parametrize("weakened", [False, True])
+@pytest.mark.parametrize(
+    ("draw", "options"),
+    [
+        ("gaussian_counts", {"model": "resting_rate~Age+BMI+Sex"}),
+        ("laplace_counts", {"quartiles": "minutes"}),
+        ("cube_counts", {"shares": "resting_rate>75", "changes": "resting_rate:-1..-1:0..3", "event": "Start"}),
+    ],
+)
+def test_each_statistic_passes_unless_the_noise_of_its_own_mechanism_is_cut(draw, options, weakened, monkeypatch):
+    def cut(self, counts, scale):
+        return getattr(AuditRandomness, draw)(self, counts, scale / 12 if weakened else scale)
+
+    nobody = Rows.one_day(np.zeros(0, int), np.zeros(0, int), np.zeros(0))
+    monkeypatch.setattr("core.generators.patients.people.make_people", lambda *_: nobody)
+    setting = Setting.of("patients", 1, options={**options, "covariates": COVARIATES})
+    randomness = type("Weakened", (AuditRandomness,), {draw: cut})
+    assert audit_generator(setting, trials=200, randomness=randomness).violated is weakened
 
 
 def test_laplace_that_hides_only_one_bpm_does_not_pass_for_a_whole_reading():

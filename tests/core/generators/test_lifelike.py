@@ -16,6 +16,7 @@ from core.generators.setting import Setting
 from core.generators.synthesis import as_new_people, respondents_of
 from core.importing.importer import read_files
 from core.questions.estimates import PEOPLE, Estimate
+from core.questions.estimating import Findings
 from tests.support.real_data import FITABASE, needs_real_data
 
 
@@ -41,7 +42,7 @@ def new_people(figures, people=60, having=None, **options):
                     )
                 )
     rng = np.random.default_rng(0)
-    rows = make_people(setting.request, estimates, setting.plan(people=0), rng, lambda *_: None)
+    rows = make_people(setting.request, Findings(estimates, {}), setting.plan(people=0), rng, lambda *_: None)
     return rows, respondents_of(as_new_people(rows), setting).values
 
 

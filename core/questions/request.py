@@ -186,8 +186,9 @@ class Request:
 
     @cached_property
     def covariate_columns(self) -> tuple[Column, ...]:
-        """Those that a question uses. No other is stored, or goes out."""
-        return tuple(each for each in self.variables.covariates if each in self.columns or name_of(each) in self.names)
+        """Those that a question uses, and that `groups` does not declare already. No other goes out."""
+        used = (each for each in self.variables.covariates if each in self.columns or name_of(each) in self.names)
+        return tuple(each for each in used if each not in Groups.parse(self.groups).columns)
 
     @cached_property
     def facts(self) -> tuple[Column, ...]:

@@ -7,6 +7,7 @@ from core.data.activity import ACTIVE, AT_REST
 from core.data.curves import day_curves
 from core.data.sample import SAMPLE, SAMPLE_FILE, sample_readings, simulated_cohort
 from core.data.simulator import DIAGNOSIS_BPM, FIRST_DAY, simulate, simulated_people
+from core.data.simulator.people import BPM_A_BMI, BPM_A_YEAR
 from core.errors import InputError
 from core.evaluation.metrics import correlation
 from core.importing.importer import read_files
@@ -100,7 +101,8 @@ def test_the_diagnoses_lie_a_known_distance_apart_and_activity_changes_no_readin
     plain, full = simulate(**arguments), simulate(**arguments, groups=True, activity=True)
     assert np.array_equal(simulate(**arguments, activity=True).rate, plain.rate)
     ill = np.array([full.about[name]["Diagnosis"] != "Control" for name in full.ids])
-    shift = full.rate - plain.rate
+    age, bmi = (np.array([float(full.about[name][column]) for name in full.ids]) for column in ("Age", "BMI"))
+    shift = full.rate - plain.rate - (BPM_A_YEAR * age + BPM_A_BMI * bmi)[full.person]
     assert ill.sum() == 12
     assert shift[ill[full.person]].mean() - shift[~ill[full.person]].mean() == pytest.approx(DIAGNOSIS_BPM, abs=0.05)
     assert full.rate[full.activity == ACTIVE].mean() > full.rate[full.activity == AT_REST].mean() + 20

@@ -87,7 +87,7 @@ def test_a_release_comes_with_its_estimates_people_and_card_and_typed_text_stays
     estimates, table = (list(csv.reader(io.StringIO(files[name].decode()))) for name in ("estimates.csv", "people.csv"))
     assert estimates[0] == ["measure", "statistic", "group", "value", "low", "high"]
     assert ["resting_rate", "mean", f"'{COLUMN}=+1"] in [row[:3] for row in estimates]
-    assert table[0] == ["Id", f"'{COLUMN}"]
+    assert table[0] == ["Id", f"'{COLUMN}", "resting_rate"]
     assert {"'+1", "b"} <= {row[1] for row in table[1:]} <= {"'+1", "b", "other"}
     card = " ".join(pages(files["data-card.pdf"]))
     assert (COLUMN in card, is_success(made)) == (True, True)

@@ -9,13 +9,16 @@ def script(activity, people):
 
     import streamlit as st
 
-    from core.questions.groups import Groups
+    from core.questions.groups import declared_text
     from ui.shell import choices
     from ui.widgets.planner_view import planner_panel
     from ui.widgets.question_controls import choose_questions, question_controls
 
     choices.read_url()
-    dataset = SimpleNamespace(groups=Groups.of(["Sex=F,M", "Diagnosis=Rare,None"]).text, has_activity=activity)
+    declared = declared_text(["Sex=F,M", "Diagnosis=Rare,None", "Age=18:90", "Start=date:"])
+    dataset = SimpleNamespace(
+        groups=declared, has_activity=activity, has_readings=True, daily=None, clock_unknown=False
+    )
     questions = st.session_state["questions"] = question_controls(dataset)
     planner_panel(questions, people, 3.0)
     st.button("Choose", on_click=choose_questions, args=(questions,))
@@ -33,21 +36,25 @@ def box(app, words):
     return next(each for each in app.checkbox if words in each.label)
 
 
+def labelled(widgets, label):
+    return next(each for each in widgets if each.label == label)
+
+
 def test_ticks_reach_the_link_without_any_category_and_come_back_from_it():
     app = opened()
     box(app, "Mean rate").uncheck().run()
     box(app, "Shape of the day").check().run()
     box(app, "Sex").uncheck().run()
-    app.slider[0].set_value((0.0, 600.0)).run()
-    app.multiselect[0].select("minutes:resting_rate").run()
+    next(each for each in app.text_input if "tachycardia" in each.label).set_value("0 to 600").run()
+    labelled(app.multiselect, "Pairs whose correlation is kept").select("minutes:resting_rate").run()
     asked = app.session_state["questions"]
-    assert asked.to_options() == {
+    assert {name: text for name, text in asked.options.items() if text} == {
         "keep": "minutes,resting_rate,night_rate,morning_rate,afternoon_rate,evening_rate",
         "pairs": "minutes:resting_rate",
         "bounds": "minutes:0:600",
         "groups": '["Diagnosis=Rare,None"]',
     }
-    app.button[0].click().run()
+    labelled(app.button, "Choose").click().run()
     assert "Rare" not in str(app.query_params)
     assert opened(**app.query_params).session_state["questions"] == asked
 
@@ -59,9 +66,28 @@ def test_a_link_keeps_only_what_makes_sense_for_the_data(activity, names):
     assert box(app, "minutes at rest").disabled != activity
 
 
-def test_the_planner_answers_both_ways():
-    assert "Too few people" in text_of(opened(people=8))
+def test_sentences_become_questions_that_no_link_names():
     app = opened(groups="none")
-    assert "Too few people" not in text_of(app)
-    app.number_input[2].set_value(0.1).run()
-    assert "±0.1 bpm in resting rate is out of reach at any ε" in text_of(app)
+    assert app.button("add_shares").click().run().error  # it has no limit yet
+    labelled(app.number_input, "Limit").set_value(75).run()
+    labelled(app.multiselect, "Allowing for").select("Diagnosis").run()
+    for option in ("shares", "quartiles", "model", "changes", "keep"):
+        assert not app.button(f"add_{option}").click().run().error
+    asked = app.session_state["questions"]
+    assert {name: text for name, text in asked.options.items() if text} == {
+        "keep": "minutes,mean_rate,resting_rate,Age,resting_rate_change",
+        "shares": "resting_rate>75",
+        "quartiles": "minutes",
+        "model": "resting_rate~Age+Diagnosis",
+        "changes": "resting_rate:-14..-1:0..13",
+        "covariates": '["Age=18:90", "Diagnosis=Rare,None"]',
+        "event": "Start",
+    }
+    assert labelled(app.button, "Choose").click().run().session_state["questions"] == asked
+    assert not any(name in str(app.query_params) for name in ("Age", "Diagnosis", "Start"))
+    assert not labelled(app.button, "Remove").click().run().session_state["questions"].options["changes"]
+
+
+def test_the_planner_answers_both_ways():
+    assert "too few people" in text_of(opened(people=8))
+    assert "too few people" not in text_of(opened(groups="none"))

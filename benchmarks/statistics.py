@@ -16,7 +16,6 @@ from functools import cache
 import numpy as np
 import pandas as pd
 
-from core.arrays import Floats
 from core.generators.patients.people import make_people
 from core.generators.setting import Setting
 from core.generators.synthesis import as_new_people, respondents_of
@@ -175,17 +174,15 @@ def opendp(people: Respondents, seed: int) -> Found:
     import opendp.prelude as dp
     from opendp.extras.sklearn.linear_model import LinearRegression
 
-    dp.enable_features("contrib", "floating-point")
+    dp.enable_features("contrib", "floating-point", "honest-but-curious")
     rate, found = people.values["resting_rate"].clip(*BOUNDS["resting_rate"]), {}
-    predictors: dict[tuple[int, int], Floats] = {BOUNDS[name]: people.values[name] for name in ("Age", "BMI")}
-    for key, (ends, values) in zip(
-        SLOPES, (predictors | {(0, 1): 1.0 * people.categories["Sex"]}).items(), strict=True
-    ):
+    predictors = [(BOUNDS[name], people.values[name]) for name in ("Age", "BMI")]
+    for key, (ends, values) in zip(SLOPES, [*predictors, ((0, 1), 1.0 * people.categories["Sex"])], strict=True):
 
         def regression(scale: float, ends: tuple[int, int] = ends) -> LinearRegression:
             return LinearRegression(dp.max_divergence(), [ends], BOUNDS["resting_rate"], scale)
 
-        scale = dp.binary_search(lambda scale: regression(scale).measurement.map(1) <= 0.75, T=float)
+        scale = dp.binary_search(lambda scale: regression(scale).measurement.map(1) <= 0.75, (0.01, 100.0))
         found[key] = float(np.ravel(regression(scale).fit(values[:, None], rate).coef_)[0]), np.nan
     space = dp.vector_domain(dp.atom_domain(T=float, nan=False)), dp.symmetric_distance(), dp.max_divergence()
     candidates = np.arange(*BOUNDS["resting_rate"], 0.25).tolist()

@@ -19,11 +19,11 @@ from ...questions.respondents import Respondents
 from .candidates import Candidates
 from .daily import scores_needed
 
-_ROUNDS, _MOST_ROUNDS = 10, 16  # more than the first where there are more figures than that
+_ROUNDS, _MOST_ROUNDS = 8, 16  # more than the first where there are more figures than that
 _STEP = 0.4  # how far a new candidate lies from the one that it is drawn near, in standard deviations of a trait
 _HASTE = 0.7  # of the way that the centre has just come
 _FEWEST_HEAVY = 0.15  # of a pool; where fewer would carry the weight, a round goes only part of the way
-_LACKING_WEIGHT, _GUIDE_WEIGHT = 0.6, 0.3  # against a mean
+_LACKING_WEIGHT, _GUIDE_WEIGHT = 0.3, 0.3  # against a mean
 _SWAPS = 4  # tried for each person
 _MOST_SWAPS = 3000
 _CLOSE = 0.01  # a column's mean miss that is as good as none

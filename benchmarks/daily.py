@@ -27,7 +27,7 @@ SURVEY_REQUEST = {
     "model": "mvpa~Age+VO2max+Gender",
     "quartiles": "mvpa",
     "shares": "mvpa>30",
-    "covariates": '["Age=0:100", "VO2max=10:150", "Gender=1,2"]',
+    "covariates": '["Age=0:100", "VO2max=0:100", "Gender=1,2"]',
 }
 MEANS = {
     "Fitabase": (["fitabase/dailyActivity_merged.csv", "fitabase/sleepDay_merged.csv"], "steps,sleep_minutes"),
@@ -82,7 +82,7 @@ def main() -> None:
     for name, (files, keep) in MEANS.items():
         setting = Setting.of("patients", 3, options={"keep": keep, "daily": "mvpa:0:600"})
         for key, raw, covered, within in coverage(setting, measured(files, setting), runs, "mean"):
-            rows.append([name, key[0], f"{raw:.5g}", covered, f"±{within:.3g}"])
+            rows.append([name, key[0], f"{raw:.5g}", covered, f"±{within:.4g}"])
     print_table(["Means at ε = 3", "Measure", "Raw", "Covered", "Interval"], rows)
 
     setting = Setting.of("patients", 3, options=SURVEY_REQUEST)

@@ -11,13 +11,16 @@ from ..signals.measure import Measure
 from .figure import Figure, layout, table
 from .theme import source_scale
 
+DAYS_SHOWN = 28
+
 
 def days_of_people(measure: Measure, people: Mapping[str, PersonDays], *, height: int) -> Figure:
     """One person each under "Raw" and "Synthetic". Days count from each one's first, so no date is sent."""
     frames = []
     for source, own in people.items():
         day, values = own.day - own.day[:1] + 1, own.column(measure.name)
-        day, values = day[~np.isnan(values)], values[~np.isnan(values)]
+        shown = ~np.isnan(values) & (day <= DAYS_SHOWN)
+        day, values = day[shown], values[shown]
         stretch = np.cumsum(np.diff(day, prepend=0) > 1)  # no line is drawn across a gap
         frames.append(pd.DataFrame({"source": source, "day": day, "value": values, "stretch": stretch}))
     title = f"{measure.label} ({measure.unit})" if measure.unit not in ("", measure.name) else measure.label
@@ -26,25 +29,21 @@ def days_of_people(measure: Measure, people: Mapping[str, PersonDays], *, height
 
 @layout
 def _layout(title: str, height: int) -> alt.TopLevelMixin:
+    days = alt.Axis(tickMinStep=1, labelExpr="'Day ' + datum.value", grid=False)
     return (
         table("days")
         .mark_line(point=True, strokeWidth=1.5)
         .encode(
-            alt.X(
-                "day:Q",
-                title="Day",
-                axis=alt.Axis(tickMinStep=1, format="d", grid=False),
-                scale=alt.Scale(zero=False, nice=False, padding=8),
-            ),
-            alt.Y("value:Q", title=None, scale=alt.Scale(zero=False)),
+            alt.X("day:Q", title=None, axis=days, scale=alt.Scale(zero=False, nice=False, padding=12)),
+            alt.Y("value:Q", title=None, scale=alt.Scale(zero=False), axis=alt.Axis(minExtent=52)),
             alt.Color(
                 "source:N",
-                title=None,
+                title=title,
                 scale=source_scale(),
-                legend=alt.Legend(orient="top-right", direction="horizontal", offset=-20),
+                legend=alt.Legend(orient="top", titleOrient="left", titleLimit=0),
             ),
             detail="stretch:N",
             tooltip=[alt.Tooltip("day:Q", title="Day"), alt.Tooltip("value:Q", title=title, format=",.4~f")],
         )
-        .properties(height=height, title=alt.Title(title, anchor="start", fontSize=14, color="currentColor"))
+        .properties(height=height)
     )

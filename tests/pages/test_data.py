@@ -247,6 +247,18 @@ def test_a_table_of_people_is_matched_declared_stored_changed_and_hidden(open_pa
     assert [widget.label for widget in app.multiselect] == ["People"]
 
 
+def test_a_daily_column_of_your_own_is_named_and_the_others_are_never_stored(open_page, workspace):
+    table = b"id,day,Moving,Worn,Secret\na,1,20,700,31337\na,2,90,100,31337\n"
+    app = run_until(upload(open_page("data"), {"a.csv": table}), "Which daily columns")
+    next(box for box in app.multiselect if box.label == "Other measures").set_value(["Moving"])
+    app.selectbox[0].set_value("Worn").run()
+    for box, text in zip(app.text_input, ("mvpa", "0", "600", "min"), strict=False):
+        box.set_value(text)
+    run_until(press(app.run(), "Continue"), "20.0 min")
+    (dataset,) = real(workspace)
+    assert (dataset.daily.declared, list(dataset.daily.figures)) == ({"mvpa": "mvpa:0:600:min"}, ["mvpa", "mvpa worn"])
+
+
 def test_a_number_and_the_dates_of_an_event_are_declared(open_page, workspace):
     people = "id;Age;Start\n" + "".join(
         f"wearer-{name};{30 + n};0{n + 1}/02/2024\n" for n, name in enumerate("xyabcdef")

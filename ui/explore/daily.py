@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import streamlit as st
 
-from core.charts.daily import days_of_people
+from core.charts.daily import DAYS_SHOWN, days_of_people
 from core.data.person_days import PersonDays
 from core.questions.groups import EVERYONE
 
@@ -32,7 +32,8 @@ def show_daily(session: Session, view: View, made: Made, *, footer: Callable[[],
                     for each in request.daily_measures
                 }
             )
-        raw = "Presenter mode hides real days." if session.concealing else f"Raw is {plain(session.label(person))}."
+        raw = f"Raw: up to {DAYS_SHOWN} days of the person {plain(session.label(person))}."
+        raw = "Presenter mode hides real days." if session.concealing else raw
         st.caption(f"{raw} The synthetic person is new, and stands for no one.")
         footer()
     with right:

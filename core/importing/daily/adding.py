@@ -31,7 +31,7 @@ def with_daily(
     reports = _named_reports(found, rates, options)
     joined = join_daily([(label, part) for label, _, part in found], imported.first_days)
     if not joined.table and not imported.batched.ids:
-        raise InputError(f"There is no usable daily figure. {' '.join(joined.notes)} Check the columns and ranges.")
+        raise InputError(f"There is no usable daily figure. {' '.join(joined.notes[1:])} Check the columns and ranges.")
     from_paths = set() if options.person_id else {report.person for report in reports}
     named = [name for name in joined.table.ids if name in from_paths and name not in imported.ids_from_file_names]
     notes = (*imported.notes, *joined.notes) if imported.batched.ids else (*joined.notes, *imported.notes)

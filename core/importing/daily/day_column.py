@@ -15,7 +15,8 @@ from ..tables.columns import same_name, stated_column
 from ..tables.header import Cells, Header
 from ..tables.time_columns import column_kind, time_candidates
 
-_DAY_WORDS = {"date", "day", "datum", "tag", "fecha", "jour", "dia", "studyday", "dayno"}
+RUN_TOGETHER = ("studyday", "activitydate", "activityday", "sleepday")
+_DAY_WORDS = {"date", "day", "datum", "tag", "fecha", "jour", "dia", "dayno", *RUN_TOGETHER}
 _NO_DAY_WORDS = {"week", "weekday", "strain", "type", "per", "name", "onset", "event", "diagnosis"}
 # A table with such a column beside its dates has rows by the minute, the hour or the workout.
 _MOMENTS = {"time", "timestamp", "datetime", "starttime", "hour", "minute", "uhrzeit", "zeit", "unixmin", "nap"}

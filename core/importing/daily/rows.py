@@ -15,9 +15,10 @@ from ..parsing.date_order import Ordered, in_order
 from ..parsing.growing import Growing, GrowingTimes
 from ..parsing.times import Times
 from ..problems import stopping
+from ..tables.column_names import compact
 from ..tables.header import Body, Cells, Header
 
-_FITABASE_DAYS = {"ActivityDate", "ActivityDay", "SleepDay"}  # always with the month first
+_FITABASE_DAYS = {"activitydate", "activityday", "sleepday"}  # always with the month first
 
 
 @dataclass(frozen=True)
@@ -51,6 +52,6 @@ def read_rows(
             for index, read in values.items():
                 columns[index].add(read(cells[index]))
     owner = people.done()
-    usual = MONTH_FIRST if header.names[time[0][0]] in _FITABASE_DAYS else header.date_order
+    usual = MONTH_FIRST if compact(header.names[time[0][0]]) in _FITABASE_DAYS else header.date_order
     ordered = in_order(times.done(), options.date_order, usual=usual, person=owner, preview=header.preview)
     return TableRows(roster.ids, owner, ordered, {index: column.done() for index, column in columns.items()})

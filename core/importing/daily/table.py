@@ -14,24 +14,25 @@ from ...data.clock import SECONDS_A_DAY
 from ...data.numbers import number
 from ...data.readings import run_starts
 from ...questions.columns import Column
+from ...signals.own import stated_measures
 from ...text import listed, remedy
 from ..cleaning import NO_ID
 from ..files.source import Source
 from ..options import NO_COLUMN, ReadOptions
-from ..parsing.cells import numbers
 from ..parsing.times import LOCAL, Times
-from ..problems import RefusalError, quoted
+from ..problems import NoReadingsError, RefusalError, quoted
 from ..reader import Part
 from ..tables import column_names as named
 from ..tables.columns import asked_person_column, person_ambiguity, person_column, stated_column
 from ..tables.header import Body, Header
 from .choices import Chosen, chosen_columns
-from .day_column import DayColumn, day_column, has_times_of_day
+from .day_column import RUN_TOGETHER, DayColumn, day_column, has_times_of_day
 from .parts import DailyPart, NothingChosenError, Offer
 from .rows import TableRows, read_rows
-from .values import daily_values
+from .values import daily_values, minutes_worn
 
 NOT_WORN = "of 0, which devices write for a day not worn"
+_TOTALS = ("total", "totals", "grand total", "sum", "mean", "average", "summe", "gesamt")
 NO_DAY = "with no usable date or study day"
 
 
@@ -43,13 +44,15 @@ def read_daily_table(kind: str, header: Header, body: Body, source: Source, opti
         if not has_rates and header.rows and NO_COLUMN not in options.daily:
             _ask_for_columns(header, options)
         return []
-    if not header.rows or (has_rates and has_times_of_day(header)) or not (day := day_column(header, options)):
+    if (has_rates and has_times_of_day(header)) or not (day := day_column(header, options)):
         return []
+    if not header.rows:
+        raise NoReadingsError("The table has a header but no rows. Export the data again.")
     person, wear = asked_person_column(header, options), stated_column(header.names, options.wear_column)
     readers = {
         each.index: partial(daily_values, each, header.names[each.index], options.decimal_mark) for each in chosen
     }
-    values: dict[int, Callable[[pa.StringArray], Floats]] = {} if wear is None else {wear: numbers}
+    values: dict[int, Callable[[pa.StringArray], Floats]] = {} if wear is None else {wear: minutes_worn}
     values |= readers
     rows = read_rows(header, body, source, options, person=person, time=((day.index,), day.read), values=values)
     seconds = rows.ordered.times.plus(np.array(day.later)).second
@@ -87,6 +90,9 @@ def _part(
         f"outside {low:,g} to {high:,g}": (values < low) | (values > high),
         NO_DAY: ~rows.ordered.times.usable,
         NO_ID: rows.person < 0,
+        "in a row of totals": np.isin(
+            rows.person, [n for n, name in enumerate(rows.ids) if name.casefold() in _TOTALS]
+        ),
         # Among a person's dates, a small number is no day of theirs.
         f"{NO_DAY} ": numbered & np.isin(rows.person, rows.person[~numbered]),
     }
@@ -189,11 +195,7 @@ def _ask_for_columns(header: Header, options: ReadOptions) -> None:
     """Where the rows look like days. Any other table is left to the readers of heart rates."""
     if any(map(named.might_name_rate, header.names)) or has_times_of_day(header):
         return
-    days = [
-        name
-        for name in header.names
-        if named.compact(name) in ("date", "day", "studyday", "activitydate", "activityday")
-    ]
+    days = [name for name in header.names if named.compact(name) in ("date", "day", *RUN_TOGETHER)]
     if days and (day := day_column(header, replace(options, time_column=(*options.time_column, days[0])))):
         offer = _offer(header, person_column(header, options), day, [])
         if offer.numbers:
@@ -201,6 +203,8 @@ def _ask_for_columns(header: Header, options: ReadOptions) -> None:
                 command="Give each a name and a range, as in --daily mvpa=mvpaMinutes:0:600.",
                 page="Load it again, and choose some under Other measures.",
             )
+            if stated := [quoted(column) for _, column in stated_measures(options.daily) if column != NO_COLUMN]:
+                way_on = f"It has no column {listed(stated)}: check the spelling."
             raise NothingChosenError(
                 f"It has a row a day, but no column is a known measure: {listed(map(quoted, offer.numbers))}. {way_on}",
                 offer,

@@ -30,3 +30,8 @@ def daily_values(chosen: Chosen, column: str, decimal_mark: str | None, cells: p
             )
         values = np.where(thousands, np.round(1000 * values, 9), values)
     return values
+
+
+def minutes_worn(cells: pa.StringArray) -> Floats:
+    """1,098 and 1.098 are over a thousand minutes, since nobody records a single minute to three decimals."""
+    return numbers(pc.replace_substring_regex(cells, r"^\s*1[.,]([0-4][0-9]{2})\s*$", r"1\1"))

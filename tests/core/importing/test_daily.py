@@ -126,6 +126,12 @@ def test_a_mark_that_could_group_thousands_is_settled_by_the_range_or_asked():
     assert values(load(table, decimal_mark="comma")) == [7500, 812]
 
 
+def test_a_table_as_a_spreadsheet_saves_it():
+    table = 'ID,SLEEPDAY,TOTALMINUTESASLEEP,Worn\na,2024-03-01,400,"1,098"\na,2024-03-02,380,599\nTotal,3,780,1697'
+    daily = load(table, wear_column=("Worn",)).readings.daily
+    assert (daily.ids, DayChoice().rows_of(daily)["sleep_minutes"].tolist()) == (("a",), [400])
+
+
 def test_repeats_count_once_and_a_contradicted_day_not_at_all():
     first = "id,date,steps\n01,2024-03-01,100\n01,2024-03-01,100\n01,2024-03-02,200"
     imported = load_all({"a.csv": first, "b.csv": "id,date,steps\n1,2024-03-02,250\n1,2024-03-03,300"})

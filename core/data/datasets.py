@@ -207,7 +207,9 @@ class Datasets:
         folder = self._root / content_hash
         if not _HASH.fullmatch(content_hash) or not (folder / _DESCRIPTION).exists():
             return None
-        return _opened(folder, tuple(_version(folder / name) for name in _FILES))
+        return _opened(
+            folder, tuple(map(_version, [*(folder / name for name in _FILES), daily_path(folder / _READINGS)]))
+        )
 
     def get(self, content_hash: str) -> Dataset:
         if dataset := self.find(content_hash):
@@ -291,6 +293,9 @@ def _opened(folder: Path, versions: tuple[object, ...]) -> Dataset:
         days = [DaySummary(*row) for row in json.loads((folder / _DAYS).read_bytes())]
         if sum(day.readings for day in days) != rows:
             raise ValueError("the days of other readings")
+    with _damage_reported(daily := daily_path(folder / _READINGS)):
+        if daily.exists() or not rows:
+            read_footer(daily)
     return Dataset(hash=folder.name, days=days, folder=folder, **vars(description))
 
 

@@ -2,6 +2,7 @@
 
 import io
 import json
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -123,3 +124,11 @@ def test_a_proposal_a_withdrawal_and_a_release_of_days(workspace, tmp_path, caps
     assert main(["study", "create", "t", "--unit", "person", "--budget", "3"]) == 0
     assert main(["ask", str(file), "--study", "t", "--question", "histogram", "--epsilon", "0.1"]) == 2
     assert "needs heart-rate readings" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize("harm", [Path.unlink, lambda path: path.write_bytes(b"cut short")])
+def test_damaged_daily_figures_are_reported_and_mended_by_loading_them_again(workspace, harm):
+    datasets, imported = Datasets(workspace), load(daily_table(3).to_csv(index=False))
+    harm(imported.store(datasets, "Days").folder / "readings.daily.parquet")
+    assert (datasets.all(), len(datasets.damaged())) == ([], 1)
+    assert len(imported.store(datasets, "Days").daily) == 42

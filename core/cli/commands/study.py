@@ -100,6 +100,7 @@ def _add_terms(parser: argparse.ArgumentParser) -> None:
     group.add_argument("--consent", metavar="TEXT", help="what the participants agreed to")
     group.add_argument("--retention", metavar="TEXT", help="how long the recipients may keep it")
     group.add_argument("--onward-sharing", metavar="TEXT", help="whether they may pass it on")
+    group.add_argument("--not-given", metavar="TEXT", help="what was asked for and is not given; recipients read it")
     group.add_argument("--officer", metavar="NAME", help="who answers for the release")
     group.add_argument("--reserve", type=float, metavar="E", help="the ε to be approved for later questions")
     group = parser.add_argument_group("the request, which picks the setting and the criteria (it is replaced whole)")

@@ -28,7 +28,7 @@ SIMULATED_HASHES = (
     SAMPLE_HASH,
     "69157209c7fc6e569ae386a9c7d6af325aa8baf9d968278903f3ef85d3822b73",
     "dfeff4c9f570c35a340b8a9c0b035c8064f7f1dcab04171b03a3158418b85892",  # the cohort of 0.1.0
-    "90fb6d0218b3aa4741dd184a534d2a372d60979178af51149559e0d414917ac1",  # and of 0.2.0
+    "90fb6d0218b3aa4741dd184a534d2a372d60979178af51149559e0d414917ac1",  # and the one without ages
 )
 
 _DESCRIPTION, _DAYS, _READINGS = _FILES = "dataset.json", "days-worn.json", "readings.parquet"

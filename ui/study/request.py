@@ -52,7 +52,7 @@ def show_request(current: CurrentStudy) -> None:
         texts |= {name: _text(cell, name, before, scope) for name, cell in zip(row, st.columns([5, 5, 6]), strict=True)}
     left, right = st.columns([3, 2], gap="large") if current.unit.covers_person else (None, st.container())
     request = _request(left, right, before.request, dataset, scope) if left else None
-    with right.expander("Name, legal basis, what cannot be given"):
+    with right.expander("Name and other terms"):
         name = st.text_input(
             "Name of the study",
             current.name or edits.name,
@@ -94,7 +94,7 @@ def _warn_if_out_of_reach(terms: Terms, headcount: int) -> None:
     if not terms.request or limit < limits.MIN_EPSILON:
         return
     if missed := shortfalls(typical(terms.request, terms.request.count or max(headcount, 1), limit)):
-        with st.expander(f":orange[{counted(len(missed), 'question')} cannot be answered with so few people]"):
+        with st.expander(f":orange[Too few people for {counted(len(missed), 'question')}]"):
             st.caption("  \n".join([f"Even at the limit, ε = {limit:g}:", *map(plain, missed)]))
 
 
@@ -108,7 +108,7 @@ def _request(
         asked = question_controls(dataset)
     before = before or asked
     count = right.number_input(
-        "About how many people are there?",
+        "About how many people?",
         1,
         limits.PLANNED_PEOPLE,
         before.count,
@@ -137,9 +137,10 @@ def _request(
 
 def _wishes(asked: Request, before: Request, scope: str) -> dict[str, float]:
     """An empty box takes the measure's own."""
-    wishes = {}
+    wishes, first = {}, {each.measure: each for each in reversed(asked.questions)}
     with st.container(horizontal=True):
-        for question in asked.questions:
+        # A measure's mean and its quartiles share one wish.
+        for question in (each for each in asked.questions if each is first[each.measure]):
             times, stored = (100 if question.unit == "points" else 1), before.within.get(question.measure)
             if wish := st.number_input(
                 plain(f"{question.label} ({question.unit})" if question.unit else question.label),
@@ -208,7 +209,7 @@ def _save(current: CurrentStudy, name: str, terms: Terms) -> None:
         if " ".join(name.split()).casefold() in map(str.casefold, current.names.values()):
             raise InputError(
                 f"There is a study '{name}' already. Choose it in the list above, or give this one another name "
-                "under Name."
+                "under Name and other terms."
             )
         draft = save_draft(current.ledger, name, terms, current.session.dataset.hash)
         remember_choice(current.ledger, draft.name, current.session.dataset, current.session.request(all_days=True))

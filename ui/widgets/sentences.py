@@ -24,7 +24,8 @@ from .text import plain
 
 Sentence = tuple[str, str]  # an option of the request, and one entry of it
 _SENTENCES, _EVENT, _REFUSED = "sentences", "sentences_event", "sentences_refused"
-_KINDS = {"changes": "Change", "keep": "Described", "shares": "Share", "quartiles": "Median", "model": "Slopes"}
+# In the order in which they build on each other, with what goes before each one's own words.
+_KINDS = {"changes": "", "keep": "Who took part: ", "shares": "Share: ", "quartiles": "", "model": "Slopes: "}
 _SIGNS = {">": "above", ">=": "of at least", "<": "below", "<=": "of at most"}
 _WINDOW_DAYS = 14
 
@@ -43,10 +44,18 @@ def with_sentences(ticked: Request, declared: list[Column], measures: Mapping[st
 
 def sentence_controls(ticked: Request, declared: list[Column], measures: Mapping[str, Measure]) -> None:
     request, shown = _fitting(ticked, declared, measures)
+    added = st.container(gap="xxsmall")  # always there, so that the fold below keeps its place and stays open
     for sentence, words in shown.items():
-        with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
-            st.markdown(f"**{_KINDS[sentence[0]]}:** {plain(words)}")
-            st.button("Remove", f"remove_{sentence}", on_click=_remove, args=(sentence,), type="tertiary")
+        with added, st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+            st.markdown(f":primary[:material/check_box:] {_KINDS[sentence[0]]}{plain(words)}")
+            st.button(
+                "Remove",
+                f"remove_{sentence}",
+                on_click=_remove,
+                args=(sentence,),
+                type="tertiary",
+                icon=":material/close:",
+            )
     numbers = {
         name: each
         for name, each in request.variables.measures.items()
@@ -56,7 +65,7 @@ def sentence_controls(ticked: Request, declared: list[Column], measures: Mapping
     facts = {name: each.label for name, each in numbers.items() if not each.figures}
     facts |= {name: each.name for name, each in request.variables.columns.items()}
     first = "resting_rate" if "resting_rate" in labels else next(iter(labels))
-    with st.expander("Shares, medians, slopes and changes"):
+    with st.expander("Shares, medians, slopes, changes"):
         _share(request, labels, first)
         with _sentence("What are the median and quartiles of"):
             _add(request, "quartiles", _pick("Measure for the median", labels, ticked.names[0]))

@@ -26,10 +26,10 @@ from ..studies.ledger.contents import StoredSetting
 from ..studies.ledger.cost import Cost
 from ..studies.ledger.database import Ledger
 from ..studies.ledger.history import History, history_of
-from ..studies.ledger.records import Study
+from ..studies.ledger.records import Answer, Study
 from ..studies.ledger.rules import check_setting, default_recipients
-from ..studies.release.bundle import file_names
-from ..studies.release.fetching import check_folder, fetch_to_folder, release_in
+from ..studies.release.bundle import ANSWER_FILES, file_names
+from ..studies.release.fetching import check_folder, fetch_to_folder, release_in, stored_files
 from ..studies.release.releasing import check_release, release
 from ..studies.study_data import study_hashes
 from ..studies.summary import charge_json, cost_sentences, is_success, outcome_sentence
@@ -164,6 +164,8 @@ def run_ask(arguments: argparse.Namespace) -> None:
     """Standard output holds what recipients may have, and nothing else."""
     ledger, study = open_study(arguments.study)
     query = _query(arguments, history_of(ledger, study))
+    if arguments.out:
+        check_folder(ledger, arguments.out, ANSWER_FILES, filter(None, [*arguments.files, arguments.about]))
     keep_columns(arguments, request_of(query))
     order, history = order_from(arguments, ledger, study)
     if not arguments.again and (earlier := standing_answer(history, order, query)):
@@ -178,7 +180,10 @@ def run_ask(arguments: argparse.Namespace) -> None:
         if arguments.json:
             print_json({**published_query(query), "answers": []})
         return
-    published = ask(ledger, order, query, again=arguments.again, proposal=arguments.proposal)[0].published
+    answer = ask(ledger, order, query, again=arguments.again, proposal=arguments.proposal)[0]
+    published = answer.published
+    if arguments.out:
+        _write_answer(ledger, answer, arguments.out)
     if arguments.json:
         print_json(published)
         return
@@ -187,6 +192,19 @@ def run_ask(arguments: argparse.Namespace) -> None:
         ([each["label"], each["value"], each["low"], each["high"]] for each in published["answers"]),
     )
     print(f"\n{published['note']}")
+
+
+def _write_answer(ledger: Ledger, answer: Answer, out: Path) -> None:
+    if not (names := stored_files(ledger, answer)):
+        note(f"Warning: answer {answer.number} is from an earlier version, which made no files. Use --json.")
+        return
+    try:
+        fetch_to_folder(ledger, answer, out)
+    except (OSError, InputError) as error:
+        raise InputError(
+            f"The answer's files could not be written ({error}). Asking the same again is free."
+        ) from error
+    note(f"Wrote {listed(out / name for name in names)}.")
 
 
 def _query(arguments: argparse.Namespace, history: History) -> Asked:

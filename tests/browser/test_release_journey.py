@@ -158,7 +158,11 @@ def test_two_files_become_an_approved_release_by_diagnosis_with_a_withdrawal(tab
         "guarantee.json",
         "estimates.csv",
         "people.csv",
+        "results.html",
         "data-card.pdf",
+        "datapackage.json",
+        "recompute.py",
+        "recompute.R",
     }
     estimates = pd.read_csv(files.open("estimates.csv"))
     asked = {(measure, f"Diagnosis={each}") for measure in ("minutes", "resting_rate") for each in DIAGNOSES}

@@ -1,5 +1,6 @@
 """Small simulated studies, and short ways to act on them."""
 
+import gzip
 import io
 import tempfile
 import zipfile
@@ -103,6 +104,10 @@ def as_csv(readings, path):
 
 def pages(pdf):
     return [" ".join(page.extract_text().split()) for page in PdfReader(io.BytesIO(pdf)).pages]
+
+
+def unpacked(files):
+    return {name: gzip.decompress(packed) for name, packed in files.items()}
 
 
 def files_of(ledger, made):

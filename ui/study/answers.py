@@ -1,7 +1,7 @@
 """An answer that has been paid for, and its files."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any
 
 import streamlit as st
@@ -12,6 +12,7 @@ from core.questions.wording import answered_sentence, check_unit, estimate_text
 from core.studies.ask.tallies import HISTOGRAM
 from core.studies.ledger.contents import PublishedAnswer
 from core.studies.ledger.records import Answer
+from core.studies.release.fetching import fetch_as_zip, stored_files
 from core.studies.release.tables import estimates_csv
 from core.studies.summary import fetch_warnings, is_success
 
@@ -47,6 +48,9 @@ def show_answer(budgeted: BudgetedStudy, answer: Answer) -> None:
             show_conditions(budgeted, proposal)
         for warning in fetch_warnings(budgeted.history, answer):
             st.warning(warning)
+        if "estimates" in published and stored_files(budgeted.ledger, answer):  # earlier versions stored none
+            _download(answer, "Download for recipients", "estimates.zip", lambda: fetch_as_zip(budgeted.ledger, answer))
+            return
         with st.container(horizontal=True):
             _download(
                 answer, "Download for recipients", "answer.json", json.dumps(published, indent=2, ensure_ascii=False)
@@ -63,10 +67,10 @@ def _figures(published: PublishedAnswer) -> Iterator[list[str]]:
         yield [plain(said["label"]), plain(estimate_text(Estimate(**figures, label=said["label"], unit=unit)))]
 
 
-def _download(answer: Answer, label: str, file: str, content: str | bytes) -> None:
+def _download(answer: Answer, label: str, file: str, content: str | bytes | Callable[[], bytes]) -> None:
     st.download_button(
         label,
-        lambda: content,
+        content if callable(content) else lambda: content,
         file_name=f"simulated-{file}" if answer.facts.simulated else file,
         icon=":material/download:",
         on_click="ignore",

@@ -1,5 +1,7 @@
 """`pulseveil ask`"""
 
+from pathlib import Path
+
 from ..arguments import Subparsers, add_command, add_files, add_json, add_selection
 from ..request_arguments import add_request
 from ..study_arguments import add_spending, lazily
@@ -23,4 +25,5 @@ def register(subparsers: Subparsers) -> None:
     add_request(group)
     group.add_argument("--proposal", type=int, metavar="N", help="in place of these: that proposal's estimates")
     group.add_argument("--again", action="store_true", help="pay for a new answer to a question that was asked before")
+    parser.add_argument("--out", type=Path, metavar="DIR", help="also write the files for recipients there")
     add_json(parser)

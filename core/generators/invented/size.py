@@ -52,7 +52,7 @@ def people_to_make(noisy_count: float, plan: Plan) -> tuple[int, tuple[str, ...]
     if made >= counted:
         return made, ()
     why = "as was asked" if asked else f"the most that fit with {days_to_make(plan)} days each"
-    return made, (f"About {counted:,} people were counted and {made:,} were made, {why}. The estimates cover all.",)
+    return made, (f"Fewer people were made than were counted: {made:,}, {why}. The estimates are of everyone.",)
 
 
 def _most(plan: Plan) -> int:

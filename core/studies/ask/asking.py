@@ -1,6 +1,8 @@
 """Asking in place of releasing: a noisy answer, charged to the same ledger and stored with its charge."""
 
+import gzip
 import hashlib
+import json
 from collections.abc import Callable, Mapping
 from functools import partial
 
@@ -27,16 +29,18 @@ from ..ledger import rules
 from ..ledger.charging import Order, write_charge
 from ..ledger.contents import PublishedAnswer, StoredQuery
 from ..ledger.cost import Cost
-from ..ledger.database import Ledger, as_json, parsed
+from ..ledger.database import Ledger, as_json, insert, parsed
 from ..ledger.history import History, history_of, read_history
 from ..ledger.records import Answer, Proposal, Ruling
-from ..release.bundle import SIMULATED
+from ..release.bundle import ANSWER_FILE, SIMULATED, describe, documents, with_checks
+from ..release.documents import Results
 from .tallies import HISTOGRAM, MEAN_RATE, Tally
 
 FORMAT_VERSION = 1
 
 
 Asked = Setting | Tally  # the estimates that a release with this setting would come with, or a tally
+_Drawn = tuple[dict[str, object], dict[str, bytes]]  # what an answer says, and the files that come with it
 _MEASURES = {"tachycardia-minutes": "minutes", MEAN_RATE: "mean_rate"}
 
 
@@ -183,7 +187,7 @@ def ask(
     """
     data, randomness = order.data, SecureRandomness()
     if isinstance(asked, Setting):
-        draw = partial(_estimates, asked, data.respondents(asked))
+        draw = partial(_estimates, asked, data.respondents(asked), order)
     elif not data.selection.person_days:
         raise InputError("This needs heart-rate readings, and the data has none. Ask for a daily measure.")
     else:
@@ -197,6 +201,9 @@ def ask(
         if held_to_limit or (paying and paying.held_to_limit):
             terms = (paying or order.study).terms
             rules.check_limit(terms, asked.unit, asked.epsilon, data.spending(db, order.study))
+        said, files = draw(randomness)
+        published = _published(asked, said, simulated=data.facts.simulated)
+        files[ANSWER_FILE] = (json.dumps(published, indent=2, ensure_ascii=False) + "\n").encode()
         charge = write_charge(
             db,
             ledger,
@@ -213,12 +220,14 @@ def ask(
                 "from_reserve_of": reserve and reserve.id,
             },
             setting=stored_query(asked),
-            published=_published(asked, draw(randomness), simulated=data.facts.simulated),
+            published=published,
         )
+        for name, content in files.items():
+            insert(db, "files", charge=charge, name=name, gzip=gzip.compress(content))
     return next(each for each in history_of(ledger, order.study).answers if each.id == charge), True
 
 
-def _estimates(setting: Setting, people: Respondents, randomness: Randomness) -> dict[str, object]:
+def _estimates(setting: Setting, people: Respondents, order: Order, randomness: Randomness) -> _Drawn:
     assert setting.request
     found = answer(setting.request, people, setting.epsilon, randomness, setting.delta)
     checks = check(setting.request, found)
@@ -227,6 +236,9 @@ def _estimates(setting: Setting, people: Respondents, randomness: Randomness) ->
         answered_sentence(checks),
         *(f"Not protected: {fact}" for fact in checked_without_noise(setting.request)),
     ]
+    told = with_checks(describe(setting, 0, simulated=order.data.facts.simulated), checks)
+    told["not_given"] = order.study.terms.not_given
+    results = Results(setting=setting, description=told, estimates=found, days=order.data.request, has_file=False)
     return {
         "note": " ".join(note),
         "measured_in": ", ".join(dict.fromkeys(each.unit for each in setting.request.measures)),
@@ -236,16 +248,16 @@ def _estimates(setting: Setting, people: Respondents, randomness: Randomness) ->
         ],
         "estimates": [each.row() for each in found],
         "questions": checks,
-    }
+    }, documents(results, {})
 
 
-def _tallied(tally: Tally, private: Ints, randomness: Randomness) -> dict[str, object]:
+def _tallied(tally: Tally, private: Ints, randomness: Randomness) -> _Drawn:
     note = ["Low and high bound the noise 95 times in 100; they do not allow for sampling error."]
     if not tally.unit.covers_person:
         note.append("Who has data on the day is not protected, nor which day was chosen or whether it is long enough.")
         note.append(f"Nor is this: {tally.unit.import_caveat}")
         note.append(f"Each {tally.unit} counts once, so people and times with more of them weigh more.")
-    return {"note": " ".join(note), "measured_in": tally.measured_in, "answers": tally.answer(private, randomness)}
+    return {"note": " ".join(note), "measured_in": tally.measured_in, "answers": tally.answer(private, randomness)}, {}
 
 
 def _published(asked: Asked, said: dict[str, object], *, simulated: bool) -> PublishedAnswer:

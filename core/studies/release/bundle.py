@@ -1,13 +1,15 @@
 """What recipients get. It is built from the generator's output and from public settings, and from nothing else."""
 
+import csv
 import gzip
 import hashlib
 import io
 import json
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 
 from ...data.readings import Readings
+from ...data.selection import DayChoice
 from ...data.storage import write_csv, write_days_csv
 from ...errors import InputError
 from ...evaluation.analyses import ANALYSES, RANKING, invented
@@ -22,12 +24,20 @@ from ...text import listed
 from ...version import VERSION
 from ..ledger.contents import Description, EstimateRow
 from ..ledger.database import parsed
+from .codebook import codebook
+from .documents import Results
+from .results_page import results_page
+from .scripts import SCRIPTS, scripts
 from .tables import estimates_csv, people_csv
 
 FORMAT_VERSION = 1
 DATA_FILE, DAYS_FILE, GUARANTEE_FILE = "synthetic.csv", "days.csv", "guarantee.json"
 ESTIMATES_FILE, PEOPLE_FILE, CARD_FILE = "estimates.csv", "people.csv", "data-card.pdf"
-ALL_FILES = (DATA_FILE, DAYS_FILE, ESTIMATES_FILE, PEOPLE_FILE, CARD_FILE, GUARANTEE_FILE)
+PAGE_FILE, CODEBOOK_FILE, ANSWER_FILE = "results.html", "datapackage.json", "answer.json"
+_TABLES = (DATA_FILE, DAYS_FILE, ESTIMATES_FILE, PEOPLE_FILE)
+_RELEASE_FILES = (*_TABLES, PAGE_FILE, CARD_FILE, CODEBOOK_FILE, *SCRIPTS, GUARANTEE_FILE)
+ANSWER_FILES = (ESTIMATES_FILE, PAGE_FILE, CODEBOOK_FILE, ANSWER_FILE)
+ALL_FILES = (*_RELEASE_FILES, ANSWER_FILE)
 SIMULATED = "The source data is simulated: it comes from no real person, and says nothing about any."
 NEVER_FOR = (
     "Diagnosis, or any decision about a person.",
@@ -104,7 +114,7 @@ def describe(setting: Setting, people: int, not_for: Collection[str] = (), *, si
 def file_names(setting: Setting) -> list[str]:
     if not setting.request:
         return [DATA_FILE, GUARANTEE_FILE]
-    return [name for name in ALL_FILES if name != DATA_FILE or setting.needs_readings]
+    return [name for name in _RELEASE_FILES if name != DATA_FILE or setting.needs_readings]
 
 
 def with_checks(description: Description, checks: list[Check]) -> Description:
@@ -123,7 +133,7 @@ def with_size_note(description: Description, note: str) -> Description:
 
 
 def pack(
-    readings: Readings, description: Description, setting: Setting, estimates: Sequence[Estimate]
+    readings: Readings, description: Description, setting: Setting, estimates: Sequence[Estimate], choice: DayChoice
 ) -> tuple[Description, dict[str, bytes]]:
     """Each file is gzipped for the ledger, in memory alone: nothing may touch the disk before its charge.
 
@@ -143,9 +153,23 @@ def pack(
     if setting.request and days is not None:
         from .card import data_card  # Typst loads only where there is a card
 
-        files[ESTIMATES_FILE] = estimates_csv(parsed(list[EstimateRow], [each.row() for each in estimates]))
-        files[PEOPLE_FILE] = people_csv(days, setting.request)
+        tables[PEOPLE_FILE] = io.BytesIO(gzip.compress(people_csv(days, setting.request)))
+        results = Results(setting=setting, description=guarantee, estimates=estimates, days=choice, has_file=True)
+        files |= documents(results, {name: _header(table.getvalue()) for name, table in tables.items()})
+        files |= scripts(setting.request)
         files[CARD_FILE] = data_card(setting, guarantee, estimates, respondents_of(days, setting))
     return guarantee, {
         name: tables[name].getvalue() if name in tables else gzip.compress(files[name]) for name in names
     }
+
+
+def documents(results: Results, other_headers: Mapping[str, list[str]]) -> dict[str, bytes]:
+    """What goes out with any estimates, whether or not there is a file of new people."""
+    estimates = estimates_csv(parsed(list[EstimateRow], [each.row() for each in results.estimates]))
+    headers = {ESTIMATES_FILE: estimates.decode().partition("\n")[0].split(","), **other_headers}
+    return {ESTIMATES_FILE: estimates, PAGE_FILE: results_page(results), CODEBOOK_FILE: codebook(results, headers)}
+
+
+def _header(packed: bytes) -> list[str]:
+    with gzip.open(io.BytesIO(packed), "rt", encoding="utf-8", newline="") as file:
+        return next(csv.reader(file))

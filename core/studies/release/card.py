@@ -3,19 +3,18 @@
 from collections.abc import Iterator, Sequence
 
 from ...generators.setting import Setting
-from ...privacy.guarantee import odds_sentence
 from ...questions.columns import OTHER
 from ...questions.estimates import Estimate
 from ...questions.groups import EVERYONE, category_groups
 from ...questions.request import Request
 from ...questions.respondents import Respondents
 from ...questions.wording import answered_sentence, estimate_text, group_label
-from ...signals.registry import MINUTE_MEASURES
 from ...text import counted, listed
 from ..ledger.contents import Description
 from ..pdf import pdf_of
-from ..pdf.blocks import Block, bullets, facts, heading, key_point, notice, paragraph, shortened, table
+from ..pdf.blocks import Block, bullets, heading, key_point, notice, paragraph, shortened, table
 from .matching import matches
+from .methods import citation, not_to_conclude, odds
 
 _MOST_ROWS = 26
 _MOST_NAMED = 3
@@ -43,24 +42,17 @@ def data_card(setting: Setting, description: Description, estimates: Sequence[Es
         *_figures(request, estimates, made),
         *([paragraph(f"Asked for and not given: {lacking}")] if (lacking := description.get("not_given")) else []),
         heading("What must not be analysed"),
-        bullets(_warnings(request)),
+        bullets(not_to_conclude(request, has_file=True)),
         heading("How to cite the guarantee"),
         paragraph(
-            f"“Synthetic data made with Pulseveil {description['pulseveil_version']} (generator "
-            f"{setting.generator.name}, version {setting.generator.version}), with differential privacy at "
-            f"{_parameters(description)} for one whole person, added or removed.”",
-            odds_sentence(setting.epsilon, setting.unit, description["delta"]),
-            "Do not try to identify anyone.",
+            f"“Synthetic data made with {citation(description)}.”",
+            odds(setting, description),
+            "Do not try to identify anyone. results.html has a plot of each answer, and a methods paragraph.",
         ),
-        heading("For OpenDP's deployment registry"),
-        facts(_registry(setting, description)),
+        heading("What is not protected"),
+        bullets(description["unprotected"]),
     ]
     return pdf_of(f"Data card: synthetic {_subject(setting)} data", blocks, pages=2)
-
-
-def _parameters(description: Description) -> str:
-    epsilon = f"ε = {description['epsilon']:g}"
-    return f"{epsilon} and δ = {description['delta']:g}" if description["delta"] else epsilon
 
 
 def _subject(setting: Setting) -> str:
@@ -108,9 +100,7 @@ def _figures(request: Request, estimates: Sequence[Estimate], made: Respondents)
         "Further figures that the files do not match": [
             f"{each.label} in {whom(each.group)}" for each in rest if matching.get(each) is False
         ],
-        "Groups too small to tell from noise, which have nobody in the file": [
-            whom(group) for group in sorted(empty, key=lambda name: OTHER in name)
-        ],
+        "Groups that have nobody in the file": [whom(group) for group in sorted(empty, key=lambda name: OTHER in name)],
     }
     yield bullets(
         [
@@ -120,53 +110,3 @@ def _figures(request: Request, estimates: Sequence[Estimate], made: Respondents)
             *(f"{what}: {listed(names, _MOST_NAMED, '; ')}." for what, names in lists.items() if names),
         ]
     )
-
-
-def _warnings(request: Request) -> list[str]:
-    invented = (
-        each.label.lower()
-        for each in MINUTE_MEASURES.values()
-        if request.needs_readings and each.name not in request.names and not each.part_of and not each.needs_activity
-    )
-    tachycardia = (
-        f"Tachycardia is a rate above {request.threshold:g} bpm in the time that a device was worn. Invented days "
-        "have gaps in wear too."
-        + ("" if request.needs_activity else " The data cannot tell tachycardia from exercise.")
-    )
-    return [
-        "Take figures and intervals from estimates.csv. Tests and intervals computed on the invented people leave out "
-        "the noise: they are too narrow, and find differences that are not there.",
-        f"All else is invented by a fixed model: {''.join(f'{each}, ' for each in invented)}single days, times of day "
-        "that are not among the estimates, and every median, share and relation that was not asked for.",
-        *([tachycardia] if request.needs_readings else []),
-        "Never use it for a diagnosis or a decision about a person, and never join it to other tables.",
-    ]
-
-
-def _registry(setting: Setting, description: Description) -> list[tuple[str, str]]:
-    noise = "K-norm, Laplace or Gaussian" if description["delta"] else "K-norm or Laplace"
-    return [
-        ("Name and type", f"Synthetic {_subject(setting)} data: synthetic records, with summary statistics."),
-        ("Curator, date", "Left for the sender to state: a release holds no name and no real date."),
-        ("Intended use", "Research on the figures above, for groups of people."),
-        (
-            "DP flavour",
-            f"{'Approximate' if description['delta'] else 'Pure'} DP. Data domain: wearable records of any set of "
-            "people, with their declared facts.",
-        ),
-        ("Privacy unit", f"One person. {description['neighbours']}"),
-        ("Parameters", f"{_parameters(description)}."),
-        ("Unprotected", " ".join(description["unprotected"])),
-        ("Model", "Central, one-shot and non-interactive. Only the curator sees raw data."),
-        ("Mechanism", f"Sums with discrete {noise} noise, from OpenDP's samplers and a cryptographic source."),
-        (
-            "Composition",
-            "Parallel over groups, and sequential over the sums. The curator's ledger adds up ε.",
-        ),
-        (
-            "Pre-processing",
-            "Each person's figures over valid days, cut to bounds that a share of ε finds. Trials were not charged.",
-        ),
-        ("Post-processing", "The intervals, and the invented people."),
-        ("Justification", "All of ε goes to the figures that were asked for, and it covers each person as a whole."),
-    ]

@@ -1,4 +1,4 @@
-"""Reading a charged release out of the ledger. This is the only way that its files ever reach a disk or a browser."""
+"""Reading a release or an answer out of the ledger: the only way that its files ever reach a disk or a browser."""
 
 import gzip
 import hashlib
@@ -15,16 +15,16 @@ from ...importing.problems import AmbiguityError
 from ...outputs import writing_out
 from ...text import remedy
 from ..ledger.database import Ledger, decoding
-from ..ledger.records import Release
+from ..ledger.records import Charge, Release
 from .bundle import ALL_FILES, DATA_FILE, DAYS_FILE
 
 
-def stored_files(ledger: Ledger, release: Release) -> list[str]:
+def stored_files(ledger: Ledger, release: Charge) -> list[str]:
     with ledger.reading() as db:
         return [name for (name,) in db.execute("SELECT name FROM files WHERE charge = ? ORDER BY rowid", (release.id,))]
 
 
-def fetch_to_folder(ledger: Ledger, release: Release, folder: Path) -> None:
+def fetch_to_folder(ledger: Ledger, release: Charge, folder: Path) -> None:
     check_folder(ledger, folder, names := stored_files(ledger, release))
     folder.mkdir(parents=True, exist_ok=True)
     for name in ALL_FILES:  # an earlier release's must never stand beside these rows
@@ -35,7 +35,7 @@ def fetch_to_folder(ledger: Ledger, release: Release, folder: Path) -> None:
             shutil.copyfileobj(_open(ledger, release, name), file)
 
 
-def fetch_as_zip(ledger: Ledger, release: Release) -> bytes:
+def fetch_as_zip(ledger: Ledger, release: Charge) -> bytes:
     """The same bytes every time: the entries carry no real time."""
     archive = io.BytesIO()
     with zipfile.ZipFile(archive, "w") as files:
@@ -75,7 +75,7 @@ def _holds_readings(path: Path) -> bool:
     if path.name in ALL_FILES or not path.is_file():
         return False
     try:
-        return bool(read_files([path]).readings.ids)
+        return bool(read_files([path]).batched.ids)
     except InputError as error:
         return isinstance(error, AmbiguityError) and error.ambiguity.option != "rate_column"
 
@@ -97,7 +97,7 @@ def _is_released(ledger: Ledger, path: Path) -> bool:
     return digest in released
 
 
-def _open(ledger: Ledger, release: Release, name: str) -> gzip.GzipFile:
+def _open(ledger: Ledger, release: Charge, name: str) -> gzip.GzipFile:
     with (
         ledger.writing() as db,
         decoding(),

@@ -7,6 +7,7 @@ from collections.abc import Iterable, Sequence
 
 from ...data.person_days import PersonDays
 from ...data.storage import spreadsheet_text
+from ...questions.columns import Column
 from ...questions.request import Request
 from ..ledger.contents import EstimateRow
 
@@ -17,12 +18,16 @@ def estimates_csv(estimates: Sequence[EstimateRow]) -> bytes:
     return csv_bytes([columns, *([each.get(name) for name in columns] for each in estimates)])
 
 
+def category_header(column: Column, request: Request) -> str:
+    """In people.csv, where the same column may also stand as a number."""
+    return f"{column.name} group" if column.name in request.names else column.name
+
+
 def people_csv(days: PersonDays, request: Request) -> bytes:
     """New people's groups, facts and measures. Their event is a `Day` of days.csv."""
     columns: dict[str, Sequence[object]] = {"Id": days.ids}
     for column in request.columns:
-        name = f"{column.name} group" if column.name in request.names else column.name
-        columns[name] = [column.category(own) for own in days.about]
+        columns[category_header(column, request)] = [column.category(own) for own in days.about]
     if request.event:
         columns[request.event] = [own[request.event] for own in days.about]
     for measure in request.measures:

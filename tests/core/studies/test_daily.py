@@ -109,7 +109,11 @@ def test_a_proposal_a_withdrawal_and_a_release_of_days(workspace, tmp_path, caps
         "days.csv",
         "estimates.csv",
         "people.csv",
+        "results.html",
         "data-card.pdf",
+        "datapackage.json",
+        "recompute.py",
+        "recompute.R",
         "guarantee.json",
     }
     days = pd.read_csv(out / "days.csv")
@@ -120,7 +124,9 @@ def test_a_proposal_a_withdrawal_and_a_release_of_days(workspace, tmp_path, caps
         for path in (tmp_path / "report.pdf", out / "data-card.pdf")
     )
     assert "data of 39 people is too little or too plain" in report
-    assert "achycardia" not in report + card + json.dumps(json.loads((out / "guarantee.json").read_text()))
+    assert "achycardia" not in report + card + (out / "results.html").read_text() + json.dumps(
+        json.loads((out / "guarantee.json").read_text())
+    )
     assert main(["study", "create", "t", "--unit", "person", "--budget", "3"]) == 0
     assert main(["ask", str(file), "--study", "t", "--question", "histogram", "--epsilon", "0.1"]) == 2
     assert "needs heart-rate readings" in capsys.readouterr().err

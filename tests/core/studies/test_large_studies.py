@@ -52,18 +52,24 @@ def test_a_large_release_is_scored_on_everyone_and_says_that_it_made_fewer(ledge
     valid = [day for day in summarise_days(READINGS) if day.minutes >= 600]
     means = [np.mean([day.tachycardia_minutes for day in valid if day.id == name]) for name in data.people]
     assert made.scores.raw_minutes == pytest.approx(np.mean(means))
-    files, said = files_of(ledger, made), "About 6 people were counted and 4 were made"
+    files, said = files_of(ledger, made), "Fewer people were made than were counted: 4,"
     assert said in json.loads(files["guarantee.json"])["note"]
     assert said in " ".join(pages(files["data-card.pdf"])[0].split())
 
 
 @pytest.mark.parametrize(
     ("noisy", "asked", "made", "said"),
-    [(1_499.6, 0, 1_000, "1,500"), (1_000.4, 0, 1_000, None), (80, 50, 50, "80"), (80, 90, 90, None), (-3, 0, 1, None)],
+    [
+        (1_499.6, 0, 1_000, "1,000,"),
+        (1_000.4, 0, 1_000, None),
+        (80, 50, 50, "50,"),
+        (80, 90, 90, None),
+        (-3, 0, 1, None),
+    ],
 )
 def test_the_note_follows_from_the_noisy_count(noisy, asked, made, said):
     count, notes = people_to_make(noisy, Setting.of("patients", 1, options={"people": asked}).plan(people=0))
-    assert (count, [note.split()[1] for note in notes]) == (made, [said] if said else [])
+    assert (count, [note.split()[7] for note in notes]) == (made, [said] if said else [])
 
 
 def test_choosing_reports_progress_and_a_cancel_stores_nothing(ledger, study, monkeypatch):

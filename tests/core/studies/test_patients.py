@@ -81,7 +81,11 @@ def test_a_release_comes_with_its_estimates_people_and_card_and_typed_text_stays
         "days.csv",
         "estimates.csv",
         "people.csv",
+        "results.html",
         "data-card.pdf",
+        "datapackage.json",
+        "recompute.py",
+        "recompute.R",
         "guarantee.json",
     ]
     estimates, table = (list(csv.reader(io.StringIO(files[name].decode()))) for name in ("estimates.csv", "people.csv"))

@@ -1,6 +1,6 @@
 """Time and memory of imports, and Explore on a large dataset. `python -m benchmarks.reading [PART...]`
 
-The parts are fitabase, scale, apple and explore. Each import runs in a process of its own, timed from its start, so
+The parts are fitabase, apple and explore. Each import runs in a process of its own, timed from its start, so
 loading the libraries counts. The large files are simulated, and need 2 GB in the temporary folder.
 """
 
@@ -25,9 +25,9 @@ status = Path("/proc/self/status")  # ru_maxrss would include the parent's peak 
 peak = int(status.read_text().split("VmHWM:")[1].split()[0]) / 2**10 if status.exists() else peak
 print(json.dumps([rows, time.process_time(), peak]))
 """
-OURS = "from core.data.importing import read_files; rows = len(read_files([path]).readings)"
+OURS = "from core.importing.importer import read_files; rows = len(read_files([path]).readings)"
 STORED = (
-    "from core.data.importing import read_files; from core.data.datasets import Datasets\n"
+    "from core.importing.importer import read_files; from core.data.datasets import Datasets\n"
     "from core.workspace import Workspace; readings = read_files([path]).readings; rows = len(readings)\n"
     "Datasets(Workspace.open(path.parent / 'home')).add(readings, path.stem)"
 )
@@ -72,17 +72,6 @@ def _tables(folder: Path) -> tuple[Path, Path]:
             for copy in range(1, 10):
                 file.write(rows.replace(b"sim-", b"sim%d" % copy))
     return small, large
-
-
-def scale(folder: Path) -> None:
-    """Target: ten times the rows take at most 12 times as long, and stay under 3 GB."""
-    small, large = _tables(folder)
-    rows = [
-        measure(f"{path.stem.capitalize()} table{step}", read, path)
-        for step, read in (("", OURS), (", and storing it", STORED))
-        for path in (small, large)
-    ]
-    print_table(HEADER, rows)
 
 
 def apple(folder: Path) -> None:
@@ -139,7 +128,7 @@ def explore(folder: Path) -> None:
 
 
 def main() -> None:
-    parts = {part.__name__: part for part in (fitabase, scale, apple, explore)}
+    parts = {part.__name__: part for part in (fitabase, apple, explore)}
     if unknown := set(sys.argv[1:]) - set(parts):
         sys.exit(f"There is no part {', '.join(unknown)}. Choose from: {', '.join(parts)}.")
     print(machine(), end="\n\n", flush=True)

@@ -1,6 +1,7 @@
 """CSV and its relatives: any separator, with whatever spreadsheets leave around the table."""
 
 import csv
+import io
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -18,6 +19,7 @@ from ..tables.header import SAMPLE_ROWS, Cells, Header, find_header, has_time
 from ..tables.table import cells_of, read_table
 
 SEPARATORS = ",;\t|"
+_SURE_SHARE = 0.5  # of the rows that its first lines suggest, since later ones may be longer
 
 
 @dataclass
@@ -27,9 +29,13 @@ class Delimited:
     header: Header
     lines_before: int
     dropped: Counter[str] = field(default_factory=Counter)
+    was_passed: bool = False
 
     def body(self, indexes: Sequence[int]) -> Iterator[Cells]:
         self.dropped.clear()  # a table may be passed over several times
+        if not self.was_passed:
+            self.was_passed = True
+            self._refuse_early()
         with self.source.text() as stream:
             for _ in range(self.lines_before):
                 stream.readline()
@@ -38,6 +44,15 @@ class Delimited:
                     yield cells
                 else:
                     yield from cells_of(self._irregular(piece), indexes)
+
+    def _refuse_early(self) -> None:
+        """By its size, if it has well over the most rows. Counting them would take half an hour."""
+        if self.source.packed or len(self.source.head) < HEAD_BYTES:
+            return
+        with self.source.open() as stream:
+            at_least = int(_SURE_SHARE * stream.seek(0, io.SEEK_END) * self.source.head.count(b"\n") / HEAD_BYTES)
+        self.source.count_rows(at_least)
+        self.source.count_rows(-at_least)
 
     def _regular(self, piece: str, indexes: Sequence[int]) -> Cells | None:
         """The fast way, for a piece in which each line is a row and all have the same width."""

@@ -51,6 +51,16 @@ def test_a_limit_on_the_whole_import_never_gives_part_of_it(monkeypatch):
         load(zipped({"a.csv": TABLE, "b.csv": TABLE}))
 
 
+def test_a_table_far_past_the_limit_is_refused_before_a_row_is_parsed(monkeypatch):
+    long = TABLE + TABLE.partition("\n")[2] * 999
+    monkeypatch.setattr(limits, "ROWS", 20_000)
+    assert len(load(long).readings) == 20
+    monkeypatch.setattr(limits, "ROWS", 9_000)
+    monkeypatch.setattr("core.importing.formats.delimited.Delimited._regular", None)
+    with pytest.raises(RefusalError, match="over 9,000 rows"):
+        load(long)
+
+
 def test_an_endless_line_or_document(monkeypatch):
     with pytest.raises(InputError, match="line is longer"):
         load(TABLE + "x" * 5 * limits.MEGABYTE)

@@ -32,7 +32,7 @@ from core.studies.ledger.history import history_of
 from core.studies.ledger.records import Ruling
 from core.studies.proposal.deciding import decide
 from core.studies.proposal.proposing import propose, renew
-from core.studies.release.bundle import describe, with_checks, with_fresh_ids
+from core.studies.release.bundle import ANSWER_FILES, describe, with_checks, with_fresh_ids
 from core.studies.release.card import data_card
 from core.studies.release.fetching import fetch_to_folder
 from core.studies.release.matching import matches
@@ -103,8 +103,8 @@ def test_a_release_comes_with_its_estimates_people_and_card_and_typed_text_stays
     (tmp_path / "out" / "people.csv").write_text("the steward's own")
     with pytest.raises(InputError, match=r"people\.csv"):
         fetch_to_folder(ledger, made, tmp_path / "out")
-    fetch_to_folder(ledger, release(ledger, study, patients(), data), tmp_path / "out")
-    assert {path.name for path in (tmp_path / "out").iterdir()} == set(files)
+    fetch_to_folder(ledger, ask(ledger, Order(study, data), patients())[0], tmp_path / "out")
+    assert {path.name for path in (tmp_path / "out").iterdir()} == {*ANSWER_FILES, "people.csv"}
     assert (tmp_path / "out" / "people.csv").read_text() == "the steward's own"
 
 

@@ -1,6 +1,6 @@
 """From a request to its estimates, by way of noisy sums. Whoever adds them up is handed in: nothing here sees data."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 
@@ -22,10 +22,10 @@ _ROUNDING = 1 - 1e-12  # so that shares of ε never add up to more than all of i
 
 @dataclass(frozen=True)
 class Part:
-    """Statistics whose terms are in one sum, and their share of the ε that is left once bounds are found."""
+    """Statistics whose terms are in one sum, and their claim on the ε that is left once bounds are found."""
 
     statistics: tuple[Statistic, ...]
-    share: float = 1.0
+    demand: Callable[[Mapping[str, Scale]], float] = lambda scales: 1.0  # above 0
 
 
 @dataclass(frozen=True)
@@ -40,8 +40,9 @@ def find(request: Request, parts: Sequence[Part], epsilon: float, delta: float, 
     delta *= _ROUNDING / max(sum(each.would_use_delta for each in request.statistics), 1)
     found: dict[str, list[Estimate]] = {group: [] for group in request.grouping.reported}
     counts: dict[str, list[Totals]] = {group: [] for group in found} | {EVERYONE: [known.count]}
-    for part in parts:
-        budget = part.share * left
+    demands = [part.demand(known.scales) for part in parts]
+    for part, demand in zip(parts, demands, strict=True):
+        budget = demand / sum(demands) * left
         first = part.statistics[0].prepared(known, budget, delta, add_up)
         part = replace(part, statistics=(first, *part.statistics[1:]))
         own, by_group = _measured(part, request.grouping if first.by_group else Groups(), known, budget, add_up)

@@ -10,6 +10,7 @@ import numpy as np
 from ..arrays import Floats
 from ..privacy.guarantee import DEFAULT_DELTA
 from ..signals.measure import Measure
+from .bounds import Scale
 from .estimates import PEOPLE, Estimate
 from .estimating import Part, differences, find
 from .intervals import NOISE_MARGIN
@@ -63,6 +64,13 @@ def with_room_for_luck(request: Request, estimates: Sequence[Estimate]) -> list[
         down, up = (room * math.hypot(reach, more) for reach in (value - each.low, each.high - value))
         widened.append(each if each.vague else replace(each, low=value - down, high=value + up))
     return [*widened, *differences(request, widened)]
+
+
+def against_usual(scale: Scale) -> float:
+    """The spread that was found, over the one that a forecast takes."""
+    low, high = scale.measure.range
+    usual = Scale.expected(scale.measure).deviation if scale.measure.usual else (high - low) / _DEVIATIONS_IN_A_RANGE
+    return min(max(scale.deviation / usual, 0.1), 10)
 
 
 def _ranks(place: int) -> Floats:

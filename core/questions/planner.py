@@ -6,19 +6,21 @@ published ε would give that number away.
 
 import math
 from bisect import bisect_left
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import lru_cache, partial
 
 from .. import limits
 from ..privacy.randomness import Randomness
+from .bounds import Scale
 from .checks import Check, check, resolved
 from .estimates import Estimate
 from .estimating import Findings, Part, find
-from .forecast import expected, with_room_for_luck
+from .forecast import against_usual, expected, with_room_for_luck
 from .measuring import Measuring
 from .request import Request
 from .respondents import Respondents
+from .statistics.base import Question, Statistic
 
 # Two digits, as one would type them.
 _EPSILONS = [float(f"{digits}e{power}") for power in range(-4, 2) for digits in range(10, 100)]
@@ -91,42 +93,46 @@ def _expected(request: Request, people: int, epsilon: float) -> list[Estimate]:
 def parts_of(request: Request) -> tuple[Part, ...]:
     """Each term in a sum adds to the noise of all. So a tight question can be better off in a sum of its own."""
     sharing = [each for each in request.statistics if each.shares_sum]
-    alone = [Part((each,)) for each in request.statistics if not each.shares_sum]
-    best = [Part(tuple(sharing)), *alone] if sharing else alone
+    alone = [(each,) for each in request.statistics if not each.shares_sum]
+    together = [tuple(sharing)] if sharing else []
     may_split = (request.count or request.within) and len(sharing) > 1 and not any(each.needs for each in sharing)
-    if len(best) == 1 and not may_split:
-        return tuple(best)
+    if len(together + alone) == 1 and not may_split:
+        return (Part(*together, *alone),)
+    best, others = ([_part(request, each) for each in some] for some in (together, alone))
     if may_split:
-        need = dict(zip(sharing, _demands(request, [Part((each,)) for each in sharing] + alone), strict=False))
-        ranked = sorted(sharing, key=lambda each: -need[each])
-        splits = [[Part(tuple(ranked[:cut])), Part(tuple(ranked[cut:])), *alone] for cut in range(1, len(ranked))[:3]]
-        split = min(splits, key=lambda parts: sum(_demands(request, parts)))
-        if sum(_demands(request, split)) < _WORTH_SPLITTING * sum(_demands(request, best)):
+        ranked = tuple(sorted(sharing, key=lambda each: -_part(request, (each,)).demand({})))
+        splits = [[_part(request, ranked[:cut]), _part(request, ranked[cut:])] for cut in range(1, len(ranked))[:3]]
+        if _usual_demand(split := min(splits, key=_usual_demand)) < _WORTH_SPLITTING * _usual_demand(best):
             best = split
-    demands = _demands(request, best)
-    return tuple(Part(part.statistics, demand / sum(demands)) for part, demand in zip(best, demands, strict=True))
+    return *best, *others
 
 
-def _demands(request: Request, parts: Sequence[Part]) -> list[float]:
-    """In proportion to the ε that each part takes for its tightest question."""
-    demands = []
-    for part in parts:
-        own = request.only(part.statistics)
-        people = _REFERENCE_PEOPLE * math.prod(len(each.categories) - 1 for each in own.grouping.tables[0].columns)
-        asked = {one.label: one.matters for each in part.statistics for one in each.questions({})}
-        found = check(own, expected(own, [part], people, _REFERENCE_EPSILON))
-        found = [each for each in found if each["label"] in asked]
-        demands.append(max(_demand(each, people, request.count, asked[each["label"]]) for each in found) * people)
-    return demands
+def _usual_demand(parts: Sequence[Part]) -> float:
+    return sum(part.demand({}) for part in parts)
 
 
-def _demand(found: Check, people: int, declared: int | None, usual: float | None) -> float:
+def _part(request: Request, statistics: tuple[Statistic, ...]) -> Part:
+    """Its demand is in proportion to the ε that its tightest question takes, given the spreads that are found."""
+    own = request.only(statistics)
+    people = _REFERENCE_PEOPLE * math.prod(len(each.categories) - 1 for each in own.grouping.tables[0].columns)
+    asked = {one.label: one for each in statistics for one in each.questions({})}
+    found = check(own, expected(own, [Part(statistics)], people, _REFERENCE_EPSILON))
+    demands = [
+        partial(_demand, each, asked[each["label"]], people, request.count) for each in found if each["label"] in asked
+    ]
+    return Part(statistics, lambda scales: statistics[0].caution * people * max(each(scales) for each in demands))
+
+
+def _demand(found: Check, question: Question, people: int, declared: int | None, scales: Mapping[str, Scale]) -> float:
     """The noise that a question has at the reference size, over the noise that it can bear."""
     raw = found["raw"] * math.sqrt(people / (declared or _REFERENCE_PEOPLE))
     noise = math.sqrt(max((resolved(found) or 10 * found["raw"]) ** 2 - found["raw"] ** 2, 1e-12))
     if not (needed := found["needed"]):
         return noise / raw
     if not declared:
-        return noise / (raw * needed / (usual or needed))
+        return noise / (raw * needed / (question.matters or needed))
+    wider, narrower = (
+        against_usual(scales[name]) if name in scales else 1 for name in (question.grows_with, question.shrinks_with)
+    )
     # A question that is out of reach gets as much as brings it near the raw data's own precision, and no more.
-    return noise / math.sqrt(max((needed / 1.15) ** 2 - raw**2, (0.5 * raw) ** 2))
+    return noise / math.sqrt(max((needed * narrower / wider / 1.15) ** 2 - raw**2, (0.5 * raw) ** 2))

@@ -27,6 +27,8 @@ class Question:
     matters: float | None  # the smallest difference that does; without one, no verdict is given
     is_comparison: bool = False  # it must find that difference four times in five, and not only lie within it
     compares_groups: bool = False  # it is asked by each column too, and its first statistic gets differences
+    grows_with: str = ""  # the measure in proportion to whose spread its interval widens,
+    shrinks_with: str = ""  # and the one by whose spread it narrows
 
 
 class Statistic(ABC):
@@ -35,6 +37,7 @@ class Statistic(ABC):
     example: ClassVar[str]
     shares_sum: ClassVar[bool] = True  # its terms join those of other statistics in one sum
     by_group: ClassVar[bool] = True
+    caution: ClassVar[float] = 1.0  # by which its claim on ε is raised
 
     @classmethod
     @abstractmethod

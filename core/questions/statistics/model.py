@@ -47,6 +47,7 @@ class Model(Statistic):
     example = "resting_rate~Age+Sex"
     shares_sum = False
     by_group = False
+    caution = 1.3  # too little ε costs a slope more than in proportion, and its interval varies much by chance
 
     @classmethod
     def parse(cls, entries: Sequence[str], variables: Variables) -> list[Statistic]:
@@ -119,10 +120,16 @@ class Model(Statistic):
         own, found = wishes.get(self.outcome.name, self.outcome.matters), []
         for name, predictor in zip(self._names, self.predictors, strict=True):
             matters = wishes.get(name, own and own / _span(predictor))
-            label, unit = self._label(predictor), self.outcome.unit
             found.append(
                 Question(
-                    measure=name, statistics=("slope",), label=label, unit=unit, matters=matters, is_comparison=True
+                    measure=name,
+                    statistics=("slope",),
+                    label=self._label(predictor),
+                    unit=self.outcome.unit,
+                    matters=matters,
+                    is_comparison=True,
+                    grows_with=self.outcome.name,
+                    shrinks_with=predictor.name,
                 )
             )
         return found

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -51,7 +51,8 @@ class Quartiles(Statistic):
 
     def questions(self, wishes: Mapping[str, float]) -> list[Question]:
         matters, unit = wishes.get(self.text, self.measure.matters), self.measure.unit
-        return [Question(measure=self.text, statistics=tuple(_RANKS), label=self.label, unit=unit, matters=matters)]
+        asked = Question(measure=self.text, statistics=tuple(_RANKS), label=self.label, unit=unit, matters=matters)
+        return [replace(asked, grows_with=self.text)]
 
     def _edges(self, known: Known) -> Floats:
         """On the measure's scale, a root if it is skewed. As many as keep the noise below the luck of who took part."""

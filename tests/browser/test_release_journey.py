@@ -119,8 +119,8 @@ class Steward:
         assert sum(words for _, words in self.views) <= 1200, self.views
 
 
-def simulated_files(folder, people=60):
-    made = simulate(people=people, days=2, seed=5, per_minute=True, groups=True)
+def simulated_files(folder, people=60, days=2):
+    made = simulate(people=people, days=days, seed=5, per_minute=True, groups=True)
     ids = [f"zq-{number:03}" for number in range(people)]
     table = pd.DataFrame([{"Id": new, **made.about[old]} for new, old in zip(ids, made.ids, strict=True)])
     table.to_csv(folder / "people.csv", index=False)

@@ -61,7 +61,7 @@ STUDY_TEXT_LENGTH = 2_000  # a purpose, a list of recipients, and the like
 MIN_PROPOSAL_TRIALS = 20
 MAX_PROPOSAL_TRIALS = 500
 PERSON_EPSILON = 3.0  # the most that one whole person spends, unless the steward raises it
-FRONT_PAGE_WORDS = 250
+FRONT_PAGE_WORDS = 300
 
 # Questions and groups
 PLANNED_PEOPLE = 10_000_000

@@ -5,11 +5,10 @@ from typing import Any
 
 import numpy as np
 
-from ..arrays import Floats, Ints
+from ..arrays import Floats
 from ..data.clock import MINUTES_A_DAY
 from ..data.curves import Curve, People, day_curves
 from ..data.readings import Readings
-from ..questions.columns import Column
 from ..signals.minutes import known_mean
 from ..signals.people import measure_people
 from . import metrics
@@ -17,7 +16,6 @@ from .realism import Realism, measure_realism
 from .scores import Scoring
 
 BLOCKS = MINUTES_A_DAY // metrics.BLOCK_MINUTES
-BAND_PERCENTILES = (10, 90)
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -27,10 +25,6 @@ class Group:
     days: int
     person_minutes: Floats  # each person's mean tachycardia minutes a day, ascending, so in no order of ids
     average_day: Floats  # averaged within each person, then over people
-    median_day: Floats  # over all person-days, as is the band
-    band_low: Floats
-    band_high: Floats
-    wearers: Ints  # how many people each block rests on
 
     @property
     def people(self) -> int:
@@ -82,30 +76,11 @@ def describe_group(people: People, threshold: float) -> Group:
     wearers = [list(days.values()) for days in people.values() if days]
     blocks = [np.array([metrics.block_means(curve) for curve in curves]) for curves in wearers]
     usual_days = np.array([known_mean(days.T) for days in blocks]).reshape(-1, BLOCKS)
-    all_days = np.concatenate([np.zeros((0, BLOCKS)), *blocks])
-    known = ~np.isnan(all_days).all(axis=0)
-    low, median, high = spread = np.full((3, BLOCKS), np.nan)
-    if known.any():
-        spread[:, known] = np.nanpercentile(all_days[:, known], [BAND_PERCENTILES[0], 50, BAND_PERCENTILES[1]], axis=0)
     return Group(
-        days=len(all_days),
+        days=sum(map(len, wearers)),
         person_minutes=np.sort(measure_people(people, threshold, ["minutes"])["minutes"]),
         average_day=known_mean(usual_days.T),
-        median_day=median,
-        band_low=low,
-        band_high=high,
-        wearers=np.count_nonzero(~np.isnan(usual_days), axis=0),
     )
-
-
-def average_days(readings: Readings, column: Column) -> dict[str, Floats]:
-    """The average day of each category that anyone is in."""
-    usual: dict[str, list[Floats]] = {category: [] for category in column.categories}
-    for name, days in day_curves(readings).items():
-        if days:
-            blocks = np.array([metrics.block_means(curve) for curve in days.values()])
-            usual[column.category(readings.about.get(name, {}))].append(known_mean(blocks.T))
-    return {category: known_mean(np.array(days).T) for category, days in usual.items() if days}
 
 
 def first_curve(readings: Readings) -> Curve:

@@ -191,13 +191,15 @@ def describe(setting: Setting) -> str:
     return f"{text} ({', '.join(changed)})" if changed else text
 
 
-def mean_interval(values: Floats | Sequence[float], most: float = 1.0) -> tuple[float, float, float]:
-    """The mean over runs and its 95% interval (Student's t), cut to 0..most. One run has no interval: NaN."""
+def mean_interval(
+    values: Floats | Sequence[float], most: float = 1.0, least: float = 0.0
+) -> tuple[float, float, float]:
+    """The mean and its 95% interval (Student's t), cut to least..most. One value has no interval: NaN."""
     mean, runs = float(np.mean(values)), len(values)
     if runs < 2:
         return mean, math.nan, math.nan
     margin = float(stdtrit(runs - 1, 0.975) * np.std(values, ddof=1) / math.sqrt(runs))
-    return mean, max(0.0, mean - margin), min(most, mean + margin)
+    return mean, max(least, mean - margin), min(most, mean + margin)
 
 
 def distinguishable(first: Floats, second: Floats) -> bool:

@@ -48,11 +48,6 @@ def best_guess_rate(epsilon: float, delta: float = 0.0) -> float:
     return delta + (1 - delta) / (1 + math.exp(-epsilon))
 
 
-def protection(epsilon: float, delta: float = 0.0) -> float:
-    """From 1, where nobody can beat a coin, to 0, where someone could always be right."""
-    return 2 * (1 - best_guess_rate(epsilon, delta))
-
-
 def percent_up(share: float) -> str:
     """For an upper bound, which is never shown as less than it is."""
     return f"{math.ceil(share * 100 - 1e-9)}%"

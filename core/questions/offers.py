@@ -13,7 +13,7 @@ from .planner import Plan, plan, serves
 from .request import Request
 from .wording import amount, check_label, check_unit
 
-_HIGHEST_OFFERED = 10.0  # a limit above this protects next to nothing
+HIGHEST_OFFERED = 10.0  # a limit above this protects next to nothing
 
 
 @dataclass(frozen=True)
@@ -29,7 +29,7 @@ def offers(planned: Plan) -> list[Offer]:
     if planned.epsilon or not request.count:
         return []
     found = _within_limit([*_fewer(request), *_coarser(planned)], limit)
-    if epsilon := plan(request, _HIGHEST_OFFERED).epsilon:
+    if epsilon := plan(request, HIGHEST_OFFERED).epsilon:
         text = f"Raise the limit to ε = {epsilon:g}: {guesses_text(epsilon)} right guesses in 100 on who took part."
         found.append(Offer("epsilon", text, Plan(request, epsilon, epsilon)))
     if people := people_needed(request, limit):

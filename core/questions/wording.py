@@ -9,6 +9,7 @@ from .estimates import Estimate
 from .groups import EVERYONE, Groups
 
 LOST_IN_NOISE = "cannot be told from noise"
+NO_SAFER = "Questions alone are no safer than the file: both come from the same noisy sums."
 PLAN_ASSUMES = "This reads no data: it assumes usual adults, split evenly or as declared over any categories."
 
 

@@ -33,8 +33,10 @@ def test_upload_answer_present_rename_and_delete(browser, tab, workspace):
             audience.page.get_by_text("Choose people and days").click()
             expect(audience.page.get_by_test_id("stVegaLiteChart")).to_contain_text("Person ")
             sent = b"".join(map(as_bytes, audience.received))
-            audience.page.get_by_text("Presenter", exact=True).click()  # or the steward's other tab would follow
-            expect(audience.page.get_by_test_id("stVegaLiteChart")).to_contain_text("wearer-y")
+            expect(page.get_by_test_id("stVegaLiteChart")).to_contain_text("Person ")  # the other tab follows
+            for each in (audience.page, page):
+                each.get_by_text("Presenter", exact=True).click()
+                expect(each.get_by_test_id("stVegaLiteChart")).to_contain_text("wearer-y")
         assert b"2 people" in sent
         assert [secret for secret in (b"wearer", b"nine.zip") if secret in sent] == []
 

@@ -42,7 +42,7 @@ def test_a_first_visit_shows_an_overlay_and_pif_only_rescores(served, tab):
         with runs.queue._database.reading() as db:
             return db.execute("SELECT count(*) FROM jobs").fetchone()[0]
 
-    expect(page.get_by_text("An attacker picks people out")).to_be_visible()
+    expect(page.get_by_text("Our best attack")).to_be_visible()
     assert len(tab.visible_words()) <= 150
     assert tab.serious_faults() == []
     wait_until(lambda: not queued())

@@ -21,7 +21,7 @@ class SlowLine:
         self.page.route_web_socket(re.compile("_stcore/stream"), self._connect)
         tab.open(f"{url}/?generator=laplace&epsilon=20&pif=2&rounds=6")
         self.epsilon, self.pif = (self.page.get_by_role("slider", name=f"Privacy {it}") for it in ("budget", "impact"))
-        expect(self.page.get_by_text("An attacker picks people out")).to_be_visible()
+        expect(self.page.get_by_text("Our best attack")).to_be_visible()
         tab.settle()
 
     def _connect(self, socket):

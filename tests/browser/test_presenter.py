@@ -16,6 +16,7 @@ from core.studies.release.releasing import Order, release
 from tests.support.browser import running_app
 from tests.support.leaks import LeakFinder, add_telltale_dataset
 from ui.shell.session import HASH_IN_URL
+from ui.study.presenting import SLIDES
 
 pytestmark = pytest.mark.browser
 
@@ -27,9 +28,9 @@ STATES = {
     "Explore": [
         ({}, "Routine similarity"),
         (NEAR_COPY, "presenter mode hides it too"),
-        ({"generator": "patients"}, "Privacy (from ε)"),
-        ({"generator": "patients", "people": "A"}, "Privacy (from ε)"),
-        ({"generator": "patients", "person": "A"}, "stands for no one"),
+        ({"generator": "patients", "person": "all"}, "of the group"),
+        ({"generator": "patients", "people": "A", "person": "all"}, "fewer than 5 real people"),
+        ({"generator": "patients", "person": "A"}, "picked for its likeness"),
     ],
     "Compare": [
         ({"tab": "Would a researcher be misled?"}, "analyses are"),
@@ -46,7 +47,7 @@ STATES = {
         ({"unit": "minute", "epsilon": 0.5}, "If it is released"),
         ({"unit": "minute", "epsilon": 5}, "too little budget left"),
     ],
-    "Board": [({}, "Proposal 1")],
+    "Board": [({}, "Proposal 1"), *(({"slides": 1, "step": name}, None) for name in SLIDES.values())],
     "Release": [({}, "Download the files")],
     "Studies": [
         ({"manage": "studies"}, "Across all studies"),

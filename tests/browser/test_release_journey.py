@@ -180,5 +180,5 @@ def test_on_the_45_people_the_risk_shows_before_the_budget_is_fixed(tab, home, w
     steward = Steward(tab)
     with running_app(home, env={"PULSEVEIL_WORKERS": "1"}) as app:
         steward.to_the_setting(app.url, COHORT, COHORT.with_name("people.csv"), {"Gender": "F, M", "A1c": "5.7, 6.5"})
-        steward.sees("In the way: too few people")
+        steward.sees("So few people can")
     assert not all_studies(Ledger(workspace))

@@ -1,7 +1,9 @@
 import re
 
+import numpy as np
 import pyarrow as pa
 import pytest
+from scipy.interpolate import CubicSpline
 
 from core.data.pseudonyms import person_codes
 from core.data.readings import Readings
@@ -125,24 +127,60 @@ def test_ids_stay_text_and_impossible_bounds_get_a_message(open_page, workspace)
     assert "must be below the upper bound" in text_of(app)
 
 
-def test_enough_people_get_patients_by_group_and_an_audience_no_category_or_activity(open_page, workspace):
+def test_any_generator_reaches_the_declared_groups_and_an_audience_no_category_or_closest_day(open_page, workspace):
     readings = simulate(people=30, days=1, seed=1, per_minute=True, groups=True, activity=True)
     dataset = Runs(workspace).datasets.add(readings, "mine", groups='["Diagnosis=Control,Hyperthyroidism"]')
-    link = {"data": dataset.hash[:12], "epsilon": 3, "keep": "active_minutes"}
+    link = {"data": dataset.hash[:12], "epsilon": 3, "keep": "resting_rate", "groups": "any", "rounds": 6}
+    views = ({}, {"show": "answers"}, {"generator": "timeblind"})
 
     def sent(**more):
         return everything_sent(run_until(open_page("explore", **link | more), DONE))
 
-    assert "Privacy (from ε): 0.09" in sent()  # twice 1 / (1 + e³)
-    for view in ({}, {"show": "answers"}):
-        assert "Hyperthyroidism" in sent(**view)
-    assert "Shading is activity" in sent(person="A")
-    for view in ({"show": "by0"}, {"show": "answers"}, {"person": "A"}):
-        assert "Hyperthyroidism" not in sent(**view, present=1)
-    chart = run_until(open_page("explore", **link, person="A", present=1), DONE).get("vega_lite_chart")[0]
-    tables = {each.name: pa.ipc.open_stream(each.data.data).read_pandas() for each in chart.proto.datasets}
-    assert tables["active"].empty
-    assert {"Raw", "Synthetic"} & {*tables, *tables["hover"]} == {"Synthetic"}
+    for view in views:
+        assert "Hyperthyroidism" in sent(**view, person="all")
+    run_until(open_page("explore", **link), "In a file made without this person")
+    for view in views:
+        assert "Hyperthyroidism" not in sent(**view, person="all", present=1)
+    concealed = sent(person="A", present=1)
+    assert "Privacy score (TP): 0." in concealed
+    assert [each for each in ("over the 24 hours", "without this") if each in concealed] == []
+
+
+def test_explore_opens_on_a_setting_that_can_say_something(open_page, workspace, monkeypatch):
+    monkeypatch.setattr(Pool, "_tend", lambda pool: None)  # no worker starts
+    readings = simulate(people=45, days=1, seed=1, per_minute=True, groups=True)
+    dataset = Runs(workspace).datasets.add(readings, "mine", groups='["Diagnosis=A,B,C,D,E,F,G,H,I,J,K"]')
+    app = open_page("explore", data=dataset.hash[:12])
+    assert not widget(app.checkbox, "By **Diagnosis").value
+    assert widget(app.select_slider, "Privacy budget").value > 1
+
+
+@pytest.mark.parametrize("generator", [name for name, each in GENERATORS.items() if not each.reference])
+def test_the_gauges_score_the_two_curves_that_are_drawn(open_page, generator):
+    quick = {f"{generator}.{name}": value for name, value in GENERATORS[generator].quick_options.items()}
+    app = run_until(open_page("explore", generator=generator, epsilon=3, person="B", rounds=6, **quick), DONE)
+    for pif in (3.0, 1.0):
+        charts = widget(app.slider, "Privacy impact").set_value(pif).run().get("vega_lite_chart")
+        tables = [
+            {each.name: pa.ipc.open_stream(each.data.data).read_pandas() for each in chart.proto.datasets}
+            for chart in charts
+        ]
+        raw, synthetic = (tables[0][name].dropna() for name in ("Raw", "Synthetic"))
+        shown = [each["score"]["value"][0] for each in tables if "score" in each]
+        assert shown == pytest.approx(plain_scores(raw, synthetic, pif), abs=0.005)
+
+
+def plain_scores(raw, synthetic, pif):
+    """TP, TU and the ratio, straight from their definitions."""
+    minutes, made = ((60 * each["hour"]).round().to_numpy() for each in (raw, synthetic))
+    real_slope = CubicSpline(minutes, raw["rate"])(minutes, 1)
+    made_slope = np.where(
+        (made[0] <= minutes) & (minutes <= made[-1]), CubicSpline(made, synthetic["rate"])(minutes, 1), 0
+    )
+    tp = np.mean(np.minimum(np.abs(real_slope - made_slope) / np.maximum(np.abs(real_slope), 1e-12), pif)) / pif
+    high, made_high = ((each["rate"] > 100).sum() for each in (raw, synthetic))
+    tu = 1 - min(1, abs(made_high - high) / high)
+    return tp, tu, (tp + tu) / 2
 
 
 def test_presenter_mode_lists_no_real_date(open_page, workspace):

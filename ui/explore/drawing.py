@@ -1,6 +1,6 @@
 """The charts and the gauges, as an individual and a group both have them."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 import streamlit as st
@@ -42,8 +42,7 @@ def draw_charts(charts: Mapping[str, Figure]) -> None:
         draw(chart, alt=name, key=name)
 
 
-def draw_gauges(gauges: Sequence[Gauge], attack: Callable[[], None]) -> None:
-    """`attack` draws the routine attack's result, which belongs beside the first gauge, that of privacy."""
+def draw_gauges(gauges: Sequence[Gauge]) -> None:
     with st.container(gap="xsmall"):
         for each in gauges:
             with st.container(horizontal=True, vertical_alignment="center", wrap=False):
@@ -51,6 +50,3 @@ def draw_gauges(gauges: Sequence[Gauge], attack: Callable[[], None]) -> None:
                 with st.container(gap=None):
                     st.markdown(f"**{each.title}**", help=each.help)
                     st.markdown(each.sentence)
-            if each is gauges[0]:
-                with st.container():  # even when empty, so that the gauges below keep their places
-                    attack()

@@ -1,125 +1,126 @@
-"""The result of a generator that makes new people: the two groups on the left, the gauges on the right."""
+"""Everyone at once, under any generator: what was measured on the left, the group's gauges on the right."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
 
+import numpy as np
 import streamlit as st
 
 from core.arrays import Floats
-from core.charts.figure import Figure
-from core.charts.groups import FEWEST_TO_SHOW, days_by_category, group_days, minutes_by_person
-from core.charts.overlay import overlay
-from core.data.curves import day_curves
-from core.evaluation.groups import GroupScore, average_days, first_curve, score_groups
+from core.charts.groups import Mean, means_by_group
+from core.data.curves import EMPTY_CURVE, day_curves
+from core.evaluation import metrics
+from core.evaluation.groups import GroupScore, score_groups
+from core.evaluation.outcomes import mean_interval
 from core.evaluation.scores import Scoring
-from core.questions.columns import Column
-from core.questions.groups import EVERYONE
-from core.text import counted
+from core.generators.synthesis import respondents_of
+from core.questions.groups import EVERYONE, Groups, category_groups
+from core.questions.request import USUAL_MEASURES
+from core.questions.wording import group_label
+from core.signals.measure import Measure
+from core.signals.people import measure_people
+from core.signals.registry import MEASURES
 
 from ..shell import choices
 from ..shell.session import Session
 from ..widgets.estimates_view import estimates_view
 from ..widgets.realism_view import realism_panel
 from ..widgets.text import plain
+from .closest import day_search
 from .controls import View
 from .drawing import Made, chart_and_gauges, draw_charts, draw_gauges
 from .scores import group_gauges
 
-_HEIGHT = 380
+FEWEST_TO_SHOW = 5  # people behind a raw mean that an audience may see
+_HEIGHT = 340
+_ANSWERS = "answers"
+
+
+@dataclass(frozen=True)
+class _Scored:
+    score: GroupScore
+    errors: list[Floats]  # of each person's slopes, so that another PIF needs no new search
+    means: dict[Measure, list[Mean]]
 
 
 def show_group(
-    session: Session, view: View, made: Made, *, attack: Callable[[], None], footer: Callable[[], None]
+    session: Session, view: View, made: Made, *, risk: Callable[[], None], footer: Callable[[], None]
 ) -> Callable[[], None]:
-    """Returns what draws its details. While concealing, no one's curve, category or activity is sent."""
-    score = _scored(made.spec.task.key, view.scoring.threshold, session, made)
+    """Returns what draws its details. While concealing, no category is sent."""
+    request, scoring = made.spec.setting.request, view.scoring
+    grouping = Groups() if session.concealing else request.grouping if request else Groups.among(session.dataset.groups)
+    scored = _scored(made.spec.task.key, scoring.threshold, scoring.minutes, grouping.text, session, made)
     left, right = chart_and_gauges()
     with left, st.container(gap="xxsmall"):
-        if view.person:
-            charts = _one_day(session, view, view.person, made)
-            draw_charts(charts)
-            shading = " Shading is activity." if any(len(each.tables["active"]) for each in charts.values()) else ""
-            st.caption(f"The synthetic person is new, and stands for no one.{shading}")
+        labels = {each.name: each.label for each in scored.means} | ({_ANSWERS: "Every answer"} if request else {})
+        shown = choices.pick("Show", "show", labels, label_visibility="collapsed", width=300)
+        if request and shown == _ANSWERS:
+            estimates = [each for each in made.synthesis.estimates if each.group == EVERYONE or grouping.columns]
+            estimates_view(estimates, request.by(grouping.columns))
+        elif session.concealing and scored.score.raw.people < FEWEST_TO_SHOW:
+            st.info(f"Presenter mode hides a mean of fewer than {FEWEST_TO_SHOW} real people.")
         else:
-            _show_whole_group(session, made, score)
+            measure = next(each for each in scored.means if each.name == shown)
+            chart = means_by_group(scored.means[measure], f"Mean ({measure.unit}), with 95% interval", height=_HEIGHT)
+            draw_charts({"Raw and synthetic means of each group, with their intervals": chart})
+            sources = [each.source for each in scored.means[measure]]
+            if sources.count("Synthetic") < sources.count("Raw"):
+                st.caption("Where no synthetic mean is drawn, it cannot be told from noise.")
         footer()
     with right:
-        draw_gauges(group_gauges(score, made.synthesis.guarantee, view.scoring), attack)
+        tp = float(np.mean([metrics.tachycardia_privacy(errors, scoring.pif) for errors in scored.errors] or [0]))
+        draw_gauges(group_gauges(tp, scored.score, made.spec.setting, scoring))
+        risk()
 
     def details() -> None:
-        if score.day_error is not None:
-            st.markdown(
-                f"**The average day** is {score.day_error:.1f} bpm from the real one, "
-                f"and {score.largest_day_error:.1f} bpm in its worst half hour."
-            )
-        realism_panel(score.realism)
-        sizes = [counted(group.people, "person", "people") for group in (score.synthetic, score.raw)]
-        st.caption(f"These {sizes[0]} match none of the real {sizes[1]}, so TP and its PIF do not apply.")
+        if advice := made.spec.setting.advice(len(made.spec.selection.people)):
+            st.markdown(plain(session.screened(advice)))
+        realism_panel(scored.score.realism)
 
     return details
 
 
-def _columns(session: Session, made: Made) -> dict[str, Column]:
-    questions = made.spec.setting.request
-    columns = () if session.concealing or not questions else questions.grouping.columns
-    return {f"by{place}": column for place, column in enumerate(columns)}
+# It takes a second for a large cohort. The trial's key stands for its data too.
+@st.cache_resource(max_entries=64, ttl="15m", show_spinner=False)
+def _scored(key: str, threshold: float, minutes: str, groups: str, _session: Session, _made: Made) -> _Scored:
+    readings, setting = _session.dataset.readings(_made.spec.selection), _made.spec.setting
+    raw, synthetic = day_curves(readings), day_curves(_made.synthesis.readings)
+    errors = []
+    for name, days in raw.items():
+        if day := next(iter(days.values()), None):
+            own = next(iter(synthetic.get(name, {}).values()), EMPTY_CURVE)
+            other = day_search(_made).closest(day) if setting.generator.makes_new_people else own
+            errors.append(metrics.slope_errors(day, other, minutes)[1])
+
+    grouping, means = Groups.parse(groups), dict[Measure, list[Mean]]()
+    names = [EVERYONE, *(name for column in grouping.columns for name in category_groups(column))]
+    if request := setting.request:
+        people = respondents_of(readings, setting)
+        found = {(each.measure, each.group): each for each in _made.synthesis.estimates if each.statistic == "mean"}
+        for measure in (each for each in request.measures if (each.name, EVERYONE) in found):
+            for name in names:
+                label, estimate = group_label(name, grouping), found[measure.name, name]
+                real = people.values[measure.name][grouping.members(name, people)]
+                means.setdefault(measure, []).extend(_mean(label, "Raw", real))
+                if estimate.value is not None and not estimate.vague:
+                    means[measure].append(Mean(label, "Synthetic", estimate.value, estimate.low, estimate.high))
+    else:
+        usual = USUAL_MEASURES.split(",")
+        sides = {"Raw": measure_people(raw, threshold, usual), "Synthetic": measure_people(synthetic, threshold, usual)}
+        for name in names:
+            wanted = grouping.reported[name]
+            for source, measured in sides.items():
+                facts = (readings.about.get(person, {}) for person in measured.ids)
+                inside = [
+                    all(c.category(row) == wanted[c.name] for c in grouping.columns if c.name in wanted)
+                    for row in facts
+                ]
+                for each in usual:
+                    values = measured[each][np.array(inside, bool)]
+                    means.setdefault(MEASURES[each], []).extend(_mean(group_label(name, grouping), source, values))
+    return _Scored(score_groups(raw, synthetic, Scoring(threshold=threshold)), errors, means)
 
 
-def _ways_to_show(session: Session, made: Made) -> tuple[dict[str, str], str]:
-    """Their labels, and the chosen one."""
-    labels = {name: f"By {plain(column.name)}" for name, column in _columns(session, made).items()}
-    labels |= {"all": "Everyone", "minutes": "Minutes"} | ({"answers": "Answers"} if made.spec.setting.request else {})
-    return labels, choices.chosen("show", list(labels), next(iter(labels)))
-
-
-def _whole_group(session: Session, made: Made, score: GroupScore, way: str) -> dict[str, Figure]:
-    if column := _columns(session, made).get(way):
-        days = _by_category(made.spec.task.key, column.text, session, made)
-        return {"Raw and synthetic heart rate of each group over the day": days_by_category(days, height=_HEIGHT)}
-    if way == "minutes":
-        return {"Raw and synthetic people by their tachycardia minutes": minutes_by_person(score, height=_HEIGHT)}
-    if way == "all":
-        chart = group_days(score, conceal=session.concealing, height=_HEIGHT)
-        return {"Raw and synthetic heart rate of the group over the day": chart}
-    return {}
-
-
-def _show_whole_group(session: Session, made: Made, score: GroupScore) -> None:
-    labels, way = _ways_to_show(session, made)
-    shown = choices.bound("show", way, scope=choices.scope_of(labels), keyword="default")
-    st.segmented_control(
-        "Show", labels, format_func=labels.__getitem__, required=True, label_visibility="collapsed", **shown
-    )
-    draw_charts(_whole_group(session, made, score, way))
-    if way == "answers" and (questions := made.spec.setting.request):
-        estimates = [each for each in made.synthesis.estimates if each.group == EVERYONE or not session.concealing]
-        estimates_view(estimates, questions.by(_columns(session, made).values()))
-    elif way == "all":
-        hidden = f"Average days. Presenter mode hides groups, and what rests on under {FEWEST_TO_SHOW} people."
-        st.caption(hidden if session.concealing else "Median days; bands hold 8 days in 10.")
-
-
-def _one_day(session: Session, view: View, person: str, made: Made) -> dict[str, Figure]:
-    """The synthetic person goes by the place in the list alone, so that nothing links the two."""
-    synthetic, curves = made.synthesis.readings, {}
-    if synthetic.ids:
-        place = list(session.ids.values()).index(person) % len(synthetic.ids)
-        curves["Synthetic"] = first_curve(synthetic.only([synthetic.ids[place]]))
-    if not session.concealing and person in dict(made.spec.selection.person_days):
-        curves["Raw"] = first_curve(session.readings_of(person, made.spec.selection))
-    if not curves:
-        return {}
-    chart = overlay(curves, view.scoring.threshold, height=_HEIGHT + 30, activity=not session.concealing)
-    return {"Raw and synthetic heart rate over the 24 hours": chart}
-
-
-# These take half a second for a large cohort. The trial's key stands for its data too.
-@st.cache_resource(max_entries=128, ttl="15m", show_spinner=False)
-def _scored(key: str, threshold: float, _session: Session, _made: Made) -> GroupScore:
-    raw = _session.dataset.readings(_made.spec.selection)
-    return score_groups(day_curves(raw), day_curves(_made.synthesis.readings), Scoring(threshold=threshold))
-
-
-@st.cache_resource(max_entries=128, ttl="15m", show_spinner=False)
-def _by_category(key: str, column: str, _session: Session, _made: Made) -> dict[str, dict[str, Floats]]:
-    tables = {"Raw": _session.dataset.readings(_made.spec.selection), "Synthetic": _made.synthesis.readings}
-    return {source: average_days(readings, Column.parse(column)) for source, readings in tables.items()}
+def _mean(group: str, source: str, values: Floats) -> Iterator[Mean]:
+    if len(known := values[~np.isnan(values)]):
+        yield Mean(group, source, *mean_interval(known, most=np.inf, least=0 if known.min() >= 0 else -np.inf))

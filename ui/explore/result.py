@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 import streamlit as st
 
+from core import limits
 from core.generators.setting import Setting
 from core.privacy.guarantee import Guarantee
 from core.runs.jobs import Job, State
@@ -13,14 +14,15 @@ from ..shell.session import Session
 from ..study.entry import take_to_study
 from ..widgets.guarantee_view import guarantee_details, guarantee_line
 from ..widgets.jobs import live
-from ..widgets.routine_attack import show_routine_attack
 from ..widgets.text import plain
+from .closest import show_search
 from .controls import View
 from .daily import show_daily
 from .drawing import Made
 from .group import show_group
 from .person import PersonDay, show_person
 from .requests import is_slow
+from .risk import show_risk
 from .status import PINNED, finished_status, unfinished_status
 
 _LAST = "last_finished_run"
@@ -33,12 +35,12 @@ def show_run(session: Session, view: View) -> None:
 
 def _show(session: Session, view: View, job: Job) -> None:
     spec, cache = view.spec, session.runs.cache
-    as_group, synthesis = spec.setting.generator.makes_new_people, cache.synthesis(spec)
+    new_people, synthesis = spec.setting.generator.makes_new_people, cache.synthesis(spec)
     if synthesis is None and job.state in (State.ABSENT, State.DONE) and not is_slow(session, spec):
         st.rerun()  # it left the cache a moment ago; the page's next run asks for it again
     pinned = _comparable(st.session_state.get(PINNED), spec)
     pinned_result = pinned and cache.synthesis(pinned)
-    learning = synthesis is None and job.state is State.RUNNING and not as_group
+    learning = synthesis is None and job.state is State.RUNNING and not new_people and view.person
     preview = cache.preview(spec.task, job.worker) if learning else None
     made = Made(spec, synthesis) if synthesis else None if preview is not None else _older(session, spec)
     if synthesis:
@@ -49,7 +51,7 @@ def _show(session: Session, view: View, job: Job) -> None:
     guarantee = synthesis.guarantee if synthesis else spec.setting.guarantee(len(spec.selection.people))
     with st.container(gap="xsmall"):
         _verdict(session, spec.setting, guarantee)
-        if advice := spec.setting.advice(len(spec.selection.people)):
+        if not new_people and (advice := spec.setting.advice(len(spec.selection.people))):
             st.markdown(f":orange[{plain(advice)}]")
         if not synthesis:
             unfinished_status(session, spec, job)
@@ -58,24 +60,40 @@ def _show(session: Session, view: View, job: Job) -> None:
         elif made and not synthesis:
             st.markdown(f":red-badge[Other settings] The curve and the scores are those of {made.spec.title}.")
 
-    def attack() -> None:
+    def risk() -> None:
         if synthesis:
-            show_routine_attack(session, spec)
+            show_risk(session, spec)
 
     def footer() -> None:
         if synthesis:
-            finished_status(spec, synthesis, pinned if pinned_result else None, can_pin=not as_group)
+            finished_status(
+                spec,
+                synthesis,
+                pinned if pinned_result else None,
+                can_pin=bool(view.person) and spec.setting.needs_readings,
+            )
 
     details: Callable[[], None] | None = None
-    if made and not made.spec.setting.needs_readings:
-        show_daily(session, view, made, footer=footer)
-    elif as_group and made:
-        details = show_group(session, view, made, attack=attack, footer=footer)
-    elif not as_group and view.person:
-        compared = pinned_result.readings if pinned_result and pinned != spec else None
+    compared = Made(pinned, pinned_result) if pinned and pinned_result and pinned != spec else None
+    if not spec.setting.needs_readings:
+        if made:
+            show_daily(session, view, made, footer=footer)
+            risk()
+    elif not view.person:
+        details = show_group(session, view, made, risk=risk, footer=footer) if made else None
+    elif new_people:
+        person, day = view.person, PersonDay.closest(session, view, view.person, made, compared)
+
+        def search_and_footer() -> None:
+            if made and synthesis and not session.concealing:
+                show_search(session, made, person, day.curves["Raw"])
+            footer()
+
+        details = show_person(day, risk=risk, footer=search_and_footer)
+    else:
         synthetic = made.synthesis.readings if made else preview
-        day = PersonDay.of(session, view, view.person, synthetic, compared)
-        details = show_person(day, attack=attack, footer=footer)
+        day = PersonDay.own(session, view, view.person, synthetic, compared.synthesis.readings if compared else None)
+        details = show_person(day, risk=risk, footer=footer)
     left_out = ", and what was left out" if spec.selection.notes else ""
     with st.expander(f"What is not protected{left_out}", key="details"):
         guarantee_details(spec.setting, guarantee)
@@ -87,8 +105,15 @@ def _show(session: Session, view: View, job: Job) -> None:
 
 def _verdict(session: Session, setting: Setting, guarantee: Guarantee) -> None:
     with st.container(horizontal=True, vertical_alignment="center", wrap=False):
-        guarantee_line(setting, guarantee)
-        if st.button("Start a release", type="primary", icon=":material/arrow_forward:", key="start_release"):
+        guarantee_line(setting, guarantee, with_odds=False)
+        above_limit = setting.unit.covers_person and setting.epsilon > limits.PERSON_EPSILON
+        barred = setting.generator.release_refusal or not setting.unit.covers_person or above_limit
+        if st.button(
+            "Start a release",
+            type="secondary" if barred else "primary",
+            icon=":material/arrow_forward:",
+            key="start_release",
+        ):
             take_to_study(session, setting)
 
 
@@ -103,4 +128,5 @@ def _comparable(other: RunSpec | None, spec: RunSpec) -> RunSpec | None:
     """`other`, if it was made from the same people and day and can be drawn in the same way."""
     if other is None or (other.dataset, other.selection) != (spec.dataset, spec.selection):
         return None
-    return other if other.setting.generator.makes_new_people == spec.setting.generator.makes_new_people else None
+    kinds = {(each.setting.generator.makes_new_people, each.setting.needs_readings) for each in (other, spec)}
+    return other if len(kinds) == 1 else None

@@ -1,16 +1,16 @@
 """The three gauges with their sentences."""
 
-import math
-
+from core.evaluation.analyses import invented
 from core.evaluation.groups import GroupScore
+from core.evaluation.metrics import ratio
 from core.evaluation.scores import ROUTINE_MAY_SHOW_FROM, UNRELATED_DAY_TP, Score, Scoring
-from core.privacy.guarantee import Guarantee, protection
+from core.generators.setting import Setting
 from core.text import counted
 
 from .drawing import Gauge
 
 
-def person_gauges(score: Score, pinned: Score | None, scoring: Scoring) -> list[Gauge]:
+def person_gauges(score: Score, pinned: Score | None, scoring: Scoring, *, searched: bool) -> list[Gauge]:
     def pin_mark(metric: str) -> dict[str, float]:
         return {f"pinned: {getattr(pinned, metric):.2f}": getattr(pinned, metric)} if pinned else {}
 
@@ -20,7 +20,7 @@ def person_gauges(score: Score, pinned: Score | None, scoring: Scoring) -> list[
         Gauge(
             "Privacy score (TP)",
             score.tp,
-            _routine_sentence(score),
+            "Against the closest synthetic day." if searched else _routine_sentence(score),
             help="Tachycardia Privacy: how much the synthetic curve's slope differs from the raw one's, minute by "
             "minute. Jitter alone raises it, so read it with routine similarity: the correlation of the two curves' "
             "half-hour means, where 1 is the same day and 0 an unrelated one.",
@@ -44,31 +44,30 @@ def person_gauges(score: Score, pinned: Score | None, scoring: Scoring) -> list[
     ]
 
 
-def group_gauges(score: GroupScore, guarantee: Guarantee, scoring: Scoring) -> list[Gauge]:
-    """New people match no one, so the privacy reading is the guarantee's own, which no trial can flatter."""
-    privacy = math.floor(100 * protection(guarantee.epsilon, guarantee.delta)) / 100
+def group_gauges(tp: float, score: GroupScore, setting: Setting, scoring: Scoring) -> list[Gauge]:
     raw, synthetic = score.raw.mean_minutes, score.synthetic.mean_minutes
-    digits, none = 0 if raw >= 20 else 1, "" if raw else " With none to keep, TU is 1 or 0."
+    digits, note = 0 if raw >= 20 else 1, "" if raw else " With none to keep, TU is 1 or 0."
+    if "minutes" in invented(setting):
+        note = " They were not asked for, so these are invented."
     return [
         Gauge(
-            "Privacy (from ε)",
-            privacy,
-            "1 is a coin toss for any attacker." if guarantee.holds else "The library's own claim.",
-            help="The least share of a coin's wrong guesses that any attacker still makes about who took part. It "
-            "follows from ε alone, and cannot be compared with TP, which needs a synthetic self for each person.",
+            "Privacy score (TP) of the group",
+            tp,
+            "The mean over people.",
+            help="Each person's first day is scored against their synthetic day or, with new people, the closest one.",
         ),
         Gauge(
-            "Usefulness (TU)",
+            "Usefulness (TU) of the group",
             score.tu,
-            f"{raw:,.{digits}f} tachycardia minutes a day raw, {synthetic:,.{digits}f} synthetic.{none}",
+            f"{raw:,.{digits}f} tachycardia minutes a day raw, {synthetic:,.{digits}f} synthetic.{note}",
             help="Tachycardia Utility of the mean minutes a day above the threshold, averaged within each person and "
             "then over people: 1 when the two groups have the same mean, 0 when it is off by its own size.",
         ),
         Gauge(
-            "Balance (ratio)",
-            scoring.weight * privacy + (1 - scoring.weight) * score.tu,
+            "Balance (ratio) of the group",
+            ratio(tp, score.tu, scoring.weight),
             _weights(scoring),
-            help="The weighted mean of the two gauges above. The weight is under More.",
+            help="The weighted mean of TP and TU. The weight is under More.",
         ),
     ]
 

@@ -18,6 +18,7 @@ from .current import CurrentStudy
 from .decision import decision_form
 from .findings import show_conditions, show_risk, show_verdict
 from .frame import go_on, send_back
+from .presenting import is_presented, present_button, show_slides
 
 
 def show_board(current: CurrentStudy) -> None:
@@ -27,24 +28,36 @@ def show_board(current: CurrentStudy) -> None:
     if not (budgeted and budgeted.history.proposals):
         send_back(current)
         return
+    if is_presented(current.session.presenting):
+        proposal = _named_proposal(budgeted)
+
+        def decision() -> None:
+            with st.container(width=720):
+                _decision(budgeted, proposal)
+
+        show_slides(budgeted, proposal, decision)
+        return
     proposal = chosen_proposal(budgeted)
-    out = proposal.released_as or proposal.answered_as
-    evidence, decision = st.columns([6, 5], gap="large")
-    with evidence:
+    left, right = st.columns([6, 5], gap="large")
+    with left:
         _evidence(budgeted, proposal)
-    with decision:
-        if proposal.decision or out:
-            if proposal.status == Ruling.REJECTED:
-                go_on("request", "Change the request")
-            else:
-                go_on("release")
-        if proposal.decision:
-            with st.expander("Correct the decision"):
-                st.caption("For a record that was entered wrongly. The earlier one is kept, and the report shows both.")
-                decision_form(budgeted, proposal)
-        elif not out:
-            require_current(budgeted, proposal)
+    with right:
+        _decision(budgeted, proposal)
+
+
+def _decision(budgeted: BudgetedStudy, proposal: Proposal) -> None:
+    out = proposal.released_as or proposal.answered_as
+    if proposal.status == Ruling.REJECTED:
+        go_on("request", "Change the request")
+    elif proposal.decision or out:
+        go_on("release")
+    if proposal.decision:
+        with st.expander("Correct the decision"):
+            st.caption("For a record that was entered wrongly. The earlier one is kept, and the report shows both.")
             decision_form(budgeted, proposal)
+    elif not out:
+        require_current(budgeted, proposal)
+        decision_form(budgeted, proposal)
 
 
 def _evidence(budgeted: BudgetedStudy, proposal: Proposal) -> None:
@@ -61,16 +74,22 @@ def _evidence(budgeted: BudgetedStudy, proposal: Proposal) -> None:
         st.warning(f"No attack was tried. {budgeted.said(proposal.evidence.attacks_untested)}")
     if proposal.facts.matching_ids:
         st.warning("Some ids have the same readings as others, and may be one person. The Release page says which.")
-    report_button(budgeted, "Download the board's report (PDF)", proposal=proposal.number)
-    st.caption("For the board only: it comes from raw data.")
+    with st.container(horizontal=True):
+        present_button()
+        report_button(budgeted, "Download the board's report (PDF)", proposal=proposal.number)
+
+
+def _named_proposal(budgeted: BudgetedStudy) -> Proposal:
+    numbers = [each.number for each in budgeted.history.proposals]
+    proposal = budgeted.history.proposal(choices.chosen("proposal", numbers, numbers[-1]))
+    if not budgeted.busy:  # otherwise the one that is being made is meant
+        choices.put(proposal=proposal.number)
+    return proposal
 
 
 def chosen_proposal(budgeted: BudgetedStudy) -> Proposal:
     """Shows which proposal is meant and where it stands."""
-    proposals = {proposal.number: proposal for proposal in reversed(budgeted.history.proposals)}
-    proposal = proposals[choices.chosen("proposal", list(proposals), len(proposals))]
-    if not budgeted.busy:  # otherwise the one that is being made is meant
-        choices.put(proposal=proposal.number)
+    proposal, proposals = _named_proposal(budgeted), range(len(budgeted.history.proposals), 0, -1)
     generator = GENERATORS.get(proposal.setting.generator)
     with st.container(horizontal=True, vertical_alignment="center", wrap=False):
         st.subheader(f"Proposal {proposal.number}: {plain(standing(proposal))}", anchor=False)
@@ -104,6 +123,7 @@ def report_button(budgeted: BudgetedStudy, label: str, **which: int) -> None:
         mime="application/pdf",
         icon=":material/description:",
         on_click="ignore",
+        help="For the board only: it comes from raw data.",
         key=f"report_{kind}_{number}",
     )
 

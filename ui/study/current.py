@@ -117,4 +117,4 @@ def current_study(session: Session) -> CurrentStudy:
 
 def choose_study(key: str) -> None:
     """What was chosen within another study means nothing in this one."""
-    choices.put(study=key, proposal=None, own_setting=None)
+    choices.put(study=key, proposal=None, own_setting=None, slides=None)

@@ -4,6 +4,7 @@ from datetime import date
 
 import streamlit as st
 
+from core.questions.wording import NO_SAFER
 from core.studies.ledger.records import Proposal, Ruling
 from core.studies.proposal.deciding import decide, earliest_decision
 
@@ -21,9 +22,16 @@ _RULINGS = {
 
 def decision_form(budgeted: BudgetedStudy, proposal: Proposal) -> None:
     earlier, optional = proposal.decision, "" if budgeted.study.needs_approval else " (optional in this study)"
+    same_sums = proposal.setting.unit.covers_person
+
+    def label(ruling: Ruling) -> str:
+        return f"{_RULINGS[ruling]} (no safer)" if same_sums and ruling is Ruling.QUESTIONS_ALONE else _RULINGS[ruling]
+
     with st.container(border=not earlier), final_form("decision", budgeted.study.id, proposal.id, earlier):
         shown = list(_RULINGS).index(earlier.ruling) if earlier else 0
-        ruling = st.radio(f"The board's decision{optional}", _RULINGS, shown, _RULINGS.__getitem__)
+        ruling = st.radio(
+            f"The board's decision{optional}", _RULINGS, shown, label, help=NO_SAFER if same_sums else None
+        )
         conditions = st.text_input("Conditions, or reasons", earlier.conditions if earlier else "")
         board = st.text_input("Name of the board", earlier.board if earlier else "", 200)
         left, right = st.columns(2)

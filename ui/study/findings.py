@@ -3,7 +3,7 @@
 import streamlit as st
 
 from core.evaluation.attacks.results import AttackReport
-from core.evaluation.attacks.wording import summary
+from core.evaluation.attacks.wording import summary, worst_harm
 from core.evaluation.criteria import Criteria, Verdict
 from core.studies.ledger.records import Proposal, Ruling
 
@@ -16,6 +16,8 @@ def too_risky(report: AttackReport | None, criteria: Criteria) -> bool:
 
 
 def show_risk(report: AttackReport, criteria: Criteria) -> None:
+    if harm := worst_harm(report):
+        st.warning(plain(harm))
     if criteria.max_attack is None:
         st.info(summary(report))
     elif too_risky(report, criteria):

@@ -14,6 +14,7 @@ from .current import NEW, CurrentStudy, choose_study, current_study
 from .data_choice import follow_study_data, switch_study
 from .edits import forget_edits, request_edits
 from .forms import sent_too_late
+from .presenting import is_presented
 
 _MISSING = {
     "request": "There is no request yet. First say who gets the data, and what they need to learn.",
@@ -26,7 +27,8 @@ def study_page(name: str) -> Iterator[CurrentStudy]:
     with page(name.capitalize()) as session:
         current = current_study(session)
         follow_study_data(current)
-        _bar(current, name)
+        if not (name == "board" and is_presented(session.presenting)):
+            _bar(current, name)
         with (notices := st.container()):  # always there, so that the widgets below keep their place
             if current.budgeted:
                 show_action(current.budgeted, name)

@@ -18,13 +18,17 @@ _SIMILARITY = "Routine similarity is 1 for the same day, and around 0 for an unr
 _TURN = "tour_turn"
 
 
-def raw_day(tour: Tour) -> None:
+_FAR_LESS = (
+    "The researchers want far less: the resting rate, or how many minutes the heart beat faster than 100 a minute, "
+    "called **tachycardia minutes**."
+)
+
+
+def raw_day(tour: Tour, moral: str = _FAR_LESS) -> None:
     left, right = slide(
         "A raw day gives away a routine",
         "This is one simulated person's heart rate, with no name on it. A short program still reads off when they got "
-        "up, worked out and went to bed. A colleague or a neighbour could recognise that day.\n\nThe researchers want "
-        "far less: the resting rate, or how many minutes "
-        "the heart beat faster than 100 a minute, called **tachycardia minutes**.",
+        f"up, worked out and went to bed. A colleague or a neighbour could recognise that day.\n\n{moral}",
     )
     with left:
         st.metric("Tachycardia minutes", f"{tour.raw.tachycardia_minutes():,}")

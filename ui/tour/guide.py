@@ -2,17 +2,16 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import partial
 
 import streamlit as st
 
 from core.runs.jobs import Job, Priority, State
 from core.runs.task import Task
 
-from ..shell import choices
 from ..shell.data_in_use import sample_dataset
 from ..shell.session import Session
 from ..widgets.jobs import live, progress_row
+from ..widgets.slides import chosen_step
 from ..widgets.text import plain
 from . import days, verdict
 from .plan import Tour
@@ -34,23 +33,10 @@ STEPS = {
     6: Step("Your decision", verdict.decision),
 }
 
-# Streamlit ignores a button's shortcut while a switch or a slider has the focus.
-_REMOTE_CONTROL = """<script>
-window.tourRemote ??= event => {
-    const button = /^Page(Up|Down)$/.test(event.key) && document.querySelector(`.st-key-${event.key} button`);
-    if (button && event.target.matches("input")) {
-        event.preventDefault();
-        event.stopPropagation();
-        button.click();
-    }
-};
-window.addEventListener("keydown", window.tourRemote, true);
-</script>"""
-
 
 def show_tour(session: Session) -> None:
     tour = Tour(session.runs, sample_dataset(session.runs))
-    number = _chosen_step()
+    number = chosen_step({number: step.name for number, step in STEPS.items()})
     step = STEPS[number]
     tasks = step.tasks(tour)
 
@@ -73,27 +59,3 @@ def show_tour(session: Session) -> None:
     # The other steps are made while this one is being told. They come last, since the group takes seconds to simulate.
     later = [task for other in STEPS.values() for task in other.tasks(tour)]
     session.runs.want(session.owner("tour-ahead"), list({task.key: task for task in later}.values()), Priority.SOON)
-
-
-def _chosen_step() -> int:
-    """Page Up and Page Down are what a presenter's remote control sends."""
-
-    def move(by: int) -> None:
-        st.session_state["step"] = min(max(st.session_state["step"] + by, 1), len(STEPS))
-
-    with st.container(horizontal=True, vertical_alignment="center"):
-        number = st.segmented_control(
-            "Step",
-            STEPS,
-            format_func=lambda number: STEPS[number].name,
-            required=True,
-            label_visibility="collapsed",
-            default=1,
-            **choices.own_view("step"),
-        )
-        st.space("stretch")
-        button = partial(st.button, size="small", on_click=move)
-        button("Back", shortcut="PageUp", key="PageUp", disabled=number == 1, args=(-1,))
-        button("Next", shortcut="PageDown", key="PageDown", disabled=number == len(STEPS), args=(1,), type="primary")
-        st.html(_REMOTE_CONTROL, unsafe_allow_javascript=True, width="content")
-    return number

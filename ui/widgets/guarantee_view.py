@@ -8,7 +8,7 @@ from core.privacy.guarantee import Guarantee, epsilon_text
 from .text import bullets, plain
 
 
-def guarantee_line(setting: Setting, guarantee: Guarantee) -> None:
+def guarantee_line(setting: Setting, guarantee: Guarantee, *, with_odds: bool = True) -> None:
     """ε with its unit, and one verdict: the odds for a person, or that it says nothing of a person."""
     if not guarantee.holds:
         st.markdown(
@@ -20,7 +20,8 @@ def guarantee_line(setting: Setting, guarantee: Guarantee) -> None:
     headline, warning = f"**{guarantee.headline}**", guarantee.unit.warning
     if full_range > setting.epsilon:
         headline += f" hides only small differences; over the full range it is **ε = {epsilon_text(full_range)}**"
-    st.markdown(f"{headline}. {f':orange[**{warning}**]' if warning else setting.odds()}", width="stretch")
+    verdict = f":orange[**{warning}**]" if warning else setting.odds() if with_odds else ""
+    st.markdown(f"{headline}. {verdict}", width="stretch")
 
 
 def guarantee_details(setting: Setting, guarantee: Guarantee) -> None:

@@ -21,7 +21,7 @@ def planner_panel(request: Request, people: int, epsilon: float) -> None:
     show_checks(promised(request, max(people, 1), epsilon))
 
 
-def show_checks(checks: Sequence[Check]) -> None:
+def show_checks(checks: Sequence[Check], *, folded: bool = False) -> None:
     """A row a question and a column a grouping, and what is in the way of any that is not answered."""
     rows: dict[str, dict[str, str]] = {}
     for each in checks:
@@ -33,8 +33,12 @@ def show_checks(checks: Sequence[Check]) -> None:
         row = rows.setdefault(check_label(each), {"Question": plain(check_label(each))})
         row[f"By {plain(each['column'])}" if each["column"] else "Everyone"] = cell
     heads = list(dict.fromkeys(head for row in rows.values() for head in row))
-    text_table(heads, ([row.get(head, "") for head in heads] for row in rows.values()))
-    if reasons := list(map(plain, shortfalls(checks))):
-        found = {each.get("obstacle") for each in checks if not each["answered"]}
-        obstacles = " and ".join(words for name, words in _OBSTACLES.items() if name in found)
-        st.expander(f"In the way: {obstacles}" if obstacles else "What is in the way").caption("  \n".join(reasons))
+    found = {each.get("obstacle") for each in checks if not each["answered"]}
+    obstacles = " and ".join(words for name, words in _OBSTACLES.items() if name in found)
+    table = st.container()
+    if found or folded:
+        fold = st.expander(f"In the way: {obstacles}" if obstacles else "Each question")
+        table = fold.container() if folded else table
+        fold.caption("  \n".join(map(plain, shortfalls(checks))))
+    with table:
+        text_table(heads, ([row.get(head, "") for head in heads] for row in rows.values()))

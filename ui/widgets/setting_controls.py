@@ -14,6 +14,7 @@ from core.generators.registry import GENERATORS, default_generator, missing_gene
 from core.generators.setting import Setting
 from core.privacy.guarantee import DEFAULT_DELTA
 from core.privacy.units import Unit
+from core.questions.planner import typical
 from core.text import counted
 
 from ..shell import choices
@@ -69,8 +70,21 @@ def chosen_unit(generator: Generator) -> Unit:
     return choices.chosen("unit", generator.units, generator.units[0])
 
 
-def epsilon_control(generator: Generator) -> float:
-    epsilon = choices.chosen_number("epsilon", 1.0, limits.MIN_EPSILON, limits.MAX_EPSILON)
+def _usual_epsilon(generator: Generator, session: Session | None) -> float:
+    """1, unless that is expected to answer fewer questions than a larger ε within the usual limit."""
+    if not (session and generator.takes_questions) or choices.get("epsilon"):
+        return 1.0
+    request, stops = (
+        chosen_questions(session.dataset),
+        (each for each in EPSILON_STOPS if 1 <= each <= limits.PERSON_EPSILON),
+    )
+    return max(stops, key=lambda stop: sum(each["answered"] for each in typical(request, session.headcount, stop)))
+
+
+def epsilon_control(generator: Generator, session: Session | None) -> float:
+    epsilon = choices.chosen_number(
+        "epsilon", _usual_epsilon(generator, session), limits.MIN_EPSILON, limits.MAX_EPSILON
+    )
     st.select_slider(
         f"Privacy budget ε, per {chosen_unit(generator)}",
         sorted({*EPSILON_STOPS, epsilon}),  # a link may bring an ε between the stops
@@ -100,7 +114,7 @@ def questions_menu(session: Session | None, epsilon: float) -> None:
     """The questions beside the planner, behind one button."""
     dataset = session.dataset if session else None
     label = counted(len(chosen_questions(dataset).measures), "question")
-    with st.popover(label, icon=":material/checklist:", width="stretch", key="questions"):
+    with st.popover(label, icon=":material/checklist:", key="questions"):
         asked, planned = st.container(width=860).columns(2, gap="medium")
         with asked:
             st.markdown("**What must the recipients learn?**")
@@ -116,7 +130,7 @@ def setting_controls(generators: Sequence[Generator] | None = None, *, session: 
     with left:
         generator = generator_control(session, generators)
     with middle:
-        epsilon = epsilon_control(generator)
+        epsilon = epsilon_control(generator, session)
     if generator.takes_questions:
         with asked:
             questions_menu(session, epsilon)
@@ -189,13 +203,13 @@ def _scoring_number(label: str, name: str, **options: Any) -> None:
     choices.number(label, name, getattr(Scoring, name), *_RANGES[name], **options)
 
 
-def pif_control(*, disabled: bool = False) -> None:
+def pif_control() -> None:
     meaning = (
         "The privacy impact factor: how far a synthetic slope must differ from the raw one to count as fully "
         "private; the paper uses 3. It changes the score, not the data or its protection."
     )
     label = "Privacy impact (PIF)"
-    _scoring_number(label, "pif", slider=True, step=PIF_STOPS[0], format="%g", disabled=disabled, help=meaning)
+    _scoring_number(label, "pif", slider=True, step=PIF_STOPS[0], format="%g", help=meaning)
 
 
 def weight_control() -> None:

@@ -5,7 +5,7 @@ the population, and no leak.
 """
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from scipy.spatial.distance import cdist
@@ -72,12 +72,15 @@ class RecordAttacks:
     def attribute(self) -> AttackResult | None:
         """Guesses a category from a person's measures and other categories. The most telling way and column count."""
         tried = [
-            self._controlled(
-                "attribute",
-                *(
-                    np.array([_guess(self._known, made, column.name, reach) for made in side])
-                    for side in (self._made, self._raw)
+            replace(
+                self._controlled(
+                    "attribute",
+                    *(
+                        np.array([_guess(self._known, made, column.name, reach) for made in side])
+                        for side in (self._made, self._raw)
+                    ),
                 ),
+                about=f"{column.name} ({' or '.join(column.categories[:-1])})",
             )
             for column in self._request.columns
             for reach in (0.0, 1.0)

@@ -33,6 +33,7 @@ class AttackResult:
     chance: float  # the floor: a guess or, where there is a control, the success on people who were held out
     people: tuple[PersonRisk, ...]  # the most exposed first
     as_guess: Sequence[float] | None = None  # with a control: success, low and high on the scale of `membership`
+    about: str = ""  # of `attribute`: the column that was guessed, with its categories
 
     @property
     def identifying(self) -> Sequence[float] | None:

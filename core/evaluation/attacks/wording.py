@@ -3,8 +3,11 @@
 import math
 from dataclasses import dataclass
 
+from scipy.special import betaincinv
+
 from ...privacy.guarantee import percent_up
 from ...text import counted
+from .intervals import TAIL
 from .results import AttackReport, AttackResult
 
 CAVEAT = "These are the attacks that we tried. One that fails proves nothing: a better-informed attacker may succeed."
@@ -93,18 +96,50 @@ def headline(result: AttackResult) -> str:
         guessing = times_in(result.chance)
         return f"{who} reads a wake or workout time off it {often}; guessing from others would manage {guessing}."
     if result.as_guess:
-        deed = "guesses their group" if result.name == "attribute" else "singles a participant out"
+        deed = f"guesses their {result.about or 'group'}" if result.name == "attribute" else "singles a participant out"
         return f"{who} {deed} {times_in(result.success)}; for people who took no part, {times_in(result.chance)}."
     deed = "tells whether they took part" if result.name in ("membership", "informed") else "picks them out"
     return f"{who} {deed} {often}; guessing would manage {times_in(result.chance)}."
 
 
+def best_success(report: AttackReport) -> float:
+    """Of the attacks that identify someone, all on one scale."""
+    return max(found[0] for each in report.attacks if (found := each.identifying))
+
+
+def worst_harm(report: AttackReport) -> str | None:
+    """What could be learnt about a participant beyond their taking part, where that is the worst finding.
+
+    The attacker who knows everyone else is set aside: that one stands for the guarantee.
+    """
+    tried = [each for each in report.attacks if each.identifying and each.name != "informed"]
+    worst = max(tried, key=lambda each: each.success - each.chance)
+    telling = [
+        each
+        for each in tried
+        if each.name == "attribute" and _stands_out(each) and (each is worst or each.beats_chance)
+    ]
+    return headline(telling[0]) if telling else None
+
+
+def most_exposed(report: AttackReport) -> str | None:
+    """Among many people someone comes top by luck alone, so the lower bound holds for all of them at once."""
+    if not (attack := report.strongest).people:
+        return None
+    person, trials = attack.people[0], report.rounds
+    hits = person.success * trials
+    least = min(betaincinv(hits, trials - hits + 1, TAIL / report.people), person.low) if hits else 0
+    return (
+        f"On the most exposed person our attack scores {round(100 * person.success)} "
+        f"(at least {math.floor(100 * least)}, allowing for luck), against {round(100 * attack.success)} on average."
+    )
+
+
 def summary(report: AttackReport) -> str:
     """All the attacks in one sentence, on one scale."""
-    best = max(found[0] for each in report.attacks if (found := each.identifying))
     deed = "told who took part" if report.is_membership else "picked a participant out"
     return (
-        f"The best of {counted(len(report.attacks), 'attack')} {deed} {times_in(best)} "
+        f"The best of {counted(len(report.attacks), 'attack')} {deed} {times_in(best_success(report))} "
         f"(at most {percent_up(report.ceiling)[:-1]}, allowing for luck); "
         f"guessing manages {report.lead.chance * 100:.0f}."
     )

@@ -5,9 +5,11 @@ import math
 from collections.abc import Iterator
 
 from ... import limits
+from ...evaluation.attacks.wording import best_success, most_exposed, worst_harm
 from ...privacy.guarantee import best_guess_rate
 from ...questions.checks import Check
-from ...questions.wording import check_label, precision
+from ...questions.options import Option, options
+from ...questions.wording import NO_SAFER, check_label, precision
 from ...text import counted
 from ..ledger.cost import Cost, number
 from ..ledger.history import History
@@ -39,6 +41,7 @@ def front_page(history: History, subject: Subject) -> list[Block]:
             *_questions(subject, most, rows),
             *_risk(history, subject),
             *_epsilon(history, subject),
+            *_options(history, subject, most),
             *_limits(history, subject),
             *_decision(subject, most),
         ]
@@ -127,6 +130,7 @@ def _questions(subject: Subject, most: int, rows: int) -> Iterator[Block]:
     if checks := checks_of(subject):
         answered = sum(each["answered"] for each in checks)
         count = "Every question is" if answered == len(checks) else f"Only {answered} of {len(checks)} questions are"
+        count = count if answered else "No question is"
         yield heading(f"{count} answered" if subject.release else f"{count} answered in trials")
         yield from questions_table(checks, most, rows)
     else:
@@ -145,7 +149,7 @@ def _missed(subject: Subject) -> set[str]:
 def _risk(history: History, subject: Subject) -> Iterator[Block]:
     """One statement, on one scale. Its worst case covers all that the study has given out, since that adds up."""
     setting, report = subject.setting, subject.attacks
-    best = round(100 * max(found[0] for each in report.attacks if (found := each.identifying))) if report else None
+    best = round(100 * best_success(report)) if report else None
     guess = round(100 * report.lead.chance) if report else None
     tried = [] if best is None else [(best, f"Our best attack: {best}")]
     yield heading("The risk")
@@ -167,6 +171,10 @@ def _risk(history: History, subject: Subject) -> Iterator[Block]:
         yield scale(
             0, [(guess or 0, f"Guessing: {guess}" if guess else "Never"), *tried, (100, "Worst case: up to 100")]
         )
+    if report and (exposed := most_exposed(report)):
+        yield paragraph(exposed)
+    if report and (harm := worst_harm(report)):
+        yield notice(harm)
     if "max_attack" in _missed(subject):
         yield notice(
             f"Attacks may exceed the study's own limit of {100 * (subject.terms.criteria.max_attack or 0):.0f}."
@@ -202,6 +210,25 @@ def _epsilon(history: History, subject: Subject) -> Iterator[Block]:
     )
 
 
+def _options(history: History, subject: Subject, most: int) -> Iterator[Block]:
+    """Those of the Setting page, for a board that has yet to decide. The officer recommends what is proposed."""
+    request, epsilon = subject.terms.request, subject.setting.epsilon
+    if not (request and request.count and subject.is_pending and subject.proposal and not subject.proposal.decision):
+        return
+    offered = options(request, subject.terms.plan(float(history.study.budget.epsilon)).limit)
+    if not any((each.request, each.epsilon) == (request, epsilon) for each in offered):
+        offered.insert(0, Option("As proposed", request, epsilon))
+    rows = []
+    for each in offered:
+        title = shortened(each.title, max(most, 40))
+        if (each.request, each.epsilon) == (request, epsilon):
+            title += ": the officer's recommendation"
+        elif each.above_limit:
+            title += ", above the limit"
+        rows.append([title, f"{each.epsilon:g}", each.learnt(request), each.risked])
+    yield table(["Option", "Cost", "Expected", "Right guesses"], rows, wide={0: 1})
+
+
 def _limits(history: History, subject: Subject) -> Iterator[Block]:
     hidden = "facts about the group" if subject.setting.unit.covers_person else "who took part, and their level"
     untested = "attacks other than ours" if subject.attacks else "any attack"
@@ -219,6 +246,8 @@ def _decision(subject: Subject, most: int) -> Iterator[Block]:
         yield heading("Decision: waiting")
         choices = ["Approve", "Approve with conditions", "Questions alone, no file", "Reject"]
         yield ballot(choices, ["Conditions", "Name, date, signature"])
+        if subject.setting.unit.covers_person:
+            yield paragraph(NO_SAFER)
         return
     yield heading(f"Decision: {proposal.status if proposal and proposal.decision else 'none recorded'}")
     if proposal and (decision := proposal.decision):

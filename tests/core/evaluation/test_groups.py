@@ -4,7 +4,10 @@ import numpy as np
 import pytest
 
 from core.data.curves import Curve, day_curves
+from core.data.simulator import simulate
+from core.evaluation.closest import DaySearch
 from core.evaluation.groups import describe_group, score_groups
+from core.evaluation.metrics import block_means, routine_similarity
 from core.evaluation.scores import Scoring
 from core.importing.importer import read_files
 from tests.support.real_data import COHORT, needs_real_data
@@ -20,20 +23,22 @@ def test_minutes_are_averaged_within_each_person_and_then_over_people():
     assert score.raw.person_minutes.tolist() == [20, 100]
     assert (score.raw.people, score.raw.days, score.raw.mean_minutes, score.tu) == (2, 4, 60, 0.75)
     assert score.raw.average_day[-1] == 70
-    assert score.raw.median_day[-1] == 60
     assert score_groups(raw, raw, Scoring(threshold=130)).raw.mean_minutes == 0
 
 
 def test_the_day_error_covers_the_blocks_that_both_groups_have():
     score = score_groups({"a": {0: day(60, minutes=60)}}, {"new": {0: day(64, 30)}}, Scoring())
     assert (score.day_error, score.largest_day_error) == (32, 60)
-    assert score.raw.wearers[:3].tolist() == [1, 1, 0]
-    assert np.isnan(score.raw.band_low[2:]).all()
 
 
-def test_the_band_holds_eight_days_in_ten():
-    group = describe_group({str(level): {0: day(level)} for level in range(50, 101)}, 100)
-    assert (group.band_low[0], group.median_day[0], group.band_high[0]) == (55, 75, 95)
+def test_the_closest_day_is_that_of_a_plain_search_among_days_that_cover_half():
+    days = day_curves(simulate(people=12, days=3, seed=2, per_minute=True))
+    search = DaySearch({name: own for name, own in days.items() if name != next(iter(days))})
+    for raw in next(iter(days.values())).values():
+        worn = ~np.isnan(block_means(raw))
+        covering = [each for each in search.days if (worn & ~np.isnan(block_means(each))).sum() >= worn.sum() / 2]
+        assert search.closest(raw) is max(covering, key=lambda each: routine_similarity(raw, each))
+    assert len(DaySearch({}).closest(raw)) == 0
 
 
 def test_an_empty_synthetic_group_scores_nothing_and_is_valid_json():

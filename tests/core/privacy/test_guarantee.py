@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from core.privacy.domain import Domain, bin_of
-from core.privacy.guarantee import epsilon_text, odds_sentence, percent_up, protection, value_sentence
+from core.privacy.guarantee import epsilon_text, odds_sentence, percent_up, value_sentence
 from core.privacy.units import Unit
 
 
@@ -28,10 +28,6 @@ def test_the_odds_give_a_true_bound_and_say_what_is_guessed():
 )
 def test_a_shown_epsilon_is_rounded_up(epsilon, shown):
     assert epsilon_text(epsilon) == shown
-
-
-def test_bands():
-    assert [round(protection(*pair), 3) for pair in ((0, 0), (1, 0), (0, 0.1), (50, 0))] == [1, 0.538, 0.9, 0]
 
 
 @pytest.mark.parametrize("threshold", [100, 103.5, 20, 250])

@@ -42,7 +42,7 @@ def offer_proposal(
             return
         if not budgeted.affords(people, cost, "Lower the cost."):
             return
-        st.markdown(f"If it is released: {plain(' '.join(cost_sentences(budgeted.history, people, cost)))}")
+        st.caption(f"If it is released: {plain(' '.join(cost_sentences(budgeted.history, people, cost)))}")
         label, kind = ("Propose again", "secondary") if budgeted.history.proposals else ("Propose", kind)
         with final_form("proposal", budgeted.study.id, *shown):
             if sent(f"{label}{anyway}", type=kind, disabled=budgeted.busy or not ready):
@@ -59,10 +59,11 @@ def offer_proposal(
                 "cost, and so would a correction.",
                 width=230,
             )
-            st.caption(plain(elsewhere_sentence(history_before(current.ledger, setting.unit), people, cost)))
-        with st.container(horizontal=True, vertical_alignment="center"):
             fix = sent(f"Fix the budget and propose{anyway}", type=kind, disabled=not ready)
             needs_approval = st.checkbox("A board must approve", value=True)
+        history = history_before(current.ledger, setting.unit)
+        if any(person in history.elsewhere for person in people):
+            st.caption(plain(elsewhere_sentence(history, people, cost)))
     if not fix:
         return
     if (budget := typed_number(typed, "The budget")) < least:

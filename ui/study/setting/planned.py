@@ -1,24 +1,31 @@
-"""The setting that the request picks, and the ways to change the request where it cannot serve or risks too much."""
+"""The setting that the request picks, and the ways to choose another or to change the request."""
 
 import hashlib
 import math
-from collections.abc import Sequence
 from dataclasses import replace
 
 import streamlit as st
 
 from core import limits
-from core.questions.offers import Offer
+from core.questions.offers import narrower, offers
+from core.questions.options import Option, options
 from core.questions.planner import Plan
 from core.questions.request import Request
 
 from ...shell import choices
 from ...widgets.text import plain
 from ..current import CurrentStudy
+from ..trade_off import show_options
+
+
+def budget_of(current: CurrentStudy) -> float:
+    return float(current.budgeted.study.budget.epsilon) if current.budgeted else math.inf
 
 
 def current_plan(current: CurrentStudy, request: Request) -> Plan:
-    plan = current.terms.plan(float(current.budgeted.study.budget.epsilon) if current.budgeted else math.inf)
+    plan = current.terms.plan(budget_of(current))
+    if plan.is_worth_trying:
+        plan = replace(plan, epsilon=plan.limit)
     if own := choices.chosen_number(_choice(request), 0.0, limits.MIN_EPSILON, limits.MAX_EPSILON):
         return replace(plan, epsilon=own)
     return plan
@@ -41,12 +48,39 @@ def epsilon_input(plan: Plan) -> None:
     )
 
 
-def show_offers(current: CurrentStudy, found: Sequence[Offer]) -> None:
-    for number, offer in enumerate(found):
+def offer_options(current: CurrentStudy, plan: Plan) -> None:
+    def choose(option: Option) -> None:
+        if option.epsilon + current.terms.reserve > budget_of(current):
+            st.badge("Beyond the budget", color="red")
+        else:
+            label = "Raise the limit" if option.above_limit else "Choose"
+            st.button(
+                label,
+                f"option_{option.title}",
+                size="small",
+                on_click=_take,
+                args=(current, option.request, option.epsilon),
+            )
+
+    show_options(options(plan.request, plan.limit), plan.request, plan.epsilon, choose)
+
+
+def other_offers(current: CurrentStudy, plan: Plan) -> None:
+    """Beyond the options: each would alone have every question answered, or would cost less."""
+    for number, offer in enumerate(narrower(plan) if serves_all(plan) else offers(replace(plan, epsilon=None))):
         if offer.kind == "people":
             st.markdown(f"Or: {plain(offer.text)}")
-        else:
-            st.button(plain(offer.text), key=f"offer_{number}", on_click=_take, args=(current, offer))
+        elif offer.kind != "epsilon":
+            st.button(
+                plain(offer.text),
+                f"offer_{number}",
+                on_click=_take,
+                args=(current, offer.plan.request, offer.plan.epsilon),
+            )
+
+
+def serves_all(plan: Plan) -> bool:
+    return all(each["answered"] for each in plan.checks)
 
 
 def raise_limit(current: CurrentStudy, epsilon: float) -> None:
@@ -54,12 +88,12 @@ def raise_limit(current: CurrentStudy, epsilon: float) -> None:
     current.save(replace(terms, criteria=replace(terms.criteria, max_epsilon=round(epsilon + terms.reserve, 9))))
 
 
-def _take(current: CurrentStudy, offer: Offer) -> None:
-    if offer.kind == "epsilon":
-        raise_limit(current, offer.plan.limit)
-    else:
-        current.save(replace(current.terms, request=offer.plan.request))
-    choose_epsilon(offer.plan.request, None)
+def _take(current: CurrentStudy, request: Request, epsilon: float) -> None:
+    if request != current.terms.request:
+        current.save(replace(current.terms, request=request))
+    elif epsilon + current.terms.reserve > current.terms.criteria.person_limit:
+        raise_limit(current, epsilon)
+    choose_epsilon(request, epsilon)
 
 
 def _choice(request: Request) -> str:

@@ -9,7 +9,6 @@ from core.evaluation.attacks.results import AttackReport
 from core.evaluation.criteria import Criteria
 from core.evaluation.outcomes import threshold_of
 from core.generators.setting import Setting
-from core.privacy.guarantee import guesses_text
 from core.runs.attacks import AttackSpec
 from core.runs.jobs import Priority
 
@@ -27,14 +26,6 @@ class Risk:
 
 
 def measured_risk(session: Session, setting: Setting, people: tuple[str, ...], criteria: Criteria) -> Risk:
-    risk = _attacked(session, setting, people, criteria)
-    if setting.unit.covers_person:
-        guesses = guesses_text(setting.epsilon, setting.delta)
-        st.caption(f"The guarantee allows {guesses} right guesses in 100. The limit is ε = {criteria.person_limit:g}.")
-    return risk
-
-
-def _attacked(session: Session, setting: Setting, people: tuple[str, ...], criteria: Criteria) -> Risk:
     runs, owner, least = session.runs, session.owner("setting"), session.min_minutes
     try:
         spec = AttackSpec.of(

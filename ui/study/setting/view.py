@@ -1,5 +1,7 @@
 """The Setting page: precision and risk side by side, and only then the budget."""
 
+from collections.abc import Sequence
+
 import streamlit as st
 
 from core import limits
@@ -7,9 +9,12 @@ from core.errors import InputError
 from core.generators.setting import Setting
 from core.privacy.units import Unit
 from core.questions.answerable import check_answerable
-from core.questions.offers import narrower, offers
+from core.questions.checks import Check
+from core.questions.options import options
 from core.questions.planner import Plan, promised
-from core.text import counted
+from core.questions.wording import question_label
+from core.studies.ledger.contents import Terms
+from core.text import counted, listed
 
 from ...shell import choices
 from ...shell.navigation import go_to
@@ -21,10 +26,11 @@ from ..current import NEW, CurrentStudy
 from ..data_choice import on_study_data
 from ..findings import too_risky
 from ..frame import go_on, send_back
+from ..trade_off import show_trade_off
 from .budget import offer_proposal
 from .own import own_setting, terms_for
-from .planned import choose_epsilon, current_plan, epsilon_input, raise_limit, show_offers
-from .risk import measured_risk
+from .planned import budget_of, current_plan, epsilon_input, offer_options, other_offers, raise_limit
+from .risk import Risk, measured_risk
 
 
 def show_setting(current: CurrentStudy) -> None:
@@ -56,28 +62,50 @@ def show_setting(current: CurrentStudy) -> None:
             return
         plan = current_plan(current, request)
         setting = Setting.answering(request, plan.epsilon) if plan.epsilon else None
-    if setting:
-        _weigh(current, setting, plan, people)
-    elif plan:
-        _out_of_reach(current, plan)
+    if plan:
+        _trade_off(current, plan, setting, people)
+    elif setting:
+        _weigh(current, setting, people)
     _other_choices(current, setting, plan)
 
 
-def _out_of_reach(current: CurrentStudy, plan: Plan) -> None:
+def _trade_off(current: CurrentStudy, plan: Plan, setting: Setting | None, people: tuple[str, ...]) -> None:
     if plan.limit < limits.MIN_EPSILON:
         st.warning("The reserve for later questions leaves nothing for the request.")
         go_on("request", "Change the request")
         return
-    people = counted(plan.request.count or 0, "person", "people")
-    st.subheader(f"This request cannot be answered in full with about {people}", anchor=False)
-    left, right = st.columns([4, 3], gap="large")
-    with left:
-        st.markdown(f"**The best within the limit, ε = {plan.limit:g}**")
-        show_checks(plan.checks)
+    # Without a declared size the true one stands in, for the steward's eyes alone: no ε is picked by it.
+    size = plan.request.count or len(people)
+    checks = promised(plan.request, size, plan.epsilon or plan.limit)
+    st.subheader(plain(_verdict(current, plan, checks)), anchor=False)
+    left, right = st.columns([5, 4], gap="medium")
+    with left, st.container(gap="xxsmall"):
+        show_trade_off(plan.request, size, plan.limit, plan.epsilon, height=230)
     with right:
-        st.markdown("**What would serve**")
-        show_offers(current, offers(plan))
-        st.button("Go on at the limit, as it is", on_click=choose_epsilon, args=(plan.request, plan.limit))
+        risk = measured_risk(current.session, setting, people, current.terms.criteria) if setting else None
+        show_checks(checks, folded=risk is not None)
+        _say_who(current, people)
+    offer_options(current, plan)
+    if setting and risk:
+        _offer(current, current.terms, setting, people, risk, answered=all(each["answered"] for each in checks))
+
+
+def _verdict(current: CurrentStudy, plan: Plan, checks: Sequence[Check]) -> str:
+    answered = [each for each in checks if each["answered"]]
+    if len(answered) == len(checks):
+        return f"A privacy cost of {plan.epsilon:g} per person should answer every question"
+    if current.terms.plan(budget_of(current)).is_worth_trying and plan.epsilon == plan.limit:
+        return f"A privacy cost of {plan.epsilon:g} may answer every question: trials will tell"
+    if not any(each.get("obstacle") == "people" for each in checks):
+        return f"A privacy cost of {plan.epsilon or plan.limit:g} answers {len(answered)} of {len(checks)} questions"
+    if not answered:
+        smaller = [each for each in options(plan.request, plan.limit) if each.request != plan.request]
+        if not smaller:
+            return "So few people can answer none of these questions"
+        answered = smaller[0].checks
+    grouped = any(each["column"] for each in checks) and not any(each["column"] for each in answered)
+    supported = listed((question_label(each).lower() for each in answered), 3)
+    return f"So few people can support only {supported}{', and no comparison of groups' if grouped else ''}"
 
 
 def _people(current: CurrentStudy, unit: Unit) -> tuple[str, ...]:
@@ -85,61 +113,61 @@ def _people(current: CurrentStudy, unit: Unit) -> tuple[str, ...]:
     return tuple(each for each in current.session.selection(all_days=unit.covers_person).people if each not in gone)
 
 
-def _weigh(current: CurrentStudy, setting: Setting, plan: Plan | None, people: tuple[str, ...]) -> None:
-    session, terms = current.session, terms_for(current, setting)
+def _weigh(current: CurrentStudy, setting: Setting, people: tuple[str, ...]) -> None:
+    """A setting that the steward chose by hand."""
+    terms = terms_for(current, setting)
     request, setting = terms.request or setting.request, setting.held_to(terms.request)
     fits = request and setting.request and setting.request.asks_the_same(request)
-    # Without a declared size the true one stands in, for the steward's eyes alone: no ε is picked by it.
     checks = promised(request, request.count or len(people), setting.epsilon) if request and fits else []
-    answered = all(each["answered"] for each in checks) and bool(fits or not request)
-    heading = st.container()
-    if not plan:
-        guarantee_line(setting, setting.guarantee(len(people)))
+    guarantee_line(setting, setting.guarantee(len(people)))
     left, right = st.columns([4, 3], gap="medium")
     with left:
         if checks:
-            st.markdown("**Expected precision**")
             show_checks(checks)
         elif request:
             st.warning("This setting is not made for the request's questions, and may not answer them.")
         elif advice := setting.advice(len(people)):
             st.info(plain(advice), icon=":material/lightbulb:")
-        gone = len(current.budgeted.history.withdrawals) if current.budgeted else 0
-        said = [f"{counted(len(people), 'person', 'people')} from {plain(session.dataset_label(session.dataset))}."]
-        if session.dataset.simulated:
-            said.append(":orange[**These people are simulated.**]")
-        if gone:
-            said.append(f"Left out, because they withdrew: {counted(gone, 'person', 'people')}.")
-        st.caption(" ".join(said))
+        _say_who(current, people)
     with right:
-        st.markdown("**Risk**")
-        risk = measured_risk(session, setting, people, terms.criteria)
-        risky = too_risky(risk.report, terms.criteria)
-        if plan and risky:
-            with st.popover("Lower the risk", icon=":material/shield:", type="primary"):
-                st.caption("Each lowers the privacy cost. The attacks then run again.")
-                show_offers(current, narrower(plan))
-    if plan:
-        verdict = "should answer every question" if answered else "leaves questions unanswered"
-        too_much = f", {'but' if answered else 'and'} the risk is too high" if risky else ""
-        heading.subheader(f"A privacy cost of {setting.epsilon:g} per person {verdict}{too_much}", anchor=False)
-    if setting.unit.covers_person and setting.epsilon + terms.reserve > terms.criteria.person_limit + 1e-9:
+        risk = measured_risk(current.session, setting, people, terms.criteria)
+    answered = all(each["answered"] for each in checks) and bool(fits or not request)
+    _offer(current, terms, setting, people, risk, answered=answered)
+
+
+def _say_who(current: CurrentStudy, people: tuple[str, ...]) -> None:
+    session, request = current.session, current.terms.request
+    said = [f"{counted(len(people), 'person', 'people')} from {plain(session.dataset_label(session.dataset))}."]
+    if session.dataset.simulated:
+        said.append(":orange[**These people are simulated.**]")
+    if gone := len(current.budgeted.history.withdrawals) if current.budgeted else 0:
+        said.append(f"Left out, because they withdrew: {counted(gone, 'person', 'people')}.")
+    if request and not request.count:
+        said.append("For more options, declare a size on Request.")
+    st.caption(" ".join(said))
+
+
+def _offer(
+    current: CurrentStudy, terms: Terms, setting: Setting, people: tuple[str, ...], risk: Risk, *, answered: bool
+) -> None:
+    cost = setting.epsilon + terms.reserve
+    if setting.unit.covers_person and terms.criteria.person_limit + 1e-9 < cost <= budget_of(current):
         st.warning(f"This is above the limit of ε = {terms.criteria.person_limit:g} for one whole person.")
         st.button("Raise the limit, and tell the board so", on_click=raise_limit, args=(current, setting.epsilon))
         return
-    if plan and not plan.request.count:
-        st.caption("Request declares no size, so this spends the whole limit.")
-    doubtful = risky or not answered or not (risk.report or risk.awaited)
+    doubtful = too_risky(risk.report, terms.criteria) or not answered or not (risk.report or risk.awaited)
     offer_proposal(current, terms, setting, people, ready=not risk.awaited, doubtful=doubtful)
 
 
 def _other_choices(current: CurrentStudy, setting: Setting | None, plan: Plan | None) -> None:
     with st.expander("Evidence and other settings"):
-        if plan and setting:
+        if plan and plan.limit >= limits.MIN_EPSILON:
             st.markdown(
-                "The privacy cost is ε. The planner takes the least at which each question is expected to be answered. "
-                "A margin is half a 95% interval, for the least precise group; an attack that fails proves nothing."
+                "Precision is the smallest difference that can be found: lower is better. Right guesses are on whether "
+                "a person took part, where a coin gets 50 in 100. An attack that fails proves nothing."
             )
+            other_offers(current, plan)
+        if plan and setting:
             epsilon_input(plan)
         if current.terms.request:
             own = choices.chosen_flag("own_setting")

@@ -22,7 +22,7 @@ from tests.support.studies import new_study
 @pytest.fixture
 def runs(workspace, monkeypatch):
     """The page gets no workers: each test works the queue off itself, and so knows what has finished."""
-    monkeypatch.setattr("ui.shell.guard.Pool", lambda workspace: None)
+    monkeypatch.setattr("ui.shell.standby.Pool", lambda workspace: None)
     return Runs(workspace)
 
 

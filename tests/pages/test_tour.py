@@ -49,8 +49,9 @@ def test_the_tour_is_made_during_its_first_step_and_its_claims_are_true(open_pag
     press(app, "Show another new person")
     assert app.get("vega_lite_chart")[0].proto.datasets != shown
 
-    assert "The best of 3 attacks" in press(app, "Next")
+    said = press(app, "Next")
     noisy, new = map(tour.report, tour.attacks)
+    assert f"The best of {len(new.attacks)} attacks" in said
     assert noisy.lead.beats_chance
     assert new.ceiling < best_guess_rate(EPSILON)
 

@@ -8,6 +8,7 @@ import numpy as np
 from ...arrays import Floats
 from ...data.clock import ALIGNED_DAY, MINUTES_A_DAY, SECONDS_A_DAY
 from ...data.curves import TACHYCARDIA_BPM
+from ...data.person_days import PersonDays
 from ...data.readings import Readings
 from ...generators.setting import Setting
 from ...privacy.domain import Domain
@@ -39,7 +40,8 @@ def neighbours(setting: Setting) -> list[Neighbours]:
     roster = () if setting.unit.covers_person else resting
 
     def pair(words: str, without: list[Row], with_canary: list[Row]) -> Neighbours:
-        return Neighbours(words, *(_with_facts(_table(rows, roster), setting) for rows in (without, with_canary)))
+        tables = (_with_daily(_table(rows, roster), setting) for rows in (without, with_canary))
+        return Neighbours(words, *(_with_facts(table, setting) for table in tables))
 
     if setting.generator.replaces_values:
         # The claim is for a whole reading, whatever smaller difference the noise was scaled to.
@@ -75,6 +77,16 @@ def _table(rows: list[Row], roster: tuple[str, ...]) -> Readings:
     return Readings.concat([table, Readings.of(roster, [], [], [])])
 
 
+def _with_daily(table: Readings, setting: Setting) -> Readings:
+    """Each daily figure that the request reads. The others lie low; the canary is beyond the range, and rises."""
+    if not (measures := setting.request.daily_measures if setting.request else ()) or not table.ids:
+        return table
+    person, day = np.unique([table.person, table.day], axis=1)
+    share = np.where(np.array(table.ids)[person] == _CANARY, 2.0 + day - ALIGNED_DAY, 0.05)
+    figures = {each.name: each.range[0] + share * (each.range[1] - each.range[0]) for each in measures}
+    return table.with_daily(PersonDays(table.ids, person.astype(np.int32), day, figures, [{}] * len(table.ids)))
+
+
 def _with_facts(table: Readings, setting: Setting) -> Readings:
     """In each column that the request reads, the canary is at one end and the others at the other."""
     facts = setting.request.facts if setting.request else ()
@@ -102,6 +114,8 @@ def describe(output: Readings | None) -> dict[str, float]:
         " of the canary's person and minute": table.rate[own & late],
     }
     found = {f"{name}{where}": value for where, rates in parts.items() for name, value in _summary(rates).items()}
+    daily = np.nan_to_num([*table.daily.figures.values()]) if table.daily else np.zeros(1)
+    found |= {"the highest daily figure": daily.max(), "the mean daily figure": daily.mean()}
     return found | {"the number of people": len(table.ids), "whether the run failed": output is None}
 
 

@@ -17,7 +17,7 @@ from core.generators.base import Output, Rows
 from core.generators.laplace import Laplace
 from core.generators.registry import GENERATORS
 from core.generators.setting import Setting
-from core.generators.synthesis import synthesise
+from core.generators.synthesis import respondents_of, synthesise
 from core.generators.timeblind import Timeblind
 from core.privacy.randomness import Randomness
 from tests.support.populations import COVARIATES
@@ -192,6 +192,7 @@ def test_halved_noise_is_flagged_in_either_step_of_patients(halved, monkeypatch)
         ("gaussian_counts", {"model": "resting_rate~Age+BMI+Sex"}),
         ("laplace_counts", {"quartiles": "minutes"}),
         ("cube_counts", {"shares": "resting_rate>75", "changes": "resting_rate:-1..-1:0..3", "event": "Start"}),
+        ("laplace_counts", {"quartiles": "mood", "daily": "mood:0:10"}),
     ],
 )
 def test_each_statistic_passes_unless_the_noise_of_its_own_mechanism_is_cut(draw, options, weakened, monkeypatch):
@@ -203,6 +204,16 @@ def test_each_statistic_passes_unless_the_noise_of_its_own_mechanism_is_cut(draw
     setting = Setting.of("patients", 1, options={**options, "covariates": COVARIATES})
     randomness = type("Weakened", (AuditRandomness,), {draw: cut})
     assert audit_generator(setting, trials=200, randomness=randomness).violated is weakened
+
+
+def test_the_canary_has_the_daily_figures_that_are_asked_for():
+    setting = Setting.of("patients", 1, options={"keep": "steps,minutes", "changes": "steps:0..1:2..4"})
+    for pair in neighbours(setting):
+        without, with_canary = (respondents_of(each, setting) for each in (pair.without, pair.with_canary))
+        assert len(with_canary) == len(without) + 1
+        for measure in setting.request.daily_measures:
+            assert with_canary.values[measure.name].max() > measure.range[1]
+        assert np.nanmax(with_canary.values["steps_change"]) > 100_000
 
 
 def test_laplace_that_hides_only_one_bpm_does_not_pass_for_a_whole_reading():

@@ -159,6 +159,32 @@ def test_any_input_gives_a_result(case, name, epsilon):
     assert case[1] is Unit.PERSON or result.readings.ids == AWKWARD[name].ids
 
 
+EVERY_STATISTIC = {
+    "keep": "Age,steps",
+    "shares": "resting_rate>75,Sex",
+    "quartiles": "minutes",
+    "model": "resting_rate~Age+steps+Sex",
+    "changes": "mean_rate:-1..-1:0..0",
+    "event": "Start",
+    "covariates": '["Age=18:90", "Sex=F,M"]',
+}
+
+
+@pytest.mark.parametrize("epsilon", [0.01, 1000.0])
+@pytest.mark.parametrize("name", ["nobody", "one person without readings", "a constant rate"])
+def test_any_input_gives_the_same_figures_by_name_and_no_real_fact(name, epsilon):
+    case, facts = (GENERATORS["patients"], Unit.PERSON), {"Age": "47.123", "Sex": "X", "Start": "2022-01-08"}
+    result = run(case, replace(AWKWARD[name], about={"a": facts}), epsilon, options={**EVERY_STATISTIC, "people": 4})
+    asked = Setting.of("patients", 1, options=EVERY_STATISTIC).request.questions
+    assert {(each.measure, each.statistic) for each in result.estimates} >= {
+        (each.measure, statistic) for each in asked for statistic in each.statistics
+    }
+    assert np.isfinite([(each.low, each.high) for each in result.estimates]).all()
+    assert (result.guarantee.epsilon, result.guarantee.delta) == (epsilon, 1e-6)
+    assert not any(own.items() & facts.items() for own in result.readings.about.values())
+    assert result.readings.day.max() < ALIGNED_DAY + 2
+
+
 @pytest.mark.parametrize(("low", "high"), [(64.123, 71.456), (90, 130), (110, 250)])
 def test_rates_keep_to_the_chosen_bounds(case, low, high):
     result = run(case, sample_for(case), options={"min_bpm": low, "max_bpm": high})

@@ -13,6 +13,7 @@ from core.runs.attack_evidence import load_evidence
 from core.runs.attacks import AttackSpec
 from core.runs.jobs import State
 from core.runs.service import Runs
+from tests.support.daily import daily_table
 
 READINGS = simulate(people=5, days=4, seed=3, per_minute=True)
 LAPLACE = ["--generator", "laplace", "--epsilon", "1"]
@@ -104,6 +105,18 @@ def test_a_generator_that_makes_new_people_gets_the_membership_attack(tmp_path, 
     assert singling_out["name"] == "singling_out"
     assert singling_out["raw"] == 1
     assert (attack["name"], attack["raw"]) == ("membership", 1)
+
+
+def test_the_attacks_read_the_sums_of_every_statistic(tmp_path, capsys, monkeypatch):
+    monkeypatch.setenv("PULSEVEIL_WORKERS", "1")
+    daily_table(30).to_csv(file := tmp_path / "daily.csv", index=False)
+    options = ["shares=steps>9000", "quartiles=steps", "model=steps~sleep_minutes+mood+sex", "changes=steps:0..2:3..5"]
+    command = ["attack", str(file), "--generator", "patients", "--epsilon", "1000", "--rounds", "2", "--json"]
+    command += ["--daily", "mood=mood:0:10", "--group", "sex=F,M", *(f"--option={each}" for each in options)]
+    assert main(command) == 0
+    attacks = {each["name"]: each["success"] for each in json.loads(capsys.readouterr().out)["attacks"]}
+    assert list(attacks) == ["membership", "informed", "singling_out", "attribute"]
+    assert attacks["informed"] == 1
 
 
 def test_one_day_of_data_is_refused_with_what_can_still_be_done(tmp_path, capsys, runs):

@@ -65,17 +65,18 @@ def day_column(header: Header, options: ReadOptions) -> DayColumn | None:
         for index, name in enumerate(header.names)
         if _names_day(name) and not any(same_name(name, fact) for fact in options.facts)
     ]
+    by_first_rows = False  # which one person can fill, so what they suggest must be confirmed
     if (stated := stated_column(header.names, options.time_column)) is not None:
         found = [stated]
     elif not found and not has_times_of_day(header):
-        kinds = map(column_kind, header.names, header.samples)
+        by_first_rows, kinds = True, map(column_kind, header.names, header.samples)
         found = [index for index, kind in enumerate(kinds) if kind and named.names_time(header.names[index])]
         found = [index for index in found if not named.names_secondary_time(header.names[index])]
     if not found or any(name in _MOMENTS for index, name in enumerate(compact) if index not in found):
         return None
     for best in (("date", "datum"), ("day", "studyday")):  # a date says more than a number
         found = [index for index in found if compact[index] in best] or found
-    if len(found) > 1:
+    if len(found) > 1 or by_first_rows:
         choices = {header.names[index]: header.names[index] for index in found}
         raise AmbiguityError(Ambiguity("time_column", "Which column holds the day?", choices, header.preview))
     return DayColumn(found[0])

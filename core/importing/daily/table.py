@@ -39,12 +39,14 @@ NO_DAY = "with no usable date or study day"
 def read_daily_table(kind: str, header: Header, body: Body, source: Source, options: ReadOptions) -> list[Part]:
     """A part for each chosen column, or none if the table's rows are not days."""
     chosen = chosen_columns(header.names, options.daily)
-    has_rates = any(map(named.names_rate, header.names)) or stated_column(header.names, options.rate_column) is not None
     if not chosen:
+        has_rates = (
+            any(map(named.names_rate, header.names)) or stated_column(header.names, options.rate_column) is not None
+        )
         if not has_rates and header.rows and NO_COLUMN not in options.daily:
             _ask_for_columns(header, options)
         return []
-    if (has_rates and has_times_of_day(header)) or not (day := day_column(header, options)):
+    if not (day := day_column(header, options)):
         return []
     if not header.rows:
         raise NoReadingsError("The table has a header but no rows. Export the data again.")
@@ -144,7 +146,15 @@ def _rows_are_days(rows: TableRows, seconds: Ints, header: Header, options: Read
     at_midnight = np.bincount(person, second % SECONDS_A_DAY > 0) == 0
     by_day = ~by_time & ((days > 1) | (at_midnight & (days > 0)))
     if by_time.any() and by_day.any():
-        raise RefusalError("Some people have one row a day, and others many. Give each kind of row a file of its own.")
+        as_readings = remedy(command=" If all are readings, add --daily none.", page="")
+        raise RefusalError(
+            f"Some people have one row a day, and others many. Give each kind of row a file of its own.{as_readings}"
+        )
+    if rows.ids and not (by_time | by_day).any():  # one more person would decide for them all
+        raise RefusalError(
+            "Everyone has a single day, with a time of day, so these could be days or readings. "
+            "If they are days, save the dates without their times."
+        )
     return bool(by_day.any())
 
 

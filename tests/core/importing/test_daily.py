@@ -213,3 +213,23 @@ def test_an_added_person_leaves_everyone_elses_days_as_they_were_or_stops_the_im
     except InputError:
         return
     assert [value for (person, *_), value in cells(imported).items() if person == "a"] == [8000, 9000.5]
+
+
+@pytest.mark.parametrize("day", ["date", "timestamp"])
+@pytest.mark.parametrize("rate", ["hr", "other"])
+def test_a_person_who_fills_the_first_rows_does_not_decide_whether_rows_are_days(day, rate):
+    header, own = f"id,{day},{rate},steps", ["a,2024-03-01,70,8000", "a,2024-03-02,71,9000"]
+    added = [f"b,2024-03-01 {minute // 60:02}:{minute % 60:02}:00,80,10" for minute in range(600)]
+    alone, stated = "\n".join([header, *own]), {}
+    if day == "timestamp":
+        with pytest.raises(AmbiguityError, match="holds the day"):
+            load(alone)
+        stated = {"time_column": (day,)}
+    assert values(load(alone, **stated)) == [8000, 9000]
+    with pytest.raises(InputError, match="one row a day, and others many"):
+        load("\n".join([header, *added, *own]), **stated)
+
+
+def test_rows_that_could_be_days_or_readings_are_not_left_for_one_more_person_to_decide():
+    with pytest.raises(InputError, match="days or readings"):
+        load("id,date,hr,steps\na,2024-03-01 09:00,70,8000\nb,2024-03-01 09:00,70,7000")

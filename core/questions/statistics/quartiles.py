@@ -21,6 +21,7 @@ _RANKS = {"q25": (0.25, "lower quartile"), "median": (0.5, "median"), "q75": (0.
 _FEWEST_BINS, _MOST_BINS = 10, 60
 _REACH = 2.0  # deviations to either side of the centre; the first and the last bin hold the rest
 _WITHIN_A_BIN = 0.3  # of its width: people need not be spread evenly over one
+_PILE_MARGIN = 0.02
 _STEPS = 8  # to a bin, at which the distribution is tested
 
 
@@ -125,12 +126,20 @@ class Quartiles(Statistic):
     def misses(self, people: Respondents, figures: Figures, size: int) -> list[Floats]:
         values = people.values[self.text]
         columns: list[Floats] = []
+        piles: dict[float, list[Floats]] = {}
         for statistic, (rank, _) in _RANKS.items():
             if (estimate := figures.get((self.text, statistic))) and estimate.value is not None and not estimate.vague:
-                # A soft step, so that the people on either side of a quartile lie close to it.
-                below = np.clip(0.5 + (estimate.value - values) / (estimate.within / 2 + 1e-9), 0, 1)
-                columns.append((below - rank) * 2 * min(estimate.sampling / estimate.within, 1))
-        return columns
+                reach = estimate.within / 2 + 1e-9
+                if estimate.value in self.measure.range:
+                    # People pile up at an end, such as 0 minutes, and a little more than the rank's share must.
+                    share = _PILE_MARGIN + (rank if estimate.value == self.measure.range[0] else 1 - rank)
+                    inside = np.where(np.isnan(values), np.nan, np.abs(values - estimate.value) <= reach)
+                    piles.setdefault(estimate.value, []).append(inside - share)
+                else:
+                    # A soft step, so that the people on either side of a quartile lie close to it.
+                    below = np.clip(0.5 + (estimate.value - values) / reach, 0, 1)
+                    columns.append((below - rank) * 2 * min(estimate.sampling / estimate.within, 1))
+        return columns + [np.min(each, axis=0) for each in piles.values()]
 
 
 def _crossing(points: Floats, values: Floats) -> float:

@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from core.data.person_days import PersonDays
 from core.data.simulator import simulate
 from core.data.simulator.people import BPM_A_BMI, BPM_A_YEAR, TREATMENT_BPM
 from core.errors import InputError
@@ -91,3 +92,15 @@ def test_new_people_live_in_both_windows(changes, event, days, about):
     assert (calendar.days.tolist(), calendar.about) == (days, about)
     with pytest.raises(InputError, match="more days"):
         Calendar.of(Request(changes=changes, event=event), 1)
+
+
+@pytest.mark.parametrize("end", [0, 600])
+def test_the_median_matches_where_a_quartile_lies_in_a_pile_at_the_end_of_the_range(end):
+    rng = np.random.default_rng(0)
+    values = np.abs(end - rng.exponential(20, 400) * (rng.random(400) > 0.3))
+    days = PersonDays.unnamed(400, np.arange(400), np.zeros(400, np.int64), {"mvpa": values})
+    setting = Setting.of("patients", 20, options={"quartiles": "mvpa", "daily": "mvpa:0:600"})
+    made = synthesise(days, setting, SeededRandomness(0))
+    median = by_key(made.estimates)["mvpa", "median", "all"]
+    new = respondents_of(made.readings, setting).values["mvpa"]
+    assert np.median(new) == pytest.approx(median.value, abs=median.within / 2)

@@ -3,7 +3,7 @@
 Privacy: pure ε-DP, by the K-norm and Laplace mechanisms; (ε, δ)-DP where a model takes Gaussian noise.
 - Neighbours: one whole person, with all their days and facts, added or removed.
 - Measured: `questions.measuring`, which states the argument. A small share of ε finds bounds, and the rest answers.
-- All else is post-processing of the estimates, the number of people included. The number of days is an option. No id
+- All else is post-processing of those sums, the number of people included. The number of days is an option. No id
   or date is measured, and wear time only where it is a question.
 """
 
@@ -82,7 +82,8 @@ class Patients(Generator[PersonDays]):
             "not in 24 hours. Synthetic days have gaps in wear too."
         )
         return [
-            "These people are invented: no row is a real person's. Only numbers of people, and the estimates on these, "
+            "These people are invented: no row is a real person's. Only numbers of people, the estimates on these, and "
+            "the rough level and spread of their measures "
             f"come from the data: {'; '.join(each.label for each in request.statistics)}.",
             "All else comes from a fixed model and must not be analysed: other measures, times of day, single days, "
             "and any median, share or relation that is not among the estimates.",

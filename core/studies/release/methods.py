@@ -14,6 +14,10 @@ from ..ledger.contents import Description
 from .documents import Results
 
 _SENDER = "To be stated by the sender."
+_MODELS = (
+    "Slopes approximate ordinary least squares on the people with every variable, allowing for unequal variances; "
+    "where the outcome is a share, that is a linear probability model."
+)
 
 
 def citation(description: Description) -> str:
@@ -43,6 +47,8 @@ def methods_paragraph(results: Results) -> str:
         *(_defined(each, request) for each in request.measures),
         _bounds(request),
         f"The values were summed over people, and {_noise(results.description)} noise was added to the sums.",
+        "Quartiles were read off a noisy histogram." if request.quartiles else "",
+        _MODELS if request.model else "",
         "The 95% intervals allow for that noise and for sampling, and are not adjusted for multiple comparisons.",
         "Synthetic people were then made to match the figures." if results.has_file else "",
     ]

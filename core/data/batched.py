@@ -158,6 +158,10 @@ class Taken:
     def has_readings(self) -> bool:
         return bool(self.selection.person_days)
 
+    @property
+    def days_with_readings(self) -> tuple[tuple[str, int], ...]:
+        return self.selection.person_days
+
     @cached_property
     def has_activity(self) -> bool:
         return self.source.outline.activity is not None and any(batch.has_activity for batch in self.batches())

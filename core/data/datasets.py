@@ -79,6 +79,10 @@ class Dataset(_Description):
         return bool(self.days)
 
     @property
+    def days_with_readings(self) -> list[tuple[str, int]]:
+        return [(summary.id, summary.day) for summary in self.days]
+
+    @property
     def has_activity(self) -> bool:
         return self._outline.activity is not None
 

@@ -109,6 +109,11 @@ class Readings:
         return np.full(len(self), UNKNOWN, np.int8) if self.activity is None else self.activity
 
     @property
+    def days_with_readings(self) -> list[tuple[str, int]]:
+        first = self.where(run_starts(self.person, self.day))
+        return [(self.ids[person], day) for person, day in zip(first.person.tolist(), first.day.tolist(), strict=True)]
+
+    @property
     def has_readings(self) -> bool:
         return len(self) > 0
 

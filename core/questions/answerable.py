@@ -1,8 +1,12 @@
 """Telling the steward, before anything is spent, that the data lacks what a question needs. No mechanism calls this."""
 
+from collections.abc import Sequence
+from dataclasses import replace
 from typing import Protocol
 
-from ..data.daily import figure_names
+import numpy as np
+
+from ..data.daily import figure_names, has_any
 from ..data.person_days import PersonDays
 from ..data.readings import About
 from ..errors import InputError
@@ -10,6 +14,7 @@ from ..signals.measure import Measure
 from ..signals.own import own_measure
 from ..signals.registry import MINUTE_FIGURES
 from ..text import remedy
+from .changes import Change
 from .request import Request
 
 
@@ -25,6 +30,9 @@ class Data(Protocol):
 
     @property
     def has_activity(self) -> bool: ...
+
+    @property
+    def days_with_readings(self) -> Sequence[tuple[str, int]]: ...
 
 
 def lack(measure: Measure, data: Data, *, clock_unknown: bool) -> str | None:
@@ -58,6 +66,26 @@ def check_answerable(request: Request, data: Data, *, clock_unknown: bool) -> No
         if not any(map(column.is_named, held)):
             how = remedy(command="with --about", page="on the Data page")
             raise InputError(f"Nobody has a value for '{column.name}'. Add a table of people with that column {how}.")
+    for change in request.variables.changes:
+        if not change.fits_anyone(_days_of(change, data)):
+            said = f"{change.measure.label}: nobody has a day in both windows. Check them, and the days chosen."
+            if change.event:
+                said += f" {change.event.name} must hold dates where the days have dates, and else study days."
+            raise InputError(said)
+
+
+def _days_of(change: Change, data: Data) -> PersonDays:
+    """Those that the change could be measured on, with their people's facts. No reading is read."""
+    figure = change.base.figures[0]
+    if data.daily and figure not in MINUTE_FIGURES:
+        days = data.daily.where(has_any(data.daily, [figure]))
+    else:
+        pairs = data.days_with_readings
+        ids, person = np.unique([name for name, _ in pairs], return_inverse=True)
+        day = np.array([day for _, day in pairs], np.int64)
+        days = PersonDays(tuple(ids.tolist()), person, day, {figure: np.ones(len(day))}, [])
+    about = data.about
+    return replace(days, about=[about.get(name, {}) for name in days.ids])
 
 
 def checked_without_noise(request: Request) -> list[str]:
@@ -69,6 +97,8 @@ def checked_without_noise(request: Request) -> list[str]:
         facts.append("at least one person has activity data")
     if request.facts:
         facts.append("at least one person has a value in each declared column")
+    if request.changes:
+        facts.append("at least one person has a day in both windows of a change")
     if any(measure.needs_clock for measure in request.measures):
         facts.append("everyone's time zone is known")
     return [f"That {', and that '.join(facts)}: this is checked without noise."] if facts else []

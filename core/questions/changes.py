@@ -8,7 +8,7 @@ from functools import cached_property
 import numpy as np
 
 from .. import limits
-from ..arrays import Floats
+from ..arrays import Flags, Floats
 from ..data.person_days import PersonDays
 from ..errors import InputError
 from ..signals.measure import Measure
@@ -67,11 +67,18 @@ class Change:
             needs_clock=base.needs_clock,
         )
 
+    def fits_anyone(self, days: PersonDays) -> bool:
+        """Whether someone has one of these days in each window."""
+        before, after = (days.total(inside) > 0 for inside in self._in_windows(days))
+        return bool((before & after).any())
+
     def _of(self, days: PersonDays) -> Floats:
-        day = days.day - self._day_zero(days)[days.person]
-        windows = self.before, self.after
-        before, after = (self.base.of(days.where((first <= day) & (day <= last))) for first, last in windows)
+        before, after = (self.base.of(days.where(inside)) for inside in self._in_windows(days))
         return after - before
+
+    def _in_windows(self, days: PersonDays) -> list[Flags]:
+        day = days.day - self._day_zero(days)[days.person]
+        return [(first <= day) & (day <= last) for first, last in (self.before, self.after)]
 
     def _day_zero(self, days: PersonDays) -> Floats:
         if self.event:

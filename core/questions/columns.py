@@ -137,8 +137,8 @@ class Column:
     def day(self, about: Mapping[str, str]) -> float:
         """One person's date as `data.clock` counts, or their study day. NaN where it is missing."""
         cell = folded(self.cell(about))
-        if re.fullmatch(r"-?\d{1,5}", cell):
-            return ALIGNED_DAY + int(cell) - 1
+        if re.fullmatch(r"-?\d{1,5}(\.0)?", cell):
+            return ALIGNED_DAY + float(cell) - 1
         with suppress(InputError):
             return parse_day(cell[:10])
         return math.nan

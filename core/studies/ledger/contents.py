@@ -50,6 +50,14 @@ class Terms:
         criteria = Criteria(min_answered=1.0, max_attack=risk.max_attack, max_epsilon=risk.person_limit)
         return replace(self, request=request, criteria=criteria)
 
+    def judging(self, setting: Setting) -> "Terms":
+        """Daily figures have no tachycardia minutes, so their own questions stand in for a demand on those."""
+        if setting.needs_readings or self.criteria.min_tu is self.criteria.min_worst_tu is None:
+            return self
+        answered = 1.0 if self.criteria.min_answered is None else self.criteria.min_answered
+        criteria = replace(self.criteria, min_answered=answered, min_tu=None, min_worst_tu=None, within_minutes=None)
+        return replace(self, criteria=criteria)
+
     def plan(self, budget: float = math.inf) -> Plan:
         """What people have spent never enters it: the published ε would give the spender away."""
         assert self.request

@@ -34,7 +34,7 @@ def propose(
 
     Only a command that names its own ε is not `held_to_limit`.
     """
-    terms = replace(study.terms, criteria=study.terms.criteria.with_limit(study.unit))
+    terms = replace(study.terms, criteria=study.terms.criteria.with_limit(study.unit)).judging(setting)
     setting = setting.held_to(terms.request)
     cost = Cost.of(setting.epsilon, setting.delta)
     rules.check_setting(study, setting)

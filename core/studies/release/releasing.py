@@ -77,7 +77,7 @@ def release(
         device=device,
     )
     readings, stands_for = with_fresh_ids(made.readings, randomness)
-    terms = (carried or study).terms
+    terms = (carried or study).terms.judging(setting)
     # Whether a proposal that nobody named happens to match depends on the data, so it has no say in what goes out.
     wished = (terms if proposal or study.needs_approval else study.terms).request
     if setting.request and made.notes:  # its only one, which follows from the noisy count
@@ -104,7 +104,7 @@ def release(
             kind="release",
             noise=randomness,
             cost=stored.cost,
-            terms=(carried or study).terms,
+            terms=(carried or study).terms.judging(setting),
             source={"earlier_trials": (carried or data).facts.earlier_trials},
             proposal=carried.id if carried else None,
             setting=stored,

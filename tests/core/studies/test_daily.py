@@ -2,6 +2,8 @@
 
 import io
 import json
+from contextlib import nullcontext
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -11,6 +13,7 @@ from pypdf import PdfReader
 
 from core.cli import main
 from core.data.datasets import Datasets
+from core.errors import InputError
 from core.generators.setting import Setting
 from core.generators.synthesis import respondents_of, synthesise
 from core.privacy.randomness import SeededRandomness
@@ -18,7 +21,7 @@ from core.questions.request import Request
 from core.studies.identity.daily_marks import daily_marks
 from core.studies.identity.fingerprints import matching_ids
 from tests.support.daily import daily_table
-from tests.support.exports import load
+from tests.support.exports import load, load_all
 from tests.support.real_data import REAL_DATA, needs_real_data
 
 OWN = "mood=mood:0:10"
@@ -138,3 +141,29 @@ def test_damaged_daily_figures_are_reported_and_mended_by_loading_them_again(wor
     harm(imported.store(datasets, "Days").folder / "readings.daily.parquet")
     assert (datasets.all(), len(datasets.damaged())) == ([], 1)
     assert len(imported.store(datasets, "Days").daily) == 42
+
+
+def test_a_study_with_no_request_judges_daily_figures_by_their_own_questions(workspace, tmp_path, capsys):
+    daily_table(12).to_csv(file := tmp_path / "daily.csv", index=False)
+    assert main(["study", "create", "s", "--unit", "person", "--budget", "3"]) == 0
+    capsys.readouterr()
+    setting = ["--generator", "patients", "--epsilon", "1", "--option", "keep=steps"]
+    assert main(["release", str(file), "--study", "s", *setting, "--out", str(tmp_path / "out")]) == 0
+    assert main(["report", "--study", "s", "--no-trials", "--out", str(tmp_path / "report.pdf")]) == 0
+    report = " ".join(page.extract_text() for page in PdfReader(tmp_path / "report.pdf").pages)
+    assert "of the questions are answered" in report
+    assert "achycardia" not in report + "".join(capsys.readouterr())
+
+
+@pytest.mark.parametrize("measure", ["steps", "mean_rate"])
+@pytest.mark.parametrize(("event", "fits"), [("2024-03-02", True), ("2", False)])
+def test_an_event_on_another_calendar_than_the_days_is_refused(measure, event, fits):
+    files = {
+        "days.csv": "id,date,steps\na,2024-03-01,100\na,2024-03-02,200",
+        "rates.csv": "id,time,hr\na,2024-03-01 10:00,70\na,2024-03-02 10:00,72",
+    }
+    readings = replace(load_all(files).readings, about={"a": {"Start": event}})
+    setting = Setting.of("patients", 1, options={"changes": f"{measure}:-7..-1:0..6", "event": "Start"})
+    with nullcontext() if fits else pytest.raises(InputError, match="Start must hold dates where"):
+        setting.check_data(readings, clock_unknown=False)
+    assert any("both windows" in each for each in setting.guarantee(0).unprotected)

@@ -51,10 +51,20 @@ def judge(raw: Measured, trials: Sequence[Measured], setting: Setting) -> list[F
     """Person by person or, where the generator makes new people, by the group's mean."""
     if not setting.generator.makes_new_people:
         trials = [trial.of(raw.ids) for trial in trials]
-    asked = {each.name: each for each in setting.request.measures} if setting.request else {}
+    measures = setting.request.measures if setting.request else ()
+    asked = {
+        each.name: each for each in measures if (each.within or each.within_share) and _keeps_mean(setting, each.name)
+    }
     usual = USUAL_ANALYSES if setting.needs_readings else ()
     names = [name for name in ANALYSES | asked if name in (*usual, *asked)]
     return [_finding(name, (MINUTE_MEASURES | asked).get(name), raw, trials, setting) for name in names]
+
+
+def _keeps_mean(setting: Setting, name: str) -> bool:
+    """A measure may be read for a share, a quartile or a slope alone."""
+    return not setting.request or any(
+        (each.measure, each.statistics) == (name, ("mean",)) for each in setting.request.questions
+    )
 
 
 def invented(setting: Setting) -> set[str]:
@@ -93,6 +103,8 @@ def _finding(
         refusal = "The synthetic people are new, so real people cannot be ranked."
     elif name in invented(setting):
         refusal = "This generator does not take it from each person's data, so any agreement is chance."
+    elif not _keeps_mean(setting, name):
+        refusal = "Its mean was not asked for."
     elif math.isnan(truth):
         refusal = "The raw data is too little to check it."
     else:

@@ -65,6 +65,7 @@ class Change:
             may_be_undefined=True,
             needs_activity=base.needs_activity,
             needs_clock=base.needs_clock,
+            within=base.within,
         )
 
     def fits_anyone(self, days: PersonDays) -> bool:

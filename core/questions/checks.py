@@ -27,7 +27,7 @@ class Check(TypedDict):
     detectable: NotRequired[float | None]  # of a comparison: the difference that it finds four times in five
     raw: NotRequired[float]  # what the raw data would resolve
     sampling: NotRequired[float]  # `within` for the raw data
-    obstacle: NotRequired[Literal["noise", "people", "bounds"]]
+    obstacle: NotRequired[Literal["noise", "people", "bounds", "setting"]]
 
 
 def check(request: Request, estimates: Iterable[Estimate]) -> list[Check]:
@@ -70,7 +70,9 @@ def _check(
     deciding = [each for each in differences or figures if each]
     found["raw"] = stretch * max((each.sampling for each in deciding), default=0)
     needed, reached = question.matters or math.inf, resolved(found)
-    if any(each.piled for each in deciding):
+    if not deciding:
+        found["obstacle"] = "setting"
+    elif any(each.piled for each in deciding):
         found["obstacle"] = "bounds"
     elif reached is None or reached > needed:
         found["obstacle"] = "people" if found["raw"] > needed else "noise"

@@ -31,9 +31,11 @@ def estimate_text(estimate: Estimate) -> str:
     """The value and its interval, whose ends are rounded outwards."""
     if estimate.value is None or (estimate.vague and estimate.statistic != "count"):
         return LOST_IN_NOISE
-    times, unit = (100, "%") if estimate.unit == "points" else (1, f" {estimate.unit}".rstrip())
+    times = 100 if estimate.unit == "points" else 1
+    unit = "%" if estimate.statistic == "share" else f" {estimate.unit}".rstrip()
     nearer = times * min(estimate.value - estimate.low, estimate.high - estimate.value) or times * estimate.within
-    digits = 0 if estimate.statistic == "count" else min(max(1 - math.floor(math.log10(max(nearer, 1e-4))), 0), 3)
+    most = {"count": 0, "slope": 12}.get(estimate.statistic, 3)  # a slope for each step is tiny
+    digits = min(max(1 - math.floor(math.log10(max(nearer, 1e-12))), 0), most)
     scale = times * 10**digits
     ends = round(estimate.value * scale), math.floor(estimate.low * scale), math.ceil(estimate.high * scale)
     value, low, high = (f"{each / 10**digits:.{digits}f}" for each in ends)
@@ -64,6 +66,8 @@ def shortfall(check: Check) -> str:
     unit, reached, is_comparison = check_unit(check), resolved(check), "detectable" in check
     if check.get("obstacle") == "bounds":
         return f"{question_label(check)}: many people lie beyond the bounds. Leave them to be found."
+    if check.get("obstacle") == "setting":
+        return f"{question_label(check)}: this setting does not measure it."
     said = "no usable figure"
     if reached is not None:
         said = f"could find only a difference of {amount(reached, unit)}" if is_comparison else precision(check)

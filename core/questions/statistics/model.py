@@ -135,9 +135,8 @@ class Model(Statistic):
         return found
 
     def _label(self, predictor: Variable) -> str:
-        what = (
-            f"for {predictor.label}" if predictor.is_share else f"per {predictor.unit or 'unit'} of {predictor.label}"
-        )
+        unit = "unit" if predictor.unit.casefold() in ("", predictor.label.casefold()) else predictor.unit
+        what = f"for {predictor.label}" if predictor.is_share else f"per {unit} of {predictor.label}"
         if predictor.column and name_of(predictor.column) in self.named_as:
             what += f" against {predictor.column.categories[0]}"
         if len(self.named_as) > 1:

@@ -74,8 +74,16 @@ def _figures(request: Request, estimates: Sequence[Estimate], made: Respondents)
     asked = {(each.measure, statistic) for each in request.questions for statistic in each.statistics}
     categories = {group for column in grouping.columns for group in category_groups(column)}
     main = [each for each in estimates if each.group == EVERYONE and (each.measure, each.statistic) in asked]
-    main += [each for each in estimates if each.group in categories and (each.measure, each.statistic) in asked]
+    for question in (each for each in request.questions if each.compares_groups):
+        own = [each for each in estimates if each.measure == question.measure]
+        main += [each for each in own if each.group in categories and each.statistic in question.statistics]
     main += [each for each in estimates if each.statistic == "difference"]
+    main += [
+        each
+        for each in estimates
+        if each.group in categories and (each.measure, each.statistic) in asked and each not in main
+        if each.measure not in categories  # of women, all are women
+    ]
     main += [each for each in estimates if each.group == EVERYONE and each not in main]
     order = [*(each.measure for each in request.questions), *(each.measure for each in main)]
     shown = sorted(main[:_MOST_ROWS], key=lambda each: order.index(each.measure))
@@ -87,7 +95,7 @@ def _figures(request: Request, estimates: Sequence[Estimate], made: Respondents)
     yield table(
         ["Figure", "Group", "Estimate (95% interval)", "In the files"],
         ([each.label, whom(each.group), estimate_text(each), verdicts[matching.get(each)]] for each in shown),
-        wide={1: 1},
+        wide={0: 2, 1: 1},
     )
     rest = sorted(
         (each for each in estimates if each not in shown), key=lambda each: (OTHER in each.group, len(each.group))

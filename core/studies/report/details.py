@@ -1,5 +1,6 @@
 """The evidence behind page one."""
 
+import re
 from collections.abc import Iterator
 
 from ...charts.attack_results import attack_bars
@@ -82,7 +83,7 @@ def _people(history: History, subject: Subject) -> Iterator[Block]:
 
 
 def _daily_rules(subject: Subject) -> str:
-    asked = {each.name for each in (subject.evidence.analyses if subject.evidence else ())}
+    asked = re.findall(r"\w+", " ".join(map(str, subject.setting.options.values())))
     rules = {SIGNAL_OF[name].label.lower(): SIGNAL_OF[name].valid_day for name in DAILY_MEASURES if name in asked}
     return " ".join(f"A day counts for {label} where {rule}." for label, rule in rules.items())
 

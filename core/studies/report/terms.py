@@ -24,7 +24,7 @@ def terms_in_full(subject: Subject) -> Iterator[Block]:
     yield facts([*rows, ("Status", " ".join(status))])
     if checks := checks_of(subject):
         needed = {
-            f"{check_label(each).lower()} {amount(each['needed'], check_unit(each))}": None
+            f"{check_label(each)}, {amount(each['needed'], check_unit(each))}": None
             for each in checks
             if each["needed"]
         }

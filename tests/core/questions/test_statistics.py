@@ -6,15 +6,21 @@ import pytest
 from core.data.clock import ALIGNED_DAY, parse_day
 from core.data.person_days import PersonDays
 from core.errors import InputError, SynthesisError
+from core.evaluation.analyses import judge
+from core.generators.setting import Setting
 from core.privacy.randomness import SeededRandomness
 from core.privacy.sums import Ball, Cube, Diamond
 from core.questions.checks import check
+from core.questions.estimates import Estimate
 from core.questions.estimating import find
 from core.questions.measuring import Measuring, respondents
 from core.questions.planner import answer, parts_of, plan
 from core.questions.request import Request
 from core.questions.respondents import Respondents
 from core.questions.sums import Sum
+from core.questions.wording import estimate_text, shortfalls
+from core.signals.people import Measured
+from core.signals.registry import MEASURES, MINUTE_MEASURES
 from tests.support.populations import ARMS, COVARIATES, by_key, sample, true_figures, with_covariates
 
 DELTA = 1e-6
@@ -193,3 +199,33 @@ def test_only_what_is_named_is_kept_and_a_request_survives_its_own_text():
 def test_a_bad_question_is_refused(options, message):
     with pytest.raises(InputError, match=message):
         asking(**options)
+
+
+@pytest.mark.parametrize(
+    ("statistic", "unit", "figures", "text"),
+    [
+        ("slope", "bpm", (-0.00042, -0.000615, -0.000225), "-0.00042 bpm (-0.00062 to -0.00022)"),
+        ("share", "points", (0.3, 0.155, 0.445), "30% (15 to 45)"),
+        ("difference", "points", (0.3, 0.155, 0.445), "30 points (15 to 45)"),
+    ],
+)
+def test_a_figure_is_shown_in_its_own_unit_however_small(statistic, unit, figures, text):
+    value, low, high = figures
+    shown = Estimate(measure="m", statistic=statistic, value=value, low=low, high=high, label="", unit=unit)
+    assert estimate_text(shown) == text
+
+
+def test_a_question_that_the_setting_leaves_out_is_not_blamed_on_noise():
+    _, found = next(runs(asking(keep="resting_rate"), "unequal variances", 200, 3, 1))
+    checks = check(asking(keep="resting_rate", groups=ARMS, quartiles="minutes"), found.values())
+    assert [each.get("obstacle") for each in checks] == [None, "setting", "setting"]
+    assert all("does not measure" in each for each in shortfalls(checks))
+
+
+def test_only_a_mean_that_was_asked_for_is_judged_by_the_groups_mean():
+    request = asking(keep="Age", model="resting_rate~steps+BMI", changes="hrv:0..1:2..3")
+    same = Measured(("a",), dict.fromkeys([*MEASURES, *request.names], np.ones(1)))
+    found = {each.name: each for each in judge(same, [same], Setting.answering(request, 1))}
+    assert found.keys() - MINUTE_MEASURES.keys() == {"ranking", "hrv_change"}
+    assert found["hrv_change"].kept
+    assert found["resting_rate"].reason == "Its mean was not asked for."

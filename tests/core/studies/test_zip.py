@@ -13,6 +13,7 @@ from functools import cache
 import numpy as np
 import pandas as pd
 import pytest
+from pypdf import PdfReader
 
 from core.cli import main
 from core.data.selection import DayChoice
@@ -25,10 +26,13 @@ from core.privacy.units import Unit
 from core.questions.checks import check
 from core.questions.estimates import Estimate
 from core.questions.groups import compared, declared_text
+from core.questions.planner import answer
 from core.questions.request import Request
+from core.questions.respondents import Respondents
 from core.questions.statistics import STATISTICS
 from core.signals.registry import MINUTE_FIGURES, MINUTE_MEASURES
 from core.studies.release.bundle import describe, pack, with_checks
+from core.studies.release.card import data_card
 from core.studies.release.documents import Results
 from core.studies.release.results_page import results_page
 from core.studies.release.scripts import DAILY_FIGURES
@@ -169,3 +173,13 @@ def test_estimates_alone_come_with_their_page_and_are_fetched_again_for_free(led
     assert fetched[0] == fetched[1]
     assert set(fetched[0]) == {"results.html", "estimates.csv", "datapackage.json", "answer.json"}
     assert not re.search("zq-|2024-|invented|ynthetic", fetched[0]["results.html"])
+
+
+def test_long_labels_leave_the_cards_other_columns_room():
+    options = {"model": "device_resting_rate>70~sleep_minutes+steps", "keep": "steps", "groups": "Sex=F,M"}
+    setting, nobody = Setting.of("patients", 1, options=options), Respondents.nobody()
+    estimates = answer(setting.request, nobody, 1, SeededRandomness(0))
+    card, left = data_card(setting, describe(setting, 0), estimates, nobody), {}
+    page = PdfReader(io.BytesIO(card)).pages[0]
+    page.extract_text(visitor_text=lambda text, at, *_: left.setdefault(text.strip(), at[4]))
+    assert left["Estimate (95% interval)"] - left["Group"] > 60

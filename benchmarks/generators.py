@@ -109,7 +109,7 @@ def beside_smartnoise(day: Readings, limit: float) -> None:
     for name in OURS:
         ours = median(run(day, name, 5, seed=seed).seconds for seed in range(3))
         peer = run(day, f"smartnoise-{name}", 5, limit=limit)
-        measured = f"{'over ' * (peer.share < 1)}{peer.seconds / ours:.0f}"
+        measured = f"{'over ' if peer.share < 1 else ''}{peer.seconds / ours:.0f}"
         projected = f"{peer.seconds / peer.share / ours:.0f}" if 0 < peer.share < 1 else ""
         rows.append([f"`{name}`", f"{ours:.2f}", f"{peer.seconds:.0f}", f"{peer.share:.1%}", measured, projected])
     print_table(["At ε = 5", "CPU s", "SmartNoise's CPU s", "Share it finished", "Times as fast", "Extrapolated"], rows)

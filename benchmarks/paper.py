@@ -28,7 +28,7 @@ SCORINGS = Scoring(), Scoring(minutes="all")
 
 
 def name(outcome: Outcome) -> str:
-    basis = f", {epsilon_basis(outcome.setting)}" * outcome.setting.generator.replaces_values
+    basis = f", {epsilon_basis(outcome.setting)}" if outcome.setting.generator.replaces_values else ""
     return f"`{outcome.setting.generator.name}`{basis}"
 
 

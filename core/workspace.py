@@ -96,14 +96,14 @@ def write_json(path: Path, value: Any) -> None:
 
 
 @contextmanager
-def stored_file(path: Path, way_on: str) -> Iterator[None]:
+def stored_file(path: Path, what_to_do: str) -> Iterator[None]:
     """Around reading and decoding a file of the workspace: damage becomes a message that names the file."""
     try:
         yield
     except (sqlite3.IntegrityError, sqlite3.ProgrammingError):
         raise  # a fault of ours, which no advice would mend
     except (ValueError, KeyError, TypeError, OSError, sqlite3.DatabaseError) as error:
-        raise unusable(path, error, way_on) from error
+        raise unusable(path, error, what_to_do) from error
 
 
 def is_disks_fault(error: Exception) -> bool:
@@ -123,12 +123,12 @@ def disk_advice(path: Path) -> str:
     return f"It is on the disk {disk}, which has {free // 10**6:,} MB free. Check space and permissions, and try again."
 
 
-def unusable(path: Path, error: Exception, way_on: str) -> InputError:
-    """`way_on` is for damage alone: it may advise deleting the file."""
+def unusable(path: Path, error: Exception, what_to_do: str) -> InputError:
+    """`what_to_do` is for damage alone: it may advise deleting the file."""
     cause = error.strerror if isinstance(error, OSError) else None
     if is_disks_fault(error):
         return InputError(f"The file {path} cannot be used now: {cause or error}. {disk_advice(path)}")
-    return InputError(f"The file {path} cannot be used: {cause or 'it is damaged'}. {way_on}")
+    return InputError(f"The file {path} cannot be used: {cause or 'it is damaged'}. {what_to_do}")
 
 
 def erase(folder: Path) -> None:
@@ -152,12 +152,12 @@ class Database:
     """A SQLite file with a schema version. `migrations[n]` takes it from version n to n + 1.
 
     `durable` makes each commit survive a power cut; without it, readers never wait for a writer.
-    With `way_on`, damage becomes a message that names the file and ends in those words.
+    With `what_to_do`, damage becomes a message that names the file and ends in those words.
     """
 
-    def __init__(self, path: Path, migrations: Sequence[str], *, durable: bool, way_on: str | None = None) -> None:
+    def __init__(self, path: Path, migrations: Sequence[str], *, durable: bool, what_to_do: str | None = None) -> None:
         self.path = path
-        self._durable, self._way_on = durable, way_on
+        self._durable, self._way_on = durable, what_to_do
         if self._version() != len(migrations):
             with FileLock(path.with_suffix(".lock")):
                 self._migrate(migrations)

@@ -29,7 +29,8 @@ from .study_terms import print_study
 def run_list(arguments: Namespace) -> None:
     ledger = Ledger(Workspace.open())
     found, drafts = catalogue.all_studies(ledger), [each.name for each in catalogue.all_drafts(ledger)]
-    note(*[f"Requests that have no budget yet: {listed(drafts)}."] * bool(drafts))
+    if drafts:
+        note(f"Requests that have no budget yet: {listed(drafts)}.")
     if arguments.json:
         rows = [{"name": each.name, "unit": each.unit.value, "budget": float(each.budget.epsilon)} for each in found]
         print_json({"studies": rows, "requests": drafts})

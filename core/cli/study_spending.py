@@ -7,32 +7,27 @@ from ..data.datasets import Datasets
 from ..errors import InputError
 from ..generators.setting import Setting
 from ..questions.request import QUESTIONS
+from ..studies.actions.spending import Ask, MakeRelease
 from ..studies.ask.asking import (
     Asked,
-    ask,
-    check_question,
-    is_about,
     proposed_question,
     published_query,
     question_of,
     request_of,
-    standing_answer,
 )
 from ..studies.catalogue import find_study
 from ..studies.chosen_data import ChosenData, LoadedData, choose_data, with_ids_merged
 from ..studies.identity.spelling import roster
 from ..studies.ledger.charging import Order
 from ..studies.ledger.contents import StoredSetting
-from ..studies.ledger.cost import Cost
 from ..studies.ledger.database import Ledger
 from ..studies.ledger.history import History, history_of
 from ..studies.ledger.records import Answer, Study
 from ..studies.ledger.rules import check_setting, default_recipients
 from ..studies.release.bundle import ANSWER_FILES, file_names
 from ..studies.release.fetching import check_folder, fetch_to_folder, release_in, stored_files
-from ..studies.release.releasing import check_release, release
 from ..studies.study_data import study_hashes
-from ..studies.summary import charge_json, cost_sentences, is_success, outcome_sentence
+from ..studies.summary import charge_json, is_success, outcome_sentence
 from ..studies.withdrawal.returning import find_withdrawn, store_without_withdrawn
 from ..text import listed
 from ..workspace import Workspace
@@ -90,17 +85,10 @@ def _without_returned(ledger: Ledger, study: Study, source: LoadedData, named: t
     return LoadedData.of(rest)
 
 
-def order_from(arguments: argparse.Namespace, ledger: Ledger, study: Study) -> tuple[Order, History]:
-    data, history = data_from(arguments, ledger, study), history_of(ledger, study)
-    return Order(
-        study, data, arguments.recipients.strip() or default_recipients(history), arguments.confirm_ids
-    ), history
-
-
-def note_cost(ledger: Ledger, history: History, people: tuple[str, ...], cost: Cost) -> None:
-    with ledger.reading() as db:
-        ledger.check_whole(db)  # or what is said to remain would be false
-    note(*cost_sentences(history, people, cost))
+def order_from(arguments: argparse.Namespace, ledger: Ledger, study: Study) -> Order[ChosenData]:
+    data = data_from(arguments, ledger, study)
+    recipients = arguments.recipients.strip() or default_recipients(history_of(ledger, study))
+    return Order(study, data, recipients, arguments.confirm_ids)
 
 
 def run_release(arguments: argparse.Namespace) -> None:
@@ -117,26 +105,19 @@ def run_release(arguments: argparse.Namespace) -> None:
     if arguments.proposal is None and not arguments.again:
         _refuse_repeat(history_of(ledger, study), setting, arguments.out)
     keep_columns(arguments, setting.request)
-    (order, history), cost = order_from(arguments, ledger, study), Cost.of(setting.epsilon, setting.delta)
-    with ledger.reading() as db:
-        check_release(db, order, setting, arguments.not_for, arguments.proposal)
-    note(*filter(None, [setting.advice(len(order.data.people))]))
-    note_cost(ledger, history, order.data.people, cost)
+    order, stored = order_from(arguments, ledger, study), StoredSetting.of(setting)
+    action = MakeRelease(
+        setting=stored, proposal=arguments.proposal, not_for=arguments.not_for, device=arguments.device
+    )
+    cost = action.preview(ledger, order)
+    note(*filter(None, [setting.advice(len(order.data.people))]), *cost)
     if arguments.dry_run:
         note("This was a dry run: the release would be allowed, and nothing was charged.")
         if arguments.json:
-            print_json({"people": list(order.data.people), "unit": study.unit.value, **cost.to_json()})
+            print_json({"people": list(order.data.people), "unit": study.unit.value, **stored.cost.to_json()})
         return
     with progress_bar(setting.generator.name) as advance:
-        charge = release(
-            ledger,
-            order,
-            setting,
-            not_for=arguments.not_for,
-            proposal=arguments.proposal,
-            device=arguments.device,
-            progress=advance,
-        )
+        charge = action.carry_out(ledger, order, advance)
     again = f"'pulseveil study fetch' gives release {charge.number} again, for free."
     try:
         fetch_to_folder(ledger, charge, arguments.out)
@@ -167,20 +148,18 @@ def run_ask(arguments: argparse.Namespace) -> None:
     if arguments.out:
         check_folder(ledger, arguments.out, ANSWER_FILES, filter(None, [*arguments.files, arguments.about]))
     keep_columns(arguments, request_of(query))
-    order, history = order_from(arguments, ledger, study)
-    if not arguments.again and (earlier := standing_answer(history, order, query)):
-        note(f"This was asked before, as answer {earlier.number}. The answer is the same, and free.")
-        if not is_about(earlier, order.data.digests):
-            note("Warning: that answer came from other readings than these. --again pays for a new one.")
+    order = order_from(arguments, ledger, study)
+    action = Ask(question=Ask.stored(query), proposal=arguments.proposal, again=arguments.again)
+    if standing := action.standing(ledger, order):
+        note(standing, "--again pays for a new one.")
     else:
-        check_question(history, order, query, arguments.proposal)
-        note_cost(ledger, history, order.data.people, Cost.of(query.epsilon, query.delta))
+        note(*action.preview(ledger, order))
     if arguments.dry_run:
         note("This was a dry run: the question would be allowed, and nothing was charged.")
         if arguments.json:
             print_json({**published_query(query), "answers": []})
         return
-    answer = ask(ledger, order, query, again=arguments.again, proposal=arguments.proposal)[0]
+    answer = action.carry_out(ledger, order, lambda share: None)
     published = answer.published
     if arguments.out:
         _write_answer(ledger, answer, arguments.out)

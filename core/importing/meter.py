@@ -67,18 +67,18 @@ def check_files(count: int) -> None:
 
 def check_person_rows(count: int) -> None:
     if count > limits.ROWS_AT_ONCE:
-        way_on = "If they are several people's, name the column of ids. If not, load a shorter period."
-        raise past_limit(f"One person has over {limits.ROWS_AT_ONCE:,} rows", way_on)
+        what_to_do = "If they are several people's, name the column of ids. If not, load a shorter period."
+        raise past_limit(f"One person has over {limits.ROWS_AT_ONCE:,} rows", what_to_do)
 
 
 def check_records(count: int) -> None:
     if count > limits.ROWS_AT_ONCE:
-        way_on = "Split it into several files, or save it as CSV or Parquet."
-        raise past_limit(f"One file has over {limits.ROWS_AT_ONCE:,} records", way_on)
+        what_to_do = "Split it into several files, or save it as CSV or Parquet."
+        raise past_limit(f"One file has over {limits.ROWS_AT_ONCE:,} records", what_to_do)
 
 
-def past_limit(cause: str, way_on: str = "Load fewer at a time.") -> RefusalError:
-    return RefusalError(f"{cause}, the most that one import takes. {way_on}")
+def past_limit(cause: str, what_to_do: str = "Load fewer at a time.") -> RefusalError:
+    return RefusalError(f"{cause}, the most that one import takes. {what_to_do}")
 
 
 def check_ratio(unpacked: int, packed: int) -> None:

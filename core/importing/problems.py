@@ -48,8 +48,8 @@ class AmbiguityError(RefusalError):
     def __init__(self, ambiguity: Ambiguity, file: str = "") -> None:
         flag = "--" + ambiguity.option.replace("_", "-")
         answers = " or ".join(f'{flag} "{answer}"' for answer in list(ambiguity.choices)[:8])
-        way_on = remedy(command=f"Settle it with {answers}.", page="Answer that on the Data page.")
-        super().__init__(f"{ambiguity.text} {way_on}")
+        what_to_do = remedy(command=f"Settle it with {answers}.", page="Answer that on the Data page.")
+        super().__init__(f"{ambiguity.text} {what_to_do}")
         self.ambiguity, self.file = ambiguity, file
 
 

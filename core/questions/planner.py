@@ -97,7 +97,7 @@ def parts_of(request: Request) -> tuple[Part, ...]:
     together = [tuple(sharing)] if sharing else []
     may_split = (request.count or request.within) and len(sharing) > 1 and not any(each.needs for each in sharing)
     if len(together + alone) == 1 and not may_split:
-        return (Part(*together, *alone),)
+        return (Part((together + alone)[0]),)
     best, others = ([_part(request, each) for each in some] for some in (together, alone))
     if may_split:
         ranked = tuple(sorted(sharing, key=lambda each: -_part(request, (each,)).demand({})))

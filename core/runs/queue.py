@@ -48,7 +48,7 @@ _WORK = f"""
 
 class Queue:
     def __init__(self, workspace: Workspace) -> None:
-        self._database = Database(workspace.root / "queue.sqlite", MIGRATIONS, durable=False, way_on=_WAY_ON)
+        self._database = Database(workspace.root / "queue.sqlite", MIGRATIONS, durable=False, what_to_do=_WAY_ON)
 
     @contextmanager
     def wanting(self, owner: str, priority: Priority, *, retry: bool, title: str | None = None) -> Iterator[list[Task]]:

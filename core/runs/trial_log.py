@@ -16,7 +16,7 @@ _WAY_ON = (
 
 class TrialLog:
     def __init__(self, workspace: Workspace) -> None:
-        self._database = Database(workspace.root / "trials.sqlite", _MIGRATIONS, durable=False, way_on=_WAY_ON)
+        self._database = Database(workspace.root / "trials.sqlite", _MIGRATIONS, durable=False, what_to_do=_WAY_ON)
 
     def record(self, *seen: Task) -> None:
         with self._database.writing() as db:

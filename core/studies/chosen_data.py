@@ -98,16 +98,27 @@ class Preview:
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
-class ChosenData(Preview):
-    dataset: Dataset  # as stored, without anyone who withdrew
+class SeenData(Preview):
+    """A choice from a stored dataset, as far as the checks before a charge need it."""
+
+    dataset: Dataset
     request: DayChoice
-    facts: DataFacts
-    notes: tuple[str, ...]
-    _summaries: dict[Setting, PersonDays] = field(default_factory=dict)
 
     @cached_property
     def taken(self) -> Taken:
         return Taken(self.dataset.batched, self.selection)
+
+    def check_suits(self, setting: Setting) -> None:
+        setting.check_data(self.taken, clock_unknown=self.dataset.clock_unknown)
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class ChosenData(SeenData):
+    """Its dataset is stored without anyone who withdrew."""
+
+    facts: DataFacts
+    notes: tuple[str, ...]
+    _summaries: dict[Setting, PersonDays] = field(default_factory=dict)
 
     def input_of(self, setting: Setting, progress: Progress = lambda share: None) -> Readings | PersonDays:
         """What its generator is handed: one day of each person or, if it takes questions, the table of all days."""
@@ -126,9 +137,6 @@ class ChosenData(Preview):
         days = self.selection.person_days
         step = max(math.ceil(len(days) / _DAYS_SHOWN), 1) if setting.request else 1
         return Taken(self.dataset.batched, replace(self.selection, person_days=days[::step])).curves()
-
-    def check_suits(self, setting: Setting) -> None:
-        setting.check_data(self.taken, clock_unknown=self.dataset.clock_unknown)
 
 
 def choose_data(

@@ -105,7 +105,7 @@ def people_rows(history: History) -> list[dict[str, object]]:
             f"Spent (ε per {history.study.unit})": number(history.spent.get(person, Cost()).epsilon),
             "Remaining": number(history.remaining(person).epsilon),
             "δ remaining": number(history.remaining(person).delta),
-            "Withdrawn": "Yes" * (person in history.withdrawals),
+            "Withdrawn": "Yes" if person in history.withdrawals else "",
             "In other studies": "; ".join(cost.text(unit) for unit, cost in history.elsewhere.get(person, {}).items()),
         }
         for person in history.people
@@ -172,7 +172,7 @@ def elsewhere_sentence(history: History, people: Collection[str], pending: Cost 
     unit, total = history.study.unit, history.spent_everywhere(people) + (pending or Cost()).epsilon
     units = {other for person in people for other in history.elsewhere.get(person, {}) if other is not unit}
     more = f", and more per {' and '.join(sorted(units))}, which cannot be added" if units else ""
-    spent = f"{'will ' * bool(pending)}have spent up to {Cost(total).text(unit)}"
+    spent = f"{'will ' if pending else ''}have spent up to {Cost(total).text(unit)}"
     return f"Across all studies, going by ids, these people {spent}{more}."
 
 

@@ -58,7 +58,8 @@ def test_six_parts_are_answered_within_30_clicks(tab, home, workspace, tmp_path)
         type_in(steward, "Limit", "75")
         add(steward, "shares")
         add(steward, "quartiles")
-        steward.tick("nothing else")
+        steward.clicks += 1
+        tab.page.get_by_role("combobox", name="Allowing for").click()
         for name in ("BMI", "Sex"):
             steward.clicks += 1
             tab.page.get_by_role("option", name=name).click()

@@ -16,8 +16,10 @@ from core.privacy.units import Unit
 from core.questions.request import Request
 from core.runs.jobs import State
 from core.runs.service import Runs
+from core.studies.actions.kinds import DataChoice, Propose, Spend
+from core.studies.actions.running import DIED, ActionRunner, Status
+from core.studies.actions.spending import MakeRelease
 from core.studies.ask.asking import ask, question_of
-from core.studies.background.actions import DIED, Action, Actions, Details
 from core.studies.catalogue import all_studies, edit_study, find_draft, find_study, save_draft
 from core.studies.ledger.charging import Order
 from core.studies.ledger.contents import StoredSetting, Terms
@@ -197,7 +199,7 @@ def test_a_form_that_is_sent_after_its_study_has_changed_does_nothing(open_page,
     edit_study(ledger, study, Terms(recipients="Another lab"))
     named(app.checkbox, "I confirm").check()
     assert "your click did nothing" in text_of(named(app.button, "Ask and charge").click().run())
-    assert Actions(ledger.workspace, study.id).current() is None
+    assert ActionRunner(ledger.workspace, study.id).current() is None
 
 
 def test_someone_withdraws_from_a_draft(open_page, ledger):
@@ -228,7 +230,7 @@ def test_a_setting_of_a_smaller_unit_makes_a_study_only_once_that_unit_is_picked
     wait_until(lambda: not named(app.run().button, "Fix the budget").disabled)
     named(app.button, "Fix the budget").click().run()
     study = find_study(ledger, "Asked")
-    ended(Actions(ledger.workspace, study.id))
+    ended(ActionRunner(ledger.workspace, study.id))
     assert (study.unit, study.terms.request, study.terms.recipients) == (Unit.MINUTE, None, "The lab")
     assert history_of(ledger, study).proposal().setting.today() == timeblind(2)
 
@@ -264,7 +266,7 @@ def test_a_release_needs_every_confirmation_and_presenter_mode_names_nobody(open
         for number, box in enumerate(app.checkbox):
             box.set_value(number != unticked)
         assert "Tick each statement first" in text_of(named(app.button, "Release and charge").click().run())
-    assert Actions(ledger.workspace, study.id).current() is None
+    assert ActionRunner(ledger.workspace, study.id).current() is None
 
     for _ in range(2):
         release(ledger, study, timeblind(0.75), ids_confirmed=True)
@@ -295,7 +297,7 @@ def test_a_question_is_confirmed_and_answered(open_page, ledger):
     named(app.checkbox, "I confirm").check()
     named(app.text_input, "Cost ε").input("0,1")
     named(app.button, "Ask and charge").click().run()
-    ended(Actions(ledger.workspace, study.id))
+    ended(ActionRunner(ledger.workspace, study.id))
     assert "with a 95% error bar" in text_of(app.run())
     assert not named(app.checkbox, "I confirm").value
     assert spent(ledger, study) == dict.fromkeys(IDS, 0.1)
@@ -304,19 +306,20 @@ def test_a_question_is_confirmed_and_answered(open_page, ledger):
 def test_an_action_runs_alone_cannot_charge_twice_and_shows_when_it_died(ledger):
     study = new_study(ledger, epsilon=5)
     approved(ledger, study, timeblind())
-    actions = Actions(ledger.workspace, study.id)
-    click = Details(proposal=1, charges_seen=0)
+    actions = ActionRunner(ledger.workspace, study.id)
+    what = MakeRelease(setting=StoredSetting.of(timeblind()), proposal=1)
+    click = Spend(what=what, data=1, recipients=study.terms.recipients, charges_seen=0)
 
     before = set(psutil.Process().children())
-    assert actions.start("release", study.name, "someone@example.org", click)
+    assert actions.start(click, study.name, "someone@example.org")
     (child,) = set(psutil.Process().children()) - before
     child.suspend()
-    assert not actions.start("release", study.name, "someone@example.org", click)
+    assert not actions.start(click, study.name, "someone@example.org")
     child.kill()
-    assert ended(actions) == Action("release", State.FAILED, message=DIED)
+    assert ended(actions) == Status("release", State.FAILED, message=DIED)
 
     for expected in (State.DONE, State.FAILED):
-        assert actions.start("release", study.name, "someone@example.org", click)
+        assert actions.start(click, study.name, "someone@example.org")
         assert ended(actions).state == expected
     assert [each.created_by for each in history_of(ledger, study).charges] == ["someone@example.org"]
     actions.dismiss()
@@ -327,9 +330,9 @@ def test_a_cancelled_action_leaves_nothing(ledger):
     study = new_study(ledger)
     dataset = Runs(ledger.workspace).datasets.add(group(), "six")
     use_dataset(ledger, study, dataset)
-    actions = Actions(ledger.workspace, study.id)
-    details = Details(dataset=dataset.hash, request=DayChoice(study_day=1), setting=StoredSetting.of(timeblind()))
-    actions.start("propose", study.name, "steward", details)
+    actions = ActionRunner(ledger.workspace, study.id)
+    action = Propose(data=DataChoice(dataset.hash, DayChoice(study_day=1)), setting=StoredSetting.of(timeblind()))
+    actions.start(action, study.name, "steward")
     actions.stop()
     assert ended(actions).state == State.CANCELLED
     assert not history_of(ledger, study).proposals

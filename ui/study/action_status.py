@@ -17,7 +17,7 @@ _ACTIONS = {
     "renew": (("board", "release"), "Running trials and attacks", True),
     "answer": (("release",), "Answering the questions", False),
     "measure": (("release",), "Running trials and attacks", True),
-    "ask": (("studies",), "Comparing with synthetic data, then answering", True),
+    "ask": (("studies",), "Answering", True),
     "withdraw": (("studies",), "Erasing the readings", False),
 }
 

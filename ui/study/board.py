@@ -3,7 +3,7 @@
 import streamlit as st
 
 from core.generators.registry import GENERATORS
-from core.studies.background.actions import Details
+from core.studies.actions.kinds import Renew
 from core.studies.ledger import rules
 from core.studies.ledger.history import History
 from core.studies.ledger.records import Proposal, Ruling
@@ -108,7 +108,7 @@ def chosen_proposal(budgeted: BudgetedStudy) -> Proposal:
 def require_current(budgeted: BudgetedStudy, proposal: Proposal) -> None:
     """Ends the step at an outdated proposal, with the one click that renews it."""
     if proposal.setting.outdated and st.button("Propose anew", type="primary", disabled=budgeted.busy):
-        budgeted.start("renew", Details(proposal=proposal.number))
+        budgeted.start(Renew(proposal=proposal.number))
         choices.put(proposal=None)
         go_to("board")
     rules.check_current(proposal)

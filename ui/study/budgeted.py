@@ -9,7 +9,8 @@ from functools import cached_property
 import streamlit as st
 
 from core.errors import BudgetError, PulseveilError
-from core.studies.background.actions import Action, Actions, Details
+from core.studies.actions.kinds import Action
+from core.studies.actions.running import ActionRunner, Status
 from core.studies.ledger.contents import DataFacts
 from core.studies.ledger.cost import Cost
 from core.studies.ledger.database import Ledger
@@ -28,8 +29,8 @@ class BudgetedStudy:
     session: Session
     ledger: Ledger
     history: History
-    actions: Actions
-    action: Action | None
+    actions: ActionRunner
+    action: Status | None
 
     @property
     def study(self) -> Study:
@@ -50,13 +51,8 @@ class BudgetedStudy:
         history = self.history
         return f"{name}_{self.study.id}_{len(history.charges)}_{len(history.proposals)}_{len(history.withdrawals)}"
 
-    def start(self, kind: str, details: Details) -> None:
-        self.actions.start(kind, self.study.name, self.ledger.user, details)
-
-    def chosen_data(self) -> Details:
-        """The dataset, people and day of the page's heading, for an action."""
-        request = self.session.request(all_days=self.study.unit.covers_person)
-        return Details(dataset=self.session.dataset.hash, request=request)
+    def start(self, action: Action) -> None:
+        self.actions.start(action, self.study.name, self.ledger.user)
 
     def data_of(self, facts: DataFacts) -> str:
         """What a proposal or a charge was made from. Presenter mode names no real dataset."""

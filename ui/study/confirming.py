@@ -6,11 +6,13 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from core.data.datasets import Dataset
-from core.data.selection import Selection
-from core.studies.chosen_data import LoadedData, Preview, preview, with_ids_merged
-from core.studies.ledger.cost import Cost
+from core.data.selection import DayChoice, Selection
+from core.studies.actions.kinds import DataChoice, Spend
+from core.studies.actions.spending import Ask, MakeRelease
+from core.studies.chosen_data import LoadedData, Preview, SeenData, preview, with_ids_merged
+from core.studies.identity.id_warnings import IdWarnings
+from core.studies.ledger.charging import Order
 from core.studies.study_data import remember_choice, use_dataset
-from core.studies.summary import cost_sentences
 from core.text import counted, listed
 
 from ..shell.session import choose_dataset
@@ -19,7 +21,7 @@ from .budgeted import BudgetedStudy
 from .forms import final_form, sent
 
 
-def checked_input(budgeted: BudgetedStudy, dataset: Dataset, selection: Selection) -> Preview:
+def checked_input(budgeted: BudgetedStudy, dataset: Dataset, selection: Selection, days: DayChoice) -> SeenData:
     """Remembered for this tab, since it reads the whole dataset."""
     key = (budgeted.key(dataset.hash), selection)
     if st.session_state.get("checked_input", (None,))[0] != key:
@@ -28,7 +30,7 @@ def checked_input(budgeted: BudgetedStudy, dataset: Dataset, selection: Selectio
                 key,
                 preview(budgeted.ledger, budgeted.history, LoadedData.of(dataset), selection),
             )
-    return st.session_state["checked_input"][1]
+    return SeenData(**vars(st.session_state["checked_input"][1]), dataset=dataset, request=days)
 
 
 def offer_merging(budgeted: BudgetedStudy, checked: Preview) -> None:
@@ -50,8 +52,14 @@ def _merge(budgeted: BudgetedStudy) -> None:
         choose_dataset(dataset)
 
 
-def show_cost(budgeted: BudgetedStudy, checked: Preview, cost: Cost) -> None:
-    st.info(plain(" ".join(cost_sentences(budgeted.history, checked.people, cost))), icon=":material/payments:")
+def order_to_preview(budgeted: BudgetedStudy, checked: SeenData, recipients: str) -> Order[SeenData]:
+    """Without the doubts about ids, which the form puts to the steward."""
+    return Order(budgeted.study, replace(checked, id_warnings=IdWarnings((), (), (), (), ())), recipients)
+
+
+def spend(budgeted: BudgetedStudy, what: MakeRelease | Ask, data: DataChoice | int, recipients: str) -> None:
+    budgeted.start(Spend(what=what, data=data, recipients=recipients, charges_seen=len(budgeted.history.charges)))
+    st.rerun()
 
 
 def charge_form(budgeted: BudgetedStudy, checked: Preview, *shown: object) -> DeltaGenerator:

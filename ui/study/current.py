@@ -8,7 +8,7 @@ import streamlit as st
 
 from core.data.datasets import Dataset
 from core.privacy.units import Unit
-from core.studies.background.actions import Actions
+from core.studies.actions.running import ActionRunner
 from core.studies.catalogue import all_drafts, all_studies, edit_study, save_draft
 from core.studies.identity.successors import successor
 from core.studies.ledger.contents import Terms
@@ -108,7 +108,7 @@ def current_study(session: Session) -> CurrentStudy:
     ledger = Ledger(ledger.workspace, session.user or own.terms.officer)
     if isinstance(own, Draft):
         return CurrentStudy(session, ledger, key, names, draft=own)
-    actions = Actions(ledger.workspace, own.id)
+    actions = ActionRunner(ledger.workspace, own.id)
     action = actions.current()  # before the ledger: an action that ends in between is then still followed
     return CurrentStudy(
         session, ledger, key, names, BudgetedStudy(session, ledger, history_of(ledger, own), actions, action)

@@ -1,12 +1,14 @@
 """Step 5: the release itself, and every release so far."""
 
+from dataclasses import replace
+
 import streamlit as st
 
 from core.evaluation.analyses import ANALYSES
 from core.generators.setting import Setting
-from core.studies.background.actions import Details
-from core.studies.chosen_data import stored_dataset
-from core.studies.ledger import rules
+from core.studies.actions.kinds import AddEvidence
+from core.studies.actions.spending import Ask, MakeRelease
+from core.studies.chosen_data import SeenData, stored_dataset
 from core.studies.ledger.records import Proposal, Release, Ruling
 from core.studies.release.bundle import never_kept
 from core.studies.release.fetching import fetch_as_zip
@@ -18,7 +20,7 @@ from ..widgets.text import plain
 from .answers import show_answer
 from .board import chosen_proposal, report_button, require_current
 from .budgeted import BudgetedStudy
-from .confirming import charge_form, checked_input, confirmed, show_cost
+from .confirming import charge_form, checked_input, confirmed, order_to_preview, spend
 from .current import CurrentStudy
 from .findings import show_conditions, show_verdict
 from .frame import go_on, send_back
@@ -74,48 +76,39 @@ def _offer(budgeted: BudgetedStudy, proposal: Proposal) -> None:
         elif not budgeted.busy:
             _offer_answer(budgeted, proposal)
         return
-    rules.matching_proposal(budgeted.history, setting, proposal.digests, proposal.terms.recipients, proposal.number)
     if budgeted.busy:
         return
-    checked = checked_input(
-        budgeted, stored_dataset(budgeted.ledger, proposal.facts, proposal.days), proposal.selection
-    )
-    _say_what_is_missed(proposal)
-    show_cost(budgeted, checked, cost)
+    action = MakeRelease(setting=proposal.setting, proposal=proposal.number)
+    checked = _preview(budgeted, proposal, action)
     st.caption("Made once, with secret noise. It stays charged, even if it turns out poorly.")
     with charge_form(budgeted, checked, "release", proposal.id, proposal.decision):
         with st.expander("Add warnings for recipients"):
             not_for = _marked_analyses(proposal, setting)
         if confirmed(budgeted, checked, "Release and charge", recipients=proposal.terms.recipients):
-            budgeted.start(
-                "release",
-                Details(proposal=proposal.number, not_for=not_for, charges_seen=len(budgeted.history.charges)),
-            )
-            st.rerun()
+            spend(budgeted, replace(action, not_for=not_for), proposal.number, proposal.terms.recipients)
 
 
-def _say_what_is_missed(proposal: Proposal) -> None:
+def _preview(budgeted: BudgetedStudy, proposal: Proposal, action: MakeRelease | Ask) -> SeenData:
+    dataset = stored_dataset(budgeted.ledger, proposal.facts, proposal.days)
+    checked = checked_input(budgeted, dataset, proposal.selection, proposal.facts.request())
+    cost = action.preview(budgeted.ledger, order_to_preview(budgeted, checked, proposal.terms.recipients))
     for verdict in proposal.verdicts:
         if not verdict.met:
             show_verdict(verdict)
+    st.info(plain(" ".join(cost)), icon=":material/payments:")
+    return checked
 
 
 def _offer_answer(budgeted: BudgetedStudy, proposal: Proposal) -> None:
-    checked = checked_input(
-        budgeted, stored_dataset(budgeted.ledger, proposal.facts, proposal.days), proposal.selection
-    )
     st.markdown("The recipients get the estimates, and no synthetic file.")
-    _say_what_is_missed(proposal)
     alike = (each for each in budgeted.history.proposals if each.setting == proposal.setting and each.answered_as)
     if earlier := next(alike, None):
         st.info(f"The same questions went out as answer {earlier.answered_as}. A new answer is charged again.")
-    show_cost(budgeted, checked, proposal.setting.cost)
+    action = Ask(question=proposal.setting, proposal=proposal.number, again=True)
+    checked = _preview(budgeted, proposal, action)
     with charge_form(budgeted, checked, "answer", proposal.id, proposal.decision):
         if confirmed(budgeted, checked, "Answer the questions", recipients=proposal.terms.recipients):
-            budgeted.start(
-                "answer", Details(proposal=proposal.number, again=True, charges_seen=len(budgeted.history.charges))
-            )
-            st.rerun()
+            spend(budgeted, action, proposal.number, proposal.terms.recipients)
 
 
 def _marked_analyses(proposal: Proposal, setting: Setting) -> list[str]:
@@ -170,6 +163,6 @@ def _show_made(budgeted: BudgetedStudy, release: Release) -> None:
                 st.button(
                     "Run trials and attacks for the record",
                     disabled=budgeted.busy,
-                    on_click=lambda: budgeted.start("measure", Details(release=release.number)),
+                    on_click=lambda: budgeted.start(AddEvidence(release=release.number)),
                     key=f"measure_{release.id}",
                 )

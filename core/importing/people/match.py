@@ -158,9 +158,9 @@ def id_column(table: PeopleTable, people: Sequence[str], stated: str | None = No
             if any(matcher.knows(clean_id(row[place][: limits.ID_LENGTH])) for row in table.rows)
         ]
     if len(found) != 1:
-        way_on = remedy(command="Name it with --about-id.", page="Choose it under Column of ids.")
+        what_to_do = remedy(command="Name it with --about-id.", page="Choose it under Column of ids.")
         raise InputError(
-            f"It is not clear which column of the table of people holds the ids. {_columns(table)} {way_on}"
+            f"It is not clear which column of the table of people holds the ids. {_columns(table)} {what_to_do}"
         )
     return found[0]
 

@@ -5,6 +5,7 @@ import hashlib
 import json
 from collections.abc import Callable, Mapping
 from functools import partial
+from sqlite3 import Connection
 
 import numpy as np
 
@@ -23,6 +24,7 @@ from ...questions.request import Request
 from ...questions.respondents import Respondents
 from ...questions.wording import answered_sentence
 from ...text import remedy
+from ..chosen_data import ChosenData, SeenData
 from ..identity.fingerprints import without_activity
 from ..identity.spelling import id_key
 from ..ledger import rules
@@ -116,7 +118,7 @@ def _hash(value: object) -> str:
     return hashlib.sha256(as_json(value).encode()).hexdigest()
 
 
-def earlier_answer(history: History, asked: Asked, choice: DayChoice, recipients: str) -> Answer | None:
+def _earlier_answer(history: History, asked: Asked, choice: DayChoice, recipients: str) -> Answer | None:
     """The newest answer to this that these recipients have or, failing that, the newest that anyone has."""
     answers = [
         charge
@@ -127,16 +129,14 @@ def earlier_answer(history: History, asked: Asked, choice: DayChoice, recipients
     return max(answers, key=lambda charge: (charge.recipients == recipients, charge.number), default=None)
 
 
-def standing_answer(history: History, order: Order, asked: Asked) -> Answer | None:
+def standing_answer(history: History, order: Order[SeenData], asked: Asked) -> Answer | None:
     """The stored answer that a query gets for free. The ledger must know everyone who has it."""
-    earlier = earlier_answer(history, asked, order.data.request, order.named_recipients)
+    earlier = _earlier_answer(history, asked, order.data.request, order.named_recipients)
     if earlier and earlier.recipients != order.named_recipients:
-        way_on = remedy(
-            command="Name those, or add --again to pay for a new answer", page="Turn on Pay for a new answer"
-        )
+        how = remedy(command="Name those, or add --again to pay for a new answer", page="Turn on Pay for a new answer")
         raise InputError(
             f"This was asked before, as answer {earlier.number}, for other recipients "
-            f"({earlier.recipients or 'none were recorded'}). {way_on}."
+            f"({earlier.recipients or 'none were recorded'}). {how}."
         )
     return earlier
 
@@ -148,7 +148,7 @@ def is_about(answer: Answer, digests: Mapping[str, str]) -> bool:
 
 
 def check_question(
-    history: History, order: Order, asked: Asked, number: int | None = None
+    db: Connection, history: History, order: Order[SeenData], asked: Asked, number: int | None, *, held_to_limit: bool
 ) -> tuple[Proposal | None, Proposal | None]:
     """Refuse a new question. Else return the proposal that it carries out, or the one whose reserve pays."""
     if asked.unit is not order.study.unit:
@@ -166,14 +166,18 @@ def check_question(
         rules.check_current(own)
         assert isinstance(asked, Setting)
         rules.check_same(own, asked, data.digests, order.named_recipients)
-        if not (order.study.needs_approval and (own.released_as or own.answered_as)):  # an approval pays once
-            return own, None
-    return own, rules.check_question_approved(history, data.digests, order.named_recipients, request_of(asked), cost)
+    reserve = None
+    if not own or (order.study.needs_approval and (own.released_as or own.answered_as)):  # an approval pays once
+        reserve = rules.check_question_approved(history, data.digests, order.named_recipients, request_of(asked), cost)
+    paying = reserve or own
+    if held_to_limit or (paying and paying.held_to_limit):
+        rules.check_limit((paying or order.study).terms, asked.unit, asked.epsilon, data.spending(db, order.study))
+    return own, reserve
 
 
 def ask(
     ledger: Ledger,
-    order: Order,
+    order: Order[ChosenData],
     asked: Asked,
     *,
     again: bool = False,
@@ -196,11 +200,7 @@ def ask(
         history = read_history(db, order.study)
         if not again and (earlier := standing_answer(history, order, asked)):
             return earlier, False
-        own, reserve = check_question(history, order, asked, proposal)
-        paying = reserve or own
-        if held_to_limit or (paying and paying.held_to_limit):
-            terms = (paying or order.study).terms
-            rules.check_limit(terms, asked.unit, asked.epsilon, data.spending(db, order.study))
+        own, reserve = check_question(db, history, order, asked, proposal, held_to_limit=held_to_limit)
         said, files = draw(randomness)
         published = _published(asked, said, simulated=data.facts.simulated)
         files[ANSWER_FILE] = (json.dumps(published, indent=2, ensure_ascii=False) + "\n").encode()
@@ -227,7 +227,7 @@ def ask(
     return next(each for each in history_of(ledger, order.study).answers if each.id == charge), True
 
 
-def _estimates(setting: Setting, people: Respondents, order: Order, randomness: Randomness) -> _Drawn:
+def _estimates(setting: Setting, people: Respondents, order: Order[ChosenData], randomness: Randomness) -> _Drawn:
     assert setting.request
     found = answer(setting.request, people, setting.epsilon, randomness, setting.delta)
     checks = check(setting.request, found)

@@ -2,10 +2,11 @@
 
 from dataclasses import dataclass
 from sqlite3 import Connection
+from typing import Generic, TypeVar
 
 from ...errors import SynthesisError
 from ...privacy.randomness import Randomness, SecureRandomness
-from ..chosen_data import ChosenData
+from ..chosen_data import ChosenData, SeenData
 from ..identity.fingerprints import store_marks
 from ..study_data import remember_dataset
 from .contents import Terms
@@ -14,13 +15,15 @@ from .database import Ledger, as_json, insert
 from .history import History
 from .records import Study, checked_text
 
+Data = TypeVar("Data", bound=SeenData, covariant=True)
+
 
 @dataclass(frozen=True, eq=False)
-class Order:
+class Order(Generic[Data]):
     """Whose data a release or an answer is made from, who gets it, and what the steward confirmed."""
 
     study: Study
-    data: ChosenData
+    data: Data
     recipients: str | None = None  # the study's, unless given. An empty text is given too: a proposal may name none
     ids_confirmed: bool = False
     charges_seen: int | None = None  # how many the study had at the confirmation, so that it counts once
@@ -35,7 +38,7 @@ def write_charge(
     db: Connection,
     ledger: Ledger,
     history: History,
-    order: Order,
+    order: Order[ChosenData],
     *,
     kind: str,
     noise: Randomness,

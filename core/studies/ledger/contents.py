@@ -137,7 +137,7 @@ class DataFacts:
         return DayChoice(day=self.day, study_day=self.study_day, people=people, min_minutes=self.min_minutes)
 
     def label(self, *, named: bool = True) -> str:
-        label = f"{'simulated ' * self.simulated}dataset {self.dataset[:HASH_SHOWN]}"
+        label = f"{'simulated ' if self.simulated else ''}dataset {self.dataset[:HASH_SHOWN]}"
         return f"'{self.dataset_name}' ({label})" if named and self.dataset_name else label
 
 

@@ -26,8 +26,8 @@ class EntryList:
         self._path = path
 
     def read(self) -> set[str]:
-        way_on = "Make sure that ledger.sqlite is the newest copy, then delete this file: it is made again."
-        with stored_file(self._path, way_on):
+        what_to_do = "Make sure that ledger.sqlite is the newest copy, then delete this file: it is made again."
+        with stored_file(self._path, what_to_do):
             return set(json.loads(self._path.read_bytes())["entries"]) if self._path.exists() else set()
 
     def change(self, *, add: set[str], drop: frozenset[str] = frozenset()) -> None:

@@ -35,10 +35,10 @@ def check_setting(study: Study, setting: Setting) -> None:
         raise InputError(f"{generator.name} cannot be released. {reason} For this study, use: {others}.")
     if setting.unit is not study.unit:
         change = remedy(command=f"Add --unit {study.unit}.", page=f"Set the unit to {study.unit.phrase}.")
-        way_on = change if study.unit in generator.units else f"Use: {others}."
+        what_to_do = change if study.unit in generator.units else f"Use: {others}."
         raise BudgetError(
             f"The budget of the study '{study.name}' is per {study.unit}, and this release's ε is per "
-            f"{setting.unit}. Amounts in different units cannot be added. {way_on}"
+            f"{setting.unit}. Amounts in different units cannot be added. {what_to_do}"
         )
 
 
@@ -133,12 +133,12 @@ def matching_proposal(
             "release. Fetch that release again for free, or make a new proposal."
         )
     if not candidates:
-        way_on = remedy(
+        what_to_do = remedy(
             command="Make one with 'pulseveil study propose', and record the board's approval with "
             "'pulseveil study approve'.",
             page="Record the board's decision on the Board page.",
         )
-        raise InputError(f"The study '{study.name}' needs approval, and has no approved proposal. {way_on}")
+        raise InputError(f"The study '{study.name}' needs approval, and has no approved proposal. {what_to_do}")
     check_same(candidates[0], setting, digests, recipients)
     raise InputError(_why_barred(candidates[0]))
 
@@ -146,7 +146,7 @@ def matching_proposal(
 def check_same(proposal: Proposal, setting: Setting, digests: Mapping[str, str], recipients: str) -> None:
     if found := _differences(proposal, setting, digests, recipients):
         raise InputError(
-            f"This differs from {'the approved ' * proposal.allows_questions}proposal {proposal.number}: "
+            f"This differs from {'the approved ' if proposal.allows_questions else ''}proposal {proposal.number}: "
             f"{'; '.join(found)}. Release what was approved, or make a new proposal."
         )
 

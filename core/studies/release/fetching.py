@@ -49,18 +49,18 @@ def fetch_as_zip(ledger: Ledger, release: Charge) -> bytes:
 
 def check_folder(ledger: Ledger, folder: Path, names: Iterable[str], sources: Iterable[Path] = ()) -> None:
     """Before anything is charged. Only a release that can be fetched again may be written over."""
-    way_on = remedy(command="Give --out another folder.", page="Choose another folder.")
+    what_to_do = remedy(command="Give --out another folder.", page="Choose another folder.")
     nearest = next(path for path in (folder, *folder.absolute().parents) if path.exists())
     if not nearest.is_dir():
-        raise InputError(f"'{nearest}' is a file. {way_on}")
+        raise InputError(f"'{nearest}' is a file. {what_to_do}")
     if not os.access(nearest, os.W_OK | os.X_OK):
-        raise InputError(f"The folder '{nearest}' cannot be written to. {way_on}")
+        raise InputError(f"The folder '{nearest}' cannot be written to. {what_to_do}")
     inside = (source for source in sources if source.resolve().is_relative_to(folder.resolve()))
     if found := next(chain(inside, filter(_holds_readings, sorted(folder.glob("*")))), None):
-        raise InputError(f"The recipients' folder '{folder}' would hold source data: '{found}'. {way_on}")
+        raise InputError(f"The recipients' folder '{folder}' would hold source data: '{found}'. {what_to_do}")
     for name in names:
         if (folder / name).exists() and not _is_released(ledger, folder / name):
-            raise InputError(f"'{folder / name}' exists, and is not from a release in this ledger. {way_on}")
+            raise InputError(f"'{folder / name}' exists, and is not from a release in this ledger. {what_to_do}")
 
 
 def release_in(folder: Path, releases: Iterable[Release]) -> Release | None:

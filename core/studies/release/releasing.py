@@ -15,6 +15,7 @@ from ...evaluation.outcomes import TrialScores, checks_of
 from ...generators.setting import Setting
 from ...generators.synthesis import synthesise
 from ...privacy.randomness import SecureRandomness
+from ..chosen_data import ChosenData, SeenData
 from ..ledger import rules
 from ..ledger.charging import Order, write_charge
 from ..ledger.contents import StoredSetting
@@ -28,7 +29,7 @@ _SUMMARISING = 0.3  # of the progress
 
 
 def check_release(
-    db: Connection, order: Order, setting: Setting, not_for: Collection[str] = (), number: int | None = None
+    db: Connection, order: Order[SeenData], setting: Setting, not_for: Collection[str] = (), number: int | None = None
 ) -> Proposal | None:
     """Refuse, or return the proposal that it carries out: that of this number, or whichever one matches."""
     history = read_history(db, order.study)
@@ -50,7 +51,7 @@ def check_release(
 
 def release(
     ledger: Ledger,
-    order: Order,
+    order: Order[ChosenData],
     setting: Setting,
     *,
     not_for: Collection[str] = (),

@@ -98,8 +98,8 @@ def test_the_planner_foretells_the_width_of_the_intervals(count, epsilon):
 
 def test_epsilon_goes_where_the_wishes_are_tightest():
     tight = Request.of({"count": 400, "within": "resting_rate=1.2,minutes=60"})
-    first, *_ = parts_of(tight)
-    assert ([each.text for each in first.statistics], first.share > 0.5) == (["resting_rate"], True)
+    first, rest = parts_of(tight)
+    assert ([each.text for each in first.statistics], first.demand({}) > rest.demand({})) == (["resting_rate"], True)
     assert typical(tight, 400, 1)[2]["within"] < 0.9 * typical(Request.of({}), 400, 1)[2]["within"]
 
 

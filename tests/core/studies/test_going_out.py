@@ -9,9 +9,10 @@ from core.cli import main
 from core.data.datasets import Datasets
 from core.errors import SynthesisError
 from core.privacy.randomness import SeededRandomness
+from core.studies.actions.kinds import Spend
+from core.studies.actions.spending import Ask, MakeRelease
 from core.studies.ask.asking import question_of
-from core.studies.background.action_process import perform
-from core.studies.background.actions import Details
+from core.studies.ledger.contents import StoredSetting
 from core.studies.ledger.history import history_of
 from core.studies.release.fetching import fetch_as_zip
 from core.studies.study_data import study_dataset
@@ -30,7 +31,8 @@ def send(ledger, tmp_path):
         if by == "page":
             approved(ledger, study, timeblind())
             query = question_of("histogram", 1, study.unit, {})
-            perform(kind, ledger, study, Details(proposal=1, charges_seen=0, tally=query), lambda share: None)
+            what = Ask(question=query) if kind == "ask" else MakeRelease(setting=StoredSetting.of(timeblind()))
+            Spend(what=what, data=1, recipients=study.terms.recipients, charges_seen=0).run(ledger, study, lambda _: 0)
         else:
             own = {
                 "release": ["--generator=timeblind", f"--out={tmp_path / name}"],

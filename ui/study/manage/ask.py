@@ -1,21 +1,19 @@
 """Asking in place of releasing."""
 
-from dataclasses import replace
-
 import streamlit as st
 
 from core.data.curves import TACHYCARDIA_BPM
 from core.data.datasets import Dataset
-from core.data.selection import Selection
+from core.data.selection import DayChoice, Selection
 from core.errors import InputError
 from core.generators.setting import checked_epsilon
-from core.studies.ask.asking import Asked, earlier_answer, is_about, question_of, request_of
-from core.studies.ask.tallies import HISTOGRAM, MEAN_RATE, Tally
-from core.studies.background.actions import Details
-from core.studies.chosen_data import Preview, stored_dataset
-from core.studies.ledger.contents import StoredSetting
+from core.studies.actions.kinds import DataChoice
+from core.studies.actions.spending import Ask
+from core.studies.ask.asking import question_of
+from core.studies.ask.tallies import HISTOGRAM, MEAN_RATE
+from core.studies.chosen_data import stored_dataset
 from core.studies.ledger.cost import Cost
-from core.studies.ledger.rules import check_question_approved
+from core.studies.ledger.records import Proposal
 from core.text import counted
 
 from ...shell import choices
@@ -23,7 +21,7 @@ from ...widgets.numbers import typed_number
 from ...widgets.question_controls import question_controls
 from ..answers import show_answer
 from ..budgeted import BudgetedStudy
-from ..confirming import charge_form, checked_input, confirmed
+from ..confirming import charge_form, checked_input, confirmed, order_to_preview, spend
 from ..current import CurrentStudy
 from ..data_choice import on_study_data
 from ..findings import show_conditions
@@ -48,17 +46,18 @@ def show_ask(current: CurrentStudy, budgeted: BudgetedStudy) -> None:
 def _offer(current: CurrentStudy, budgeted: BudgetedStudy) -> None:
     if not (budgeted.study.needs_approval or on_study_data(current)):
         return
-    dataset, selection, details = _input(budgeted)
-    (name, options), recipients, unit = _question(budgeted, dataset), details.recipients or "", budgeted.study.unit
+    dataset, selection, days, proposal = _input(budgeted)
+    (name, options), unit = _question(budgeted, dataset), budgeted.study.unit
+    recipients = (proposal or budgeted.study).terms.recipients
     if budgeted.busy:
         return
-    checked = checked_input(budgeted, dataset, selection)
+    checked = checked_input(budgeted, dataset, selection, days)
     left = budgeted.history.shown(budgeted.history.least_left(checked.people)).text(unit)
     people = counted(len(checked.people), "person", "people")
     st.info(
         f"Each of {people} is charged, for good. The least that any has left is {left}.", icon=":material/payments:"
     )
-    with charge_form(budgeted, checked, name, options, recipients, details.proposal):
+    with charge_form(budgeted, checked, name, options, recipients, proposal and proposal.number):
         with st.container(horizontal=True):
             epsilon = st.text_input(f"Cost ε, per {unit}", "0.5", width=200)
             threshold = (
@@ -72,39 +71,26 @@ def _offer(current: CurrentStudy, budgeted: BudgetedStudy) -> None:
     if threshold is not None:
         options["threshold"] = typed_number(threshold, "The threshold")
     question = question_of(name, checked_epsilon(typed_number(epsilon, "The cost")), unit, options)
-    _ask(budgeted, checked, question, replace(details, again=again, charges_seen=len(budgeted.history.charges)))
+    action = Ask(question=Ask.stored(question), again=again, held_to_limit=True)
+    order = order_to_preview(budgeted, checked, recipients)
+    if standing := action.standing(budgeted.ledger, order):
+        st.success(standing)
+    elif budgeted.affords(checked.people, Cost.of(question.epsilon, question.delta), "Nothing was charged."):
+        action.preview(budgeted.ledger, order)
+        spend(budgeted, action, proposal.number if proposal else DataChoice(dataset.hash, days), recipients)
 
 
-def _ask(budgeted: BudgetedStudy, checked: Preview, question: Asked, details: Details) -> None:
-    recipients, cost = details.recipients or "", Cost.of(question.epsilon, question.delta)
-    if not details.again and (earlier := earlier_answer(budgeted.history, question, details.request, recipients)):
-        stale = "" if is_about(earlier, checked.digests) else " It came from other readings than these."
-        if earlier.recipients == recipients:
-            st.success(f"This was asked before: answer {earlier.number} stands, and is free to fetch again.{stale}")
-        else:
-            st.warning(f"This was asked before, for other recipients. Answer {earlier.number} is for them alone.")
-        return
-    check_question_approved(budgeted.history, checked.digests, recipients, request_of(question), cost)
-    if budgeted.affords(checked.people, cost, "Nothing was charged."):
-        if isinstance(question, Tally):
-            budgeted.start("ask", replace(details, tally=question))
-        else:
-            budgeted.start("ask", replace(details, setting=StoredSetting.of(question)))
-        st.rerun()
-
-
-def _input(budgeted: BudgetedStudy) -> tuple[Dataset, Selection, Details]:
-    study = budgeted.study
-    if not study.needs_approval:
-        selection = budgeted.session.selection(all_days=study.unit.covers_person)
-        return budgeted.session.dataset, selection, replace(budgeted.chosen_data(), recipients=study.terms.recipients)
+def _input(budgeted: BudgetedStudy) -> tuple[Dataset, Selection, DayChoice, Proposal | None]:
+    if not budgeted.study.needs_approval:
+        session, all_days = budgeted.session, budgeted.study.unit.covers_person
+        return session.dataset, session.selection(all_days=all_days), session.request(all_days=all_days), None
     if not (approved := [proposal for proposal in budgeted.history.proposals if proposal.allows_questions]):
         raise InputError("This study needs approval, so questions are open once the board has approved a proposal.")
     proposal = approved[-1]
     st.caption(f"Questions use the data of the approved proposal {proposal.number}.")
     show_conditions(budgeted, proposal)
-    details = Details(proposal=proposal.number, request=proposal.facts.request(), recipients=proposal.terms.recipients)
-    return stored_dataset(budgeted.ledger, proposal.facts, proposal.days), proposal.selection, details
+    dataset = stored_dataset(budgeted.ledger, proposal.facts, proposal.days)
+    return dataset, proposal.selection, proposal.facts.request(), proposal
 
 
 def _question(budgeted: BudgetedStudy, dataset: Dataset) -> tuple[str, dict[str, object]]:

@@ -3,7 +3,7 @@
 import streamlit as st
 
 from core.data.readings import id_order
-from core.studies.background.actions import Details
+from core.studies.actions.kinds import Withdraw
 from core.studies.withdrawal.before_budget import stand_in
 from core.studies.withdrawal.recipients import withdrawal_rows, withdrawals_csv
 from core.studies.withdrawal.tracing import known_people, used_hashes
@@ -70,7 +70,7 @@ def _offer(current: CurrentStudy) -> None:
         st.warning("Nothing was erased. Tick the statements above first.")
         return
     if budgeted:
-        budgeted.start("withdraw", Details(person=person, also=[dataset.hash] if also else []))
+        budgeted.start(Withdraw(person=person, also=[dataset.hash] if also else []))
     elif current.draft:  # it has no actions of its own, so the page waits
         with st.spinner("Erasing the readings…"):
             receipt = withdraw(

@@ -8,7 +8,8 @@ import streamlit as st
 from core import limits
 from core.errors import InputError
 from core.generators.setting import Setting
-from core.studies.background.actions import Actions, Details
+from core.studies.actions.kinds import DataChoice, Propose
+from core.studies.actions.running import ActionRunner
 from core.studies.catalogue import DEFAULT_DELTA_BUDGET, create_study
 from core.studies.chosen_data import LoadedData, preview
 from core.studies.ledger.contents import StoredSetting, Terms
@@ -37,7 +38,8 @@ def offer_proposal(
     if budgeted := current.budgeted:
         check_setting(budgeted.study, setting)
         selection = current.session.selection(all_days=setting.unit.covers_person)
-        if (checked := checked_input(budgeted, current.session.dataset, selection)).id_warnings.duplicates:
+        days = current.session.request(all_days=setting.unit.covers_person)
+        if (checked := checked_input(budgeted, current.session.dataset, selection, days)).id_warnings.duplicates:
             offer_merging(budgeted, checked)
             return
         if not budgeted.affords(people, cost, "Lower the cost."):
@@ -93,7 +95,7 @@ def offer_proposal(
 def _propose(current: CurrentStudy, study: int, name: str, setting: Setting) -> None:
     session = current.session
     request = session.request(all_days=setting.unit.covers_person)
-    details = Details(dataset=session.dataset.hash, request=request, setting=StoredSetting.of(setting))
-    Actions(current.ledger.workspace, study).start("propose", name, current.ledger.user, details)
+    action = Propose(data=DataChoice(session.dataset.hash, request), setting=StoredSetting.of(setting))
+    ActionRunner(current.ledger.workspace, study).start(action, name, current.ledger.user)
     choices.put(study=study, proposal=None)
     go_to("board")

@@ -6,43 +6,22 @@ Actions are not jobs: a release must never be shared, cached or retried by a que
 import json
 import subprocess
 import threading
-from collections.abc import Sequence
 from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 
 from filelock import FileLock, Timeout
 
-from ...data.selection import DayChoice
 from ...runs.jobs import State
 from ...runs.pool import child_command
 from ...system import patiently
 from ...workspace import Workspace, write_json
-from ..ask.tallies import Tally
-from ..ledger.contents import StoredSetting
+from .kinds import Action
 
 DIED = "The work stopped unexpectedly. Whatever was charged is in the ledger, with its output; nothing else was."
 
 
-@dataclass(frozen=True, kw_only=True)
-class Details:
-    """What a page hands over. The data is a proposal's or, where none is named, a choice from the study's dataset."""
-
-    proposal: int | None = None
-    dataset: str = ""
-    request: DayChoice = field(default_factory=DayChoice)
-    setting: StoredSetting | None = None
-    tally: Tally | None = None
-    recipients: str | None = None
-    again: bool = False
-    not_for: Sequence[str] = ()
-    charges_seen: int | None = None  # given once the cost and the ids are confirmed
-    release: int | None = None
-    person: str = ""
-    also: Sequence[str] = ()  # further datasets in which that id is that person
-
-
 @dataclass(frozen=True)
-class Action:
+class Status:
     kind: str
     state: str = State.RUNNING
     progress: float = 0.0
@@ -54,13 +33,13 @@ class Action:
         return self.state == State.RUNNING
 
 
-class Actions:
+class ActionRunner:
     def __init__(self, workspace: Workspace, study: int) -> None:
         self._workspace, self._study = workspace, study
         self._file = workspace.folder("errands") / f"{study}.json"
         self.stop_sign: Path = self._file.with_suffix(".stop")
 
-    def start(self, kind: str, study: str, user: str, details: Details) -> bool:
+    def start(self, action: Action, study: str, user: str) -> bool:
         """False, and nothing happens, if an action is running already."""
         lock = self._lock()
         try:
@@ -69,42 +48,42 @@ class Actions:
             return False
         try:
             self.stop_sign.unlink(missing_ok=True)
-            self.record(Action(kind))
-            command, environment = child_command("core.studies.background.action_process")
+            self.record(Status(action.kind))
+            command, environment = child_command("core.studies.actions.process")
             process = subprocess.Popen(
                 [*command, str(self._workspace.root)], stdin=subprocess.PIPE, stdout=subprocess.DEVNULL, env=environment
             )
         except BaseException:
             lock.release()
             raise
-        request = json.dumps({"kind": kind, "study": study, "user": user, "details": asdict(details)})
+        request = json.dumps({"action": asdict(action), "study": study, "user": user})
         threading.Thread(target=_see_through, args=(process, request, lock), daemon=True).start()
         return True
 
-    def current(self) -> Action | None:
+    def current(self) -> Status | None:
         """The running action or, until it is dismissed, the last one."""
         lock = self._lock()
         try:
             with lock.acquire(blocking=False):
-                action = self._read()
+                status = self._read()
         except Timeout:
-            action = self._read()
-            return action and Action(action.kind, progress=action.progress)  # running, until its process is gone
-        return replace(action, state=State.FAILED, message=DIED) if action and action.running else action
+            status = self._read()
+            return status and Status(status.kind, progress=status.progress)  # running, until its process is gone
+        return replace(status, state=State.FAILED, message=DIED) if status and status.running else status
 
     def stop(self) -> None:
         self.stop_sign.touch()
 
     def dismiss(self) -> None:
-        if (action := self.current()) and not action.running:
+        if (status := self.current()) and not status.running:
             patiently(lambda: self._file.unlink(missing_ok=True))
 
-    def record(self, action: Action) -> None:
-        write_json(self._file, asdict(action))
+    def record(self, status: Status) -> None:
+        write_json(self._file, asdict(status))
 
-    def _read(self) -> Action | None:
+    def _read(self) -> Status | None:
         try:
-            return Action(**json.loads(patiently(self._file.read_bytes)))
+            return Status(**json.loads(patiently(self._file.read_bytes)))
         except (FileNotFoundError, ValueError, TypeError):  # a mere status line, which the next action replaces
             return None
 

@@ -1,1 +1,0 @@
-"""Slow work that a page starts on a study."""

@@ -397,11 +397,11 @@ def test_an_answer_for_other_recipients_is_not_offered_as_free(open_page, ledger
         named(app.checkbox, "I confirm").check()
         return text_of(named(app.button, "Ask and charge").click().run())
 
-    assert "is free to fetch again" in asked_again()
+    assert "The answer is the same, and free" in asked_again()
     edit_study(ledger, study, Terms(recipients="Another lab"))
     said = asked_again()
-    assert "for other recipients. Answer 1 is for them alone" in said
-    assert "free to fetch" not in said
+    assert "as answer 1, for other recipients" in said
+    assert "and free" not in said
 
 
 def test_an_approval_is_corrected_on_the_page(open_page, ledger):

@@ -54,7 +54,7 @@ def _merge(budgeted: BudgetedStudy) -> None:
 
 def order_to_preview(budgeted: BudgetedStudy, checked: SeenData, recipients: str) -> Order[SeenData]:
     """Without the doubts about ids, which the form puts to the steward."""
-    return Order(budgeted.study, replace(checked, id_warnings=IdWarnings((), (), (), (), ())), recipients)
+    return Order(budgeted.study, replace(checked, id_warnings=IdWarnings({}, {}, {}, {}, ())), recipients)
 
 
 def spend(budgeted: BudgetedStudy, what: MakeRelease | Ask, data: DataChoice | int, recipients: str) -> None:

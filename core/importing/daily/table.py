@@ -209,13 +209,13 @@ def _ask_for_columns(header: Header, options: ReadOptions) -> None:
     if days and (day := day_column(header, replace(options, time_column=(*options.time_column, days[0])))):
         offer = _offer(header, person_column(header, options), day, [])
         if offer.numbers:
-            what_to_do = remedy(
+            advice = remedy(
                 command="Give each a name and a range, as in --daily mvpa=mvpaMinutes:0:600.",
                 page="Load it again, and choose some under Other measures.",
             )
             if stated := [quoted(column) for _, column in stated_measures(options.daily) if column != NO_COLUMN]:
-                what_to_do = f"It has no column {listed(stated)}: check the spelling."
+                advice = f"It has no column {listed(stated)}: check the spelling."
             raise NothingChosenError(
-                f"It has a row a day, but no column is a known measure: {listed(map(quoted, offer.numbers))}. {what_to_do}",
+                f"It has a row a day, but no column is a known measure: {listed(map(quoted, offer.numbers))}. {advice}",
                 offer,
             )

@@ -22,6 +22,7 @@ _FEWEST_BINS, _MOST_BINS = 10, 60
 _REACH = 2.0  # deviations to either side of the centre; the first and the last bin hold the rest
 _WITHIN_A_BIN = 0.3  # of its width: people need not be spread evenly over one
 _PILE_MARGIN = 0.02
+_TIES = 0.08  # deviations: in a bin this narrow all may have one value, such as a whole age, anywhere in it
 _STEPS = 8  # to a bin, at which the distribution is tested
 
 
@@ -79,8 +80,10 @@ class Quartiles(Statistic):
         place = np.linspace(0, len(edges) - 1, _STEPS * (len(edges) - 1) + 1)
         points, below = (np.interp(place, np.arange(len(edges)), each) for each in (edges, running[:-1]))
         drowned, found = is_drowned(count, totals.noise * math.sqrt(bins)), []
+        width = float(edges[1] - edges[0])
+        padding = max(_WITHIN_A_BIN * width, min(width, _TIES * scale.spread))
 
-        def ends(excess: Floats, margin: Floats | float, padding: float) -> tuple[float, float]:
+        def ends(excess: Floats, margin: Floats) -> tuple[float, float]:
             """The outermost points at which the number of people below does not contradict the rank."""
             first, last = _crossing(points, excess + margin), -_crossing(-points[::-1], (margin - excess)[::-1])
             middle = (first + last) / 2 if math.isfinite(first + last) else first if math.isfinite(first) else last
@@ -91,7 +94,7 @@ class Quartiles(Statistic):
         for statistic, (rank, words) in _RANKS.items():
             excess, luck = below - rank * count, rank * (1 - rank) * max(count, 2)
             noise = totals.noise**2 * ((1 - rank) ** 2 * (place + 1) + rank**2 * (bins - place - 1))
-            low, high = ends(excess, NOISE_MARGIN * np.sqrt(luck + noise), _WITHIN_A_BIN * (edges[1] - edges[0]))
+            low, high = ends(excess, NOISE_MARGIN * np.sqrt(luck + noise))
             # Noise can make the count below fall back, so the value is the middle of where it passes the rank.
             value = min(max(scale.unrooted(float(points[min(np.sum(excess < 0), len(points) - 1)])), low), high)
             low, high = (least, most) if drowned else (low, high)

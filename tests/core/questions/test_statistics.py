@@ -67,6 +67,7 @@ def test_with_little_noise_each_figure_is_what_numpy_gives(delta):
         ({"model": "resting_rate~Age"}, "skewed outcome", 200, 2),
         ({"model": "resting_rate>75~Age+Sex"}, "plain", 1000, 3),
         ({"shares": "resting_rate>82", "quartiles": "minutes,Age"}, "plain", 200, 3),
+        ({"quartiles": "Age"}, "plain", 1000, 3),
     ],
 )
 def test_intervals_cover_the_populations_figures(options, design, people, epsilon):

@@ -1,4 +1,4 @@
-"""Pulseveil's logic. The names in `__all__` are public (docs/maintainers/cli.md); all else is internal."""
+"""Pulseveil's logic. The names in `__all__` are public (docs/reference/cli.md); all else is internal."""
 
 from importlib import import_module
 from typing import Any

@@ -1,4 +1,4 @@
-"""Every limit of the product. docs/maintainers/limits.md states them for users."""
+"""Every limit of the product. docs/reference/limits.md states them for users."""
 
 MEGABYTE = 1024**2
 GIGABYTE = 1024**3

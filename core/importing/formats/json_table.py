@@ -16,7 +16,7 @@ from ..tables.table import cells_of, read_table
 
 _KEY = re.compile(r'"([^"\\]{1,80})"\s*:')
 _KEYS_OF_STEPS = 6  # with more, they are summaries of a day or a workout
-_NONE = "The JSON holds no heart-rate readings. docs/maintainers/importing.md lists the formats that can be read."
+_NONE = "The JSON holds no heart-rate readings. docs/reference/importing.md lists the formats that can be read."
 
 
 def _read(source: Source, options: ReadOptions) -> list[Part]:

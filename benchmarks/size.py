@@ -125,7 +125,7 @@ def daily(folder: Path) -> None:
     print_table(HEADER, [measure("15,000 people with a year of daily rows, to a proposal", home, *command)])
 
 
-def cluster(folder: Path) -> None:
+def cluster(folder: Path, people: int = 300) -> None:
     """Target: the same table, and at least 1.7 times as fast on two workers. It needs three idle cores."""
     from distributed import LocalCluster
 
@@ -139,7 +139,9 @@ def cluster(folder: Path) -> None:
     from core.signals.registry import MEASURES, MINUTE_FIGURES
     from core.workspace import Workspace
 
-    dataset = Datasets(Workspace.open(folder / "cluster-home")).add(simulate(people=300, days=60, seed=1), "Simulated")
+    dataset = Datasets(Workspace.open(folder / "cluster-home")).add(
+        simulate(people=people, days=60, seed=1, per_minute=True, activity=True), "Simulated"
+    )
     taken = Taken(dataset.batched, select(dataset.days, DayChoice(), all_days=True))
     names = [name for name, each in MEASURES.items() if set(each.figures) <= set(MINUTE_FIGURES)]
     setting, rows = Setting.of("patients", 3, options={"keep": ",".join(names)}), []
@@ -147,7 +149,9 @@ def cluster(folder: Path) -> None:
     here = person_days_of(taken, setting)
     rows.append(["No cluster", round(time.perf_counter() - start, 1), True])
     for workers in (1, 2):
-        with LocalCluster(host="127.0.0.1", n_workers=workers, threads_per_worker=1, dashboard_address=None) as local:
+        with LocalCluster(
+            host="127.0.0.1", n_workers=workers, threads_per_worker=1, dashboard_address="127.0.0.1:0"
+        ) as local:
             summarise_on_cluster(taken, setting, local.scheduler_address)  # the workers load their libraries
             start = time.perf_counter()
             there = summarise_on_cluster(taken, setting, local.scheduler_address)

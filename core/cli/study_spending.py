@@ -6,7 +6,7 @@ from pathlib import Path
 from ..data.datasets import Datasets
 from ..errors import InputError
 from ..generators.setting import Setting
-from ..questions.request import QUESTIONS
+from ..questions.request import QUESTIONS, Request
 from ..studies.actions.spending import Ask, MakeRelease
 from ..studies.ask.asking import (
     Asked,
@@ -27,7 +27,7 @@ from ..studies.ledger.rules import check_setting, default_recipients
 from ..studies.release.bundle import ANSWER_FILES, file_names
 from ..studies.release.fetching import check_folder, fetch_to_folder, release_in, stored_files
 from ..studies.study_data import study_hashes
-from ..studies.summary import charge_json, is_success, outcome_sentence
+from ..studies.summary import answer_figures, charge_json, is_success, outcome_sentence
 from ..studies.withdrawal.returning import find_withdrawn, store_without_withdrawn
 from ..text import listed
 from ..workspace import Workspace
@@ -147,7 +147,7 @@ def run_ask(arguments: argparse.Namespace) -> None:
     query = _query(arguments, history_of(ledger, study))
     if arguments.out:
         check_folder(ledger, arguments.out, ANSWER_FILES, filter(None, [*arguments.files, arguments.about]))
-    keep_columns(arguments, request_of(query))
+    keep_columns(arguments, _request_to_read_by(request_of(query), history_of(ledger, study)))
     order = order_from(arguments, ledger, study)
     action = Ask(question=Ask.stored(query), proposal=arguments.proposal, again=arguments.again)
     if standing := action.standing(ledger, order):
@@ -166,11 +166,22 @@ def run_ask(arguments: argparse.Namespace) -> None:
     if arguments.json:
         print_json(published)
         return
-    print_table(
-        ["", f"Answer ({published['measured_in']})", "Low", "High"],
-        ([each["label"], each["value"], each["low"], each["high"]] for each in published["answers"]),
-    )
+    if "estimates" in published:
+        print_table(["", "Answer (low to high)"], answer_figures(published))
+    else:
+        print_table(
+            ["", f"Answer ({published['measured_in']})", "Low", "High"],
+            ([each["label"], each["value"], each["low"], each["high"]] for each in published["answers"]),
+        )
     print(f"\n{published['note']}")
+
+
+def _request_to_read_by(request: Request | None, history: History) -> Request | None:
+    """A reserve pays only for the approved data, which has all of its proposal's columns, needed or not."""
+    approved = [each for each in reversed(history.proposals) if history.study.needs_approval and each.allows_questions]
+    needed = set(request.facts if request else ())
+    fitting = [own for each in approved if (own := each.setting.today().request) and needed <= set(own.facts)]
+    return min(fitting, key=lambda own: needed != set(own.facts), default=request)
 
 
 def _write_answer(ledger: Ledger, answer: Answer, out: Path) -> None:

@@ -1,13 +1,15 @@
 """A study as commands and pages show it. It names people, so it is for the steward alone."""
 
 import json
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Iterator
 from dataclasses import asdict
+from typing import Any
 
 from ..evaluation.outcomes import TrialScores
-from ..questions.wording import answered_sentence
+from ..questions.estimates import Estimate
+from ..questions.wording import answered_sentence, check_unit, estimate_text
 from ..text import counted
-from .ledger.contents import DataFacts
+from .ledger.contents import DataFacts, PublishedAnswer
 from .ledger.cost import Cost, number
 from .ledger.database import as_json
 from .ledger.history import History
@@ -202,3 +204,12 @@ def standing(proposal: Proposal) -> str:
     if proposal.answered_as:
         parts.append(f"its questions went out as answer {proposal.answered_as}")
     return ", ".join(parts)
+
+
+def answer_figures(published: PublishedAnswer) -> Iterator[tuple[str, str]]:
+    """Each estimate of an answer: its label, and its value in its own unit with its interval."""
+    units = {each["measure"]: check_unit(each) for each in published.get("questions", ())}
+    for said, row in zip(published["answers"], published["estimates"], strict=True):
+        figures: dict[str, Any] = dict(row)
+        unit = "" if row["statistic"] in ("count", "correlation") else units.get(row["measure"], "")
+        yield said["label"], estimate_text(Estimate(**figures, label=said["label"], unit=unit))

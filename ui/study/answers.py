@@ -1,20 +1,17 @@
 """An answer that has been paid for, and its files."""
 
 import json
-from collections.abc import Callable, Iterator
-from typing import Any
+from collections.abc import Callable
 
 import streamlit as st
 
 from core.charts.answers import answer_bars
-from core.questions.estimates import Estimate
-from core.questions.wording import answered_sentence, check_unit, estimate_text
+from core.questions.wording import answered_sentence
 from core.studies.ask.tallies import HISTOGRAM
-from core.studies.ledger.contents import PublishedAnswer
 from core.studies.ledger.records import Answer
 from core.studies.release.fetching import fetch_as_zip, stored_files
 from core.studies.release.tables import estimates_csv
-from core.studies.summary import fetch_warnings, is_success
+from core.studies.summary import answer_figures, fetch_warnings, is_success
 
 from ..widgets.charts import draw
 from ..widgets.text import plain, text_table
@@ -31,7 +28,9 @@ def show_answer(budgeted: BudgetedStudy, answer: Answer) -> None:
             st.warning(plain(answered_sentence(published["questions"], most=3)))
         if "estimates" in published:
             with st.expander("The figures"):
-                text_table(["Figure", "Value (95% interval)"], _figures(published))
+                text_table(
+                    ["Figure", "Value (95% interval)"], (list(map(plain, row)) for row in answer_figures(published))
+                )
         elif published["question"] == HISTOGRAM:
             draw(answer_bars(published["answers"]), alt="A histogram of rates, with error bars")
         else:
@@ -57,14 +56,6 @@ def show_answer(budgeted: BudgetedStudy, answer: Answer) -> None:
             )
             if "estimates" in published:
                 _download(answer, "The estimates as a table", "estimates.csv", estimates_csv(published["estimates"]))
-
-
-def _figures(published: PublishedAnswer) -> Iterator[list[str]]:
-    units = {each["measure"]: check_unit(each) for each in published.get("questions", ())}
-    for said, row in zip(published["answers"], published["estimates"], strict=True):
-        figures: dict[str, Any] = dict(row)
-        unit = "" if row["statistic"] in ("count", "correlation") else units.get(row["measure"], "")
-        yield [plain(said["label"]), plain(estimate_text(Estimate(**figures, label=said["label"], unit=unit)))]
 
 
 def _download(answer: Answer, label: str, file: str, content: str | bytes | Callable[[], bytes]) -> None:

@@ -241,7 +241,7 @@ def _estimates(setting: Setting, people: Respondents, order: Order[ChosenData], 
     results = Results(setting=setting, description=told, estimates=found, days=order.data.request, has_file=False)
     return {
         "note": " ".join(note),
-        "measured_in": ", ".join(dict.fromkeys(each.unit for each in setting.request.measures)),
+        "measured_in": ", ".join(dict.fromkeys(each.unit for each in setting.request.measures if each.unit)),
         "answers": [
             each.row() | {"label": each.label if each.group == EVERYONE else f"{each.label} ({each.group})"}
             for each in found

@@ -2,6 +2,7 @@
 
 import io
 import json
+import re
 from contextlib import nullcontext
 from dataclasses import replace
 from pathlib import Path
@@ -167,3 +168,20 @@ def test_an_event_on_another_calendar_than_the_days_is_refused(measure, event, f
     with nullcontext() if fits else pytest.raises(InputError, match="Start must hold dates where"):
         setting.check_data(readings, clock_unknown=False)
     assert any("both windows" in each for each in setting.guarantee(0).unprotected)
+
+
+def test_a_later_question_needs_only_its_own_columns_and_shows_each_figure_in_its_unit(workspace, tmp_path, capsys):
+    table = daily_table(40, days=2)
+    table.assign(age=20 + table.index // 2, start=2).to_csv(file := tmp_path / "daily.csv", index=False)
+    study = ["s", "--unit", "person", "--budget", "100", "--needs-approval", "--reserve", "90"]
+    assert main(["study", "create", *study]) == 0
+    setting = ["--generator", "patients", "--epsilon", "1", "--option", "changes=steps:-1..-1:0..0"]
+    columns = ["--option", "keep=age", "--covariate", "age=18:90", "--event", "start", "--group", "sex=F,M"]
+    assert main(["study", "propose", "s", str(file), *setting, *columns]) == 0
+    assert main(["study", "approve", "s", "--board", "B", "--reference", "R"]) == 0
+    capsys.readouterr()
+    question = ["--shares", "steps>1", "--model", "age~steps", "--covariate", "age=18:90"]
+    assert main(["ask", str(file), "--study", "s", "--epsilon", "90", *question]) == 0
+    printed = capsys.readouterr().out
+    assert re.search(r"share +[\d.]+% \(", printed)
+    assert re.search(r"per unit of Steps +-?0\.\d{4}", printed)

@@ -29,7 +29,7 @@ from core.signals.people import measure_people
 from .common import COHORT, machine, print_table
 from .day_features import valid_days
 
-SEEDS = range(200)
+SEEDS = range(50)
 THREE = "minutes,mean_rate,resting_rate"
 EIGHT = f"{THREE},peak_rate,night_day,episodes,episode_length,sustained_episodes"
 PAIR = "minutes:resting_rate"

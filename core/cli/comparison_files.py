@@ -5,13 +5,14 @@ import math
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
+import numpy as np
+
 from ..charts.comparison import FIGURES, columns_for
 from ..charts.comparison.export import render
 from ..charts.comparison.view import MOST_INDIVIDUALS, View
 from ..comparisons.scoring import Results
 from ..data.storage import spreadsheet_text
-from ..evaluation.analyses import judge
-from ..evaluation.outcomes import Outcome
+from ..evaluation.outcomes import CurveOutcome, Outcome
 from ..outputs import writing_out, writing_text_out
 
 SUMMARY_FILE = "comparison.json"
@@ -26,7 +27,7 @@ def write_tables(results: Results, folder: Path) -> None:
     findings = (
         [*_setting(outcome), *(getattr(finding, name) for name in _FINDING)]
         for outcome in results.repeated
-        for finding in judge(outcome.raw, [trial.measures for trial in outcome.trials], outcome.setting)
+        for finding in outcome.findings()
     )
     _write(folder / "results.csv", _SCORES, _scores(results.repeated))
     _write(folder / "analyses.csv", (*_SETTING, "analysis", *_FINDING[1:]), findings)
@@ -63,9 +64,12 @@ def _setting(outcome: Outcome) -> list[object]:
 def _scores(outcomes: Iterable[Outcome]) -> Iterator[list[object]]:
     """New people are scored as a group: one row a run, with no id, TP or ratio."""
     for outcome in outcomes:
-        ids = [""] if outcome.as_group else [spreadsheet_text(name) for name in outcome.raw.ids]
-        tables = outcome.tp.tolist(), outcome.tu.tolist(), outcome.ratio.tolist()
-        for trial, *rows in zip(outcome.trials, *tables, strict=True):
+        if isinstance(outcome, CurveOutcome):
+            ids, tp, ratio = [spreadsheet_text(name) for name in outcome.raw.ids], outcome.tp, outcome.ratio
+        else:
+            blank = np.full_like(outcome.tu, math.nan)
+            ids, tp, ratio = [""], blank, blank
+        for trial, *rows in zip(outcome.trials, tp.tolist(), outcome.tu.tolist(), ratio.tolist(), strict=True):
             for name, *scores in zip(ids, *rows, strict=True):
                 cells = [None if math.isnan(score) else score for score in scores]
                 yield [*_setting(outcome), trial.seed, name, *cells, round(trial.seconds, 6)]

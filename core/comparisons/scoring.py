@@ -13,7 +13,7 @@ import numpy as np
 
 from ..data.curves import Curve, People, day_curves
 from ..data.selection import Selection
-from ..evaluation.outcomes import Outcome, Trial, pifs_for
+from ..evaluation.outcomes import CurveTrial, Outcome, Trial, outcome_type, pifs_for
 from ..evaluation.scores import Scoring
 from ..questions.estimates import Estimate
 from ..runs.service import Runs
@@ -94,7 +94,7 @@ class Scorer:
     def _outcome(self, specs: Sequence[RunSpec], scoring: Scoring, *, fine: bool) -> Outcome:
         setting = specs[0].setting
         attack = None if fine else self.comparison.possible_attacks([setting]).get(setting)
-        return Outcome(
+        return outcome_type(setting)(
             setting=setting,
             raw=self._raw_measures[setting.generator.makes_new_people],
             trials=tuple(self._trials[spec.task.key] for spec in specs if spec.task.key in self._trials),
@@ -104,25 +104,27 @@ class Scorer:
         )
 
     def _trial(self, spec: RunSpec, scoring: Scoring) -> Trial | None:
-        if (result := self.runs.cache.result(spec.task, _seconds_and_estimates)) is None:
+        result = self.runs.cache.result(spec.task, _seconds_and_estimates)
+        if result is None or (trial := self._scored(spec, scoring)) is None:
             return None
         seconds, estimates = result
-        raw = None if spec.setting.generator.makes_new_people else self._raw
+        return replace(trial, seed=spec.seed, seconds=seconds, estimates=estimates)
+
+    def _scored(self, spec: RunSpec, scoring: Scoring) -> Trial | None:
         path = self.runs.cache.folder(spec.task) / self._file
         with suppress(OSError, ValueError, EOFError, BadZipFile), path.open("rb") as stored, np.load(stored) as kept:
-            measures = Measured(tuple(kept["ids"].tolist()), dict(zip(MINUTE_MEASURES, kept["values"], strict=True)))
-            return Trial(
-                seed=spec.seed, seconds=seconds, measures=measures, curves=kept.get("curves"), estimates=estimates
-            )
+            read = Measured(tuple(kept["ids"].tolist()), dict(zip(MINUTE_MEASURES, kept["values"], strict=True)))
+            return CurveTrial(measures=read, curves=kept["curves"]) if "curves" in kept else Trial(measures=read)
         if (synthesis := self.runs.cache.synthesis(spec)) is None:  # it has just left the cache
             return None
-        trial = Trial.of(raw, day_curves(synthesis.readings), scoring, spec.seed, seconds)
+        trial = outcome_type(spec.setting).trial(self._raw, day_curves(synthesis.readings), scoring)
         tables: dict[str, Any] = {"ids": trial.measures.ids, "values": [*trial.measures.values.values()]}
-        tables |= {} if trial.curves is None else {"curves": trial.curves}
+        if isinstance(trial, CurveTrial):
+            tables["curves"] = trial.curves
         # The run may have left the cache meanwhile, or the disk be full: it is then scored again next time.
         with suppress(OSError), replacing(path) as temporary, temporary.open("wb") as file:
             np.savez(file, **tables)
-        return replace(trial, estimates=estimates)
+        return trial
 
 
 def _seconds_and_estimates(result: Any) -> tuple[float, list[Estimate]]:

@@ -47,17 +47,29 @@ class Finding:
     reason: str  # one sentence, with the criterion
 
 
+@dataclass(frozen=True)
+class _Agreement:
+    truth: float  # NaN where the raw data cannot tell
+    values: Sequence[float] = ()  # of each run
+    agreeing: int = 0  # runs
+    criterion: str = ""
+    refusal: str = ""
+
+
 def judge(raw: Measured, trials: Sequence[Measured], setting: Setting) -> list[Finding]:
     """Person by person or, where the generator makes new people, by the group's mean."""
-    if not setting.generator.makes_new_people:
-        trials = [trial.of(raw.ids) for trial in trials]
+    if setting.generator.makes_new_people:
+        compare = _by_group_mean
+    else:
+        compare, trials = _person_by_person, [trial.of(raw.ids) for trial in trials]
     measures = setting.request.measures if setting.request else ()
     asked = {
         each.name: each for each in measures if (each.within or each.within_share) and _keeps_mean(setting, each.name)
     }
     usual = USUAL_ANALYSES if setting.needs_readings else ()
     names = [name for name in ANALYSES | asked if name in (*usual, *asked)]
-    return [_finding(name, (MINUTE_MEASURES | asked).get(name), raw, trials, setting) for name in names]
+    judged = {name: (MINUTE_MEASURES | asked).get(name) for name in names}  # the ranking has no measure
+    return [_finding(name, each, compare(each, raw, trials), len(trials), setting) for name, each in judged.items()]
 
 
 def _keeps_mean(setting: Setting, name: str) -> bool:
@@ -75,52 +87,57 @@ def invented(setting: Setting) -> set[str]:
     return setting.generator.invents(setting.plan(people=0))
 
 
-def _finding(
-    name: str, measure: Measure | None, raw: Measured, trials: Sequence[Measured], setting: Setting
-) -> Finding:
-    as_group = setting.generator.makes_new_people
-    if not measure:  # the ranking
-        rankable = not as_group and len(raw.ids) >= FEWEST_TO_RANK and np.ptp(raw["minutes"]) > 0
-        truth = 1.0 if rankable else math.nan
-        values = [_rank_correlation(raw["minutes"], trial["minutes"]) for trial in trials if rankable]
-        agreeing = sum(value >= LEAST_RANK_CORRELATION - 1e-9 for value in values)
-        criterion = f"The rank correlation was at least {LEAST_RANK_CORRELATION:g}"
-    else:
-        real, truth = raw[name], raw.mean(name)
-        if as_group:
-            values = [trial.mean(name) for trial in trials]
-            agreeing = int(measure.agrees(np.array(truth), np.array(values)).sum())
-            criterion = f"The group's mean was within {measure.tolerance}"
-        else:
-            known = ~np.isnan(real)
-            made = [trial[name][known] for trial in trials]
-            values = [float(known_mean(each)) for each in made]
-            agreeing = sum(measure.agrees(real[known], each).sum() >= SHARE_OF_PEOPLE * known.sum() for each in made)
-            criterion = f"At least {SHARE_OF_PEOPLE:.0%} of people were within {measure.tolerance}"
+def _by_group_mean(measure: Measure | None, raw: Measured, trials: Sequence[Measured]) -> _Agreement:
+    if not measure:
+        return _Agreement(math.nan, refusal="The synthetic people are new, so real people cannot be ranked.")
+    truth, values = raw.mean(measure.name), [trial.mean(measure.name) for trial in trials]
+    agreeing = int(measure.agrees(np.array(truth), np.array(values)).sum())
+    return _Agreement(truth, values, agreeing, f"The group's mean was within {measure.tolerance}")
 
-    needed = max(1, math.ceil(SHARE_OF_RUNS * len(trials) - 1e-9))
-    if name == RANKING and as_group:
-        refusal = "The synthetic people are new, so real people cannot be ranked."
+
+def _person_by_person(measure: Measure | None, raw: Measured, trials: Sequence[Measured]) -> _Agreement:
+    if not measure:
+        return _ranking(raw, trials)
+    real = raw[measure.name]
+    known = ~np.isnan(real)
+    made = [trial[measure.name][known] for trial in trials]
+    agreeing = sum(measure.agrees(real[known], each).sum() >= SHARE_OF_PEOPLE * known.sum() for each in made)
+    criterion = f"At least {SHARE_OF_PEOPLE:.0%} of people were within {measure.tolerance}"
+    return _Agreement(raw.mean(measure.name), [float(known_mean(each)) for each in made], agreeing, criterion)
+
+
+def _ranking(raw: Measured, trials: Sequence[Measured]) -> _Agreement:
+    if not (len(raw.ids) >= FEWEST_TO_RANK and np.ptp(raw["minutes"]) > 0):
+        return _Agreement(math.nan)
+    values = [_rank_correlation(raw["minutes"], trial["minutes"]) for trial in trials]
+    agreeing = sum(value >= LEAST_RANK_CORRELATION - 1e-9 for value in values)
+    return _Agreement(1.0, values, agreeing, f"The rank correlation was at least {LEAST_RANK_CORRELATION:g}")
+
+
+def _finding(name: str, measure: Measure | None, found: _Agreement, runs: int, setting: Setting) -> Finding:
+    needed = max(1, math.ceil(SHARE_OF_RUNS * runs - 1e-9))
+    if found.refusal:
+        refusal = found.refusal
     elif name in invented(setting):
         refusal = "This generator does not take it from each person's data, so any agreement is chance."
     elif not _keeps_mean(setting, name):
         refusal = "Its mean was not asked for."
-    elif math.isnan(truth):
+    elif math.isnan(found.truth):
         refusal = "The raw data is too little to check it."
     else:
         refusal = ""
-    defined = [value for value in values if not math.isnan(value)]
+    defined = [value for value in found.values if not math.isnan(value)]
     spread = np.percentile(defined, [50, *SPREAD_PERCENTILES]).tolist() if defined else [None] * 3
     return Finding(
         name=name,
         label=ANALYSES.get(name, measure.label if measure else name),
         unit=measure.unit if measure else "rank correlation",
-        raw=None if math.isnan(truth) else truth,
+        raw=None if math.isnan(found.truth) else found.truth,
         synthetic=spread[0],
         low=spread[1],
         high=spread[2],
-        kept=bool(not refusal and agreeing >= needed),
-        reason=refusal or f"{criterion} in {agreeing} of {counted(len(trials), 'run')}; it takes {needed}.",
+        kept=bool(not refusal and found.agreeing >= needed),
+        reason=refusal or f"{found.criterion} in {found.agreeing} of {counted(runs, 'run')}; it takes {needed}.",
     )
 
 

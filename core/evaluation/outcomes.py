@@ -2,8 +2,9 @@
 
 import math
 import statistics
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -18,7 +19,7 @@ from ..questions.estimates import Estimate
 from ..questions.request import Request
 from ..signals.people import Measured, measure_people
 from . import metrics
-from .analyses import invented
+from .analyses import Finding, invented, judge
 from .attacks.results import AttackReport
 from .scores import Scoring
 
@@ -60,33 +61,22 @@ class TrialScores:
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Trial:
-    seed: int
-    seconds: float
-    measures: Measured  # in the order of the raw people, unless the generator makes new ones
-    curves: Floats | None  # for each person, TP at each of `pifs_for` and then routine similarity; None for new people
+    measures: Measured
     estimates: Sequence[Estimate] = ()
-
-    @classmethod
-    def of(cls, raw: People | None, made: People, scoring: Scoring, seed: int = 0, seconds: float = 0) -> "Trial":
-        """The one way to score synthetic people. `raw` has a day of each person, and is None for new people."""
-        measures, rows = measure_people(made, scoring.threshold), []
-        if raw is None:
-            return cls(seed=seed, seconds=seconds, measures=measures, curves=None)
-        for name in raw:
-            real, synthetic = _only_day(raw, name), _only_day(made, name)
-            errors = metrics.slope_errors(real, synthetic, scoring.minutes)[1]  # the slow part, once for all PIFs
-            tps = [metrics.tachycardia_privacy(errors, pif) for pif in pifs_for(scoring)]
-            rows.append([*tps, metrics.routine_similarity(real, synthetic)])
-        return cls(seed=seed, seconds=seconds, measures=measures.of(list(raw)), curves=np.array(rows, float))
-
-
-def _only_day(people: People, name: str) -> Curve:
-    return next(iter(people.get(name, {}).values()), EMPTY_CURVE)
+    seed: int = 0
+    seconds: float = 0
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
-class Outcome:
-    """Tables have a row for each run and a column for each person; for new people, one column for the group."""
+class CurveTrial(Trial):
+    """Its measures and curves are in the order of the raw people."""
+
+    curves: Floats  # for each person, TP at each of `pifs_for` and then routine similarity
+
+
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Outcome(ABC):
+    """What both kinds of outcome have, and the criteria read. Its tables have a row for each run."""
 
     setting: Setting
     raw: Measured
@@ -95,11 +85,14 @@ class Outcome:
     attack: AttackReport | None = None
     fine: bool = False  # a single run of the fine sweep: drawn, but never recommended
 
-    @classmethod
-    def of(cls, raw: People, made: Iterable[People], setting: Setting) -> "Outcome":
-        scoring, own = Scoring(threshold=threshold_of(setting)), None if setting.generator.makes_new_people else raw
-        trials = tuple(Trial.of(own, each, scoring) for each in made)
-        return cls(setting=setting, raw=measure_people(raw, scoring.threshold), trials=trials, scoring=scoring)
+    @staticmethod
+    @abstractmethod
+    def trial(raw: People, made: People, scoring: Scoring) -> Trial:
+        """Score one run's synthetic people."""
+
+    @abstractmethod
+    def _minutes(self, measures: Measured) -> Floats:
+        """The tachycardia minutes of each column."""
 
     @property
     def attack_ceiling(self) -> float | None:
@@ -109,32 +102,27 @@ class Outcome:
         """For each run, the questions that the setting is held to."""
         return [checks_of(self.setting, request, each.estimates) for each in self.trials]
 
+    def findings(self) -> list[Finding]:
+        return judge(self.raw, [trial.measures for trial in self.trials], self.setting)
+
     @property
     def keeps_minutes(self) -> bool:
         return "minutes" not in invented(self.setting)
 
     def scores(self, within_minutes: float | None = None, request: Request | None = None) -> list[TrialScores]:
-        forgiven = np.where(np.abs(self.minutes - self.raw_minutes) <= (within_minutes or 0), 1.0, self.tu)
-        kept, rows = (
-            self.keeps_minutes,
-            zip(self.trials, forgiven, self.tp, self.minutes, self.checks(request), strict=True),
-        )
+        kept = self.keeps_minutes
         return [
             TrialScores(
                 answered=statistics.fmean(each["answered"] for each in checks) if checks else None,
                 tu=_median(tu) if kept else None,
-                worst_tu=None if self.as_group else float(tu.min()),
-                tp=_median(tp),
-                routine_similarity=None if trial.curves is None else _median(trial.curves[:, -1]),
                 raw_minutes=float(self.raw_minutes.mean()) if kept else None,
                 synthetic_minutes=float(minutes.mean()) if kept else None,
             )
-            for trial, tu, tp, minutes, checks in rows
+            for tu, minutes, checks in zip(self._tu(within_minutes), self.minutes, self.checks(request), strict=True)
         ]
 
-    @property
-    def as_group(self) -> bool:
-        return self.setting.generator.makes_new_people
+    def _tu(self, within_minutes: float | None) -> Floats:
+        return np.where(np.abs(self.minutes - self.raw_minutes) <= (within_minutes or 0), 1.0, self.tu)
 
     @cached_property
     def raw_minutes(self) -> Floats:
@@ -148,6 +136,44 @@ class Outcome:
     def tu(self) -> Floats:
         return np.vectorize(metrics.tachycardia_utility, otypes=[float])(self.raw_minutes, self.minutes)
 
+
+class GroupOutcome(Outcome):
+    """New people and estimates match no real person, so they have no TP, and one column: the group's mean."""
+
+    @staticmethod
+    def trial(raw: People, made: People, scoring: Scoring) -> Trial:
+        return Trial(measures=measure_people(made, scoring.threshold))
+
+    def _minutes(self, measures: Measured) -> Floats:
+        minutes = np.nan_to_num(measures.values.get("minutes", np.empty(0)))  # a request need not ask for them
+        return np.array([minutes.mean() if len(minutes) else 0.0])
+
+
+class CurveOutcome(Outcome):
+    """Each person's synthetic day is set against their real one, so there is a column for each person."""
+
+    trials: tuple[CurveTrial, ...]
+
+    @staticmethod
+    def trial(raw: People, made: People, scoring: Scoring) -> CurveTrial:
+        rows = []
+        for name in raw:
+            real, synthetic = _only_day(raw, name), _only_day(made, name)
+            errors = metrics.slope_errors(real, synthetic, scoring.minutes)[1]  # the slow part, once for all PIFs
+            tps = [metrics.tachycardia_privacy(errors, pif) for pif in pifs_for(scoring)]
+            rows.append([*tps, metrics.routine_similarity(real, synthetic)])
+        return CurveTrial(measures=measure_people(made, scoring.threshold).of(list(raw)), curves=np.array(rows, float))
+
+    def _minutes(self, measures: Measured) -> Floats:
+        return np.nan_to_num(measures["minutes"])
+
+    def scores(self, within_minutes: float | None = None, request: Request | None = None) -> list[TrialScores]:
+        rows = zip(super().scores(within_minutes, request), self._tu(within_minutes), self.tp, self.trials, strict=True)
+        return [
+            replace(scores, worst_tu=float(tu.min()), tp=_median(tp), routine_similarity=_median(trial.curves[:, -1]))
+            for scores, tu, tp, trial in rows
+        ]
+
     @cached_property
     def tp(self) -> Floats:
         return self.tp_at(self.scoring.pif)
@@ -157,13 +183,16 @@ class Outcome:
         return np.vectorize(metrics.ratio, otypes=[float])(self.tp, self.tu, self.scoring.weight)
 
     def tp_at(self, pif: float) -> Floats:
-        """NaN for new people, who have no raw curve to be compared with."""
         column = pifs_for(self.scoring).index(pif)
-        return np.array([[np.nan] if trial.curves is None else trial.curves[:, column] for trial in self.trials])
+        return np.array([trial.curves[:, column] for trial in self.trials])
 
-    def _minutes(self, measures: Measured) -> Floats:
-        minutes = np.nan_to_num(measures["minutes"])  # trials on estimates alone may have none
-        return np.array([minutes.mean() if len(minutes) else 0.0]) if self.as_group else minutes
+
+def outcome_type(setting: Setting) -> type[Outcome]:
+    return GroupOutcome if setting.generator.makes_new_people else CurveOutcome
+
+
+def _only_day(people: People, name: str) -> Curve:
+    return next(iter(people.get(name, {}).values()), EMPTY_CURVE)
 
 
 def _median(values: Floats) -> float | None:

@@ -24,8 +24,8 @@ class Measured:
         return self.values[name]
 
     def mean(self, name: str) -> float:
-        """Over the people who have a value, or NaN."""
-        return float(known_mean(self[name]))
+        """Over the people who have a value. NaN if nobody has, or if it was not measured."""
+        return float(known_mean(self[name])) if name in self.values else np.nan
 
     def of(self, ids: Sequence[str]) -> "Measured":
         """In this order. Someone who is missing is measured as an empty curve."""

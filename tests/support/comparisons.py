@@ -1,5 +1,6 @@
 """Small comparisons for tests: made-up outcomes, and real comparisons worked off in the test's own process."""
 
+from functools import partial
 from importlib import import_module
 
 import numpy as np
@@ -10,7 +11,7 @@ from core.data.readings import Readings
 from core.data.selection import DayChoice
 from core.data.simulator import simulate
 from core.evaluation.attacks.results import AttackReport, AttackResult
-from core.evaluation.outcomes import PIF_STOPS, Outcome, Trial
+from core.evaluation.outcomes import PIF_STOPS, CurveTrial, Trial, outcome_type
 from core.evaluation.scores import Scoring
 from core.generators.setting import Setting
 from core.runs.task import Context
@@ -28,9 +29,11 @@ def outcome(generator, epsilon, runs, *, raw=(100, 100, 100), attack=None, fine=
         return Measured(tuple(map(str, range(len(raw)))), values)
 
     setting = Setting.of(generator, epsilon, **choices)
-    tp = None if setting.generator.makes_new_people else np.full((len(raw), len(PIF_STOPS) + 1), 0.5)
-    trials = tuple(Trial(seed=seed, seconds=1.0, measures=measures(each), curves=tp) for seed, each in enumerate(runs))
-    return Outcome(setting=setting, raw=measures(raw), trials=trials, scoring=Scoring(), attack=attack, fine=fine)
+    tp = np.full((len(raw), len(PIF_STOPS) + 1), 0.5)
+    trial = Trial if setting.generator.makes_new_people else partial(CurveTrial, curves=tp)
+    trials = tuple(trial(seed=seed, seconds=1.0, measures=measures(each)) for seed, each in enumerate(runs))
+    kind = outcome_type(setting)
+    return kind(setting=setting, raw=measures(raw), trials=trials, scoring=Scoring(), attack=attack, fine=fine)
 
 
 def attack_report(**bounds):

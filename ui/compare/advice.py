@@ -11,6 +11,7 @@ from core.charts.comparison.view import View
 from core.comparisons.comparison import Comparison
 from core.comparisons.recommendation import Recommendation
 from core.comparisons.scoring import Results
+from core.evaluation.outcomes import GroupOutcome
 from core.generators.setting import Setting
 from core.runs.pool import default_slots
 from core.text import counted, duration
@@ -57,7 +58,7 @@ def show_advice(
 
 def _chart(session: Session, comparison: Comparison, results: Results, advice: Recommendation) -> None:
     """The first that has something to show: new people have no TP, and not every setting has been attacked."""
-    same_kind = [each for each in results.outcomes if each.as_group == (advice.unit.covers_person)]
+    same_kind = [each for each in results.outcomes if isinstance(each, GroupOutcome) == advice.unit.covers_person]
     view = View(results=replace(results, outcomes=same_kind or results.outcomes), recommendation=advice, height=370)
     names = ["frontier-tp", "tu-boxes"]
     if advice.criteria.max_attack is not None:

@@ -5,7 +5,7 @@ import streamlit as st
 
 from core.comparisons.comparison import Comparison
 from core.comparisons.scoring import Results
-from core.evaluation.analyses import RANKING, Finding, judge
+from core.evaluation.analyses import RANKING, Finding
 from core.evaluation.outcomes import describe
 from core.generators.setting import Setting
 from core.text import counted
@@ -26,7 +26,7 @@ def show_analyses(results: Results, setting: Setting) -> None:
     if outcome is None:
         st.info("No run of this setting has finished yet.")
         return
-    findings = judge(outcome.raw, [trial.measures for trial in outcome.trials], setting)
+    findings = outcome.findings()
     lost = sum(not finding.kept for finding in findings)
     verdict = f"**{lost} of these {len(findings)} analyses are not kept.** Tell recipients not to run them."
     st.markdown(verdict if lost else f"**All {len(findings)} analyses are kept.** Others have not been checked.")

@@ -1,17 +1,17 @@
 """The figures of a comparison: the paper's seven, the frontiers, and TP against PIF."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from operator import attrgetter
 
 import numpy as np
 
-from ...evaluation.outcomes import Outcome
+from ...evaluation.outcomes import CurveOutcome, GroupOutcome, Outcome
 from ..figure import Figure
 from ..overlay import overlay
 from .by_epsilon import Score, boxes, means, scatter
 from .trade_offs import frontier, tp_by_pif
-from .view import EVERYONE, GROUP, Panel, Part, View
+from .view import EVERYONE, GROUP, Panel, Part, View, with_tp
 
 _NO_TP = "New people have no TP, since they match no real person. Compare another generator, or look at the attacks."
 _BOXES = "A dot is one run. A box holds the middle half of the runs, and its line is their median."
@@ -27,13 +27,9 @@ class Kind:
     people: str = "median"  # whom it shows unless told: "median" or "each"; "none" if it cannot be told
 
 
-def _synthetic(outcomes: list[Outcome]) -> list[Outcome]:
+def _synthetic(outcomes: Sequence[Outcome]) -> Sequence[Outcome]:
     """As in the paper, plain noise has a figure of its own, and stays out of these unless it is all there is."""
     return [outcome for outcome in outcomes if not outcome.setting.generator.replaces_values] or outcomes
-
-
-def _with_tp(outcomes: list[Outcome]) -> list[Outcome]:
-    return [outcome for outcome in outcomes if not outcome.as_group]
 
 
 def _scored(draw: Callable[[Part, Score, str, int], Figure], name: str) -> Callable[[View], list[Panel]]:
@@ -41,7 +37,7 @@ def _scored(draw: Callable[[Part, Score, str, int], Figure], name: str) -> Calla
 
     def panels(view: View) -> list[Panel]:
         outcomes = view.results.outcomes if draw is scatter else view.results.repeated
-        parts = view.parts(_synthetic(outcomes if name == "TU" else _with_tp(outcomes)))
+        parts = view.parts(_synthetic(outcomes if name == "TU" else with_tp(outcomes)))
         return [part.panel(draw(part, attrgetter(name.lower()), name, view.height)) for part in parts]
 
     return panels
@@ -67,18 +63,18 @@ def _runtime(view: View) -> list[Panel]:
     return [Panel("", means(part, seconds, "Seconds a run", view.height, is_share=False)) for part in parts]
 
 
-def _frontiers(view: View, outcomes: list[Outcome], *, by_attack: bool) -> list[Panel]:
+def _frontiers(view: View, outcomes: Sequence[Outcome], *, by_attack: bool) -> list[Panel]:
     """The attack on new people asks another question than those on individuals, so it has a panel of its own."""
     person = "Worst-served person" if view.for_worst else EVERYONE
     parts = [
-        Part(outcomes=[outcome for outcome in outcomes if outcome.as_group == group], title=title, column=None)
-        for group, title in ((False, person), (True, GROUP))
+        Part(outcomes=[outcome for outcome in outcomes if isinstance(outcome, kind)], title=title, column=None)
+        for kind, title in ((CurveOutcome, person), (GroupOutcome, GROUP))
     ]
     return [part.panel(frontier(view, part, by_attack=by_attack)) for part in parts if part.outcomes]
 
 
 def _pif(view: View) -> list[Panel]:
-    parts = view.parts(_with_tp(view.results.repeated))
+    parts = view.parts(with_tp(view.results.repeated))
     return [part.panel(tp_by_pif(part, view.results.scoring, view.height)) for part in parts]
 
 
@@ -88,7 +84,7 @@ FIGURES = {
         "Frontier: TP against TU",
         f"{_INTERVALS} The grey line joins the settings that none beats in both. TP rewards jitter, so a high TP "
         "does not show that a routine is hidden.",
-        lambda view: _frontiers(view, _with_tp(view.results.repeated), by_attack=False),
+        lambda view: _frontiers(view, with_tp(view.results.repeated), by_attack=False),
         _NO_TP,
         "none",
     ),

@@ -7,12 +7,12 @@ import altair as alt
 import pandas as pd
 
 from ...evaluation.criteria import Criteria
-from ...evaluation.outcomes import Outcome, epsilon_basis, mean_interval, pifs_for
+from ...evaluation.outcomes import CurveOutcome, Outcome, epsilon_basis, mean_interval, pifs_for
 from ...evaluation.scores import UNRELATED_DAY_TP, Scoring
 from ..figure import Figure, layout, table
 from ..theme import INK, generator_colour
 from .marks import colour, dashed, number, pickable, ring, share
-from .view import Palette, Part, View, typical_run
+from .view import Palette, Part, View, typical_run, with_tp
 
 
 def frontier(view: View, part: Part, *, by_attack: bool) -> Figure:
@@ -39,7 +39,7 @@ def frontier(view: View, part: Part, *, by_attack: bool) -> Figure:
     }
     title = "TP (higher is more private)"
     if by_attack:
-        title = f"Success of the {'membership' if part.outcomes[0].as_group else 'strongest linking'} attack"
+        title = f"Success of the {'strongest linking' if with_tp(part.outcomes) else 'membership'} attack"
     criteria = advice.criteria if advice and not advice.criteria.within_minutes else Criteria()
     least_tu = criteria.min_worst_tu or criteria.min_tu
     return Figure(_frontier_layout(tuple(palette.items()), title, by_attack, least_tu, view.height), tables)
@@ -48,6 +48,7 @@ def frontier(view: View, part: Part, *, by_attack: bool) -> Figure:
 def _privacy(part: Part, outcome: Outcome, *, by_attack: bool) -> tuple[float, float, float]:
     if by_attack and outcome.attack:
         return outcome.attack.strongest.success, outcome.attack.strongest.low, outcome.attack.strongest.high
+    assert isinstance(outcome, CurveOutcome)
     return mean_interval(part.by_run(outcome.tp))
 
 
@@ -98,7 +99,7 @@ def _frontier_layout(
 
 def tp_by_pif(part: Part, scoring: Scoring, height: int) -> Figure:
     rows = []
-    for outcome in part.outcomes:
+    for outcome in with_tp(part.outcomes):
         mark = part.mark(outcome, typical_run(part.by_run(outcome.tp)))
         rows += [mark | {"pif": pif, "tp": part.by_run(outcome.tp_at(pif)).mean()} for pif in pifs_for(scoring)]
     tables = {"lines": pd.DataFrame(rows), "pif": pd.DataFrame({"pif": [scoring.pif]})}

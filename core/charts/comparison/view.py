@@ -9,7 +9,7 @@ import numpy as np
 from ...arrays import Floats
 from ...comparisons.recommendation import Recommendation
 from ...comparisons.scoring import Results
-from ...evaluation.outcomes import Outcome, describe, epsilon_basis
+from ...evaluation.outcomes import CurveOutcome, GroupOutcome, Outcome, describe, epsilon_basis
 from ..figure import Figure
 from ..theme import generator_colour
 
@@ -82,9 +82,13 @@ class View:
         people: list[tuple[int | None, str]] = [*self.individuals.items()] or [(None, EVERYONE)]
         return [
             Part(outcomes=same, title=label, column=column)
-            for same in sorted(bases.values(), key=lambda same: same[0].as_group)
-            for column, label in ([(None, GROUP)] if same[0].as_group else people)
+            for same in sorted(bases.values(), key=lambda same: isinstance(same[0], GroupOutcome))
+            for column, label in ([(None, GROUP)] if isinstance(same[0], GroupOutcome) else people)
         ]
+
+
+def with_tp(outcomes: Iterable[Outcome]) -> list[CurveOutcome]:
+    return [outcome for outcome in outcomes if isinstance(outcome, CurveOutcome)]
 
 
 def picked(text: str) -> tuple[str, float, int]:

@@ -1,7 +1,7 @@
 """Running the trials and attacks that a board is shown."""
 
 import math
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from importlib.metadata import version
 from itertools import chain
@@ -12,11 +12,10 @@ from ... import limits
 from ...data.curves import People, day_curves
 from ...data.readings import Readings
 from ...errors import InputError, SynthesisError
-from ...evaluation.analyses import judge
 from ...evaluation.attacks.results import AttackReport
 from ...evaluation.criteria import SHARE_OF_TRIALS
 from ...evaluation.groups import score_groups
-from ...evaluation.outcomes import Outcome, Trial, TrialScores, threshold_of
+from ...evaluation.outcomes import GroupOutcome, Outcome, Trial, TrialScores, outcome_type, threshold_of
 from ...evaluation.scores import Scoring
 from ...generators.setting import Setting
 from ...privacy.randomness import SeededRandomness
@@ -30,10 +29,9 @@ from ...runs.jobs import share_ended
 from ...runs.service import Runs
 from ...runs.spec import RunSpec
 from ...runs.task import Task
-from ...signals.people import Measured
-from ...signals.registry import MEASURES
+from ...signals.people import Measured, measure_people
 from ...version import VERSION
-from ..chosen_data import ChosenData, LoadedData, choose_data, stored_dataset
+from ..chosen_data import ChosenData, LoadedData, Progress, choose_data, stored_dataset
 from ..ledger.contents import StoredSetting, Terms, TrialEvidence
 from ..ledger.database import Ledger, as_json
 from ..ledger.history import History
@@ -41,8 +39,6 @@ from ..ledger.records import Release
 
 TRIALS = limits.MIN_PROPOSAL_TRIALS  # unless more are asked for
 _RUNNING_SHARE = 0.8  # of the progress bar; scoring takes the rest
-
-Progress = Callable[[float], None]
 
 
 def check_trials(trials: int) -> None:
@@ -77,7 +73,7 @@ def gather_evidence(
         people=len(data.people),
         threshold=threshold,
         trials=scores,
-        analyses=judge(outcome.raw, [trial.measures for trial in outcome.trials], setting),
+        analyses=outcome.findings(),
         attacks=_without_ids(report) if report else None,
         attacks_untested=untested,
         checks=[_over_trials(own) for own in zip(*outcome.checks(terms.request), strict=True)],
@@ -90,19 +86,11 @@ def _on_estimates(data: ChosenData, setting: Setting, request: Request, count: i
     people, trials = data.respondents(setting), []
     for seed in range(count):
         estimates = answer(request, people, setting.epsilon, SeededRandomness(seed), setting.delta)
-        means = {each.measure: each.value for each in estimates if (each.statistic, each.group) == ("mean", EVERYONE)}
-        measures = Measured(
-            (EVERYONE,), {name: np.array([means.get(name)], float) for name in (*MEASURES, *people.values)}
-        )
-        trials.append(Trial(seed=seed, seconds=0, measures=measures, curves=None, estimates=estimates))
-    raw = _measured(data, setting)
-    return Outcome(setting=setting, raw=raw, trials=tuple(trials), scoring=Scoring(threshold=request.threshold))
-
-
-def _measured(data: ChosenData, setting: Setting) -> Measured:
-    """The real people, on the measures that were asked for."""
-    people = data.respondents(setting)
-    return Measured(data.people, dict.fromkeys(MEASURES, np.full(len(people), np.nan)) | dict(people.values))
+        means = [each for each in estimates if (each.statistic, each.group) == ("mean", EVERYONE)]
+        measures = Measured((EVERYONE,), {each.measure: np.array([each.value], float) for each in means})
+        trials.append(Trial(seed=seed, measures=measures, estimates=estimates))
+    raw = Measured(data.people, people.values)
+    return GroupOutcome(setting=setting, raw=raw, trials=tuple(trials), scoring=Scoring(threshold=request.threshold))
 
 
 def _over_trials(checks: Sequence[Check]) -> Check:
@@ -122,14 +110,14 @@ def scored(
 ) -> tuple[Outcome, list[TrialScores]]:
     """The first table, which a report shows, with realism and average days. That of real people is not kept."""
     raw, first = data.curves(setting), next(made)
-    outcome = Outcome.of(raw, chain([first], made), setting)
+    kind, scoring = outcome_type(setting), Scoring(threshold=threshold_of(setting))
+    trials = tuple(replace(kind.trial(raw, each, scoring), estimates=estimates) for each in chain([first], made))
     if setting.request:
-        outcome = replace(outcome, raw=_measured(data, setting))
-    outcome = replace(outcome, trials=tuple(replace(each, estimates=estimates) for each in outcome.trials))
-    scores, both = (
-        outcome.scores(terms.criteria.within_minutes, terms.request),
-        score_groups(raw, first, outcome.scoring),
-    )
+        measured = Measured(data.people, data.respondents(setting).values)
+    else:
+        measured = measure_people(raw, scoring.threshold)
+    outcome = kind(setting=setting, raw=measured, trials=trials, scoring=scoring)
+    scores, both = outcome.scores(terms.criteria.within_minutes, terms.request), score_groups(raw, first, scoring)
     real, synthetic = (
         [None if np.isnan(rate) else round(rate, 1) for rate in each.average_day.tolist()]
         for each in (both.raw, both.synthetic)

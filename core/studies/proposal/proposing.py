@@ -9,7 +9,7 @@ from ...questions.offers import offers
 from ...questions.wording import shortfalls
 from ...runs.service import Runs
 from ...text import remedy
-from ..chosen_data import ChosenData, frozen_data
+from ..chosen_data import ChosenData, Progress, frozen_data
 from ..ledger import rules
 from ..ledger.cost import Cost
 from ..ledger.database import Ledger, as_json, insert
@@ -17,7 +17,7 @@ from ..ledger.history import history_of, read_history
 from ..ledger.records import Proposal, Study
 from ..release.bundle import describe
 from ..study_data import remember_dataset
-from .evidence import TRIALS, Progress, gather_evidence
+from .evidence import TRIALS, gather_evidence
 
 
 def propose(

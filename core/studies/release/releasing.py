@@ -15,14 +15,14 @@ from ...evaluation.outcomes import TrialScores, checks_of
 from ...generators.setting import Setting
 from ...generators.synthesis import synthesise
 from ...privacy.randomness import SecureRandomness
-from ..chosen_data import ChosenData, SeenData
+from ..chosen_data import ChosenData, Progress, SeenData
 from ..ledger import rules
 from ..ledger.charging import Order, write_charge
 from ..ledger.contents import StoredSetting
 from ..ledger.database import Ledger, insert
 from ..ledger.history import history_of, read_history
 from ..ledger.records import Proposal, Release
-from ..proposal.evidence import Progress, scored
+from ..proposal.evidence import scored
 from .bundle import check_analyses, describe, pack, with_checks, with_fresh_ids, with_size_note
 
 _SUMMARISING = 0.3  # of the progress

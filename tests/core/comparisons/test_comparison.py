@@ -92,7 +92,7 @@ def test_scores_are_those_of_explore_at_any_scoring(runs):
         for outcome in outcomes:
             spec = comparison.spec(outcome.setting, 0)
             raw, made = comparison.dataset.readings(spec.selection), runs.cache.synthesis(spec).readings
-            if outcome.as_group:
+            if outcome.setting.generator.makes_new_people:
                 assert outcome.tu.tolist() == [
                     [pytest.approx(score_groups(day_curves(raw), day_curves(made), scoring).tu)]
                 ]

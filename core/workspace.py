@@ -62,7 +62,7 @@ class Workspace:
         return path
 
     def keep_temporary_files(self) -> None:
-        """Those of this whole process. The web server spools each upload over 1 MB to one."""
+        """Keep this process's temporary files in the workspace. The web server spools each upload over 1 MB to one."""
         tempfile.tempdir = str(self.folder(TEMPORARY_FOLDER))
 
 

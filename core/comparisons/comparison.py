@@ -43,18 +43,18 @@ class Comparison:
 
     @cached_property
     def key(self) -> str:
-        """Attacks are no part of it, so that they can be added later."""
+        """Identifies the comparison. It leaves out the attacks, so that they can be added later."""
         identity = json.dumps([self.dataset.hash, self.to_json() | {"attacked": None}], sort_keys=True)
         return hashlib.sha256(identity.encode()).hexdigest()[:12]
 
     @property
     def owner(self) -> str:
-        """Not a tab's, so the jobs go on when the tab is closed."""
+        """The owner of its jobs. It is not a tab, so the jobs go on when the tab is closed."""
         return f"comparison-{self.key}"
 
     @cached_property
     def selections(self) -> dict[bool, Selection]:
-        """By whether the generator makes new people."""
+        """The chosen person-days, keyed by whether the generator makes new people."""
         kinds = {setting.generator.makes_new_people for setting in self.design.settings}
         return {
             group: select(self.dataset.days, self.group_request if group else self.request, all_days=group)
@@ -141,7 +141,7 @@ class Comparison:
         return starting + max(sum(left) / workers, max(left, default=0.0))
 
     def promised(self, jobs: Sequence[Job]) -> list[Job]:
-        """Of the jobs of `tasks`, the `design.size` runs. The rest are the attacks' rounds."""
+        """Pick the design's own runs from the jobs of `tasks`, leaving out the attacks' rounds."""
         by_key = {task.key: job for task, job in zip(self.tasks, jobs, strict=True)}
         return [by_key[spec.task.key] for specs in (*self.repeats.values(), self.fine_runs) for spec in specs]
 

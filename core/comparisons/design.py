@@ -71,7 +71,7 @@ class Design:
 
     @classmethod
     def from_json(cls, value: Mapping[str, Any]) -> "Design":
-        """Without any generator that is gone since it was stored."""
+        """Read a stored design, leaving out any generator that no longer exists."""
         settings = (Setting.from_json(each) for each in value["settings"] if each["generator"] not in SUCCESSORS)
         return cls(tuple(settings), value["runs"], value["fine"])
 

@@ -46,7 +46,7 @@ class _Sent:
 
 
 class Dispatcher:
-    """To the queue, each job on the cluster has a worker of its own."""
+    """The queue sees each job on the cluster as having a worker of its own."""
 
     def __init__(self, runs: Runs, client: Any, data: Any, owner: str) -> None:
         self._runs, self._client, self._data, self._owner = runs, client, data, owner

@@ -27,7 +27,7 @@ class Needs:
 
 
 def usual_criteria(design: Design) -> Criteria:
-    """Where nobody states any. TU is no demand on a request that leaves tachycardia minutes out."""
+    """The default criteria: none if a setting does not keep tachycardia minutes, else the usual ones."""
     return Criteria() if any("minutes" in invented(each) for each in design.settings) else USUAL_CRITERIA
 
 
@@ -49,6 +49,6 @@ def design_for_unit(unit: Unit, criteria: Criteria) -> Design:
 
 
 def _with_limit(epsilons: Sequence[float], criteria: Criteria) -> list[float]:
-    """Those above the limit stay: only they can show that the limit is what stands in the way."""
+    """Add the limit as an ε. Larger ones stay, since only they can show that the limit is the obstacle."""
     wanted = [*epsilons, criteria.max_epsilon] if criteria.max_epsilon else epsilons
     return [min(max(each, limits.MIN_EPSILON), limits.MAX_EPSILON) for each in wanted]

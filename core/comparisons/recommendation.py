@@ -42,7 +42,7 @@ class Assessment:
 
     @property
     def useful(self) -> str:
-        """In how many trials, by the criterion of usefulness that fares worst."""
+        """In how many trials the criteria of usefulness held. One that is not met is reported first."""
         own = [each for each in self.verdicts if CRITERIA[each.name].obstacle == "utility"]
         return min(own, key=lambda each: bool(each.met)).detail if own else "–"
 

@@ -70,7 +70,7 @@ def days_from(parquet: bytes) -> PersonDays:
 
 
 def _parquet(columns: Columns) -> bytes:
-    """Barely packed: one sender feeds all the workers, so its time is the dearest."""
+    """Parquet with little compression: one sender feeds all the workers, so its time matters most."""
     file = pa.BufferOutputStream()
     pq.write_table(pa.table(dict(columns)), file, use_dictionary=False, write_statistics=False, compression="lz4")
     return bytes(file.getvalue())

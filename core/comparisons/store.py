@@ -64,7 +64,7 @@ def remove(comparison: Comparison, runs: Runs) -> None:
 
 
 def _usual_needs(comparison: Comparison) -> Needs:
-    """For one that states none: the largest unit in it."""
+    """The needs of a comparison that states none: its largest unit, and the usual criteria."""
     return Needs(
         max((each.unit for each in comparison.design.settings), key=list(Unit).index), usual_criteria(comparison.design)
     )

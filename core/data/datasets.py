@@ -88,13 +88,13 @@ class Dataset(_Description):
 
     @cached_property
     def _outline(self) -> Readings:
-        """No row is read."""
+        """The dataset without its readings, none of which is read."""
         with _damage_reported(self.folder / _READINGS):
             return read_parquet(self.folder / _READINGS, [])
 
     @cached_property
     def batched(self) -> Batched:
-        """Everything, of which only those people are read who are asked for."""
+        """All the readings. A person's rows are read only when they are asked for."""
         path, spans = self.folder / _READINGS, dict[str, Span]()
         for summary, end in zip(self.days, accumulate(summary.readings for summary in self.days), strict=True):
             spans[summary.id] = (spans[summary.id][0] if summary.id in spans else end - summary.readings, end)
@@ -229,7 +229,7 @@ class Datasets:
         return sorted(found, key=lambda dataset: dataset.added)
 
     def damaged(self, *, wait: bool = False) -> list[Damaged]:
-        """A save that was cut off is one. While another is under way, that can be told only if we `wait` for it."""
+        """The datasets that cannot be opened. While a save is under way, an unfinished one counts only if we `wait`."""
         found = []
         for folder in sorted(folder for folder in self._root.iterdir() if _HASH.fullmatch(folder.name)):
             try:

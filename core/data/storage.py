@@ -90,7 +90,7 @@ def read_daily(path: Path) -> PersonDays | None:
 
 
 def read_footer(path: Path) -> pq.FileMetaData:
-    """A file that is cut short lacks it."""
+    """Read a Parquet file's footer. This fails for a file that was cut short."""
     return pq.read_metadata(path)
 
 

@@ -73,7 +73,7 @@ def judge(raw: Measured, trials: Sequence[Measured], setting: Setting) -> list[F
 
 
 def _keeps_mean(setting: Setting, name: str) -> bool:
-    """A measure may be read for a share, a quartile or a slope alone."""
+    """Whether the measure's mean was asked for, and not only a share, a quartile or a slope."""
     return not setting.request or any(
         (each.measure, each.statistics) == (name, ("mean",)) for each in setting.request.questions
     )

@@ -45,7 +45,7 @@ class Rows:
 
 @dataclass(frozen=True, kw_only=True)
 class Plan:
-    """Everything that a generator may use without paying for it."""
+    """The public settings of a run, which a generator may use without spending ε."""
 
     epsilon: float
     delta: float

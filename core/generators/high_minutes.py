@@ -23,7 +23,7 @@ def count_high_minutes(rows: Rows, plan: Plan) -> Ints:
 
 @dataclass(frozen=True, eq=False)
 class HighMinutes:
-    """Noisy, and so free to use."""
+    """Each person's noisy count of high minutes. Using it costs no further ε."""
 
     counts: Ints
     variance: float  # of their noise

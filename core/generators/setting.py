@@ -165,7 +165,7 @@ def checked_epsilon(epsilon: float) -> float:
 
 
 def _checked_delta(generator: Generator, request: Request | None, delta: float | None) -> float:
-    """A request that would use δ can do without, at the price of more noise."""
+    """The δ to use. A request may be answered with δ = 0, at the price of more noise."""
     if delta is None:
         delta = DEFAULT_DELTA
     if not limits.MIN_DELTA <= delta <= limits.MAX_DELTA and (generator.uses_delta or delta != 0):

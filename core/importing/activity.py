@@ -126,7 +126,7 @@ def with_activity(readings: Readings, parts: Sequence[Part]) -> tuple[Readings, 
 
 
 def _has_value(values: Floats, signal: Signal) -> Flags:
-    """No living person has 0 METs: the device was off."""
+    """Which rows hold a value. 0 METs does not count: it means that the device was off."""
     return np.isfinite(values) & (values > 0 if signal is Signal.METS else values >= 0)
 
 

@@ -75,7 +75,7 @@ def check_answerable(request: Request, data: Data, *, clock_unknown: bool) -> No
 
 
 def _days_of(change: Change, data: Data) -> PersonDays:
-    """Those that the change could be measured on, with their people's facts. No reading is read."""
+    """The days on which the change could be measured, with their people's facts. No reading is read."""
     figure = change.base.figures[0]
     if data.daily and figure not in MINUTE_FIGURES:
         days = data.daily.where(has_any(data.daily, [figure]))

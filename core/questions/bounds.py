@@ -69,7 +69,7 @@ class Scale:
         return 0 if self.measure.skewed else self.measure.range[0]
 
     def stretch(self, value: float) -> float:
-        """Of the measure's own unit to one of this scale, around a value."""
+        """How many of the measure's own units one unit of this scale spans, near a value."""
         return 2 * math.sqrt(max(value - self.measure.range[0], self.spread**2 / 4)) if self.measure.skewed else 1
 
     @property

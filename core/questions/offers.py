@@ -46,7 +46,7 @@ def narrower(planned: Plan) -> list[Offer]:
 
 
 def people_needed(request: Request, epsilon: float) -> int | None:
-    """A round figure."""
+    """How many people the request would need, as a round figure."""
     if epsilon < limits.MIN_EPSILON:
         return None
     sizes = [digits * 10**power for power in range(6) for digits in range(10, 100, 2)]

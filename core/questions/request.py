@@ -174,7 +174,7 @@ class Request:
 
     @cached_property
     def grouping(self) -> Groups:
-        """Beside models alone, the columns of `groups` can only be predictors."""
+        """The groups to report by. With models alone there are none, and the columns serve only as predictors."""
         return Groups.parse(self.groups if any(each.by_group for each in self.statistics) else "")
 
     @cached_property

@@ -16,7 +16,7 @@ class Respondents:
 
     @classmethod
     def nobody(cls) -> "Respondents":
-        """It has every column, so it shows what terms a sum has without any data."""
+        """A table with every column and no row, which shows the terms of a sum without any data."""
         return cls(defaultdict(lambda: np.zeros(0)), defaultdict(lambda: np.zeros(0, np.int64)))
 
     def __len__(self) -> int:

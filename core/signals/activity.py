@@ -16,7 +16,7 @@ _KNOWN, _WORN = "activity_known_minutes", "wear_minutes"
 
 
 def _where_known(*, name: str, **described: Any) -> Measure:
-    """A person's mean of a daily figure, over the valid days. On others a count would mostly be of ignorance."""
+    """A person's mean of a daily figure, over the days on which most of their activity is known."""
 
     def of(days: PersonDays) -> Floats:
         known, worn = days[_KNOWN], days[_WORN]

@@ -133,7 +133,7 @@ class ChosenData(SeenData):
         return respondents_of(self.input_of(setting, progress), setting)
 
     def curves(self, setting: Setting) -> People:
-        """To hold synthetic ones against. Where whole people are measured, an even sample of a large study's days."""
+        """The real curves to compare synthetic ones with. For a request on a large study, an even sample of days."""
         days = self.selection.person_days
         step = max(math.ceil(len(days) / _DAYS_SHOWN), 1) if setting.request else 1
         return Taken(self.dataset.batched, replace(self.selection, person_days=days[::step])).curves()

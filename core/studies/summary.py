@@ -119,7 +119,7 @@ def trials_sentence(proposal: Proposal) -> str:
 
 
 def is_success(charge: Release | Answer) -> bool:
-    """What cannot answer a question is never called one."""
+    """Whether it answered every question that it was held to."""
     return all(each["answered"] for each in charge.published.get("questions", ()))
 
 

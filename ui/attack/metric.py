@@ -28,7 +28,7 @@ _LOOKED_UP_AT = (1, 5)  # other generators appear at these ε once somebody has 
 
 
 def request_references(session: Session, spec: AttackSpec | None) -> list[AttackSpec]:
-    """None withdraws them."""
+    """Ask for the reference attacks, or withdraw them if `spec` is None."""
     settings = (Setting.of(name, epsilon, options=options) for name, epsilon, options in _REFERENCES)
     references = [replace(spec, setting=setting) for setting in settings] if spec else []
     quick = [each for each in references if not takes_longer_than(each, SLOW_SECONDS)]

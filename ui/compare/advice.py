@@ -57,7 +57,7 @@ def show_advice(
 
 
 def _chart(session: Session, comparison: Comparison, results: Results, advice: Recommendation) -> None:
-    """The first that has something to show: new people have no TP, and not every setting has been attacked."""
+    """Draw the first figure that is not empty: new people have no TP, and not every setting has been attacked."""
     same_kind = [each for each in results.outcomes if isinstance(each, GroupOutcome) == advice.unit.covers_person]
     view = View(results=replace(results, outcomes=same_kind or results.outcomes), recommendation=advice, height=370)
     names = ["frontier-tp", "tu-boxes"]

@@ -94,7 +94,7 @@ def _handle_at_gate(session: AppSession, message: BackMsg) -> None:
 
 
 def _redraw_only(message: BackMsg) -> BackMsg:
-    """A run of the whole page, which turns them away, with no click but that on Sign out."""
+    """Replace a message by a rerun of the page, whose guard turns the visitor away. Only Sign out's click is kept."""
     asked, redraw = message.rerun_script, BackMsg()
     redraw.rerun_script.page_script_hash = asked.page_script_hash
     clicks = (widget for widget in asked.widget_states.widgets if widget.id.endswith(f"-{SIGN_OUT_KEY}"))

@@ -59,7 +59,7 @@ class BudgetedStudy:
         return facts.label(named=facts.simulated or not self.session.presenting)
 
     def affords(self, people: Collection[str], cost: Cost, advice: str) -> bool:
-        """Where the budget would refuse, the page says so calmly: nothing has been asked for yet."""
+        """Whether the budget allows the cost. If not, show a notice and no error, since nothing was asked for yet."""
         if reason := shortfall(self.history, people, cost):
             st.info(f"{plain(reason)} {advice}", icon=":material/payments:")
         return not reason

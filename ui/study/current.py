@@ -87,7 +87,7 @@ class CurrentStudy:
 
 
 def draft_key(draft: Draft | Study) -> str:
-    """Of a study: the key that it had as a draft."""
+    """A draft's key. For a study, the key that it had as a draft."""
     return f"draft-{hashlib.sha256(draft.name.casefold().encode()).hexdigest()[:8]}"
 
 

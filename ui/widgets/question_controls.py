@@ -145,7 +145,7 @@ def _question_box(name: str, dataset: Dataset | None) -> None:
 
 
 def _code(column: Column) -> str:
-    """A link names a column by this, since a category may be a diagnosis."""
+    """A code that stands for a column in links, since a category may be a diagnosis."""
     return hashlib.sha256(column.text.encode()).hexdigest()[:6]
 
 

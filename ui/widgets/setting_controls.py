@@ -38,7 +38,7 @@ def chosen_generator(session: Session | None, generators: Sequence[Generator] | 
 
 
 def _suited(session: Session | None, generators: Sequence[Generator] | None) -> Sequence[Generator]:
-    """Daily figures suit only those that take questions."""
+    """The generators that suit the data. Without heart rates, only those that take questions do."""
     listed = generators or list(GENERATORS.values())
     return listed if _has_rates(session) else [each for each in listed if each.takes_questions] or listed
 

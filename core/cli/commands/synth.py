@@ -93,7 +93,7 @@ def run(arguments: argparse.Namespace) -> None:
 
 
 def _check_destination(out: Path, inputs: list[Path]) -> None:
-    """Before the run, which may take minutes."""
+    """Check the destination before the run, which may take minutes."""
     if out.is_dir():
         raise InputError(f"--out names the folder '{out}'. Name a file, such as {out / 'trial.csv'}.")
     if not out.parent.is_dir():

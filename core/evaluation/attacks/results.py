@@ -37,7 +37,7 @@ class AttackResult:
 
     @property
     def identifying(self) -> Sequence[float] | None:
-        """Success, low and high at telling who someone is, or whether they took part. Reading times off is neither."""
+        """Success and its interval at telling who someone is, or whether they took part. None for `inference`."""
         return None if self.name == "inference" else self.as_guess or (self.success, self.low, self.high)
 
     @property

@@ -80,7 +80,7 @@ ATTACKERS = {
 
 
 def times_in(share: float) -> str:
-    """Never rounded to 'never' or 'always'."""
+    """A success rate in words, never rounded to 'never' or 'always'."""
     count = round(share * 100) if share in (0, 1) else min(99, max(1, round(share * 100)))
     return f"{counted(count, 'time')} in 100"
 

@@ -58,7 +58,7 @@ class Lockstep:
         return time * self.plan.people + person
 
     def conditions(self, own: Sequence[Ints]) -> Tensor:
-        """Each run's own, numbered through."""
+        """Join each run's conditions, numbered consecutively across the runs."""
         return self.indices(joined(own, apart=self.plan.people * self.plan.domain.minutes))
 
     def stretches(self, times: Ints, a_day: int) -> Tensor:

@@ -19,7 +19,7 @@ _MOST_READINGS_A_MINUTE = 120  # keeps the output finite when the noise is huge
 
 @dataclass(frozen=True, eq=False)
 class Wear:
-    """Noisy, and so free to use."""
+    """Noisy counts of when people wore the device. Using them costs no further ε."""
 
     counts: Ints  # rows to make, by person and minute
 

@@ -25,7 +25,7 @@ _EDGE = 1e-4  # of the range: how near its ends a level may lie
 
 
 def scores_needed(request: Request) -> int:
-    """A candidate's traits and daily levels. Where a change is asked: how each level shifts, and last their heart."""
+    """The scores of a candidate: traits, daily levels and, for a change, a shift for each level and for the heart."""
     daily = len(request.daily_measures)
     return TRAITS + daily + (daily + 1 if request.variables.changes else 0)
 
@@ -78,7 +78,7 @@ def _beta(mean: Floats, concentration: float, scores: Floats) -> Floats:
 
 
 def _carried(chances: Floats) -> Floats:
-    """By person and day; still standard normal."""
+    """Carry part of each day's chance over to the next day. The values stay standard normal."""
     carried = chances.copy()
     for day in range(1, carried.shape[1]):
         carried[:, day] = _CARRIED_OVER * carried[:, day - 1] + math.sqrt(1 - _CARRIED_OVER**2) * chances[:, day]

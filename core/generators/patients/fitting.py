@@ -111,7 +111,7 @@ def _reweighted(misses: Floats) -> tuple[Floats, bool]:
 
 
 def _near(scores: Floats, weights: Floats, size: int, rng: np.random.Generator) -> Floats:
-    """New scores around the heavy ones, so that the pool keeps its variety. Its centre moves on past theirs."""
+    """Draw new scores around the heavily weighted ones, with their centre moved further in the same direction."""
     centre = weights @ scores
     parents = scores[rng.choice(len(scores), size, p=weights)]
     ahead = centre + _HASTE * (centre - scores.mean(axis=0))

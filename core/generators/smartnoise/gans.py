@@ -120,7 +120,7 @@ def patectgan_epsilon(rounds: int, delta: float) -> float:
 
 
 def patectgan_rounds(plan: Plan) -> int:
-    """It ignores `epochs`, and starts another round while its account is within ε."""
+    """The rounds that SmartNoise runs. It ignores `epochs`, and starts another while its account is within ε."""
     return bisect_right(range(10**6), plan.epsilon, key=lambda rounds: patectgan_epsilon(rounds, plan.delta))
 
 

@@ -85,7 +85,7 @@ def _read(
 
 
 def _values(signal: SampledSignal, cells: pa.StringArray) -> Floats:
-    """Negative for a word of `beyond`, whose value needs no change of unit."""
+    """The cells as numbers. A word of `beyond` gives its value negated, to mark that it needs no change of unit."""
     words = {word: str(-value) for word, value in signal.beyond.items()}
     return numbers(
         rewritten(cells, lambda cell: "0" if cell.startswith("-") else words.get(cell.strip().lower(), cell))

@@ -117,14 +117,14 @@ def _part(
 
 
 def _daily_totals(person: Ints, second: Ints, values: Floats) -> Floats:
-    """For each row, that of its day. A row that repeats another counts once."""
+    """For each row, the total of its person's day. A row that repeats another counts once."""
     _, first = np.unique([person, second], axis=1, return_index=True)
     day = np.unique([person, second // SECONDS_A_DAY], axis=1, return_inverse=True)[1].ravel()
     return np.bincount(day[first], values[first]).astype(float)[day]
 
 
 def _rows_are_days(rows: TableRows, seconds: Ints, header: Header, options: ReadOptions) -> bool:
-    """Each person's own rows say so. Where people differ, the import stops."""
+    """Whether each row is a whole day, judged for each person alone. Where people differ, the import stops."""
     usable = np.flatnonzero(rows.ordered.times.usable & (rows.person >= 0))
     if not len(usable):
         return False
@@ -202,7 +202,7 @@ def _offer(header: Header, person: int | None, day: DayColumn, chosen: Sequence[
 
 
 def _ask_for_columns(header: Header, options: ReadOptions) -> None:
-    """Where the rows look like days. Any other table is left to the readers of heart rates."""
+    """Ask which columns to keep if the rows look like days. Other tables are left to the readers of heart rates."""
     if any(map(named.might_name_rate, header.names)) or has_times_of_day(header):
         return
     days = [name for name in header.names if named.compact(name) in ("date", "day", *RUN_TOGETHER)]

@@ -46,7 +46,7 @@ class Delimited:
                     yield from cells_of(self._irregular(piece), indexes)
 
     def _refuse_early(self) -> None:
-        """By its size, if it has well over the most rows. Counting them would take half an hour."""
+        """Refuse a file whose size puts it well over the limit on rows. Counting them would take half an hour."""
         if self.source.packed or len(self.source.head) < HEAD_BYTES:
             return
         with self.source.open() as stream:

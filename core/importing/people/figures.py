@@ -40,7 +40,7 @@ def _highest(column: Column) -> float:
 
 
 def likely_codes(values: Iterable[float]) -> list[float]:
-    """Those such as 999 and -99 that lie far from all the others."""
+    """Values such as 999 and -99 that lie far from all the others, and so probably mean "no answer"."""
     distinct = {value for value in values if math.isfinite(value)}
     codes = {value for value in distinct if _CODE.fullmatch(f"{value:.12g}")}
     if not (others := distinct - codes):

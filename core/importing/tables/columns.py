@@ -65,7 +65,7 @@ def person_column(header: Header, options: ReadOptions) -> int | None:
 
 
 def asked_person_column(header: Header, options: ReadOptions) -> int | None:
-    """Raises the question, if it is an open one."""
+    """The column of ids. Raises an `AmbiguityError` if the steward has to choose it."""
     return _person(header, list(range(len(header.names))), options)
 
 
@@ -212,7 +212,7 @@ def _person(header: Header, free: list[int], options: ReadOptions) -> int | None
 
 
 def counts_rows(sample: Sequence[str], least: int | None) -> bool:
-    """So many rows with an id of their own that people would have repeated, or at `least` so many row numbers."""
+    """Whether a column numbers rows, not people: many cells that never repeat, or `least` or more row numbers."""
     if len(sample) >= _MANY_ROWS:
         return len(set(sample)) == len(sample)
     return least is not None and len(sample) >= least and _numbers_rows(sample)

@@ -46,7 +46,7 @@ class TableRows:
             self._put_away()
 
     def finish(self) -> tuple[Times, Ints]:
-        """A few rows that say all that the whole table says of the order of its dates, and whose they are."""
+        """End the table. Returns the few times that decide the order of its dates, and whose they are."""
         self._put_away()
         return self._deciding.done(), self._deciders.done()
 

@@ -81,7 +81,7 @@ class Statistic(ABC):
         """`wishes` holds the steward's own differences that matter."""
 
     def prepared(self, known: Known, epsilon: float, delta: float, add_up: AddUp) -> "Statistic":
-        """Where its terms need a sum of their own first: itself with that result, and a mechanism for the rest."""
+        """Measure any sum that its terms need first. Returns the statistic with that result and its mechanism."""
         return self
 
     def mechanism(self, epsilon: float) -> Mechanism:

@@ -162,7 +162,7 @@ class Model(Statistic):
         return bool(self.outcome.quantity and self.outcome.quantity.skewed)
 
     def _bounds(self, known: Known) -> tuple[Floats, Floats]:
-        """On each influence: a large residual, on someone with much leverage. And the lengths of the sum's parts."""
+        """The bound on each influence (a large residual with much leverage), and the lengths of the sum's parts."""
         pilot, in_ball = self.pilot, bool(self.correcting and self.correcting.delta)
         assert pilot
         lengths = _IN_BALL if in_ball else np.ones(3)

@@ -93,7 +93,7 @@ def request_of(asked: Asked) -> Request | None:
 
 
 def _key(query: StoredQuery, choice: DayChoice, spelled: Callable[[str], str] = id_key) -> str:
-    """From public choices alone. Were the readings in it, "the same answer or a new one" would be an unpaid bit."""
+    """Identifies a question by public choices alone. Otherwise, whether an answer is reused would reveal the data."""
     return _hash([query, vars(choice) | {"people": sorted(map(spelled, choice.people))}])
 
 

@@ -59,7 +59,7 @@ class Terms:
         return replace(self, criteria=criteria)
 
     def plan(self, budget: float = math.inf) -> Plan:
-        """What people have spent never enters it: the published ε would give the spender away."""
+        """Plan from the terms and the budget. Past spending is left out, since the published ε would reveal it."""
         assert self.request
         return plan(self.request, round(min(self.criteria.person_limit, budget) - self.reserve, 9))
 
@@ -108,7 +108,7 @@ class StoredSetting:
 
     @property
     def cost(self) -> Cost:
-        """What was asked. A generator of ours spends at most that."""
+        """The ε and δ that were asked for. A generator of ours spends at most that."""
         return Cost.of(self.epsilon, self.delta)
 
 

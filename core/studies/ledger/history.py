@@ -89,13 +89,13 @@ class History:
         return tuple(charge for charge in self.charges if any(person in charge.charged for person in ids))
 
     def outcome_of(self, proposal: Proposal) -> Release | Answer | None:
-        """The charge with which it went out."""
+        """The release or the answer that carried out the proposal."""
         if proposal.released_as:
             return self.release(proposal.released_as)
         return self.answers[proposal.answered_as - 1] if proposal.answered_as else None
 
     def proposal_behind(self, charge: Release | Answer) -> Proposal | None:
-        """The one whose decision let it go out."""
+        """The proposal whose decision allowed this release or answer."""
         if isinstance(charge, Release):
             return self.proposal(charge.proposal) if charge.proposal else None
         if own := charge.answers_proposal or charge.from_reserve_of:

@@ -93,7 +93,7 @@ def check_ids(warnings: IdWarnings, *, confirmed: bool) -> None:
 
 
 def default_recipients(history: History) -> str:
-    """The study's. But where the last approved proposal named none, it keeps its own terms."""
+    """The study's recipients, or none if approval is needed and the last approved proposal named none."""
     approved = [each.terms.recipients for each in history.proposals if each.allows_questions]
     return "" if history.study.needs_approval and approved[-1:] == [""] else history.study.terms.recipients
 
@@ -201,7 +201,7 @@ def check_question_approved(
 
 
 def reserve_left(history: History, proposal: Proposal) -> Fraction:
-    """A proposal that has no questions of its own, and is approved for questions alone, leaves its cost to them."""
+    """The ε left for questions. It includes the cost of a proposal with none of its own, approved for them alone."""
     reserve = Cost.of(proposal.terms.reserve)
     if (
         proposal.status == Ruling.QUESTIONS_ALONE
@@ -235,7 +235,7 @@ def check_limit(terms: Terms, unit: Unit, epsilon: float, spent: Spending) -> No
 
 
 def _as_proposed(proposal: Proposal, digests: Mapping[str, str], request: Request | None) -> Mapping[str, str]:
-    """Activity that the board never saw is no difference, as long as nothing is computed from it."""
+    """The digests to compare with the proposal's. Activity that it lacked is ignored, unless the request reads it."""
     unseen = without_activity(proposal.digests) == proposal.digests
     return without_activity(digests) if unseen and not (request and request.needs_activity) else digests
 
@@ -264,5 +264,5 @@ def _differences(proposal: Proposal, setting: Setting, digests: Mapping[str, str
 
 
 def _as_today(setting: StoredSetting) -> StoredSetting:
-    """A new version of a generator may have other options, which are no difference of the steward's making."""
+    """The setting with today's version of its generator, whose changed options are not the steward's doing."""
     return StoredSetting.of(setting.today()) if setting.outdated else setting

@@ -94,7 +94,7 @@ def _on_estimates(data: ChosenData, setting: Setting, request: Request, count: i
 
 
 def _over_trials(checks: Sequence[Check]) -> Check:
-    """With the margins that as many trials keep as a criterion takes, rounded up to hide the raw spread behind them."""
+    """The check that SHARE_OF_TRIALS of the trials meet or beat. Its margins are rounded up to hide the raw spread."""
     ranked = sorted(checks, key=lambda each: (not each["answered"], resolved(each) or math.inf))
     deciding = ranked[math.ceil(SHARE_OF_TRIALS * len(ranked) - 1e-9) - 1].copy()
     most = (deciding["answered"] and deciding["needed"]) or math.inf
@@ -108,7 +108,7 @@ def _over_trials(checks: Sequence[Check]) -> Check:
 def scored(
     data: ChosenData, made: Iterator[People], setting: Setting, terms: Terms, estimates: Sequence[Estimate] = ()
 ) -> tuple[Outcome, list[TrialScores]]:
-    """The first table, which a report shows, with realism and average days. That of real people is not kept."""
+    """Score the tables. The first also gets realism and average days, for a report; real people's day is not kept."""
     raw, first = data.curves(setting), next(made)
     kind, scoring = outcome_type(setting), Scoring(threshold=threshold_of(setting))
     trials = tuple(replace(kind.trial(raw, each, scoring), estimates=estimates) for each in chain([first], made))
@@ -146,7 +146,7 @@ def add_missing_evidence(ledger: Ledger, history: History, release: Release, pro
 def run_trials(
     runs: Runs, data: ChosenData, setting: Setting, trials: int, progress: Progress, *, also: Sequence[Task] = ()
 ) -> Iterator[Readings]:
-    """The same cached jobs as every page's."""
+    """Yield each trial's table, from the same cached jobs that the pages use."""
     specs = [RunSpec(data.dataset.hash, data.selection, setting, seed) for seed in range(trials)]
     _complete(runs, [*(spec.task for spec in specs), *also], progress)
     for done, spec in enumerate(specs):

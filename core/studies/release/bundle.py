@@ -128,7 +128,7 @@ def with_checks(description: Description, checks: list[Check]) -> Description:
 
 
 def with_size_note(description: Description, note: str) -> Description:
-    """That the file has fewer people than were counted."""
+    """Add the note that the file has fewer people than were counted."""
     return {**description, "note": f"{description['note']} {note}", "size_note": note}
 
 

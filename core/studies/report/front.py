@@ -33,7 +33,7 @@ _SIZES = (
 
 
 def front_page(history: History, subject: Subject) -> list[Block]:
-    """Typed texts and the list of questions give way until it is short enough. Later pages have them in full."""
+    """Shortens typed texts and the list of questions until the page fits. Later pages have them in full."""
     for purpose, most, rows in _SIZES:
         blocks = [
             *_above_the_limit(history, subject),

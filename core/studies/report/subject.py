@@ -25,7 +25,7 @@ class Subject:
 
     @property
     def shows_figures(self) -> bool:
-        """Only of simulated people, and unless erased. Of real ones, a report gives verdicts.
+        """Figures are shown only for simulated people, and not once erased. For real people a report gives verdicts.
 
         A mean in one report, less that in another which lacks one person, is that person. The same goes for a score,
         and for a trial's figures, whose noise is the same in both.

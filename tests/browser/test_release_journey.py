@@ -179,6 +179,8 @@ def test_two_files_become_an_approved_release_by_diagnosis_with_a_withdrawal(tab
 def test_on_the_45_people_the_risk_shows_before_the_budget_is_fixed(tab, home, workspace):
     steward = Steward(tab)
     with running_app(home, env={"PULSEVEIL_WORKERS": "1"}) as app:
-        steward.to_the_setting(app.url, COHORT, COHORT.with_name("people.csv"), {"Gender": "F, M", "A1c": "5.7, 6.5"})
+        steward.to_the_setting(
+            app.url, COHORT, COHORT.with_name("people.csv"), {"Gender": "F, M", re.compile("A1c.*cut"): "5.7, 6.5"}
+        )
         steward.sees("So few people can")
     assert not all_studies(Ledger(workspace))

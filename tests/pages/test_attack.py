@@ -58,8 +58,8 @@ def test_a_slow_attack_waits_for_a_click(open_page, workspace):
     assert not Runs(workspace).queue.busy_workers()
 
 
-def test_explore_shows_the_routine_attack(open_page, workspace):
-    run_until(open_page("explore", data=add(workspace), **QUICK), "picks people out by routine")
+def test_explore_shows_the_best_attack(open_page, workspace):
+    run_until(open_page("explore", data=add(workspace), **QUICK), "Our best attack is right")
 
 
 @pytest.mark.browser

@@ -7,6 +7,7 @@ from core.comparisons import store
 from core.comparisons.needs import Needs
 from core.data.simulator import simulate
 from core.evaluation.criteria import Criteria
+from core.generators.setting import Setting
 from core.privacy.units import Unit
 from core.questions.planner import promised
 from core.questions.request import Request
@@ -148,7 +149,7 @@ def test_a_comparison_starts_from_the_request_and_runs_only_what_could_answer_it
     click(app, "Start")
     (stored,) = store.stored(dataset)
     for setting in stored.comparison.design.settings:
-        assert setting == request.setting(setting.epsilon)
+        assert setting == Setting.answering(request, setting.epsilon)
         assert all(each["answered"] for each in promised(request, 40, setting.epsilon))
     assert f"0 of {stored.comparison.design.size} done" in app.get("progress")[-1].proto.text
 

@@ -13,7 +13,7 @@ from core.questions.columns import Column
 from core.questions.groups import declared_text
 from core.questions.planner import typical
 from core.questions.request import Request, round_figure
-from core.questions.wording import amount, shortfalls
+from core.questions.wording import NO_SAFER, amount, shortfalls
 from core.studies.catalogue import save_draft
 from core.studies.ledger.contents import TEXTS, Terms
 from core.studies.study_data import remember_choice
@@ -131,7 +131,7 @@ def _request(
             threshold = st.number_input(
                 "Tachycardia is above (bpm)", 20.0, 250.0, usual, 5.0, "%g", f"threshold_{scope}"
             )
-        no_file = st.checkbox("Estimates alone, with no file", before.no_file, f"no_file_{scope}")
+        no_file = st.checkbox("Estimates alone, with no file", before.no_file, f"no_file_{scope}", NO_SAFER)
     return replace(asked, threshold=threshold, within=within, count=count, split=split, no_file=no_file)
 
 

@@ -98,6 +98,8 @@ def _verdict(current: CurrentStudy, plan: Plan, checks: Sequence[Check]) -> str:
         return f"A privacy cost of {plan.epsilon:g} may answer every question: trials will tell"
     if not any(each.get("obstacle") == "people" for each in checks):
         return f"A privacy cost of {plan.epsilon or plan.limit:g} answers {len(answered)} of {len(checks)} questions"
+    if any(each["column"] for each in answered):
+        return f"So few people can answer only {len(answered)} of {len(checks)} questions"
     if not answered:
         smaller = [each for each in options(plan.request, plan.limit) if each.request != plan.request]
         if not smaller:

@@ -167,7 +167,7 @@ def _worst_misses(setting: Setting, arms: Sequence[Mapping[str, Floats]], seed: 
     values = {name: np.concatenate([arm[name][own] for arm, own in zip(arms, picked, strict=True)]) for name in arms[0]}
     drawn = Respondents(values, {"Arm": np.repeat(np.arange(len(arms)), size)})
     answers = findings(questions, drawn, setting.epsilon, SeededRandomness(seed), setting.delta)
-    made = make_people(questions, answers, setting.plan(people=0), rng, lambda *_: None)
+    made = make_people(questions, answers, setting.parameters(people=0), rng, lambda *_: None)
     found = respondents_of(as_new_people(made), setting)
     told = {(each.group, each.measure, each.statistic): each.value for each in answers.estimates}
     misses = []

@@ -138,7 +138,7 @@ def _matching(request: Request, count: int) -> Iterator[bool]:
     asked = {(each.measure, name) for each in request.questions for name in each.statistics}
     for seed in range(count):
         found = findings(request, sample(with_covariates("plain"), 200, seed), 3, SeededRandomness(seed), setting.delta)
-        rows = make_people(request, found, setting.plan(people=0), np.random.default_rng(seed), lambda *_: None)
+        rows = make_people(request, found, setting.parameters(people=0), np.random.default_rng(seed), lambda *_: None)
         scripted = true_figures(request, respondents_of(as_new_people(rows), setting))
         told = {key: each for key, each in by_key(found.estimates).items() if key[:2] in asked and not each.vague}
         yield all(

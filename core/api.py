@@ -99,10 +99,10 @@ def synthesise(
 ) -> tuple[pd.DataFrame, dict[str, Any]]:
     """A trial, and the facts that `synth --json` prints. It is no release: the seed undoes its noise."""
     setting = Setting.of(generator, epsilon, delta=delta, unit=unit, options=options)
-    readings, request = _readings(table), _request(day, study_day, people, min_minutes)
+    readings, choice = _readings(table), _day_choice(day, study_day, people, min_minutes)
     setting.check_data(readings, clock_unknown=table.attrs.get("clock_unknown", False))
     selection = select(
-        summarise_days(readings), request, all_days=setting.generator.makes_new_people, daily=readings.daily
+        summarise_days(readings), choice, all_days=setting.generator.makes_new_people, daily=readings.daily
     )
     made = synthesis.synthesise(selection.take(readings), setting, SeededRandomness(checked_seed(seed)))
     return _table(made.readings), made.facts(seed, selection.notes)
@@ -123,14 +123,14 @@ def score(
 ) -> dict[str, Any]:
     """What `score --json` prints."""
     scoring = Scoring(pif=pif, weight=weight, threshold=threshold, minutes=minutes)
-    return score_report(_readings(raw), _readings(synthetic), _request(day, study_day, people, min_minutes), scoring)
+    return score_report(_readings(raw), _readings(synthetic), _day_choice(day, study_day, people, min_minutes), scoring)
 
 
 def _several(names: str | Sequence[str]) -> tuple[str, ...]:
     return (names,) if isinstance(names, str) else tuple(map(str, names))
 
 
-def _request(day: str | None, study_day: int | None, people: Sequence[str], min_minutes: int) -> DayChoice:
+def _day_choice(day: str | None, study_day: int | None, people: Sequence[str], min_minutes: int) -> DayChoice:
     named = tuple(map(clean_id, _several(people)))
     date = None if day is None else parse_day(day)
     return DayChoice(day=date, study_day=study_day, people=named, min_minutes=min_minutes)

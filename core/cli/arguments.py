@@ -78,7 +78,7 @@ def people_from(arguments: argparse.Namespace) -> tuple[str, ...]:
     return tuple(map(clean_id, arguments.people))
 
 
-def request_from(arguments: argparse.Namespace) -> DayChoice:
+def day_choice_from(arguments: argparse.Namespace) -> DayChoice:
     return DayChoice(
         day=None if arguments.day is None else parse_day(arguments.day),
         study_day=arguments.study_day,

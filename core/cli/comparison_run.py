@@ -20,7 +20,7 @@ from ..runs.pool import default_slots
 from ..runs.service import Runs
 from ..text import counted, duration
 from ..workspace import Workspace, write_json
-from .arguments import request_from, scoring_from
+from .arguments import day_choice_from, scoring_from
 from .comparison_arguments import design_from
 from .comparison_files import SUMMARY_FILE, TABLES, write_figures, write_tables
 from .criteria_arguments import criteria_from
@@ -67,7 +67,7 @@ def run(arguments: argparse.Namespace) -> None:
 
 def _prepared(arguments: argparse.Namespace, runs: Runs) -> Comparison:
     """Everything that can be refused is refused here, before the first run."""
-    design, request = design_from(arguments), request_from(arguments)
+    design, choice = design_from(arguments), day_choice_from(arguments)
     if arguments.workers is not None and arguments.workers < 1:
         raise InputError(f"There cannot be {arguments.workers} workers. Choose 1 or more.")
     if arguments.scheduler is not None:
@@ -75,10 +75,10 @@ def _prepared(arguments: argparse.Namespace, runs: Runs) -> Comparison:
     _check_destination(arguments.out, arguments.files)
     imported = read_inputs(arguments.files, arguments)
     groups_only = all(setting.generator.makes_new_people for setting in design.settings)
-    note(*select(imported.batched.days, request, all_days=groups_only).notes)
+    note(*select(imported.batched.days, choice, all_days=groups_only).notes)
     arguments.out.mkdir(mode=0o700, parents=True, exist_ok=True)
     dataset = store_inputs(imported, arguments.files, runs.datasets)
-    comparison = Comparison(dataset, design, request, request)
+    comparison = Comparison(dataset, design, choice, choice)
     if arguments.attack or arguments.max_attack is not None:
         note(*dict.fromkeys(f"Not attacked: {why}" for why in comparison.attacks.values() if isinstance(why, str)))
         comparison = comparison.attacking(design.settings)

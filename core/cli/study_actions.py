@@ -137,7 +137,7 @@ def run_fetch(arguments: Namespace) -> None:
 
 
 def run_report(arguments: Namespace) -> None:
-    from ..studies.report import report_pdf, subject_of  # Typst loads only when a report is asked for
+    from ..studies.report import dossier_of, report_pdf  # Typst loads only when a report is asked for
 
     out = arguments.out
     if out.is_dir() or out.suffix.lower() != ".pdf":
@@ -146,19 +146,19 @@ def run_report(arguments: Namespace) -> None:
         raise InputError(f"The folder '{out.parent}' does not exist. Create it, or choose another --out.")
     ledger, study = open_study(arguments.study)
     history = history_of(ledger, study)
-    subject = subject_of(history, proposal=arguments.proposal, release=arguments.release)
-    if subject.release and not subject.evidence and not arguments.no_trials:
+    dossier = dossier_of(history, proposal=arguments.proposal, release=arguments.release)
+    if dossier.release and not dossier.evidence and not arguments.no_trials:
         note("This release had no proposal, so its trials and attacks run now. --no-trials skips them.")
         try:
             with progress_bar("Trials and attacks") as advance:
-                add_missing_evidence(ledger, history, subject.release, advance)
+                add_missing_evidence(ledger, history, dossier.release, advance)
         except InputError as error:
             note(f"{error} The report marks the attacks as not tested.")
         history = history_of(ledger, study)
-        subject = subject_of(history, release=subject.release.number)
+        dossier = dossier_of(history, release=dossier.release.number)
     with writing_out(out) as file:
-        file.write(report_pdf(history, subject))
-    print(f"Wrote {out} ({subject.title}). It is computed from raw data: for the board only.")
+        file.write(report_pdf(history, dossier))
+    print(f"Wrote {out} ({dossier.title}). It is computed from raw data: for the board only.")
 
 
 def run_backup(arguments: Namespace) -> None:

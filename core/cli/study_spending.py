@@ -31,7 +31,7 @@ from ..studies.summary import answer_figures, charge_json, is_success, outcome_s
 from ..studies.withdrawal.returning import find_withdrawn, store_without_withdrawn
 from ..text import listed
 from ..workspace import Workspace
-from .arguments import request_from, setting_from
+from .arguments import day_choice_from, setting_from
 from .inputs import QUIET_SECONDS, keep_columns, read_inputs
 from .output import note, print_json, print_table, progress_bar
 from .request_arguments import request_options
@@ -54,13 +54,13 @@ def stated_setting(arguments: argparse.Namespace) -> Setting | None:
 
 
 def data_from(arguments: argparse.Namespace, ledger: Ledger, study: Study) -> ChosenData:
-    request, imported = request_from(arguments), read_inputs(arguments.files, arguments)
+    choice, imported = day_choice_from(arguments), read_inputs(arguments.files, arguments)
     source = LoadedData.imported(imported, arguments.files[0].name)
-    source = _without_returned(ledger, study, source, request.people)
+    source = _without_returned(ledger, study, source, choice.people)
     if arguments.merge_ids:
         source = with_ids_merged(ledger, history_of(ledger, study), source)
     with progress_bar("Storing", quiet_seconds=QUIET_SECONDS) as advance:
-        data = choose_data(ledger, study, source, request, advance)
+        data = choose_data(ledger, study, source, choice, advance)
     note(f"Data: {data.facts.label()}.", *data.notes, STORED)
     if (own := study_hashes(ledger, study)) and data.dataset.hash not in own:
         note("Warning: this is not the dataset that the study has used so far.")

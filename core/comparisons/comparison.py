@@ -37,8 +37,8 @@ class Step:
 class Comparison:
     dataset: Dataset
     design: Design
-    request: DayChoice  # for generators that keep each person, which take one day
-    group_request: DayChoice  # for those that make new people; naming no day means all valid days
+    day_choice: DayChoice  # for generators that keep each person, which take one day
+    group_day_choice: DayChoice  # for those that make new people; naming no day means all valid days
     attacked: frozenset[Setting] = frozenset()
 
     @cached_property
@@ -57,7 +57,7 @@ class Comparison:
         """The chosen person-days, keyed by whether the generator makes new people."""
         kinds = {setting.generator.makes_new_people for setting in self.design.settings}
         return {
-            group: select(self.dataset.days, self.group_request if group else self.request, all_days=group)
+            group: select(self.dataset.days, self.group_day_choice if group else self.day_choice, all_days=group)
             for group in sorted(kinds)
         }
 
@@ -83,7 +83,7 @@ class Comparison:
         attacks: dict[Setting, AttackSpec | str] = {}
         for first in self.design.generators:
             own = [setting for setting in self.design.settings if setting.generator is first.generator]
-            people, least, threshold = self.request.people, self.request.min_minutes, threshold_of(first)
+            people, least, threshold = self.day_choice.people, self.day_choice.min_minutes, threshold_of(first)
             try:
                 attack = AttackSpec.of(self.dataset, first, people=people, min_minutes=least, threshold=threshold)
                 attacks |= {setting: replace(attack, setting=setting) for setting in own}
@@ -161,18 +161,18 @@ class Comparison:
     def to_json(self) -> dict[str, Any]:
         return {
             "design": self.design.to_json(),
-            "request": asdict(self.request),
-            "group_request": asdict(self.group_request),
+            "request": asdict(self.day_choice),
+            "group_request": asdict(self.group_day_choice),
             "attacked": [place for place, setting in enumerate(self.design.settings) if setting in self.attacked],
         }
 
     @classmethod
     def from_json(cls, dataset: Dataset, value: Mapping[str, Any]) -> "Comparison":
         design = Design.from_json(value["design"])
-        request, group_request = (
+        choice, group_choice = (
             DayChoice(**value[name] | {"people": tuple(value[name]["people"])}) for name in ("request", "group_request")
         )
-        return cls(dataset, design, request, group_request, frozenset(design.settings[n] for n in value["attacked"]))
+        return cls(dataset, design, choice, group_choice, frozenset(design.settings[n] for n in value["attacked"]))
 
 
 def _spread_out(number: int) -> float:

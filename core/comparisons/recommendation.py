@@ -108,7 +108,7 @@ class Recommendation:
 
 def assess(outcome: Outcome, criteria: Criteria, request: Request | None = None) -> Assessment:
     setting, scores = outcome.setting, outcome.scores(criteria.within_minutes, request)
-    epsilon = setting.generator.full_range_epsilon(setting.plan(people=0))
+    epsilon = setting.generator.full_range_epsilon(setting.parameters(people=0))
     if setting.request:  # it is judged on the measures that it keeps
         least = 1.0 if criteria.min_answered is None else criteria.min_answered
         criteria = replace(criteria, min_answered=least)

@@ -84,7 +84,7 @@ def invented(setting: Setting) -> set[str]:
 
     Recipients are told this list, so it must never depend on data.
     """
-    return setting.generator.invents(setting.plan(people=0))
+    return setting.generator.invents(setting.parameters(people=0))
 
 
 def _by_group_mean(measure: Measure | None, raw: Measured, trials: Sequence[Measured]) -> _Agreement:

@@ -204,14 +204,16 @@ def epsilon_basis(setting: Setting) -> str:
     """What follows "ε" on an axis. Two settings' ε can be set side by side only where this is the same."""
     if not setting.generator.replaces_values:
         return f"per {setting.unit}"
-    plan = setting.plan(people=0)
-    times = setting.generator.full_range_epsilon(plan) / setting.epsilon
-    return "per reading's value" if math.isclose(times, 1) else f"per {plan.domain.width / times:.3g} bpm of a reading"
+    params = setting.parameters(people=0)
+    times = setting.generator.full_range_epsilon(params) / setting.epsilon
+    return (
+        "per reading's value" if math.isclose(times, 1) else f"per {params.domain.width / times:.3g} bpm of a reading"
+    )
 
 
 def describe(setting: Setting) -> str:
     """A setting's name, with its options and its full-range ε where either would otherwise be overlooked."""
-    full = setting.generator.full_range_epsilon(setting.plan(people=0))
+    full = setting.generator.full_range_epsilon(setting.parameters(people=0))
     text = f"{setting.generator.label} at ε = {setting.epsilon:g} {epsilon_basis(setting)}"
     if not math.isclose(full, setting.epsilon):
         return f"{text} (ε = {epsilon_text(full)} for the whole reading)"

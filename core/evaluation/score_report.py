@@ -17,12 +17,12 @@ from .scores import Scoring, score_people
 _AS_GROUPS = "The synthetic people match no one in the raw data, so the two groups are compared."
 
 
-def score_report(raw: Readings, synthetic: Readings, request: DayChoice, scoring: Scoring) -> dict[str, Any]:
+def score_report(raw: Readings, synthetic: Readings, choice: DayChoice, scoring: Scoring) -> dict[str, Any]:
     """Person by person or, where the synthetic people are new ones, as groups under the key `cohort`."""
     new_people = bool(synthetic.ids) and all(
         name.startswith(NEW_ID_PREFIX) and name not in raw.ids for name in synthetic.ids
     )
-    selection = select(summarise_days(raw), request, all_days=new_people)
+    selection = select(summarise_days(raw), choice, all_days=new_people)
     chosen = selection.take(raw)
     if new_people:
         cohort = score_groups(day_curves(chosen), day_curves(synthetic), scoring)

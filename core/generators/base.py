@@ -1,4 +1,4 @@
-"""What a generator is: public settings in a `Plan`, private values only in what `generate` is handed."""
+"""What a generator is: public settings in `Parameters`, private values only in what `generate` is handed."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
@@ -44,7 +44,7 @@ class Rows:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Plan:
+class Parameters:
     """The public settings of a run, which a generator may use without spending ε."""
 
     epsilon: float
@@ -69,7 +69,7 @@ class Output:
 
 # Called often while a generator works, with the share done and, where there is one, a function that samples the
 # unfinished model. The caller decides whether to call it, and may raise to cancel.
-Progress = Callable[[float, Callable[[], Rows] | None], None]
+RunProgress = Callable[[float, Callable[[], Rows] | None], None]
 
 
 EPISODE_ANALYSES = frozenset({"episodes", "episode_length", "sustained_episodes"})
@@ -104,27 +104,27 @@ class Generator(ABC, Generic[Private]):
         return all(unit.covers_person for unit in self.units)
 
     @abstractmethod
-    def generate(self, rows: Private, plan: Plan, randomness: Randomness, progress: Progress) -> Output: ...
+    def generate(self, rows: Private, params: Parameters, randomness: Randomness, progress: RunProgress) -> Output: ...
 
-    def seeds_together(self, plan: Plan) -> range:
+    def seeds_together(self, params: Parameters) -> range:
         """The numbers of seeds that `generate_together` makes faster than workers would, each by itself."""
         return range(0)
 
     def generate_together(
-        self, rows: Private, plan: Plan, sources: Sequence[Randomness], progress: Progress
+        self, rows: Private, params: Parameters, sources: Sequence[Randomness], progress: RunProgress
     ) -> list[Output]:
         """What `generate` gives for each of `sources`. May raise `device.NotTogetherError` for several."""
-        return [self.generate(rows, plan, randomness, progress) for randomness in sources]
+        return [self.generate(rows, params, randomness, progress) for randomness in sources]
 
     @abstractmethod
-    def expected_seconds(self, plan: Plan, rows: int) -> float:
+    def expected_seconds(self, params: Parameters, rows: int) -> float:
         """A rough wait on one CPU core, for the steward."""
 
-    def check(self, plan: Plan) -> None:
+    def check(self, params: Parameters) -> None:
         """Refuse options that do not go together. It sees no data, so refusing tells nothing about any."""
         return
 
-    def first_step(self, plan: Plan) -> tuple[int, float] | None:
+    def first_step(self, params: Parameters) -> tuple[int, float] | None:
         """Where a small share of ε finds bounds: how many noisy answers that takes, and its ε. It is audited alone."""
         return None
 
@@ -132,27 +132,27 @@ class Generator(ABC, Generic[Private]):
         """Load heavy libraries, so that neither a waiting steward nor the reported time pays for it."""
         return
 
-    def neighbours(self, plan: Plan) -> str:
-        if plan.unit.covers_person:
-            return f"Two datasets that differ by {plan.unit.phrase}, with all their days, added or removed."
-        return f"Two sets of the chosen days that differ by {plan.unit.phrase}, added or removed."
+    def neighbours(self, params: Parameters) -> str:
+        if params.unit.covers_person:
+            return f"Two datasets that differ by {params.unit.phrase}, with all their days, added or removed."
+        return f"Two sets of the chosen days that differ by {params.unit.phrase}, added or removed."
 
-    def full_range_epsilon(self, plan: Plan) -> float:
+    def full_range_epsilon(self, params: Parameters) -> float:
         """ε with no limit on how far the differing unit may lie from others. Odds and comparisons use this one."""
-        return plan.epsilon
+        return params.epsilon
 
-    def unprotected(self, plan: Plan) -> list[str]:
+    def unprotected(self, params: Parameters) -> list[str]:
         """What this generator gives away, beyond what its unit does."""
         return []
 
-    def cautions(self, plan: Plan) -> list[str]:
+    def cautions(self, params: Parameters) -> list[str]:
         """How a recipient could misread the output."""
         return []
 
-    def invents(self, plan: Plan) -> set[str]:
+    def invents(self, params: Parameters) -> set[str]:
         """The analyses, by their names in `evaluation.analyses`, whose subject it makes up. Recipients are told."""
         return set()
 
-    def advice(self, plan: Plan, people: int) -> str | None:
+    def advice(self, params: Parameters, people: int) -> str | None:
         """A warning for the steward before a run on this many people. It never affects the output."""
         return None

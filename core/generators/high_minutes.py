@@ -8,17 +8,17 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from ..arrays import Floats, Ints
-from .base import Plan, Rows
+from .base import Parameters, Rows
 
 BEND_BPM = 20.0  # minutes further than this from the threshold are never moved, and none by more than half of it
 OWN_ERROR_MINUTES = 5.0
 
 
-def count_high_minutes(rows: Rows, plan: Plan) -> Ints:
+def count_high_minutes(rows: Rows, params: Parameters) -> Ints:
     """By person, exact and private. A row is in one minute of one person, so it moves one count by at most 1."""
-    minutes, threshold = plan.domain.minutes, plan.options["threshold"]
-    excess = np.bincount(rows.person * minutes + rows.minute, rows.rate - threshold, plan.people * minutes)
-    return (excess > 0).reshape(plan.people, minutes).sum(axis=1)
+    minutes, threshold = params.domain.minutes, params.options["threshold"]
+    excess = np.bincount(rows.person * minutes + rows.minute, rows.rate - threshold, params.people * minutes)
+    return (excess > 0).reshape(params.people, minutes).sum(axis=1)
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,15 +27,15 @@ class HighMinutes:
 
     counts: Ints
     variance: float  # of their noise
-    plan: Plan
+    params: Parameters
 
     def bend(self, made: Rows, own_error: float) -> Rows:
         """A sample's own count is taken to be off by `own_error` of itself, and by `OWN_ERROR_MINUTES` more."""
-        rate, threshold = made.rate.copy(), self.plan.options["threshold"]
+        rate, threshold = made.rate.copy(), self.params.options["threshold"]
         for person in np.unique(made.person):
             own = made.person == person
             rate[own] = bent(made.minute[own], rate[own], threshold, self.counts[person], self.variance, own_error)
-        return replace(made, rate=self.plan.domain.clip(rate))
+        return replace(made, rate=self.params.domain.clip(rate))
 
 
 def bent(minute: Ints, rate: Floats, threshold: float, noisy: int, variance: float, own_error: float) -> Floats:

@@ -5,7 +5,7 @@ from dataclasses import replace
 from ..privacy.guarantee import epsilon_text
 from ..privacy.randomness import Randomness
 from ..privacy.units import Unit
-from .base import Generator, Output, Plan, Progress, Rows
+from .base import Generator, Output, Parameters, Rows, RunProgress
 from .options import Option
 
 
@@ -28,31 +28,31 @@ class Laplace(Generator):
     replaces_values = True
     release_refusal = "It publishes every reading's time and every person's number of readings unchanged."
 
-    def generate(self, rows: Rows, plan: Plan, randomness: Randomness, progress: Progress) -> Output:
+    def generate(self, rows: Rows, params: Parameters, randomness: Randomness, progress: RunProgress) -> Output:
         # Sensitivity: replacing one value moves that row by at most the hidden difference, and no other row.
         # Budget: all of ε. Clipping afterwards is post-processing.
-        noisy = randomness.laplace(rows.rate, _hidden_difference(plan) / plan.epsilon)
-        return Output(rows=replace(rows, rate=plan.domain.clip(noisy.round(2))), epsilon=plan.epsilon)
+        noisy = randomness.laplace(rows.rate, _hidden_difference(params) / params.epsilon)
+        return Output(rows=replace(rows, rate=params.domain.clip(noisy.round(2))), epsilon=params.epsilon)
 
-    def expected_seconds(self, plan: Plan, rows: int) -> float:
+    def expected_seconds(self, params: Parameters, rows: int) -> float:
         return rows * 5e-7
 
-    def neighbours(self, plan: Plan) -> str:
-        return f"Two datasets in which one reading's value differs, by at most {_hidden_difference(plan):g} bpm."
+    def neighbours(self, params: Parameters) -> str:
+        return f"Two datasets in which one reading's value differs, by at most {_hidden_difference(params):g} bpm."
 
-    def unprotected(self, plan: Plan) -> list[str]:
+    def unprotected(self, params: Parameters) -> list[str]:
         exposed = ["The time of every reading, and how many readings each person has."]
-        hidden = _hidden_difference(plan)
-        if hidden < plan.domain.width:
+        hidden = _hidden_difference(params)
+        if hidden < params.domain.width:
             exposed.append(
-                f"Only differences of {hidden:g} bpm are hidden. Over the full range of {plan.domain.width:g} bpm, "
-                f"this is ε = {epsilon_text(self.full_range_epsilon(plan))} for one reading."
+                f"Only differences of {hidden:g} bpm are hidden. Over the full range of {params.domain.width:g} bpm, "
+                f"this is ε = {epsilon_text(self.full_range_epsilon(params))} for one reading."
             )
         return exposed
 
-    def full_range_epsilon(self, plan: Plan) -> float:
-        return plan.epsilon * max(1.0, plan.domain.width / _hidden_difference(plan))
+    def full_range_epsilon(self, params: Parameters) -> float:
+        return params.epsilon * max(1.0, params.domain.width / _hidden_difference(params))
 
 
-def _hidden_difference(plan: Plan) -> float:
-    return plan.options["sensitivity"] or plan.domain.width
+def _hidden_difference(params: Parameters) -> float:
+    return params.options["sensitivity"] or params.domain.width

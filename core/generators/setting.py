@@ -12,7 +12,7 @@ from ..privacy.units import Unit
 from ..questions.answerable import Data, check_answerable
 from ..questions.request import OPTIONS as REQUEST_OPTIONS
 from ..questions.request import Request
-from .base import Generator, Plan
+from .base import Generator, Parameters
 from .options import BOUNDS, OptionValue
 from .registry import find_generator
 
@@ -46,7 +46,7 @@ class Setting:
         request = Request.of(asked, threshold=dict(numbers)["threshold"]) if chosen.takes_questions else None
         checked = checked_epsilon(epsilon), _checked_delta(chosen, request, delta), _checked_unit(chosen, unit)
         setting = cls(chosen, *checked, numbers, request)
-        chosen.check(setting.plan(people=0))  # the Domain checks the bounds
+        chosen.check(setting.parameters(people=0))  # the Domain checks the bounds
         return setting
 
     @classmethod
@@ -74,10 +74,10 @@ class Setting:
     def title(self) -> str:
         return f"{self.generator.label} at ε = {self.epsilon:g} per {self.unit}"
 
-    def plan(self, *, people: int, device: str = "auto", domain: Domain | None = None) -> Plan:
+    def parameters(self, *, people: int, device: str = "auto", domain: Domain | None = None) -> Parameters:
         """`domain` supplies the bins and the day's length; the bounds are always the setting's own."""
         options = dict(self.options)
-        return Plan(
+        return Parameters(
             epsilon=self.epsilon,
             delta=self.delta,
             unit=self.unit,
@@ -90,8 +90,8 @@ class Setting:
 
     def guarantee(self, people: int) -> Guarantee:
         """What a run on a roster of this size promises, at the ε and δ that were asked for."""
-        plan = self.plan(people=people)
-        unprotected = self.generator.unprotected(plan)
+        params = self.parameters(people=people)
+        unprotected = self.generator.unprotected(params)
         if warning := self.unit.warning:
             unprotected += [
                 "Who has data on the day, and whether a day has enough minutes to count: people and days are chosen "
@@ -110,15 +110,15 @@ class Setting:
             epsilon=self.epsilon,
             delta=self.delta,
             unit=self.unit,
-            neighbours=self.generator.neighbours(plan),
+            neighbours=self.generator.neighbours(params),
             unprotected=tuple(unprotected),
-            cautions=tuple(self.generator.cautions(plan)),
+            cautions=tuple(self.generator.cautions(params)),
             holds=not self.generator.reference,
         )
 
     def odds(self) -> str:
         """ε as right guesses in 100, over the full range of rates."""
-        epsilon = self.generator.full_range_epsilon(self.plan(people=0))
+        epsilon = self.generator.full_range_epsilon(self.parameters(people=0))
         return odds_sentence(epsilon, self.unit, self.delta, about_value=self.generator.replaces_values)
 
     def check_data(self, data: Data, *, clock_unknown: bool) -> None:
@@ -127,10 +127,10 @@ class Setting:
             check_answerable(self.request, data, clock_unknown=clock_unknown)
 
     def advice(self, people: int) -> str | None:
-        return self.generator.advice(self.plan(people=people), people)
+        return self.generator.advice(self.parameters(people=people), people)
 
     def expected_seconds(self, *, people: int, rows: int) -> float:
-        return self.generator.expected_seconds(self.plan(people=people), rows)
+        return self.generator.expected_seconds(self.parameters(people=people), rows)
 
     def to_json(self) -> dict[str, Any]:
         return {

@@ -22,13 +22,13 @@ from ..questions.measuring import respondents
 from ..questions.respondents import Respondents
 from ..signals.measure import figures_read
 from ..signals.summarising import summarise
-from .base import Plan, Rows
+from .base import Parameters, Rows
 from .setting import Setting
 
 DEVICE_VARIABLE = "PULSEVEIL_DEVICE"
 NEW_ID_PREFIX = "synthetic-"  # marks people who match no source id
 
-# As `Progress`, with previews as Readings.
+# As `RunProgress`, with previews as Readings.
 Observer = Callable[[float, Callable[[], Readings] | None], None]
 
 
@@ -80,15 +80,15 @@ def synthesise_together(
     domain: Domain | None = None,
 ) -> list[Synthesis]:
     """As `synthesise`, once for each of `sources`. Each has its own guarantee, and an equal share of the time."""
-    plan = setting.plan(people=len(readings.ids), device=device or _default_device(), domain=domain)
+    params = setting.parameters(people=len(readings.ids), device=device or _default_device(), domain=domain)
     rows: Rows | PersonDays
     as_readings: Callable[[Rows], Readings]
-    if plan.unit.covers_person:
+    if params.unit.covers_person:
         rows, as_readings = replace(person_days_of(readings, setting), ids=("",) * len(readings.ids)), as_new_people
     else:
         assert isinstance(readings, Readings)
         as_readings = partial(_labelled, readings.ids, _only_day(readings))
-        rows = _private_rows(readings, plan)
+        rows = _private_rows(readings, params)
     repeatable = all(randomness.repeatable for randomness in sources)
     watching = 0.0
 
@@ -101,10 +101,10 @@ def synthesise_together(
 
     setting.generator.warm_up()
     started = time.perf_counter()
-    outputs = setting.generator.generate_together(rows, plan, sources, progress)
+    outputs = setting.generator.generate_together(rows, params, sources, progress)
     seconds = time.perf_counter() - started - watching
     del rows  # labelling the output needs as much memory again
-    within_budget = all(output.epsilon <= plan.epsilon and output.delta <= plan.delta for output in outputs)
+    within_budget = all(output.epsilon <= params.epsilon and output.delta <= params.delta for output in outputs)
     if not setting.generator.reference and not within_budget:
         raise SynthesisError(
             f"{setting.generator.name} spent more than was asked, so its result was discarded. Please report this."
@@ -124,7 +124,7 @@ def synthesise_together(
 
 def seeds_together(setting: Setting, people: int) -> range:
     """The numbers of seeds for which `synthesise_together` pays on this machine."""
-    return setting.generator.seeds_together(setting.plan(people=people, device=_default_device()))
+    return setting.generator.seeds_together(setting.parameters(people=people, device=_default_device()))
 
 
 def person_days_of(data: Readings | Taken | PersonDays, setting: Setting) -> PersonDays:
@@ -135,7 +135,7 @@ def person_days_of(data: Readings | Taken | PersonDays, setting: Setting) -> Per
     if isinstance(data, Taken):
         return PersonDays.concat([person_days_of(batch, setting) for batch in data.batches()])
     figures = figures_read(setting.request.measures)
-    return summarise(data, figures, setting.request.threshold, setting.plan(people=0).domain)
+    return summarise(data, figures, setting.request.threshold, setting.parameters(people=0).domain)
 
 
 def respondents_of(data: Readings | Taken | PersonDays, setting: Setting) -> Respondents:
@@ -148,13 +148,13 @@ def _default_device() -> str:
     return os.environ.get(DEVICE_VARIABLE) or "auto"
 
 
-def _private_rows(readings: Readings, plan: Plan) -> Rows:
+def _private_rows(readings: Readings, params: Parameters) -> Rows:
     """Without the date, and without what else is known of a person, which no smaller unit can protect."""
-    units = plan.unit.rows(readings)
+    units = params.unit.rows(readings)
     minute = units.unix_minute % MINUTES_A_DAY
-    if np.any(minute >= plan.domain.minutes):
+    if np.any(minute >= params.domain.minutes):
         raise ValueError("the readings do not fit the Domain's day")
-    rate = plan.domain.clip(np.nan_to_num(units.rate))  # a NaN would pass through clipping and void every bound
+    rate = params.domain.clip(np.nan_to_num(units.rate))  # a NaN would pass through clipping and void every bound
     return Rows.one_day(units.person.astype(np.int64), minute, rate)
 
 

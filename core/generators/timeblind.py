@@ -22,7 +22,7 @@ from ..privacy.randomness import Randomness
 from ..privacy.units import Unit
 from ..signals.heart import DAY_SHAPE
 from ..signals.registry import MINUTE_MEASURES
-from .base import EPISODE_ANALYSES, Generator, Output, Plan, Progress, Rows
+from .base import EPISODE_ANALYSES, Generator, Output, Parameters, Rows, RunProgress
 from .invented.constraints import LARGEST_STEP, constrain, possible_counts
 from .invented.day import lay_out
 from .invented.rates import RateBins, day_ranks
@@ -52,38 +52,38 @@ class Timeblind(Generator):
         ),
     )
 
-    def generate(self, rows: Rows, plan: Plan, randomness: Randomness, progress: Progress) -> Output:
-        bins, minutes = RateBins.of(plan), plan.domain.minutes
-        counts, histograms, sparse = _measure(rows.person, _gaps(rows, minutes), rows.rate, bins, plan, randomness)
-        counts = possible_counts(counts.astype(float), plan).astype(np.int64)
-        weights = _denoised(histograms, _bin_scales(bins, plan, sparse), bins)
+    def generate(self, rows: Rows, params: Parameters, randomness: Randomness, progress: RunProgress) -> Output:
+        bins, minutes = RateBins.of(params), params.domain.minutes
+        counts, histograms, sparse = _measure(rows.person, _gaps(rows, minutes), rows.rate, bins, params, randomness)
+        counts = possible_counts(counts.astype(float), params).astype(np.int64)
+        weights = _denoised(histograms, _bin_scales(bins, params, sparse), bins)
         rng = randomness.public("invented days")
-        days = np.empty((plan.people, minutes))
-        for first in range(0, plan.people, PEOPLE_AT_ONCE):
-            progress(first / plan.people, None)
+        days = np.empty((params.people, minutes))
+        for first in range(0, params.people, PEOPLE_AT_ONCE):
+            progress(first / params.people, None)
             ranks, above = day_ranks(counts[first : first + PEOPLE_AT_ONCE], minutes)
             values = np.empty(ranks.shape)
             for row in range(len(ranks)):
-                own = weights[first + row if plan.options["own_rates"] else 0]
+                own = weights[first + row if params.options["own_rates"] else 0]
                 for side, chosen in ((False, ~above[row]), (True, above[row])):
                     values[row, chosen] = bins.quantiles(own, ranks[row, chosen], above=side)
             order = lay_out(values, _rests(len(values), rng), rng)
             laid_out = np.take_along_axis(values, order, axis=1), np.take_along_axis(above, order, axis=1)
-            days[first : first + len(values)] = constrain(*laid_out, plan)
+            days[first : first + len(values)] = constrain(*laid_out, params)
         person, minute = np.divmod(np.arange(days.size), minutes)
-        return Output(rows=Rows.one_day(person, minute, days.ravel()), epsilon=plan.epsilon)
+        return Output(rows=Rows.one_day(person, minute, days.ravel()), epsilon=params.epsilon)
 
-    def expected_seconds(self, plan: Plan, rows: int) -> float:
-        return 0.002 + plan.people * 5e-4
+    def expected_seconds(self, params: Parameters, rows: int) -> float:
+        return 0.002 + params.people * 5e-4
 
-    def unprotected(self, plan: Plan) -> list[str]:
+    def unprotected(self, params: Parameters) -> list[str]:
         exposed = [
-            f"Each person's number of minutes above {plan.options['threshold']:g} bpm, to within the noise. It is "
+            f"Each person's number of minutes above {params.options['threshold']:g} bpm, to within the noise. It is "
             "what this generator publishes, and it says something about the person: it can help to single them out."
         ]
-        if plan.options["own_rates"]:
+        if params.options["own_rates"]:
             exposed.append("Each person's resting level and spread of rates, since their own rates are kept.")
-        elif plan.people < FEWEST_TO_POOL:
+        elif params.people < FEWEST_TO_POOL:
             exposed.append(
                 f"The resting level: with under {FEWEST_TO_POOL} people, the group's pooled rates are largely "
                 "each person's own."
@@ -92,19 +92,19 @@ class Timeblind(Generator):
             exposed.append("The group's pooled rates, in which someone whose rates are unlike all others' can show.")
         return exposed
 
-    def invents(self, plan: Plan) -> set[str]:
-        pooled = () if plan.options["own_rates"] else ("mean_rate", "resting_rate", "peak_rate", "slow_minutes")
+    def invents(self, params: Parameters) -> set[str]:
+        pooled = () if params.options["own_rates"] else ("mean_rate", "resting_rate", "peak_rate", "slow_minutes")
         shape = (name for name, measure in MINUTE_MEASURES.items() if measure.part_of == DAY_SHAPE)
         return {*EPISODE_ANALYSES, "night_day", "minute_variation", "wear_minutes", *shape, *pooled}
 
-    def cautions(self, plan: Plan) -> list[str]:
+    def cautions(self, params: Parameters) -> list[str]:
         cautions = [
             "Times of day are invented and must not be analysed. Nor must the order of the minutes, or the number "
             "and length of episodes.",
-            f"Counts of minutes above {plan.options['threshold']:g} bpm are for the time that the device was worn, "
+            f"Counts of minutes above {params.options['threshold']:g} bpm are for the time that the device was worn, "
             "not for 24 hours, although every synthetic day is complete. Counts at other thresholds are not kept.",
         ]
-        if not plan.options["own_rates"] and plan.people >= FEWEST_TO_POOL:
+        if not params.options["own_rates"] and params.people >= FEWEST_TO_POOL:
             cautions.append("Rates come from the whole group. A person's resting or mean rate here is not their own.")
         return cautions
 
@@ -116,27 +116,27 @@ def _gaps(rows: Rows, minutes: int) -> Ints:
 
 
 def _measure(
-    person: Ints, gap: Ints, rate: Floats, bins: RateBins, plan: Plan, randomness: Randomness
+    person: Ints, gap: Ints, rate: Floats, bins: RateBins, params: Parameters, randomness: Randomness
 ) -> tuple[Ints, Ints, Flags]:
     """Each person's noisy count; the noisy histograms, one to a row; and whose device seems to skip minutes."""
     # Sensitivity 1: a new minute starts a break, ends one, or does both. Budget: BREAKS_SHARE of ε.
-    scale = 1 / (BREAKS_SHARE * plan.epsilon)
-    breaks = randomness.laplace_counts(np.bincount(person[gap > 1], minlength=plan.people), scale)
+    scale = 1 / (BREAKS_SHARE * params.epsilon)
+    breaks = randomness.laplace_counts(np.bincount(person[gap > 1], minlength=params.people), scale)
     sparse = breaks > MANY_BREAKS + 5 * scale
 
     rate_bin = bin_of(rate, bins.edges)
-    counts = np.zeros(plan.people, np.int64)
+    counts = np.zeros(params.people, np.int64)
     for chosen, longest in ((~sparse, 1), (sparse, LONGEST_GAP)):
-        above = np.bincount(person, np.minimum(gap, longest) * bins.above[rate_bin], plan.people).astype(np.int64)
+        above = np.bincount(person, np.minimum(gap, longest) * bins.above[rate_bin], params.people).astype(np.int64)
         # Sensitivity `longest`: a new minute adds at most that, and takes less from the one before.
         # Budget: COUNT_SHARE of ε.
-        counts[chosen] = randomness.laplace_counts(above[chosen], longest / (COUNT_SHARE * plan.epsilon))
+        counts[chosen] = randomness.laplace_counts(above[chosen], longest / (COUNT_SHARE * params.epsilon))
 
-    histograms = np.bincount(person * len(bins) + rate_bin, minlength=plan.people * len(bins)).reshape(-1, len(bins))
-    if not plan.options["own_rates"]:
+    histograms = np.bincount(person * len(bins) + rate_bin, minlength=params.people * len(bins)).reshape(-1, len(bins))
+    if not params.options["own_rates"]:
         histograms = histograms.sum(axis=0, keepdims=True)
     # Sensitivity 1, in one bin. Budget: what the breaks and the count left to a minute in that bin.
-    scales = _bin_scales(bins, plan, sparse)
+    scales = _bin_scales(bins, params, sparse)
     for scale in np.unique(scales):
         histograms[:, scales == scale] = randomness.laplace_counts(histograms[:, scales == scale], scale)
     return counts, histograms, sparse
@@ -147,10 +147,10 @@ def _rests(days: int, rng: np.random.Generator) -> Floats:
     return rng.random((days, 1)) + (np.arange(RESTS) + rng.uniform(-0.15, 0.15, (days, RESTS))) / RESTS
 
 
-def _bin_scales(bins: RateBins, plan: Plan, sparse: Flags) -> Floats:
+def _bin_scales(bins: RateBins, params: Parameters, sparse: Flags) -> Floats:
     """Where minutes stand for their gaps, a calm one can shorten a fast one, and so has paid for the count too."""
     counted = bins.above | sparse.any()
-    return 1 / ((1 - BREAKS_SHARE - COUNT_SHARE * counted) * plan.epsilon)
+    return 1 / ((1 - BREAKS_SHARE - COUNT_SHARE * counted) * params.epsilon)
 
 
 def _denoised(histograms: Ints, scale: Floats, bins: RateBins) -> Floats:

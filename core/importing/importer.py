@@ -22,7 +22,7 @@ from .files.naming import Nameless, name_activity, name_people
 from .files.source import Source
 from .formats.registry import read_source
 from .kept import Kept, join
-from .meter import Meter, Progress
+from .meter import FileProgress, Meter
 from .options import EACH_COLUMN, NO_COLUMN, ReadOptions
 from .parsing.cells import clean_id
 from .parsing.zones import find_zone
@@ -97,7 +97,7 @@ class Imported:
 
 
 def read_files(
-    paths: Sequence[Path | Upload], options: ReadOptions = _DEFAULTS, progress: Progress | None = None
+    paths: Sequence[Path | Upload], options: ReadOptions = _DEFAULTS, progress: FileProgress | None = None
 ) -> Imported:
     """Read files, folders and archives. A bad file is named in the notes and the rest load.
 

@@ -9,12 +9,12 @@ from .. import limits
 from ..errors import InputError
 from .problems import RefusalError
 
-Progress = Callable[[float, str], None]  # the share done, and the file in hand
+FileProgress = Callable[[float, str], None]  # the share done, and the file in hand
 _READING_SHARE = 0.8  # of the progress; joining the files takes the rest
 
 
 class Meter:
-    def __init__(self, total_bytes: int, progress: Progress | None) -> None:
+    def __init__(self, total_bytes: int, progress: FileProgress | None) -> None:
         self._total = max(1, total_bytes)
         self._progress = progress
         self._last_report = -1.0

@@ -102,7 +102,7 @@ class SeenData(Preview):
     """A choice from a stored dataset, as far as the checks before a charge need it."""
 
     dataset: Dataset
-    request: DayChoice
+    day_choice: DayChoice
 
     @cached_property
     def taken(self) -> Taken:
@@ -140,13 +140,13 @@ class ChosenData(SeenData):
 
 
 def choose_data(
-    ledger: Ledger, study: Study, source: LoadedData, request: DayChoice, progress: Progress = lambda share: None
+    ledger: Ledger, study: Study, source: LoadedData, choice: DayChoice, progress: Progress = lambda share: None
 ) -> ChosenData:
     """Stores the data in the workspace, for trials, reports and withdrawals."""
-    request = replace(request, people=tuple(map(roster(source.readings.ids).spelling, request.people)))
+    choice = replace(choice, people=tuple(map(roster(source.readings.ids).spelling, choice.people)))
     readings = Batched.of(source.readings).watched(progress, _PASSES)
-    selection = select(readings.days, request, all_days=study.unit.covers_person, daily=readings.daily)
-    return _chosen(ledger, study, replace(source, readings=readings), selection, request)
+    selection = select(readings.days, choice, all_days=study.unit.covers_person, daily=readings.daily)
+    return _chosen(ledger, study, replace(source, readings=readings), selection, choice)
 
 
 def frozen_data(
@@ -155,7 +155,7 @@ def frozen_data(
     """A proposal's own input, as amended."""
     source = LoadedData.of(stored_dataset(ledger, proposal.facts, proposal.days))
     readings = Batched.of(source.readings).watched(progress, _PASSES)
-    chosen, choice = proposal.selection, proposal.facts.request()
+    chosen, choice = proposal.selection, proposal.facts.day_choice()
     if proposal.setting.outdated and study.unit.covers_person:  # it may hold someone's only day, however short
         valid = {(each.id, each.day) for each in readings.days if each.minutes >= choice.min_minutes}
         chosen = replace(chosen, person_days=tuple(pair for pair in chosen.person_days if pair in valid))
@@ -226,7 +226,7 @@ def preview(ledger: Ledger, history: History, source: LoadedData, chosen: Select
     )
 
 
-def _chosen(ledger: Ledger, study: Study, source: LoadedData, chosen: Selection, request: DayChoice) -> ChosenData:
+def _chosen(ledger: Ledger, study: Study, source: LoadedData, chosen: Selection, choice: DayChoice) -> ChosenData:
     with ledger.data_lock():
         history = history_of(ledger, study)
         seen = preview(ledger, history, source, chosen)
@@ -244,9 +244,9 @@ def _chosen(ledger: Ledger, study: Study, source: LoadedData, chosen: Selection,
         left_out=len(dataset.people) - len(seen.people),
         included=len(seen.people),
         person_days=seen.selection.count_days(source.readings.daily),
-        day=request.day,
-        study_day=request.study_day,
-        min_minutes=request.min_minutes,
+        day=choice.day,
+        study_day=choice.study_day,
+        min_minutes=choice.min_minutes,
         daily=bool(seen.selection.daily),
         known_by_id_alone=sum(not marks for marks in seen.every_mark.values()),
         matching_ids=len(seen.id_warnings.matches),
@@ -258,7 +258,7 @@ def _chosen(ledger: Ledger, study: Study, source: LoadedData, chosen: Selection,
         notes.append(f"Left out {counted(len(seen.gone), 'person', 'people')} who withdrew: {listed(named)}.")
         if Datasets(ledger.workspace).find(source.readings.content_hash):
             notes.append("A stored dataset still holds their readings. Withdraw them again to erase it.")
-    return ChosenData(**vars(seen), dataset=dataset, request=request, facts=facts, notes=tuple(notes))
+    return ChosenData(**vars(seen), dataset=dataset, day_choice=choice, facts=facts, notes=tuple(notes))
 
 
 def store_remainder(

@@ -27,8 +27,8 @@ from core.studies.ledger.database import Ledger
 from core.studies.ledger.history import history_of
 from core.studies.ledger.records import Ruling
 from core.studies.proposal.deciding import decide
-from core.studies.report.front import front_page
-from core.studies.report.subject import subject_of
+from core.studies.report.dossier import dossier_of
+from core.studies.report.front_page import front_page
 from core.studies.study_data import study_dataset, use_dataset
 from core.studies.withdrawal.withdrawing import withdraw
 from core.workspace import Workspace
@@ -151,7 +151,7 @@ def test_the_risk_and_other_studies_show_before_the_budget_and_estimates_go_out_
 
     withdraw(ledger, study, dataset.people[0])
     history = history_of(ledger, study)
-    first_page = str(front_page(history, subject_of(history)))
+    first_page = str(front_page(history, dossier_of(history)))
     assert "Blurred figures on 60 people. No file." in first_page
     decide(ledger, study, Ruling.REJECTED, board="The board", reference="EB-1", correct=True)
     assert "corrected to: rejected. Do not pass it on" in text_of(app.run())

@@ -28,8 +28,8 @@ def two_people_rows():
     return Rows.one_day(readings.person.astype(np.int64), readings.unix_minute, readings.rate)
 
 
-def plan_of(generator, epsilon=5, unit=None, **options):
-    return Setting.of(generator, epsilon, unit=unit, options=options).plan(people=2, device="cpu", domain=DOMAIN)
+def parameters_of(generator, epsilon=5, unit=None, **options):
+    return Setting.of(generator, epsilon, unit=unit, options=options).parameters(people=2, device="cpu", domain=DOMAIN)
 
 
 def run_of(randomness=None, *, rows_a_minute=2, noise=1.0, learning_rate=0.01):
@@ -37,7 +37,7 @@ def run_of(randomness=None, *, rows_a_minute=2, noise=1.0, learning_rate=0.01):
 
 
 def lockstep_of(generator, *runs, device="cpu", **options):
-    return Lockstep(plan_of(generator, **options), runs or [run_of()], torch.device(device))
+    return Lockstep(parameters_of(generator, **options), runs or [run_of()], torch.device(device))
 
 
 def run(generator, *, steps, epsilon=5, readings=None, randomness=None, device="cpu", observer=None):

@@ -38,9 +38,9 @@ def title(comparison: Comparison) -> str:
 def covers(comparison: Comparison) -> str:
     """Its people and day, which stay as they were at its start whatever the data menu says now."""
     group = False not in comparison.selections
-    request = comparison.group_request if group else comparison.request
-    day = "all valid days" if request.study_day is None else f"day {request.study_day} of each"
-    if request.day is not None or not (group or comparison.selections[group].aligned):
+    choice = comparison.group_day_choice if group else comparison.day_choice
+    day = "all valid days" if choice.study_day is None else f"day {choice.study_day} of each"
+    if choice.day is not None or not (group or comparison.selections[group].aligned):
         day = day_text(comparison.selections[group].person_days[0][1])
     if len(comparison.selections) > 1 and len(comparison.selections[True].person_days) > len(
         comparison.selections[True].people

@@ -22,14 +22,14 @@ def open_page(
     person: str | None = None,
 ) -> None:
     group = setting.generator.makes_new_people
-    request = comparison.group_request if group else comparison.request
+    choice = comparison.group_day_choice if group else comparison.day_choice
     choose_setting(setting, seed=seed)
     choices.put(
-        people=",".join(session.codes[name] for name in request.people) or None,
-        min_minutes=None if request.min_minutes == VALID_DAY_MINUTES else request.min_minutes,
+        people=",".join(session.codes[name] for name in choice.people) or None,
+        min_minutes=None if choice.min_minutes == VALID_DAY_MINUTES else choice.min_minutes,
     )
-    automatic = request.study_day == 1 and comparison.group_request.study_day is None and not group
-    choices.put(day=None if automatic else request.study_day if request.day is None else day_text(request.day))
+    automatic = choice.study_day == 1 and comparison.group_day_choice.study_day is None and not group
+    choices.put(day=None if automatic else choice.study_day if choice.day is None else day_text(choice.day))
     if person is not None:
         choices.put(person=session.codes[person])
     if page == "setting":

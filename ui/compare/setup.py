@@ -84,7 +84,9 @@ def _keep_needs(needs: Needs) -> None:
 
 
 def _on_the_data(session: Session, design: Design) -> Comparison:
-    return Comparison(session.dataset, design, session.request(), session.request(all_days=True)).with_cheap_attacks()
+    return Comparison(
+        session.dataset, design, session.day_choice(), session.day_choice(all_days=True)
+    ).with_cheap_attacks()
 
 
 def _from_needs(session: Session) -> None:

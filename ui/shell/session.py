@@ -111,19 +111,21 @@ class Session:
         }
 
     @property
-    def day_choice(self) -> str:
+    def day_option(self) -> str:
         return choices.chosen("day", list(self.day_options), AUTOMATIC_DAY)
 
-    def request(self, *, all_days: bool = False) -> DayChoice:
+    def day_choice(self, *, all_days: bool = False) -> DayChoice:
         """With no day chosen: every valid day if `all_days`, else each person's first."""
-        day, study_day = self.day_options[self.day_choice]
-        if self.day_choice == AUTOMATIC_DAY and not all_days:
+        day, study_day = self.day_options[self.day_option]
+        if self.day_option == AUTOMATIC_DAY and not all_days:
             dates = [day for day, _ in self.day_options.values() if day is not None]
             day, study_day = (dates[0], None) if len(dates) == 1 else (None, 1)
         return DayChoice(day=day, study_day=study_day, people=self.people, min_minutes=self.min_minutes)
 
     def selection(self, *, all_days: bool = False) -> Selection:
-        return select(self.dataset.days, self.request(all_days=all_days), all_days=all_days, daily=self.dataset.daily)
+        return select(
+            self.dataset.days, self.day_choice(all_days=all_days), all_days=all_days, daily=self.dataset.daily
+        )
 
     def readings_of(self, person: str, selection: Selection) -> Readings:
         own = tuple(pair for pair in selection.person_days if pair[0] == person)

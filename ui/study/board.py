@@ -129,6 +129,6 @@ def report_button(budgeted: BudgetedStudy, label: str, **which: int) -> None:
 
 
 def _report(history: History, which: dict[str, int]) -> bytes:
-    from core.studies.report import report_pdf, subject_of  # Typst loads only when a report is asked for
+    from core.studies.report import dossier_of, report_pdf  # Typst loads only when a report is asked for
 
-    return report_pdf(history, subject_of(history, **which))
+    return report_pdf(history, dossier_of(history, **which))

@@ -30,7 +30,7 @@ def checked_input(budgeted: BudgetedStudy, dataset: Dataset, selection: Selectio
                 key,
                 preview(budgeted.ledger, budgeted.history, LoadedData.of(dataset), selection),
             )
-    return SeenData(**vars(st.session_state["checked_input"][1]), dataset=dataset, request=days)
+    return SeenData(**vars(st.session_state["checked_input"][1]), dataset=dataset, day_choice=days)
 
 
 def offer_merging(budgeted: BudgetedStudy, checked: Preview) -> None:
@@ -46,7 +46,7 @@ def _merge(budgeted: BudgetedStudy) -> None:
     source = with_ids_merged(budgeted.ledger, budgeted.history, LoadedData.of(budgeted.session.dataset))
     if dataset := source.store(budgeted.session.runs.datasets):
         use_dataset(budgeted.ledger, budgeted.study, dataset)
-        choice = budgeted.session.request(all_days=True)
+        choice = budgeted.session.day_choice(all_days=True)
         people = tuple(each for each in choice.people if each in dataset.people) or choice.people
         remember_choice(budgeted.ledger, budgeted.study.name, dataset, replace(choice, people=people))
         choose_dataset(dataset)

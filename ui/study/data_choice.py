@@ -49,7 +49,7 @@ def follow_study_data(current: CurrentStudy) -> None:
 def on_study_data(current: CurrentStudy) -> bool:
     """True if the heading shows the study's data. Otherwise the page asks which the study is about."""
     session, own = current.session, current.dataset()
-    shown, choice = session.dataset, session.request(all_days=True)
+    shown, choice = session.dataset, session.day_choice(all_days=True)
     if own:
         stored = stored_choice(current.ledger, current.name, own)
         if own.hash == shown.hash and _in_order(stored) == _in_order(choice):

@@ -90,7 +90,7 @@ def _offer(budgeted: BudgetedStudy, proposal: Proposal) -> None:
 
 def _preview(budgeted: BudgetedStudy, proposal: Proposal, action: MakeRelease | Ask) -> SeenData:
     dataset = stored_dataset(budgeted.ledger, proposal.facts, proposal.days)
-    checked = checked_input(budgeted, dataset, proposal.selection, proposal.facts.request())
+    checked = checked_input(budgeted, dataset, proposal.selection, proposal.facts.day_choice())
     cost = action.preview(budgeted.ledger, order_to_preview(budgeted, checked, proposal.terms.recipients))
     for verdict in proposal.verdicts:
         if not verdict.met:

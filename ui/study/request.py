@@ -212,7 +212,7 @@ def _save(current: CurrentStudy, name: str, terms: Terms) -> None:
                 "under Name and other terms."
             )
         draft = save_draft(current.ledger, name, terms, current.session.dataset.hash)
-        remember_choice(current.ledger, draft.name, current.session.dataset, current.session.request(all_days=True))
+        remember_choice(current.ledger, draft.name, current.session.dataset, current.session.day_choice(all_days=True))
         choices.put(study=draft_key(draft), proposal=None, criteria=None)
     forget_edits(current)
     go_to("setting")

@@ -17,10 +17,10 @@ def data_menu(session: Session) -> None:
     parts = [session.dataset_label(session.dataset)]
     if session.people:
         parts.append(f"{len(session.people)} of {len(session.dataset.people)} people")
-    if session.day_choice.isdecimal():
-        parts.append(f"day {session.day_choice}")
-    elif session.day_choice != AUTOMATIC_DAY:
-        parts.append("one date" if session.concealing else session.day_choice)
+    if session.day_option.isdecimal():
+        parts.append(f"day {session.day_option}")
+    elif session.day_option != AUTOMATIC_DAY:
+        parts.append("one date" if session.concealing else session.day_option)
     with st.popover(plain(" · ".join(parts)), icon=":material/database:", key="data_menu"):
         dataset_control(session)
         people_control(session)
@@ -58,7 +58,7 @@ def day_control(session: Session) -> None:
             labels[choice] = f"Each person's day {study_day}" if study_day else "Automatic"
         elif not session.concealing:  # a date alone can name a participant
             labels[choice] = f"{choice} ({counted(wearers[day], 'person', 'people')})"
-        elif choice == session.day_choice:
+        elif choice == session.day_option:
             labels[choice] = "The date chosen earlier"
     meaning = (
         "People rarely share dates, so each person's Nth valid day can be lined up instead. Automatic takes "
@@ -74,7 +74,7 @@ def min_minutes_control() -> None:
 
 def day_notice(session: Session) -> None:
     """The choice is kept, so that it holds again once the people chosen have that day."""
-    if choices.get("day") not in (None, session.day_choice):
+    if choices.get("day") not in (None, session.day_option):
         st.info(
             "None of the chosen people has the day that was chosen, so **Day** is now Automatic. "
             "Choose another behind the dataset button.",

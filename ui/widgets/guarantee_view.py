@@ -16,7 +16,7 @@ def guarantee_line(setting: Setting, guarantee: Guarantee, *, with_odds: bool = 
             "We do not vouch for it, and this output cannot be released."
         )
         return
-    full_range = setting.generator.full_range_epsilon(setting.plan(people=0))
+    full_range = setting.generator.full_range_epsilon(setting.parameters(people=0))
     headline, warning = f"**{guarantee.headline}**", guarantee.unit.warning
     if full_range > setting.epsilon:
         headline += f" hides only small differences; over the full range it is **ε = {epsilon_text(full_range)}**"

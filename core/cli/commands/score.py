@@ -5,7 +5,7 @@ from pathlib import Path
 
 from ...data.readings import Readings
 from ...json_values import Json
-from ..arguments import Subparsers, add_command, add_json, add_scoring, add_selection, request_from, scoring_from
+from ..arguments import Subparsers, add_command, add_json, add_scoring, add_selection, day_choice_from, scoring_from
 from ..inputs import add_read_arguments, read_inputs
 from ..output import note, print_json, print_table
 
@@ -24,13 +24,13 @@ def run(arguments: argparse.Namespace) -> None:
     from ...evaluation.score_report import score_report
     from ...importing.importer import NoReadingsError
 
-    scoring, request = scoring_from(arguments), request_from(arguments)
+    scoring, choice = scoring_from(arguments), day_choice_from(arguments)
     raw = read_inputs([arguments.raw], arguments).readings
     try:
         synthetic = read_inputs([arguments.synthetic], arguments, with_people=False).readings
     except NoReadingsError:  # at a small ε a generator may well give no rows
         synthetic = Readings.concat([])
-    report = score_report(raw, synthetic, request, scoring)
+    report = score_report(raw, synthetic, choice, scoring)
     note(*report["notes"])
     if arguments.json:
         print_json(report)

@@ -21,7 +21,7 @@ from ..arguments import (
     add_json,
     add_selection,
     add_setting,
-    request_from,
+    day_choice_from,
     setting_from,
 )
 from ..inputs import keep_columns, read_inputs
@@ -49,7 +49,7 @@ def run(arguments: argparse.Namespace) -> None:
     from ...runs.spec import RunSpec
     from ...runs.trial_log import TrialLog
 
-    setting, request = setting_from(arguments), request_from(arguments)
+    setting, choice = setting_from(arguments), day_choice_from(arguments)
     _check_destination(arguments.out, [*arguments.files, *filter(None, [arguments.about])])
     trials = TrialLog(Workspace.open())
     keep_columns(arguments, setting.request)
@@ -57,7 +57,7 @@ def run(arguments: argparse.Namespace) -> None:
     readings = imported.readings
     setting.check_data(readings, clock_unknown=imported.clock_unknown)
     selection = select(
-        summarise_days(readings), request, all_days=setting.generator.makes_new_people, daily=readings.daily
+        summarise_days(readings), choice, all_days=setting.generator.makes_new_people, daily=readings.daily
     )
     seed = secrets.randbelow(limits.MAX_SEED) if arguments.seed is None else arguments.seed
     spec = RunSpec(readings.content_hash, selection, setting, seed)

@@ -28,11 +28,11 @@ Row = tuple[str, int, int, float]  # id, day, minute, rate
 
 
 def neighbours(setting: Setting) -> list[Neighbours]:
-    plan = setting.plan(people=2)
-    low, high = plan.domain.min_bpm, plan.domain.max_bpm
+    params = setting.parameters(people=2)
+    low, high = params.domain.min_bpm, params.domain.max_bpm
     resting = (_OTHER, "3") if setting.unit.covers_person else (_OTHER, _CANARY)
     calm: list[Row] = [
-        (name, 0, minute, low + (0.15 + 0.02 * minute) * plan.domain.width)
+        (name, 0, minute, low + (0.15 + 0.02 * minute) * params.domain.width)
         for name in resting
         for minute in range(_CANARY_MINUTE)
     ]
@@ -54,7 +54,7 @@ def neighbours(setting: Setting) -> list[Neighbours]:
     if setting.unit.covers_person:
         return [among_others, pair(f"{words} an empty table", [], beyond)]
     # At the bound itself, a row would fall now to one of PATE's bands and now to the next, which hides part of it.
-    within = _outlier(setting.unit, high - 0.1 * plan.domain.width)
+    within = _outlier(setting.unit, high - 0.1 * params.domain.width)
     return [among_others, pair(f"{setting.unit.phrase}, near the upper bound, added to an empty table", [], within)]
 
 

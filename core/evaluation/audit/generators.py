@@ -78,7 +78,7 @@ def audit_generator(
         transcript = Transcript(randomness(seed))
         return describe(run(dataset, transcript)) | evidence(transcript.answers, *expected[id(dataset)])
 
-    step = setting.generator.first_step(quick.plan(people=2))
+    step = setting.generator.first_step(quick.parameters(people=2))
     whole_share = 0.8 if step else 1.0
     whole = audit(
         observe,

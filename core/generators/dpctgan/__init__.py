@@ -21,7 +21,7 @@ from types import MappingProxyType
 from typing import TYPE_CHECKING
 
 from ...privacy.accounting import Calibration, calibrate_steps
-from ..base import Plan, Rows
+from ..base import Parameters, Rows
 from ..gan.method import Gan
 from ..gan.wear import Wear
 
@@ -42,10 +42,10 @@ class DpCtgan(Gan):
     full_pace_signal = 16_000
     quick_options = MappingProxyType({"steps": 2})
 
-    def calibrate(self, epsilon: float, plan: Plan, wear: Wear, count_noise: float) -> Calibration:
-        steps = int(plan.options["steps"])
+    def calibrate(self, epsilon: float, params: Parameters, wear: Wear, count_noise: float) -> Calibration:
+        steps = int(params.options["steps"])
         found = calibrate_steps(
-            epsilon, plan.delta, sampling_rate=sampling_rate(plan, wear), steps=steps, beside=count_noise
+            epsilon, params.delta, sampling_rate=sampling_rate(params, wear), steps=steps, beside=count_noise
         )
         # The sampling rate follows a noisy count, so what is proved is the bound that holds for every rate.
         return Calibration(found.noise, epsilon)
@@ -54,13 +54,13 @@ class DpCtgan(Gan):
         from .training import train
 
         lockstep = learner.lockstep
-        return train(learner, rows, [sampling_rate(lockstep.plan, run.wear) for run in lockstep.runs])
+        return train(learner, rows, [sampling_rate(lockstep.params, run.wear) for run in lockstep.runs])
 
-    def expected_seconds(self, plan: Plan, rows: int) -> float:
-        return 0.1 + plan.options["steps"] * (0.001 + 0.0005 * plan.people) + rows * 1e-6
+    def expected_seconds(self, params: Parameters, rows: int) -> float:
+        return 0.1 + params.options["steps"] * (0.001 + 0.0005 * params.people) + rows * 1e-6
 
 
-def sampling_rate(plan: Plan, wear: Wear) -> float:
+def sampling_rate(params: Parameters, wear: Wear) -> float:
     """From the noisy total. Rounded to a power of √2, so that similar runs share one calibration."""
-    wanted = min(_BATCH_A_PERSON * plan.people, _LARGEST_BATCH) / wear.total
+    wanted = min(_BATCH_A_PERSON * params.people, _LARGEST_BATCH) / wear.total
     return min(1.0, 2 ** (round(2 * math.log2(wanted)) / 2))

@@ -24,10 +24,10 @@ def train(learner: Learner, rows: Rows, sampling_rates: Sequence[float]) -> Iter
     runs = list(zip(lockstep.runs, sampling_rates, strict=True))
     discriminator = Discriminator(lockstep)
     conditions, rates = learner.private_columns(rows)
-    step_size = LEARNING_RATE * lockstep.plan.people * CLIP / math.sqrt(1 - DETAIL_SHARE)
+    step_size = LEARNING_RATE * lockstep.params.people * CLIP / math.sqrt(1 - DETAIL_SHARE)
     step_sizes = lockstep.column(step_size / (rate * run.wear.total) for run, rate in runs)
     seen = lockstep.column(rate * math.sqrt(DETAIL_SHARE) for rate in sampling_rates)
-    steps = int(lockstep.plan.options["steps"])
+    steps = int(lockstep.params.options["steps"])
     for _ in range(steps):
         batches = [run.randomness.poisson_batch(len(rows), rate) for run, rate in runs]
         sizes = [len(batch) for batch in batches]

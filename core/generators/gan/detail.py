@@ -23,9 +23,9 @@ SETTLING = 0.18  # of the steps; keeps the first few from overshooting
 class Detail:
     def __init__(self, lockstep: Lockstep, shifts: Tensor) -> None:
         """`shifts` are the generator's, by run and condition."""
-        people, minutes = lockstep.plan.people, lockstep.plan.domain.minutes
+        people, minutes = lockstep.params.people, lockstep.params.domain.minutes
         density = np.array([run.wear.density for run in lockstep.runs])
-        signal = lockstep.plan.epsilon * density
+        signal = lockstep.params.epsilon * density
         lengths = (WANTED_SIGNAL / signal).round().clip(1, LONGEST_CELL).astype(np.int64)
         decay = (HALF_TRUSTED_SIGNAL / (signal * lengths)) ** 2
         self.rows_a_cell = density * lengths

@@ -21,7 +21,7 @@ class Embedding:
 
     def __init__(self, lockstep: Lockstep, gains: Mapping[int, float]) -> None:
         """`gains` maps each spacing in minutes, or 0 for the constant, to the height of its bumps."""
-        people, minutes = lockstep.plan.people, lockstep.plan.domain.minutes
+        people, minutes = lockstep.params.people, lockstep.params.domain.minutes
         centres = (np.arange(math.ceil(minutes / SLOT_MINUTES))[:, None] + 0.5) * SLOT_MINUTES
         levels = [
             gain * (1 - abs(centres / spacing - np.arange(math.ceil(minutes / spacing) + 1))).clip(min=0)

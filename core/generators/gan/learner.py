@@ -26,7 +26,7 @@ class Learner:
 
     def __init__(self, lockstep: Lockstep) -> None:
         self.lockstep = lockstep
-        self._batch = min(BATCH_A_PERSON * lockstep.plan.people, LARGEST_BATCH)
+        self._batch = min(BATCH_A_PERSON * lockstep.params.people, LARGEST_BATCH)
         self._worn = [lockstep.condition(*run.wear.worn) for run in lockstep.runs]  # one for each worn minute
         self._public = [run.randomness.public("generator batches") for run in lockstep.runs]
         self._network = GeneratorNetwork(lockstep)
@@ -47,7 +47,7 @@ class Learner:
         self._done += 1
         # One scale for all of a time feature's weights, or those for rare latents would chase noise.
         self._squares.lerp_(gradient.square().sum(2, keepdim=True).div_(WIDTH), max(0.02, 1 / self._done))
-        pace = 1 - 0.9 * self._done / self.lockstep.plan.options["steps"]
+        pace = 1 - 0.9 * self._done / self.lockstep.params.options["steps"]
         change = gradient.div_(self._squares.sqrt().add_(1e-12)).sub_(self._weights, alpha=DECAY)
         self._weights.addcmul_(change, self._learning_rates, value=pace)
         # Later steps count for more. Averaging cancels much of the noise, and chooses no checkpoint.
@@ -65,13 +65,13 @@ class Learner:
 
     def private_columns(self, rows: Rows) -> tuple[Tensor, Tensor]:
         """The rows' conditions and rates as the networks take them, once for each run."""
-        lockstep, domain = self.lockstep, self.lockstep.plan.domain
+        lockstep, domain = self.lockstep, self.lockstep.params.domain
         conditions = lockstep.conditions([lockstep.condition(rows.person, rows.minute)] * len(lockstep))
         return conditions, lockstep.floats((rows.rate - domain.min_bpm) / domain.width).repeat(len(lockstep))
 
     def sample(self, number: int) -> Rows:
         """The table of one run."""
-        run, plan = self.lockstep.runs[number], self.lockstep.plan
+        run, params = self.lockstep.runs[number], self.lockstep.params
         alone = replace(self.lockstep, runs=[run])
         network = GeneratorNetwork(alone)
         network.weights.copy_(self._average[number])
@@ -79,7 +79,7 @@ class Learner:
 
         def bpm(person: Ints, minute: Ints, latents: Floats) -> Floats:
             scaled = network.forward(alone.conditions([alone.condition(person, minute)]), alone.floats(latents)).rates
-            rates = plan.domain.min_bpm + plan.domain.width * scaled.cpu().numpy().astype(np.float64)
-            return plan.domain.clip(rates.round(2))
+            rates = params.domain.min_bpm + params.domain.width * scaled.cpu().numpy().astype(np.float64)
+            return params.domain.clip(rates.round(2))
 
-        return sample_rows(bpm, run.wear, plan.epsilon, run.randomness.public("sampling"))
+        return sample_rows(bpm, run.wear, params.epsilon, run.randomness.public("sampling"))

@@ -1,4 +1,4 @@
-"""Several runs of one plan, laid side by side so that each tensor operation serves them all.
+"""Several runs with the same parameters, laid side by side so that each tensor operation serves them all.
 
 A GPU takes as long to start a small operation as a large one, so twenty seeds cost it little more than one. The runs
 share no weight and no random draw, so each computes what it would alone. A lone run is a lockstep of one.
@@ -17,7 +17,7 @@ from torch.nn.utils.rnn import pad_sequence
 
 from ...arrays import Floats, Ints
 from ...privacy.randomness import Randomness
-from ..base import Plan
+from ..base import Parameters
 from .wear import Wear
 
 
@@ -33,7 +33,7 @@ class Run:
 
 @dataclass(frozen=True)
 class Lockstep:
-    plan: Plan
+    params: Parameters
     runs: Sequence[Run]
     device: torch.device
 
@@ -55,16 +55,16 @@ class Lockstep:
 
     def condition(self, person: Ints, time: Ints) -> Ints:
         """Within one run. `time` is a minute, or a longer stretch."""
-        return time * self.plan.people + person
+        return time * self.params.people + person
 
     def conditions(self, own: Sequence[Ints]) -> Tensor:
         """Join each run's conditions, numbered consecutively across the runs."""
-        return self.indices(joined(own, apart=self.plan.people * self.plan.domain.minutes))
+        return self.indices(joined(own, apart=self.params.people * self.params.domain.minutes))
 
     def stretches(self, times: Ints, a_day: int) -> Tensor:
         """For each run, each of `times` and each person: its number, where a day has `a_day` such stretches."""
         through = (np.arange(len(self))[:, None] * a_day + times).reshape(-1, 1)
-        return self.indices(self.condition(np.arange(self.plan.people), through).ravel())
+        return self.indices(self.condition(np.arange(self.params.people), through).ravel())
 
     def add_gaussian(self, totals: Iterable[Tensor], times_noise: float, *, whole: bool = False) -> Tensor:
         """Each run's total plus its own draws, with a sigma of `times_noise` × its noise. Zeros fill up short ones."""

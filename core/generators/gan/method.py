@@ -13,7 +13,7 @@ from ...privacy import accounting
 from ...privacy.randomness import Randomness
 from ...privacy.units import Unit
 from .. import device as devices
-from ..base import EPISODE_ANALYSES, LEARNS_THE_DAY, Generator, Output, Plan, Progress, Rows
+from ..base import EPISODE_ANALYSES, LEARNS_THE_DAY, Generator, Output, Parameters, Rows, RunProgress
 from ..high_minutes import HighMinutes, count_high_minutes
 from ..options import THRESHOLD, Option
 from .wear import Wear, measure_wear
@@ -57,59 +57,66 @@ class Gan(Generator):
     full_pace_signal: float  # rows a person × ε, from which on the generator learns at full pace
 
     @abstractmethod
-    def calibrate(self, epsilon: float, plan: Plan, wear: Wear, count_noise: float) -> accounting.Calibration:
-        """The noise for a training run that, with one count of `count_noise`, may spend `epsilon` and the plan's δ."""
+    def calibrate(self, epsilon: float, params: Parameters, wear: Wear, count_noise: float) -> accounting.Calibration:
+        """The noise for a training run that, with one count of `count_noise`, may spend `epsilon` and the run's δ."""
 
     @abstractmethod
     def train(self, learner: "Learner", rows: Rows) -> Iterator[None]:
         """Yields after each step."""
 
-    def generate(self, rows: Rows, plan: Plan, randomness: Randomness, progress: Progress) -> Output:
-        (output,) = self.generate_together(rows, plan, [randomness], progress)
+    def generate(self, rows: Rows, params: Parameters, randomness: Randomness, progress: RunProgress) -> Output:
+        (output,) = self.generate_together(rows, params, [randomness], progress)
         return output
 
-    def seeds_together(self, plan: Plan) -> range:
+    def seeds_together(self, params: Parameters) -> range:
         """None on a CPU, where a lockstep gains little and would change a seed's table by rounding."""
-        if plan.device == "cpu" or not (plan.people and plan.options["steps"]) or not devices.gpu_is_present():
+        if params.device == "cpu" or not (params.people and params.options["steps"]) or not devices.gpu_is_present():
             return range(0)
-        least = 1 if plan.device == "cuda" else math.ceil(PEOPLE_FOR_A_GPU / plan.people)
-        return range(least, MOST_PEOPLE_AT_ONCE // plan.people + 1)
+        least = 1 if params.device == "cuda" else math.ceil(PEOPLE_FOR_A_GPU / params.people)
+        return range(least, MOST_PEOPLE_AT_ONCE // params.people + 1)
 
     def generate_together(
-        self, rows: Rows, plan: Plan, sources: Sequence[Randomness], progress: Progress
+        self, rows: Rows, params: Parameters, sources: Sequence[Randomness], progress: RunProgress
     ) -> list[Output]:
-        devices.check_device(plan.device)
-        if not plan.people:
+        devices.check_device(params.device)
+        if not params.people:
             nobody = Rows.one_day(np.zeros(0, np.int64), np.zeros(0, np.int64), np.zeros(0))
             return [Output(rows=nobody, epsilon=0.0)] * len(sources)
-        large = bool(plan.options["steps"]) and len(sources) * plan.people >= PEOPLE_FOR_A_GPU
-        return devices.run_on_device(plan.device, sources, partial(self.in_lockstep, rows, plan, progress), large=large)
+        large = bool(params.options["steps"]) and len(sources) * params.people >= PEOPLE_FOR_A_GPU
+        return devices.run_on_device(
+            params.device, sources, partial(self.in_lockstep, rows, params, progress), large=large
+        )
 
     def in_lockstep(
-        self, rows: Rows, plan: Plan, progress: Progress, device: "torch.device", sources: Sequence[Randomness]
+        self,
+        rows: Rows,
+        params: Parameters,
+        progress: RunProgress,
+        device: "torch.device",
+        sources: Sequence[Randomness],
     ) -> list[Output]:
         """A whole run for each of `sources`, each with the whole budget."""
         from .learner import Learner
         from .lockstep import Lockstep, Run
 
-        steps = int(plan.options["steps"])
-        wear_epsilon = WEAR_SHARE * plan.epsilon
-        wears = [measure_wear(rows, plan, wear_epsilon, randomness) for randomness in sources]
+        steps = int(params.options["steps"])
+        wear_epsilon = WEAR_SHARE * params.epsilon
+        wears = [measure_wear(rows, params, wear_epsilon, randomness) for randomness in sources]
         if not steps:
-            learner = Learner(Lockstep(plan, [Run(*each, 0, 0) for each in zip(sources, wears, strict=True)], device))
+            learner = Learner(Lockstep(params, [Run(*each, 0, 0) for each in zip(sources, wears, strict=True)], device))
             return [
                 Output(rows=learner.sample(n), epsilon=wear_epsilon, notes=(_UNTRAINED,)) for n in range(len(wears))
             ]
-        rest = (plan.epsilon - wear_epsilon) * (1 - 1e-9)  # the margin keeps the parts' sum below ε after rounding
-        count_noise = accounting.calibrate_gaussian(rest, plan.delta).noise / math.sqrt(HIGH_MINUTES_SHARE)
+        rest = (params.epsilon - wear_epsilon) * (1 - 1e-9)  # the margin keeps the parts' sum below ε after rounding
+        count_noise = accounting.calibrate_gaussian(rest, params.delta).noise / math.sqrt(HIGH_MINUTES_SHARE)
         count_noise = max(count_noise, accounting.LEAST_STEP_NOISE)
-        trainings = [self.calibrate(rest, plan, wear, count_noise) for wear in wears]
-        highs = [self._measure_high_minutes(rows, plan, count_noise, randomness) for randomness in sources]
+        trainings = [self.calibrate(rest, params, wear, count_noise) for wear in wears]
+        highs = [self._measure_high_minutes(rows, params, count_noise, randomness) for randomness in sources]
         runs = [
-            Run(randomness, wear, training.noise, self._paced_learning_rate(plan, wear))
+            Run(randomness, wear, training.noise, self._paced_learning_rate(params, wear))
             for randomness, wear, training in zip(sources, wears, trainings, strict=True)
         ]
-        learner = Learner(Lockstep(plan, runs, device))
+        learner = Learner(Lockstep(params, runs, device))
 
         def sample(number: int = 0) -> Rows:
             return highs[number].bend(learner.sample(number), OWN_ERROR)
@@ -117,40 +124,42 @@ class Gan(Generator):
         for done, _ in enumerate(self.train(learner, rows), start=1):
             progress(done / steps, sample if len(runs) == 1 else None)
         return [
-            Output(rows=sample(number), epsilon=wear_epsilon + training.epsilon, delta=plan.delta)
+            Output(rows=sample(number), epsilon=wear_epsilon + training.epsilon, delta=params.delta)
             for number, training in enumerate(trainings)
         ]
 
-    def _measure_high_minutes(self, rows: Rows, plan: Plan, noise: float, randomness: Randomness) -> HighMinutes:
+    def _measure_high_minutes(
+        self, rows: Rows, params: Parameters, noise: float, randomness: Randomness
+    ) -> HighMinutes:
         import torch
 
-        exact = torch.as_tensor(count_high_minutes(rows, plan), dtype=torch.float64)
+        exact = torch.as_tensor(count_high_minutes(rows, params), dtype=torch.float64)
         # Sensitivity 1 in L2. Budget: `calibrate` composes this answer with the training's.
         noisy = randomness.add_gaussian(exact, noise, whole=self.discrete_noise)
-        return HighMinutes(noisy.numpy().round().astype(np.int64), noise**2, plan)
+        return HighMinutes(noisy.numpy().round().astype(np.int64), noise**2, params)
 
-    def _paced_learning_rate(self, plan: Plan, wear: Wear) -> float:
+    def _paced_learning_rate(self, params: Parameters, wear: Wear) -> float:
         """Slower under heavy noise, which a fast generator would chase, and faster when there are few steps."""
-        signal = plan.epsilon * wear.total / plan.people
+        signal = params.epsilon * wear.total / params.people
         pace = min(1.0, max(0.25, math.sqrt(signal / self.full_pace_signal)))
-        return self.learning_rate * pace * math.sqrt(USUAL_STEPS / max(1, plan.options["steps"]))
+        return self.learning_rate * pace * math.sqrt(USUAL_STEPS / max(1, params.options["steps"]))
 
     def warm_up(self) -> None:
         devices.warm_up()
         accounting.warm_up()
         importlib.import_module(".training", type(self).__module__)
 
-    def unprotected(self, plan: Plan) -> list[str]:
+    def unprotected(self, params: Parameters) -> list[str]:
         return [LEARNS_THE_DAY]
 
-    def invents(self, plan: Plan) -> set[str]:
+    def invents(self, params: Parameters) -> set[str]:
         return {*EPISODE_ANALYSES}
 
-    def cautions(self, plan: Plan) -> list[str]:
-        if not plan.options["steps"]:
+    def cautions(self, params: Parameters) -> list[str]:
+        if not params.options["steps"]:
             return [_UNTRAINED]
         return [
             "Changes from one minute to the next are made up. Only the spread of rates around each time of day "
             "is learnt, so the length of an episode and the variability within it mean nothing.",
-            f"Minutes above {plan.options['threshold']:g} bpm are counted directly. Other thresholds are less exact.",
+            f"Minutes above {params.options['threshold']:g} bpm are counted directly. Other thresholds are less exact.",
         ]

@@ -39,13 +39,15 @@ class GeneratorNetwork:
     """
 
     def __init__(self, lockstep: Lockstep) -> None:
-        plan, device, self._by_run = lockstep.plan, lockstep.device, lockstep.by_run
+        params, device, self._by_run = lockstep.params, lockstep.device, lockstep.by_run
         self.embedding = Embedding(lockstep, TIME_GAINS)
         sizes = [self.embedding.size * WIDTH, WIDTH, WIDTH]
         self.weights = torch.zeros(len(lockstep), sum(sizes), device=device)
         self._table, gains, biases = self.weights.split(sizes, dim=1)
         self._gains, self._biases = gains[:, None], biases[:, None]
-        self.shifts = torch.zeros(len(lockstep), plan.domain.minutes * plan.people, device=device)  # `Detail` trains it
+        self.shifts = torch.zeros(
+            len(lockstep), params.domain.minutes * params.people, device=device
+        )  # `Detail` trains it
         self._ladder = torch.linspace(2.5, -2.8, WIDTH, device=device) * STEEPNESS
         # Centred, so that a unit moves its own tail and leaves the median. The first is the constant for the bias.
         self._heights = torch.full_like(self._ladder, UNIT_GAIN)

@@ -8,7 +8,7 @@ import numpy as np
 
 from ...arrays import Ints
 from ...privacy.randomness import Randomness
-from ..base import Plan, Rows
+from ..base import Parameters, Rows
 from ..stretches import in_stretches
 
 _TOTALS_SHARE = 0.25
@@ -39,27 +39,27 @@ class Wear:
         return self.total / len(self.worn[0])
 
 
-def measure_wear(rows: Rows, plan: Plan, epsilon: float, randomness: Randomness) -> Wear:
+def measure_wear(rows: Rows, params: Parameters, epsilon: float, randomness: Randomness) -> Wear:
     """Spends `epsilon`, with no δ. Everyone on the roster gets at least one row."""
-    minutes = plan.domain.minutes
-    most = 1 if plan.unit.row_is_minute else _MOST_READINGS_A_MINUTE
+    minutes = params.domain.minutes
+    most = 1 if params.unit.row_is_minute else _MOST_READINGS_A_MINUTE
     # Sensitivity: a row is in one person's total, so 1. Budget: a quarter of `epsilon`.
-    totals = np.bincount(rows.person, minlength=plan.people)
+    totals = np.bincount(rows.person, minlength=params.people)
     totals = randomness.laplace_counts(totals, 1 / (_TOTALS_SHARE * epsilon)).clip(1, most * minutes)
 
     scale = 1 / ((1 - _TOTALS_SHARE) * epsilon)
-    wanted = _BLOCK_OVER_NOISE * scale * minutes * plan.people / max(1, int(totals.sum()))
+    wanted = _BLOCK_OVER_NOISE * scale * minutes * params.people / max(1, int(totals.sum()))
     blocks = math.ceil(minutes / max(_SHORTEST_BLOCK, wanted))
     block_of = np.arange(minutes) * blocks // minutes
     # Sensitivity: a row is in one block of one person, so 1. Budget: the rest of `epsilon`.
-    counts = np.bincount(rows.person * blocks + block_of[rows.minute], minlength=plan.people * blocks)
-    noisy = randomness.laplace_counts(counts, scale).reshape(plan.people, blocks)
+    counts = np.bincount(rows.person * blocks + block_of[rows.minute], minlength=params.people * blocks)
+    noisy = randomness.laplace_counts(counts, scale).reshape(params.people, blocks)
 
     density = (_without_phantoms(noisy, scale) / np.bincount(block_of))[:, block_of]
     running = density.cumsum(axis=1)
     running *= totals[:, None] / running[:, -1:]
     made = np.diff(running.round().astype(np.int64), axis=1, prepend=0).clip(max=most)
-    if plan.unit.row_is_minute:
+    if params.unit.row_is_minute:
         made = np.stack([in_stretches(*day) for day in zip(made, np.diff(running, prepend=0), strict=True)])
     return Wear(made)
 

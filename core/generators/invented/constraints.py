@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from ...arrays import Flags, Floats
-from ..base import Plan
+from ..base import Parameters
 from ..options import Option
 
 LARGEST_STEP = Option(
@@ -18,23 +18,23 @@ LARGEST_STEP = Option(
 )
 
 
-def constrain(rates: Floats, above: Flags, plan: Plan) -> Floats:
+def constrain(rates: Floats, above: Flags, params: Parameters) -> Floats:
     """Whole rates close to `rates`, within the bounds and the largest step along the last axis.
 
     Exactly the minutes marked `above` exceed the threshold, so limiting the steps never changes a count.
     """
-    step, calmest = plan.options["max_step"], math.floor(plan.options["threshold"])
+    step, calmest = params.options["max_step"], math.floor(params.options["threshold"])
     rates = np.round(rates)
     limited = np.floor((_beneath(rates, step) - _beneath(-rates, step)) / 2)
     ceiling = _beneath(np.where(above, np.inf, calmest), step)
     floor = -_beneath(np.where(above, -calmest - 1, np.inf), step)
     # All three curves keep to the step, and clipping one such curve between others gives another.
-    return plan.domain.clip(np.clip(limited, floor, ceiling))
+    return params.domain.clip(np.clip(limited, floor, ceiling))
 
 
-def possible_counts(counts: Floats, plan: Plan) -> Floats:
+def possible_counts(counts: Floats, params: Parameters) -> Floats:
     """Tachycardia minutes that a day can hold, given that the threshold may lie outside the bounds."""
-    domain, threshold = plan.domain, plan.options["threshold"]
+    domain, threshold = params.domain, params.options["threshold"]
     return np.clip(counts, domain.minutes * (threshold < domain.min_bpm), domain.minutes * (threshold < domain.max_bpm))
 
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ...arrays import Flags, Floats, Ints
-from ..base import Plan
+from ..base import Parameters
 
 
 @dataclass(frozen=True, eq=False)
@@ -16,9 +16,9 @@ class RateBins:
     above: Flags
 
     @classmethod
-    def of(cls, plan: Plan) -> "RateBins":
-        threshold = plan.options["threshold"]
-        edges = plan.domain.rate_edges(threshold)
+    def of(cls, params: Parameters) -> "RateBins":
+        threshold = params.options["threshold"]
+        edges = params.domain.rate_edges(threshold)
         return cls(edges, edges[1:] > threshold)
 
     def __len__(self) -> int:

@@ -2,7 +2,7 @@
 
 from ... import limits
 from ...errors import InputError
-from ..base import Plan
+from ..base import Parameters
 from ..options import Option
 
 _WEEK = 7
@@ -28,37 +28,37 @@ SIZE_OPTIONS = (
 )
 
 
-def days_to_make(plan: Plan) -> int:
+def days_to_make(params: Parameters) -> int:
     """The most days that a new person has."""
-    return int(plan.options["days"]) or _WEEK
+    return int(params.options["days"]) or _WEEK
 
 
-def makes_every_day(plan: Plan) -> bool:
-    return bool(plan.options["days"])
+def makes_every_day(params: Parameters) -> bool:
+    return bool(params.options["days"])
 
 
-def check_size(plan: Plan) -> None:
-    if plan.options["people"] > _most(plan):
+def check_size(params: Parameters) -> None:
+    if params.options["people"] > _most(params):
         raise InputError(
-            f"{plan.options['people']:,} people with {days_to_make(plan)} days each exceed the limit of "
-            f"{_most_days(plan):,} person-days. Ask for at most {_most(plan):,} people, or for fewer days."
+            f"{params.options['people']:,} people with {days_to_make(params)} days each exceed the limit of "
+            f"{_most_days(params):,} person-days. Ask for at most {_most(params):,} people, or for fewer days."
         )
 
 
-def people_to_make(noisy_count: float, plan: Plan) -> tuple[int, tuple[str, ...]]:
+def people_to_make(noisy_count: float, params: Parameters) -> tuple[int, tuple[str, ...]]:
     """The number, and a note if it is fewer than were counted. Both may go out, since the count is a noisy one."""
-    counted, asked = max(round(noisy_count), 1), int(plan.options["people"])
-    made = min(asked or counted, _most(plan))
+    counted, asked = max(round(noisy_count), 1), int(params.options["people"])
+    made = min(asked or counted, _most(params))
     if made >= counted:
         return made, ()
-    why = "as was asked" if asked else f"the most that fit with {days_to_make(plan)} days each"
+    why = "as was asked" if asked else f"the most that fit with {days_to_make(params)} days each"
     return made, (f"Fewer people were made than were counted: {made:,}, {why}. The estimates are of everyone.",)
 
 
-def _most(plan: Plan) -> int:
-    return _most_days(plan) // days_to_make(plan)
+def _most(params: Parameters) -> int:
+    return _most_days(params) // days_to_make(params)
 
 
-def _most_days(plan: Plan) -> int:
-    daily_alone = plan.request and not plan.request.needs_readings
+def _most_days(params: Parameters) -> int:
+    daily_alone = params.request and not params.request.needs_readings
     return limits.MAX_MADE_DAILY_ROWS if daily_alone else limits.MAX_MADE_PERSON_DAYS

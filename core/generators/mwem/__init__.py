@@ -15,7 +15,7 @@ from types import MappingProxyType
 
 from ...privacy.randomness import Randomness
 from ...privacy.units import Unit
-from ..base import LEARNS_THE_DAY, Generator, Output, Plan, Progress, Rows
+from ..base import LEARNS_THE_DAY, Generator, Output, Parameters, Rows, RunProgress
 from ..options import THRESHOLD, Option
 
 
@@ -31,20 +31,20 @@ class Mwem(Generator):
     )
     quick_options = MappingProxyType({"rounds": 1})
 
-    def generate(self, rows: Rows, plan: Plan, randomness: Randomness, progress: Progress) -> Output:
+    def generate(self, rows: Rows, params: Parameters, randomness: Randomness, progress: RunProgress) -> Output:
         from .mechanism import run_mwem
 
-        return run_mwem(rows, plan, randomness, progress)
+        return run_mwem(rows, params, randomness, progress)
 
-    def expected_seconds(self, plan: Plan, rows: int) -> float:
-        rounds = plan.options["rounds"]
-        return plan.people * (0.003 + 0.003 * rounds + 0.0003 * rounds**2) + 3e-7 * rows
+    def expected_seconds(self, params: Parameters, rows: int) -> float:
+        rounds = params.options["rounds"]
+        return params.people * (0.003 + 0.003 * rounds + 0.0003 * rounds**2) + 3e-7 * rows
 
     def warm_up(self) -> None:
         from . import mechanism  # noqa: F401
 
-    def unprotected(self, plan: Plan) -> list[str]:
+    def unprotected(self, params: Parameters) -> list[str]:
         return [LEARNS_THE_DAY]
 
-    def cautions(self, plan: Plan) -> list[str]:
+    def cautions(self, params: Parameters) -> list[str]:
         return ["Changes from one minute to the next are partly made up, and more so at a small ε."]

@@ -21,7 +21,7 @@ from types import MappingProxyType
 from typing import TYPE_CHECKING
 
 from ...privacy.accounting import Calibration, calibrate_gaussian, noise_left
-from ..base import Plan, Rows
+from ..base import Parameters, Rows
 from ..gan.method import Gan
 from ..gan.wear import Wear
 
@@ -39,8 +39,8 @@ class PateCtgan(Gan):
     full_pace_signal = 16_000
     quick_options = MappingProxyType({"steps": 2})
 
-    def calibrate(self, epsilon: float, plan: Plan, wear: Wear, count_noise: float) -> Calibration:
-        both = calibrate_gaussian(epsilon, plan.delta)
+    def calibrate(self, epsilon: float, params: Parameters, wear: Wear, count_noise: float) -> Calibration:
+        both = calibrate_gaussian(epsilon, params.delta)
         return Calibration(noise_left(both.noise, count_noise), both.epsilon)
 
     def train(self, learner: "Learner", rows: Rows) -> Iterator[None]:
@@ -48,5 +48,5 @@ class PateCtgan(Gan):
 
         return train(learner, rows)
 
-    def expected_seconds(self, plan: Plan, rows: int) -> float:
-        return 0.1 + plan.options["steps"] * (0.0005 + 0.0007 * plan.people + rows * 6e-8)
+    def expected_seconds(self, params: Parameters, rows: int) -> float:
+        return 0.1 + params.options["steps"] * (0.0005 + 0.0007 * params.people + rows * 6e-8)

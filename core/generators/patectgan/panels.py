@@ -18,7 +18,7 @@ class Panels:
     """A panel for each window of each person's day, with a question for each band of rates: too low, or too high?"""
 
     def __init__(self, lockstep: Lockstep) -> None:
-        people, minutes, self._by_run = lockstep.plan.people, lockstep.plan.domain.minutes, lockstep.by_run
+        people, minutes, self._by_run = lockstep.params.people, lockstep.params.domain.minutes, lockstep.by_run
         self.edges = lockstep.floats(RUNG_EDGES[::RUNGS_A_BAND])
         self.bands = len(self.edges) - 1
         starts = np.arange(0, minutes, WINDOWS[0])

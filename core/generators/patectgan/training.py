@@ -19,7 +19,7 @@ _LEARNING_RATE = 1.0
 
 def train(learner: Learner, rows: Rows) -> Iterator[None]:
     lockstep = learner.lockstep
-    steps = int(lockstep.plan.options["steps"])
+    steps = int(lockstep.params.options["steps"])
     rounds = math.ceil(steps / STEPS_A_ROUND)
     # Sensitivity: in each round a row moves one tally of each width, and one cell's tally, by at most 1 each.
     # Budget: a run's `noise` is for all the rounds together; the cells get DETAIL_SHARE of its ρ, the panels the rest.
@@ -28,7 +28,7 @@ def train(learner: Learner, rows: Rows) -> Iterator[None]:
     panels = Panels(lockstep)
     teachers = Teachers(rows, panels, learner)
     student = Discriminator(lockstep)
-    step_sizes = lockstep.column(_LEARNING_RATE * lockstep.plan.people / run.wear.total for run in lockstep.runs)
+    step_sizes = lockstep.column(_LEARNING_RATE * lockstep.params.people / run.wear.total for run in lockstep.runs)
     for step in range(steps):
         round_number, step_in_round = divmod(step, STEPS_A_ROUND)
         if step_in_round == 0:

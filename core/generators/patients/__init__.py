@@ -22,7 +22,7 @@ from ...questions.planner import findings, typical
 from ...questions.request import Request
 from ...questions.wording import shortfall
 from ...signals.registry import MINUTE_MEASURES
-from ..base import Generator, Output, Plan, Progress
+from ..base import Generator, Output, Parameters, RunProgress
 from ..invented.size import SIZE_OPTIONS, check_size, days_to_make, people_to_make
 from ..options import THRESHOLD
 from .windows import Calendar
@@ -38,45 +38,48 @@ class Patients(Generator[PersonDays]):
     takes_questions = True
     quick_options = MappingProxyType({"days": 2})
 
-    def check(self, plan: Plan) -> None:
-        check_size(plan)
-        Calendar.of(_request(plan), days_to_make(plan))
-        if "day_variation" in _request(plan).names and plan.options["days"] == 1:
+    def check(self, params: Parameters) -> None:
+        check_size(params)
+        Calendar.of(_request(params), days_to_make(params))
+        if "day_variation" in _request(params).names and params.options["days"] == 1:
             raise InputError("Day-to-day variation needs at least two days for each new person. Ask for more days.")
 
-    def first_step(self, plan: Plan) -> tuple[int, float] | None:
-        located = [measure for each in _request(plan).statistics for measure in each.located]
-        return (1 + len(rounds(located, 0)), (COUNT_SHARE + MOST_SHARE) * plan.epsilon) if located else None
+    def first_step(self, params: Parameters) -> tuple[int, float] | None:
+        located = [measure for each in _request(params).statistics for measure in each.located]
+        return (1 + len(rounds(located, 0)), (COUNT_SHARE + MOST_SHARE) * params.epsilon) if located else None
 
     def warm_up(self) -> None:
         import_module(".people", __name__)
 
-    def generate(self, rows: PersonDays, plan: Plan, randomness: Randomness, progress: Progress) -> Output:
+    def generate(self, rows: PersonDays, params: Parameters, randomness: Randomness, progress: RunProgress) -> Output:
         from .people import cell_counts, make_people  # loads SciPy, which listing the generators must not
 
-        request = _request(plan)
-        found = findings(request, respondents(request, rows), plan.epsilon, randomness, plan.delta)
-        made, estimates = make_people(request, found, plan, randomness.public("new people"), progress), found.estimates
-        _, notes = people_to_make(cell_counts(request.grouping.tables[0], estimates).sum(), plan)
-        return Output(rows=made, epsilon=plan.epsilon, delta=plan.delta, notes=notes, estimates=tuple(estimates))
+        request = _request(params)
+        found = findings(request, respondents(request, rows), params.epsilon, randomness, params.delta)
+        made, estimates = (
+            make_people(request, found, params, randomness.public("new people"), progress),
+            found.estimates,
+        )
+        _, notes = people_to_make(cell_counts(request.grouping.tables[0], estimates).sum(), params)
+        return Output(rows=made, epsilon=params.epsilon, delta=params.delta, notes=notes, estimates=tuple(estimates))
 
-    def expected_seconds(self, plan: Plan, rows: int) -> float:
-        made = plan.options["people"] * days_to_make(plan) * plan.domain.minutes or rows
-        fitting = 0.15 * len(_request(plan).measures) * len(_request(plan).grouping.tables[0].cells) ** 0.5
-        if not _request(plan).needs_readings:
+    def expected_seconds(self, params: Parameters, rows: int) -> float:
+        made = params.options["people"] * days_to_make(params) * params.domain.minutes or rows
+        fitting = 0.15 * len(_request(params).measures) * len(_request(params).grouping.tables[0].cells) ** 0.5
+        if not _request(params).needs_readings:
             return fitting
-        return fitting + rows * 1e-7 + min(made, limits.MAX_MADE_PERSON_DAYS * plan.domain.minutes) * 3e-7
+        return fitting + rows * 1e-7 + min(made, limits.MAX_MADE_PERSON_DAYS * params.domain.minutes) * 3e-7
 
-    def invents(self, plan: Plan) -> set[str]:
-        return set(MINUTE_MEASURES) - set(_request(plan).names)
+    def invents(self, params: Parameters) -> set[str]:
+        return set(MINUTE_MEASURES) - set(_request(params).names)
 
-    def unprotected(self, plan: Plan) -> list[str]:
-        request = _request(plan)
+    def unprotected(self, params: Parameters) -> list[str]:
+        request = _request(params)
         by_group = ["What is true of each declared category as a whole."] if request.grouping.columns else []
         return by_group + checked_without_noise(request)
 
-    def cautions(self, plan: Plan) -> list[str]:
-        request = _request(plan)
+    def cautions(self, params: Parameters) -> list[str]:
+        request = _request(params)
         about_minutes = (
             f"Minutes and episodes are those above {request.threshold:g} bpm in the time that devices were worn, "
             "not in 24 hours. Synthetic days have gaps in wear too."
@@ -92,11 +95,11 @@ class Patients(Generator[PersonDays]):
             *([about_minutes] if request.needs_readings else []),
         ]
 
-    def advice(self, plan: Plan, people: int) -> str | None:
-        missed = [each for each in typical(_request(plan), max(people, 1), plan.epsilon) if not each["answered"]]
+    def advice(self, params: Parameters, people: int) -> str | None:
+        missed = [each for each in typical(_request(params), max(people, 1), params.epsilon) if not each["answered"]]
         return f"To expect: {shortfall(missed[0])}" if missed else None
 
 
-def _request(plan: Plan) -> Request:
-    assert plan.request
-    return plan.request
+def _request(params: Parameters) -> Request:
+    assert params.request
+    return params.request

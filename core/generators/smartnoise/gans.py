@@ -8,7 +8,7 @@ from types import MappingProxyType
 from typing import Any
 
 from ...errors import SynthesisError
-from ..base import Output, Plan, Rows
+from ..base import Output, Parameters, Rows
 from ..options import Option
 from .reference import Reference
 from .session import Session, after_each_call
@@ -41,7 +41,7 @@ class SmartNoiseDpctgan(Reference):
         _EXACT_FREQUENCIES,
     )
 
-    def run(self, rows: Rows, plan: Plan, session: Session) -> Output:
+    def run(self, rows: Rows, params: Parameters, session: Session) -> Output:
         import torch
 
         if len(rows) < BATCH:
@@ -49,10 +49,10 @@ class SmartNoiseDpctgan(Reference):
                 f"{self.label} needs at least {BATCH} rows, its batch size, and this selection has {len(rows)}. "
                 "Choose more people, or the generator dpctgan."
             )
-        limit = int(plan.options["epochs"])
+        limit = int(params.options["epochs"])
         # SmartNoise accounts for an epoch only as the next one begins. So allow one more, and end it there.
         model = self.new_model(
-            epsilon=plan.epsilon, delta=plan.delta, epochs=limit + 1, cuda=plan.device == "cuda", verbose=False
+            epsilon=params.epsilon, delta=params.delta, epochs=limit + 1, cuda=params.device == "cuda", verbose=False
         )
 
         def before_epoch(finished: int) -> None:
@@ -62,14 +62,14 @@ class SmartNoiseDpctgan(Reference):
                 model.epsilon = 0.0
 
         model.epsilon_list = _Account(before_epoch)
-        _watch(model, rows, plan, session, batches=2 * (len(rows) // BATCH) * dpctgan_epochs(plan, len(rows)))
-        model.fit(as_table(rows), transformer=scaled(plan.domain))
+        _watch(model, rows, params, session, batches=2 * (len(rows) // BATCH) * dpctgan_epochs(params, len(rows)))
+        model.fit(as_table(rows), transformer=scaled(params.domain))
         if not model.loss_d_list:  # it would sample from an untrained network without a word
-            raise _too_small(self.label, plan)
-        return _output(model, rows, plan, float(model.epsilon_list[-1]))
+            raise _too_small(self.label, params)
+        return _output(model, rows, params, float(model.epsilon_list[-1]))
 
-    def expected_seconds(self, plan: Plan, rows: int) -> float:
-        return 1 + 0.35 * (rows // BATCH) * dpctgan_epochs(plan, rows)
+    def expected_seconds(self, params: Parameters, rows: int) -> float:
+        return 1 + 0.35 * (rows // BATCH) * dpctgan_epochs(params, rows)
 
 
 class SmartNoisePatectgan(Reference):
@@ -87,30 +87,30 @@ class SmartNoisePatectgan(Reference):
         _EXACT_FREQUENCIES,
     )
 
-    def run(self, rows: Rows, plan: Plan, session: Session) -> Output:
-        if not patectgan_rounds(plan):
-            raise _too_small(self.label, plan)
-        model = self.new_model(epsilon=plan.epsilon, delta=plan.delta, cuda=plan.device == "cuda", verbose=True)
-        _watch(model, rows, plan, session, batches=_patectgan_batches(plan, len(rows)))
+    def run(self, rows: Rows, params: Parameters, session: Session) -> Output:
+        if not patectgan_rounds(params):
+            raise _too_small(self.label, params)
+        model = self.new_model(epsilon=params.epsilon, delta=params.delta, cuda=params.device == "cuda", verbose=True)
+        _watch(model, rows, params, session, batches=_patectgan_batches(params, len(rows)))
         session.printed.truncate(0)  # a GPU that ran out of memory may have left lines
-        model.fit(as_table(rows), transformer=scaled(plan.domain))
+        model.fit(as_table(rows), transformer=scaled(params.domain))
         # It prints its account as it stood before each round, so the total after the last is never shown.
-        output = _output(model, rows, plan, patectgan_epsilon(session.printed.getvalue().count("eps:"), plan.delta))
+        output = _output(model, rows, params, patectgan_epsilon(session.printed.getvalue().count("eps:"), params.delta))
         if model.num_teachers == 1:
             return replace(output, notes=(f"With under {ROWS_A_TEACHER:,} rows, SmartNoise used a single teacher.",))
         return output
 
-    def expected_seconds(self, plan: Plan, rows: int) -> float:
-        return 1 + 0.025 * _patectgan_batches(plan, rows)
+    def expected_seconds(self, params: Parameters, rows: int) -> float:
+        return 1 + 0.025 * _patectgan_batches(params, rows)
 
 
-def dpctgan_epochs(plan: Plan, rows: int) -> int:
+def dpctgan_epochs(params: Parameters, rows: int) -> int:
     """About how many epochs SmartNoise runs, by the leading term of its Rényi accountant."""
     rows = max(rows, BATCH)
-    log_delta = -math.log(plan.delta)
-    budget = max((plan.epsilon - log_delta / (order - 1)) / order for order in range(2, 64))
+    log_delta = -math.log(params.delta)
+    budget = max((params.epsilon - log_delta / (order - 1)) / order for order in range(2, 64))
     an_epoch = (rows // BATCH) * (BATCH / rows) ** 2 * math.expm1(SIGMA**-2)  # two noisy steps a batch
-    return max(1, min(int(plan.options["epochs"]), math.ceil(budget / an_epoch)))
+    return max(1, min(int(params.options["epochs"]), math.ceil(budget / an_epoch)))
 
 
 def patectgan_epsilon(rounds: int, delta: float) -> float:
@@ -119,13 +119,13 @@ def patectgan_epsilon(rounds: int, delta: float) -> float:
     return min(2 * votes * (order + 1) / VOTE_NOISE**2 - math.log(delta) / order for order in range(1, MOMENTS + 1))
 
 
-def patectgan_rounds(plan: Plan) -> int:
+def patectgan_rounds(params: Parameters) -> int:
     """The rounds that SmartNoise runs. It ignores `epochs`, and starts another while its account is within ε."""
-    return bisect_right(range(10**6), plan.epsilon, key=lambda rounds: patectgan_epsilon(rounds, plan.delta))
+    return bisect_right(range(10**6), params.epsilon, key=lambda rounds: patectgan_epsilon(rounds, params.delta))
 
 
-def _patectgan_batches(plan: Plan, rows: int) -> int:
-    return patectgan_rounds(plan) * (TEACHER_STEPS * (rows // ROWS_A_TEACHER + 1) + STUDENT_STEPS + 1)
+def _patectgan_batches(params: Parameters, rows: int) -> int:
+    return patectgan_rounds(params) * (TEACHER_STEPS * (rows // ROWS_A_TEACHER + 1) + STUDENT_STEPS + 1)
 
 
 class _Account(list[float]):
@@ -140,15 +140,15 @@ class _Account(list[float]):
         super().append(epsilon)
 
 
-def _watch(model: Any, rows: Rows, plan: Plan, session: Session, batches: int) -> None:
+def _watch(model: Any, rows: Rows, params: Parameters, session: Session, batches: int) -> None:
     """Report after every batch that the generator makes in training. Sampling puts it in evaluation mode."""
     trained = 0
 
     def preview() -> Rows:
-        with session.contained(plan.device):
+        with session.contained(params.device):
             table = model.sample(len(rows))
         model._generator.train()
-        return as_rows(table, plan.domain)
+        return as_rows(table, params.domain)
 
     def report(_: int) -> None:
         nonlocal trained
@@ -159,13 +159,13 @@ def _watch(model: Any, rows: Rows, plan: Plan, session: Session, batches: int) -
     after_each_call(model, "_apply_activate", report)
 
 
-def _output(model: Any, rows: Rows, plan: Plan, spent: float) -> Output:
-    sampled = as_rows(model.sample(len(rows)), plan.domain)
-    return Output(rows=sampled, epsilon=spent, delta=plan.delta)
+def _output(model: Any, rows: Rows, params: Parameters, spent: float) -> Output:
+    sampled = as_rows(model.sample(len(rows)), params.domain)
+    return Output(rows=sampled, epsilon=spent, delta=params.delta)
 
 
-def _too_small(label: str, plan: Plan) -> SynthesisError:
+def _too_small(label: str, params: Parameters) -> SynthesisError:
     return SynthesisError(
-        f"{label} cannot train at ε = {plan.epsilon:g} for {plan.unit.phrase}: its accountant uses that up before "
+        f"{label} cannot train at ε = {params.epsilon:g} for {params.unit.phrase}: its accountant uses that up before "
         "the first step. Choose a larger ε, such as 0.5."
     )

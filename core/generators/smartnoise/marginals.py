@@ -4,7 +4,7 @@ import re
 from types import MappingProxyType
 from typing import Any
 
-from ..base import Output, Plan, Rows
+from ..base import Output, Parameters, Rows
 from ..options import Option
 from .reference import Reference
 from .session import Session, after_each_call
@@ -27,25 +27,25 @@ class SmartNoiseMwem(Reference):
         "At ε = 0.1, one reading of 190 bpm moved the largest output from 75 to over 130.",
     )
 
-    def run(self, rows: Rows, plan: Plan, session: Session) -> Output:
-        iterations = int(plan.options["iterations"])
+    def run(self, rows: Rows, params: Parameters, session: Session) -> Output:
+        iterations = int(params.options["iterations"])
         model = self.new_model(
-            epsilon=plan.epsilon, add_ranges=True, marginal_width=1, iterations=iterations, q_count=400
+            epsilon=params.epsilon, add_ranges=True, marginal_width=1, iterations=iterations, q_count=400
         )
-        fitting = self.expected_seconds(plan, 0) / self.expected_seconds(plan, len(rows))
+        fitting = self.expected_seconds(params, 0) / self.expected_seconds(params, len(rows))
         # Each iteration goes over every measurement so far, so the work grows with the square.
         after_each_call(
             model, "_multiplicative_weights", lambda done: session.report(fitting * (done / iterations) ** 2)
         )
-        model.fit(as_table(rows), transformer=binned(plan.domain, plan.domain.minutes))
+        model.fit(as_table(rows), transformer=binned(params.domain, params.domain.minutes))
         table: Table = []
         for start in range(0, len(rows), SAMPLE_CHUNK):
             table += model.sample(min(SAMPLE_CHUNK, len(rows) - start))
             session.report(fitting + (1 - fitting) * len(table) / len(rows))
-        return Output(rows=as_rows(table, plan.domain), epsilon=round(float(model.spent), 9))
+        return Output(rows=as_rows(table, params.domain), epsilon=round(float(model.spent), 9))
 
-    def expected_seconds(self, plan: Plan, rows: int) -> float:
-        return max(plan.people, 1) * (0.005 * plan.options["iterations"] ** 2 + 2e-4 * rows)
+    def expected_seconds(self, params: Parameters, rows: int) -> float:
+        return max(params.people, 1) * (0.005 * params.options["iterations"] ** 2 + 2e-4 * rows)
 
 
 class SmartNoiseMst(Reference):
@@ -57,13 +57,13 @@ class SmartNoiseMst(Reference):
     follows_seed = False
     faults = ("SmartNoise fits its model, and chooses what to measure, with the exact number of rows.",)
 
-    def run(self, rows: Rows, plan: Plan, session: Session) -> Output:
-        model = self.new_model(epsilon=plan.epsilon, delta=plan.delta)
+    def run(self, rows: Rows, params: Parameters, session: Session) -> Output:
+        model = self.new_model(epsilon=params.epsilon, delta=params.delta)
         after_each_call(model, "compress_domain", lambda _: session.report(0.1))
         after_each_call(model, "select", lambda _: session.report(0.4))
-        return _fit_and_sample(model, rows, plan, session)
+        return _fit_and_sample(model, rows, params, session)
 
-    def expected_seconds(self, plan: Plan, rows: int) -> float:
+    def expected_seconds(self, params: Parameters, rows: int) -> float:
         return 10 + 2e-5 * rows
 
 
@@ -76,23 +76,25 @@ class SmartNoiseAim(Reference):
     follows_seed = False
     faults = ()
 
-    def run(self, rows: Rows, plan: Plan, session: Session) -> Output:
-        model = self.new_model(epsilon=plan.epsilon, delta=plan.delta, verbose=True)
+    def run(self, rows: Rows, params: Parameters, session: Session) -> Output:
+        model = self.new_model(epsilon=params.epsilon, delta=params.delta, verbose=True)
 
         def report(_: int) -> None:
             used = re.findall(r"Budget Used (\S+)", session.printed.getvalue())
             session.report(0.1 + 0.8 * float(used[-1] if used else 0))
 
         after_each_call(model, "_worst_approximated", report)
-        return _fit_and_sample(model, rows, plan, session)
+        return _fit_and_sample(model, rows, params, session)
 
-    def expected_seconds(self, plan: Plan, rows: int) -> float:
+    def expected_seconds(self, params: Parameters, rows: int) -> float:
         return 20 + 2e-5 * rows
 
 
-def _fit_and_sample(model: Any, rows: Rows, plan: Plan, session: Session) -> Output:
-    time_bins = min(TIME_BINS, plan.domain.minutes)
-    model.fit(as_table(rows), transformer=binned(plan.domain, time_bins))
+def _fit_and_sample(model: Any, rows: Rows, params: Parameters, session: Session) -> Output:
+    time_bins = min(TIME_BINS, params.domain.minutes)
+    model.fit(as_table(rows), transformer=binned(params.domain, time_bins))
     session.report(0.95)
     # Both calibrate their noise to all of ε and δ, and keep no other account.
-    return Output(rows=as_rows(model.sample(len(rows)), plan.domain, time_bins), epsilon=plan.epsilon, delta=plan.delta)
+    return Output(
+        rows=as_rows(model.sample(len(rows)), params.domain, time_bins), epsilon=params.epsilon, delta=params.delta
+    )

@@ -9,7 +9,7 @@ from typing import Any
 from ...errors import PulseveilError, SynthesisError
 from ...privacy.randomness import Randomness
 from ...privacy.units import Unit
-from ..base import Generator, Output, Plan, Progress, Rows
+from ..base import Generator, Output, Parameters, Rows, RunProgress
 from ..device import run_on_device
 from .session import Session
 
@@ -27,10 +27,10 @@ class Reference(Generator):
     uses_gpu = False
 
     @abstractmethod
-    def run(self, rows: Rows, plan: Plan, session: Session) -> Output:
+    def run(self, rows: Rows, params: Parameters, session: Session) -> Output:
         """Fit and sample. The model keeps its training table, so it must not outlive this call."""
 
-    def generate(self, rows: Rows, plan: Plan, randomness: Randomness, progress: Progress) -> Output:
+    def generate(self, rows: Rows, params: Parameters, randomness: Randomness, progress: RunProgress) -> Output:
         if not len(rows):
             raise SynthesisError(f"{self.label} cannot run without readings. Choose people and a day that have some.")
         session = Session(progress, seed=int(randomness.public("smartnoise").integers(2**32)))
@@ -38,11 +38,11 @@ class Reference(Generator):
 
         def attempt(device: str) -> Output:
             with session.contained(device):
-                return self.run(rows, replace(plan, device=device), session)
+                return self.run(rows, replace(params, device=device), session)
 
         try:
             if self.uses_gpu:
-                (output,) = run_on_device(plan.device, [randomness], lambda device, _: [attempt(device.type)])
+                (output,) = run_on_device(params.device, [randomness], lambda device, _: [attempt(device.type)])
             else:
                 output = attempt("cpu")
         except Exception as error:
@@ -66,7 +66,7 @@ class Reference(Generator):
     def new_model(self, **settings: Any) -> Any:
         return self._library_class()(**settings)
 
-    def unprotected(self, plan: Plan) -> list[str]:
+    def unprotected(self, params: Parameters) -> list[str]:
         return [*self.faults, "The exact number of rows: the output has as many as the input."]
 
     def _library_class(self) -> Any:

@@ -10,13 +10,13 @@ from typing import Any
 
 import numpy as np
 
-from ..base import Progress, Rows
+from ..base import Rows, RunProgress
 
 
 class Session:
     """One run of SmartNoise. `printed` holds what it wrote, which never reaches the real stdout."""
 
-    def __init__(self, progress: Progress, seed: int) -> None:
+    def __init__(self, progress: RunProgress, seed: int) -> None:
         self.seed = seed
         self.printed = io.StringIO()
         self.interruption: BaseException | None = None  # what `progress` raised: a cancel, not a library failure

@@ -43,14 +43,14 @@ def run(payload: Mapping[str, Any], context: Context) -> dict[str, Any]:
 
 def _on_answers(spec: AttackSpec, request: Request, known: Taken, progress: Callable[[float], None]) -> AttackReport:
     """Each round is the generator's own steps, on people who are measured once."""
-    real, rounds, plan = respondents_of(known, spec.setting), spec.rounds, spec.setting.plan(people=0)
+    real, rounds, params = respondents_of(known, spec.setting), spec.rounds, spec.setting.parameters(people=0)
 
     def publish(seed: int) -> Published:
         progress(seed / len(rounds.selections))
         randomness = SeededRandomness(seed)
-        sums = Measuring(real.where(rounds.inside[seed]), plan.epsilon, randomness, plan.delta)
-        found = find(request, parts_of(request), plan.epsilon, plan.delta, sums)
-        made = make_people(request, found, plan, randomness.public("new people"), lambda *_: None)
+        sums = Measuring(real.where(rounds.inside[seed]), params.epsilon, randomness, params.delta)
+        found = find(request, parts_of(request), params.epsilon, params.delta, sums)
+        made = make_people(request, found, params, randomness.public("new people"), lambda *_: None)
         return Published(respondents_of(as_new_people(made), spec.setting), sums.published)
 
     # Every round has a seed of its own, so the result is the same on any number of threads.

@@ -131,7 +131,7 @@ def _earlier_answer(history: History, asked: Asked, choice: DayChoice, recipient
 
 def standing_answer(history: History, order: Order[SeenData], asked: Asked) -> Answer | None:
     """The stored answer that a query gets for free. The ledger must know everyone who has it."""
-    earlier = _earlier_answer(history, asked, order.data.request, order.named_recipients)
+    earlier = _earlier_answer(history, asked, order.data.day_choice, order.named_recipients)
     if earlier and earlier.recipients != order.named_recipients:
         how = remedy(command="Name those, or add --again to pay for a new answer", page="Turn on Pay for a new answer")
         raise InputError(
@@ -214,7 +214,7 @@ def ask(
             cost=Cost.of(asked.epsilon, asked.delta),
             terms=(own or reserve or order.study).terms,
             source={
-                "key": _key(stored_query(asked), data.request),
+                "key": _key(stored_query(asked), data.day_choice),
                 "readings": _digest(data.digests),
                 "answers_proposal": own and own.id,
                 "from_reserve_of": reserve and reserve.id,
@@ -238,7 +238,7 @@ def _estimates(setting: Setting, people: Respondents, order: Order[ChosenData], 
     ]
     told = with_checks(describe(setting, 0, simulated=order.data.facts.simulated), checks)
     told["not_given"] = order.study.terms.not_given
-    results = Results(setting=setting, description=told, estimates=found, days=order.data.request, has_file=False)
+    results = Results(setting=setting, description=told, estimates=found, days=order.data.day_choice, has_file=False)
     return {
         "note": " ".join(note),
         "measured_in": ", ".join(dict.fromkeys(each.unit for each in setting.request.measures if each.unit)),

@@ -133,7 +133,7 @@ class DataFacts:
     daily: bool = False  # figures that were loaded by the day were chosen too
     known_by_id_alone: int = 0  # people whose data is too little or too plain for a fingerprint
 
-    def request(self, people: tuple[str, ...] = ()) -> DayChoice:
+    def day_choice(self, people: tuple[str, ...] = ()) -> DayChoice:
         return DayChoice(day=self.day, study_day=self.study_day, people=people, min_minutes=self.min_minutes)
 
     def label(self, *, named: bool = True) -> str:

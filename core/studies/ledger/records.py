@@ -126,7 +126,7 @@ class Proposal:
 
     @property
     def selection(self) -> Selection:
-        daily = self.facts.request(tuple(self.days)) if self.facts.daily and self.days else None
+        daily = self.facts.day_choice(tuple(self.days)) if self.facts.daily and self.days else None
         return Selection(tuple((person, day) for person, days in self.days.items() for day in days), daily=daily)
 
 

@@ -135,7 +135,7 @@ def add_missing_evidence(ledger: Ledger, history: History, release: Release, pro
     if not (people := tuple(person for person in release.people if person not in history.withdrawals)):
         raise InputError("Everyone in the release has withdrawn, so no trials can be run.")
     source = LoadedData.of(stored_dataset(ledger, release.facts, people))
-    data = choose_data(ledger, history.study, source, release.facts.request(people))
+    data = choose_data(ledger, history.study, source, release.facts.day_choice(people))
     evidence = gather_evidence(Runs(ledger.workspace), data, setting, release.terms, TRIALS, progress)
     with ledger.writing() as db:
         spent = data.spending(db, history.study)  # which by now includes this release

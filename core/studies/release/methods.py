@@ -63,7 +63,7 @@ def _defined(measure: Measure, request: Request) -> str:
 def _valid_days(results: Results) -> Iterator[str]:
     request, choice = results.request, results.days
     if request.needs_readings:
-        domain = results.setting.plan(people=0).domain
+        domain = results.setting.parameters(people=0).domain
         yield (
             f"Heart rates were averaged by the minute, and cut to {domain.min_bpm:g} to {domain.max_bpm:g} bpm. "
             f"A day was valid if the device was worn for at least {choice.min_minutes} minutes."

@@ -85,7 +85,7 @@ def release(
         description = with_size_note(description, " ".join(made.notes))
     if checks := checks_of(setting, wished, made.estimates):
         description = with_checks(description, checks)
-    published, files = pack(readings, description, setting, made.estimates, data.request)
+    published, files = pack(readings, description, setting, made.estimates, data.day_choice)
     scores = None
     with suppress(Exception):  # scoring looks at raw data, so it must have no say in whether the release counts
         if setting.needs_readings:

@@ -3,16 +3,16 @@
 from ..ledger.history import History
 from ..pdf import pdf_of
 from .details import details
-from .front import front_page
+from .dossier import Dossier, dossier_of
+from .front_page import front_page
 from .impact import assessment
-from .subject import Subject, subject_of
 
 BANNER = "For the board only, never for recipients"
 
 
-def report_pdf(history: History, subject: Subject) -> bytes:
-    rest = [*details(history, subject), *assessment(history, subject)]
-    return pdf_of(subject.title, front_page(history, subject), rest, banner=BANNER)
+def report_pdf(history: History, dossier: Dossier) -> bytes:
+    rest = [*details(history, dossier), *assessment(history, dossier)]
+    return pdf_of(dossier.title, front_page(history, dossier), rest, banner=BANNER)
 
 
-__all__ = ["Subject", "report_pdf", "subject_of"]
+__all__ = ["Dossier", "dossier_of", "report_pdf"]

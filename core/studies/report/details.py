@@ -14,7 +14,7 @@ from ...text import counted
 from ..ledger.history import History
 from ..pdf.blocks import Block, bullets, chart, facts, heading, key_point, notice, paragraph, table
 from ..summary import BY_ID_ONLY, charge_rows, cost_sentences, elsewhere_sentence, outcome_sentence
-from .subject import Subject
+from .dossier import Dossier
 from .terms import terms_in_full
 
 # The three risks of the Article 29 Working Party, each with the attacks that bear on it.
@@ -33,74 +33,74 @@ _RISKS = (
 )
 
 
-def details(history: History, subject: Subject) -> list[Block]:
+def details(history: History, dossier: Dossier) -> list[Block]:
     return [
-        *terms_in_full(subject),
-        *_people(history, subject),
-        *_usefulness(subject),
-        *_risks(history.study.unit, subject),
+        *terms_in_full(dossier),
+        *_people(history, dossier),
+        *_usefulness(dossier),
+        *_risks(history.study.unit, dossier),
         heading("What is not protected"),
-        bullets(subject.description["unprotected"]),
-        paragraph(f"What the guarantee compares: {subject.description['neighbours']}"),
+        bullets(dossier.description["unprotected"]),
+        paragraph(f"What the guarantee compares: {dossier.description['neighbours']}"),
         heading("What recipients are told the data is not for"),
-        bullets([*subject.description["not_for"], *subject.description["cautions"]]),
-        *_budget(history, subject),
-        *_choice(history, subject),
+        bullets([*dossier.description["not_for"], *dossier.description["cautions"]]),
+        *_budget(history, dossier),
+        *_choice(history, dossier),
     ]
 
 
-def _people(history: History, subject: Subject) -> Iterator[Block]:
-    counts = [subject.facts.withdrawn, subject.facts.left_out, subject.facts.included]
-    days, valid = "every valid day", f" A valid day has {subject.facts.min_minutes} minutes of readings."
-    if subject.facts.daily:
+def _people(history: History, dossier: Dossier) -> Iterator[Block]:
+    counts = [dossier.facts.withdrawn, dossier.facts.left_out, dossier.facts.included]
+    days, valid = "every valid day", f" A valid day has {dossier.facts.min_minutes} minutes of readings."
+    if dossier.facts.daily:
         valid = (
-            f" A day of heart rates, or of a table that gives minutes worn, is valid from {subject.facts.min_minutes} "
-            f"minutes. {_daily_rules(subject)}"
+            f" A day of heart rates, or of a table that gives minutes worn, is valid from {dossier.facts.min_minutes} "
+            f"minutes. {_daily_rules(dossier)}"
         )
-    if subject.facts.study_day:
-        days = f"valid day number {subject.facts.study_day}"
-    elif subject.facts.day is not None or not history.study.unit.covers_person:
+    if dossier.facts.study_day:
+        days = f"valid day number {dossier.facts.study_day}"
+    elif dossier.facts.day is not None or not history.study.unit.covers_person:
         days, valid = "one calendar day", ""
     said = [
         f"The input is {days} of each person included. People "
         f"are left out where they were not chosen or have no such day.{valid}"
     ]
-    if alone := subject.facts.known_by_id_alone:
+    if alone := dossier.facts.known_by_id_alone:
         said.append(
             f"The data of {counted(alone, 'person', 'people')} is too little or too plain for a fingerprint. They are "
             "known by id alone: under another id they would not be recognised, as charged or as withdrawn."
         )
-    if subject.evidence and subject.evidence.people != subject.facts.included:
-        said.append(f"Trials and attacks were measured on {subject.evidence.people} people, and not repeated since.")
+    if dossier.evidence and dossier.evidence.people != dossier.facts.included:
+        said.append(f"Trials and attacks were measured on {dossier.evidence.people} people, and not repeated since.")
     rows = dict(zip(("Enrolled", "Withdrawn", "Left out", "Included"), map(str, [sum(counts), *counts]), strict=True))
-    if later := sum(person in history.withdrawals for person in subject.people):
+    if later := sum(person in history.withdrawals for person in dossier.people):
         rows["Withdrawn"] = f"{counts[0] + later}, of whom {later} after it went out, which cannot be recalled"
     yield heading("People")
     yield facts(rows.items())
     yield paragraph(*said)
-    if stated := subject.facts.reading_choices:
+    if stated := dossier.facts.reading_choices:
         yield paragraph("How the files were read, which is part of what is proposed:", *stated)
 
 
-def _daily_rules(subject: Subject) -> str:
-    asked = re.findall(r"\w+", " ".join(map(str, subject.setting.options.values())))
+def _daily_rules(dossier: Dossier) -> str:
+    asked = re.findall(r"\w+", " ".join(map(str, dossier.setting.options.values())))
     rules = {SIGNAL_OF[name].label.lower(): SIGNAL_OF[name].valid_day for name in DAILY_MEASURES if name in asked}
     return " ".join(f"A day counts for {label} where {rule}." for label, rule in rules.items())
 
 
-def _usefulness(subject: Subject) -> Iterator[Block]:
+def _usefulness(dossier: Dossier) -> Iterator[Block]:
     yield heading("How close the synthetic data comes")
-    if subject.shows_figures:
-        yield from _figures(subject)
+    if dossier.shows_figures:
+        yield from _figures(dossier)
     else:
         yield paragraph(
             "This report gives verdicts, and no average or score of the raw data: from two reports that differ by one "
             "person, such as before and after a withdrawal, that person's own figures could be worked out."
         )
-        if subject.shows_file and subject.scores and (day := subject.scores.synthetic_day):
+        if dossier.shows_file and dossier.scores and (day := dossier.scores.synthetic_day):
             yield chart(average_days(None, day), "The average day in the released file.")
-    if subject.evidence:
-        sides = {"raw": "Raw", "synthetic": "Trials"} if subject.shows_figures else {}
+    if dossier.evidence:
+        sides = {"raw": "Raw", "synthetic": "Trials"} if dossier.shows_figures else {}
         yield table(
             ["Analysis", *sides.values(), "Verdict", "Why"],
             (
@@ -110,35 +110,35 @@ def _usefulness(subject: Subject) -> Iterator[Block]:
                     "Kept" if each.kept else "Not kept",
                     each.reason,
                 ]
-                for each in subject.evidence.analyses
+                for each in dossier.evidence.analyses
             ),
             wide={0: 2, 2 + len(sides): 3},
         )
 
 
-def _figures(subject: Subject) -> Iterator[Block]:
-    if subject.release:
+def _figures(dossier: Dossier) -> Iterator[Block]:
+    if dossier.release:
         yield paragraph(
-            outcome_sentence(subject.release), "A poor release stays charged, and another would cost as much."
+            outcome_sentence(dossier.release), "A poor release stays charged, and another would cost as much."
         )
-    if not (shown := subject.scores or next(iter(subject.trials), None)) or not shown.synthetic_day:
+    if not (shown := dossier.scores or next(iter(dossier.trials), None)) or not shown.synthetic_day:
         return
-    trials, released = [each.tu or 0 for each in subject.trials], subject.scores.tu if subject.scores else None
-    figure = trial_usefulness(trials, released, subject.terms.criteria.min_tu)
+    trials, released = [each.tu or 0 for each in dossier.trials], dossier.scores.tu if dossier.scores else None
+    figure = trial_usefulness(trials, released, dossier.terms.criteria.min_tu)
     yield chart(figure, "Each dot is one synthetic file.")
     yield chart(
         average_days(shown.raw_day, shown.synthetic_day),
-        f"The simulated group's average day, and that of {'the released file' if subject.scores else 'the first trial'}"
+        f"The simulated group's average day, and that of {'the released file' if dossier.scores else 'the first trial'}"
         f". Verdict on its realism: {shown.realism}",
     )
 
 
-def _risks(unit: Unit, subject: Subject) -> Iterator[Block]:
-    report = subject.attacks
-    epsilon, delta = subject.setting.epsilon, subject.setting.delta
+def _risks(unit: Unit, dossier: Dossier) -> Iterator[Block]:
+    report = dossier.attacks
+    epsilon, delta = dossier.setting.epsilon, dossier.setting.delta
     yield heading("What the guarantee allows")
     yield paragraph(
-        f"Differential privacy at {subject.setting.cost.text(unit)}. From even odds, knowing all the other data:",
+        f"Differential privacy at {dossier.setting.cost.text(unit)}. From even odds, knowing all the other data:",
         odds_sentence(epsilon, unit, delta),
         value_sentence(epsilon, unit, delta),
         unit.warning,
@@ -163,7 +163,7 @@ def _risks(unit: Unit, subject: Subject) -> Iterator[Block]:
         if unit.covers_person
         else ""
     )
-    untested = f"Not tested.{no_record}" if report else f"Not tested. {subject.why_no_attacks}"
+    untested = f"Not tested.{no_record}" if report else f"Not tested. {dossier.why_no_attacks}"
     for risk, question, names in _RISKS:
         yield key_point(f"{risk}. {question}")
         yield bullets(_evidence(report, names) or [untested])
@@ -181,9 +181,9 @@ def _evidence(report: AttackReport | None, names: tuple[str, ...]) -> list[str]:
     ]
 
 
-def _budget(history: History, subject: Subject) -> Iterator[Block]:
+def _budget(history: History, dossier: Dossier) -> Iterator[Block]:
     study, unit = history.study, history.study.unit
-    budget = history.shown(study.budget, subject.setting.cost)
+    budget = history.shown(study.budget, dossier.setting.cost)
     yield heading("The budget")
     yield paragraph(
         f"Each person may be charged {budget.text(unit)} in all, which never refreshes. If it is all spent:",
@@ -193,22 +193,22 @@ def _budget(history: History, subject: Subject) -> Iterator[Block]:
     if rows := charge_rows(history, lambda facts: facts.label(named=not facts.name_may_identify)):
         header = ["Charge", "Date", "Cost", "People", "Data", "To"]
         yield table(header, ([row[name] for name in header] for row in rows), wide={4: 1, 5: 1})
-    waiting = subject.is_pending and subject.people
-    if waiting and subject.setting.cost.beyond(history.least_left(subject.people)):
+    waiting = dossier.is_pending and dossier.people
+    if waiting and dossier.setting.cost.beyond(history.least_left(dossier.people)):
         yield notice("Too little of the budget is left: this proposal cannot be released.")
     elif waiting:
-        yield paragraph(*cost_sentences(history, subject.people, subject.setting.cost), BY_ID_ONLY)
+        yield paragraph(*cost_sentences(history, dossier.people, dossier.setting.cost), BY_ID_ONLY)
     else:
-        left = f"Everyone included has at least {history.shown(history.least_left(subject.people)).text(unit)} left."
-        yield paragraph(left, elsewhere_sentence(history, subject.people), BY_ID_ONLY)
+        left = f"Everyone included has at least {history.shown(history.least_left(dossier.people)).text(unit)} left."
+        yield paragraph(left, elsewhere_sentence(history, dossier.people), BY_ID_ONLY)
 
 
-def _choice(history: History, subject: Subject) -> Iterator[Block]:
+def _choice(history: History, dossier: Dossier) -> Iterator[Block]:
     yield heading("How the setting was chosen")
-    trials = counted(subject.facts.earlier_trials, "trial")
+    trials = counted(dossier.facts.earlier_trials, "trial")
     yield paragraph(
         f"The steward looked at {trials} on this data before this setting was chosen."
-        if subject.facts.dataset_name
+        if dossier.facts.dataset_name
         else f"The steward looked at up to {trials} on this data: the count includes runs that nobody saw.",
         "Trials stay inside and are not charged. But choosing a setting by "
         "looking at raw data, or at results computed from it, is outside the guarantee: the choice itself can reveal a "

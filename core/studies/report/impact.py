@@ -4,14 +4,14 @@ from ...generators.registry import GENERATORS
 from ...version import VERSION
 from ..ledger.history import History
 from ..pdf.blocks import Block, facts, heading, paragraph, signatures, together
-from .subject import NOT_STATED, Subject
+from .dossier import NOT_STATED, Dossier
 
 
-def assessment(history: History, subject: Subject) -> list[Block]:
+def assessment(history: History, dossier: Dossier) -> list[Block]:
     return [
         heading("Towards an impact assessment under GDPR Article 35(7)"),
         paragraph("This gathers what Pulseveil knows under the article's four parts. It is not legal advice."),
-        facts(_four_parts(history, subject)),
+        facts(_four_parts(history, dossier)),
         heading("Legal context"),
         paragraph(
             "GDPR Article 9: these are data concerning health, which must not be processed unless an exception "
@@ -27,15 +27,15 @@ def assessment(history: History, subject: Subject) -> list[Block]:
         ),
         together(  # so that what is signed stands above the signatures
             heading("Particulars"),
-            facts(_particulars(subject)),
+            facts(_particulars(dossier)),
             signatures(["Responsible officer", "Data protection officer", "Chair of the board"]),
         ),
     ]
 
 
-def _four_parts(history: History, subject: Subject) -> list[tuple[str, str]]:
-    terms, study = subject.terms, history.study
-    generator = GENERATORS.get(subject.setting.generator)
+def _four_parts(history: History, dossier: Dossier) -> list[tuple[str, str]]:
+    terms, study = dossier.terms, history.study
+    generator = GENERATORS.get(dossier.setting.generator)
     smaller_unit = "" if study.unit.covers_person else " ε does not bound this for a whole person."
     approval = "Only an approved proposal can be released, once. " if study.needs_approval else ""
     return [
@@ -43,7 +43,7 @@ def _four_parts(history: History, subject: Subject) -> list[tuple[str, str]]:
             "(a) The processing and its purposes",
             "Records of wearable devices are turned into synthetic data on the steward's own systems. "
             f"{f'The generator: {generator.summary}' if generator else ''}\nPurpose: {terms.purpose or NOT_STATED}\n"
-            f"Recipients: {subject.terms.recipients or NOT_STATED}\nLegal basis: {terms.legal_basis or NOT_STATED}",
+            f"Recipients: {dossier.terms.recipients or NOT_STATED}\nLegal basis: {terms.legal_basis or NOT_STATED}",
         ),
         (
             "(b) Necessity and proportionality",
@@ -59,7 +59,7 @@ def _four_parts(history: History, subject: Subject) -> list[tuple[str, str]]:
         ),
         (
             "(d) Measures",
-            f"Differential privacy at {subject.setting.cost.text(study.unit)}, with secret noise that is never stored. "
+            f"Differential privacy at {dossier.setting.cost.text(study.unit)}, with secret noise that is never stored. "
             "New ids, and no real dates. A permanent budget for each id in this study, charged before any file can be "
             f"read. {approval}A note tells recipients what the data is not for. A withdrawal erases the person's "
             "readings from the study's stored data and keeps them out of later releases; it cannot recall earlier "
@@ -69,15 +69,15 @@ def _four_parts(history: History, subject: Subject) -> list[tuple[str, str]]:
     ]
 
 
-def _particulars(subject: Subject) -> list[tuple[str, str]]:
-    setting, proposal, release = subject.setting, subject.proposal, subject.release
+def _particulars(dossier: Dossier) -> list[tuple[str, str]]:
+    setting, proposal, release = dossier.setting, dossier.proposal, dossier.release
     options = ", ".join(f"{name} = {value}" for name, value in setting.options.items() if value != "")
     rows = [("Generator", f"{setting.generator}, version {setting.version}: {options}")]
     versions = [f"This report: Pulseveil {VERSION}."]
     if release:
         versions.append(f"The release: Pulseveil {release.published['pulseveil_version']}.")
-    if subject.evidence:
-        versions.append(f"The trials: {', '.join(map(' '.join, subject.evidence.versions.items()))}.")
+    if dossier.evidence:
+        versions.append(f"The trials: {', '.join(map(' '.join, dossier.evidence.versions.items()))}.")
     rows.append(("Versions", " ".join(versions)))
     if proposal:
         rows += [("Proposal's hash", proposal.hash), ("Proposed", f"{proposal.created[:10]}, by {proposal.created_by}")]

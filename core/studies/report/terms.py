@@ -9,20 +9,20 @@ from ...questions.wording import amount, check_label, check_unit, shortfalls
 from ..ledger.contents import TEXTS
 from ..pdf.blocks import Block, bullets, facts, heading, paragraph, table
 from ..summary import standing
-from .front import checks_of, questions_table
-from .subject import NOT_STATED, Subject
+from .dossier import NOT_STATED, Dossier
+from .front_page import checks_of, questions_table
 
 
-def terms_in_full(subject: Subject) -> Iterator[Block]:
-    rows = [(label, getattr(subject.terms, name) or NOT_STATED) for name, (label, _) in TEXTS.items()]
-    rows.append(("Made from", subject.facts.label(named=not subject.facts.name_may_identify)))
-    status = [f"Released on {subject.release.created[:10]} by {subject.release.created_by}."] if subject.release else []
-    if proposal := subject.proposal:
+def terms_in_full(dossier: Dossier) -> Iterator[Block]:
+    rows = [(label, getattr(dossier.terms, name) or NOT_STATED) for name, (label, _) in TEXTS.items()]
+    rows.append(("Made from", dossier.facts.label(named=not dossier.facts.name_may_identify)))
+    status = [f"Released on {dossier.release.created[:10]} by {dossier.release.created_by}."] if dossier.release else []
+    if proposal := dossier.proposal:
         status.append(f"Proposal {proposal.number}, of {proposal.created[:10]}: {standing(proposal)}.")
         status.append(proposal.decision.conditions if proposal.decision else "")
     yield heading("The request and its terms")
     yield facts([*rows, ("Status", " ".join(status))])
-    if checks := checks_of(subject):
+    if checks := checks_of(dossier):
         needed = {
             f"{check_label(each)}, {amount(each['needed'], check_unit(each))}": None
             for each in checks
@@ -34,29 +34,29 @@ def terms_in_full(subject: Subject) -> Iterator[Block]:
         yield paragraph(
             "A figure is answered if half its 95% interval is within the smallest difference that matters, and a "
             f"comparison if it would find that difference four times in five. They are: {'; '.join(needed) or 'none'}.",
-            None if subject.release else f"{SHARE_OF_TRIALS:.0%} of trials did as well as shown, which is rounded up.",
+            None if dossier.release else f"{SHARE_OF_TRIALS:.0%} of trials did as well as shown, which is rounded up.",
         )
-    yield from _criteria(subject.setting.unit, subject)
+    yield from _criteria(dossier.setting.unit, dossier)
 
 
-def _criteria(unit: Unit, subject: Subject) -> Iterator[Block]:
-    criteria, epsilon = subject.terms.criteria, subject.setting.epsilon
-    tested, columns = Tested(unit, epsilon, subject.trials, subject.attacks.ceiling if subject.attacks else None), {}
-    if subject.proposal:
-        tested = subject.proposal.tested
-    if subject.trials:
+def _criteria(unit: Unit, dossier: Dossier) -> Iterator[Block]:
+    criteria, epsilon = dossier.terms.criteria, dossier.setting.epsilon
+    tested, columns = Tested(unit, epsilon, dossier.trials, dossier.attacks.ceiling if dossier.attacks else None), {}
+    if dossier.proposal:
+        tested = dossier.proposal.tested
+    if dossier.trials:
         columns["Trials"] = [
             each.word if each.met is None else f"{each.word}\n{each.detail}" for each in criteria.judge(tested)
         ]
-    if subject.release:
-        verdicts = criteria.judge(Tested(unit, epsilon, [subject.scores or TrialScores()], None, tested.beside))
+    if dossier.release:
+        verdicts = criteria.judge(Tested(unit, epsilon, [dossier.scores or TrialScores()], None, tested.beside))
         columns["Released file"] = [each.word for each in verdicts]
     yield heading("Acceptance criteria")
     rows = list(zip(criteria.sentences(unit).values(), *columns.values(), strict=True))
     yield table(["Criterion", *columns], rows, wide={0: 1}) if rows else paragraph("The study sets none.")
-    if rows and subject.trials:
+    if rows and dossier.trials:
         yield paragraph(
-            f"The criteria all held in {criteria.trials_meeting_all(tested)} of {len(subject.trials)} trials. One "
+            f"The criteria all held in {criteria.trials_meeting_all(tested)} of {len(dossier.trials)} trials. One "
             f"counts as met if it held in {SHARE_OF_TRIALS:.0%} of them. A release is one more trial, with new noise; "
             "attacks need many, so they are measured on trials alone."
         )

@@ -133,14 +133,16 @@ def test_attacks_join_the_same_comparison(runs):
 
 def test_data_that_allows_no_attack_says_why(runs):
     comparison = small_comparison(runs, generators=["timeblind"])
-    alone = replace(comparison, request=replace(comparison.request, people=("zq-bert",))).with_cheap_attacks()
+    alone = replace(comparison, day_choice=replace(comparison.day_choice, people=("zq-bert",))).with_cheap_attacks()
     assert not alone.attacked
     assert "needs a crowd" in alone.attacks[comparison.design.settings[0]]
 
 
 def test_deleting_the_dataset_leaves_no_id_behind(runs, home):
     comparison = small_comparison(runs)
-    comparison = store.save(replace(comparison, request=replace(comparison.request, people=("zq-bert", "zq-cleo"))))
+    comparison = store.save(
+        replace(comparison, day_choice=replace(comparison.day_choice, people=("zq-bert", "zq-cleo")))
+    )
     comparison.start(runs)
     work(runs, most=4)
     Scorer(runs, comparison).results(Scoring())

@@ -232,7 +232,7 @@ def test_smartnoise_mwem_is_flagged_by_its_highest_rate_alone():
 
 def test_failing_on_some_data_is_a_leak():
     class Fussy(Timeblind):
-        def generate(self, rows, plan, randomness, progress):
+        def generate(self, rows, params, randomness, progress):
             if not len(rows):
                 raise SynthesisError("No rows.")
             return Output(rows=Rows.one_day(rows.person[:0], rows.minute[:0], rows.rate[:0]), epsilon=0)
@@ -244,7 +244,7 @@ def test_failing_on_some_data_is_a_leak():
 
 def test_a_generator_that_never_runs_does_not_pass():
     class Broken(Laplace):
-        def generate(self, rows, plan, randomness, progress):
+        def generate(self, rows, params, randomness, progress):
             raise SynthesisError("It needs 500 rows.")
 
     with pytest.raises(SynthesisError, match=r"cannot be audited.*500 rows"):

@@ -55,5 +55,5 @@ def test_the_largest_step_binds_on_real_sized_days_and_at_midnight():
 
 def test_a_curve_that_keeps_the_constraints_is_left_alone():
     rates = np.array([70.0, 75, 95, 101, 121, 110, 100, 90])
-    plan = Setting.of(Timeblind(), 1, options={"max_step": 20}).plan(people=1)
-    assert constrain(rates, rates > 100, plan).tolist() == rates.tolist()
+    params = Setting.of(Timeblind(), 1, options={"max_step": 20}).parameters(people=1)
+    assert constrain(rates, rates > 100, params).tolist() == rates.tolist()

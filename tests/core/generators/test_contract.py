@@ -130,11 +130,11 @@ def test_that_check_catches_bounds_taken_from_the_data(rate):
     class Leaky(Generator):
         name, units = "leaky", (Unit.READING,)
 
-        def generate(self, rows, plan, randomness, progress):
+        def generate(self, rows, params, randomness, progress):
             rates = rows.rate.min() + np.ptp(rows.rate) * randomness.uniform(len(rows))
-            return Output(rows=replace(rows, rate=rates), epsilon=plan.epsilon)
+            return Output(rows=replace(rows, rate=rates), epsilon=params.epsilon)
 
-        def expected_seconds(self, plan, rows):
+        def expected_seconds(self, params, rows):
             return 0
 
     assert widens_the_range((Leaky(), Unit.READING), rate)
@@ -238,10 +238,10 @@ def test_a_sparse_record_reaches_a_generator_once_unless_the_unit_is_the_person(
     class Echo(Generator):
         name, units = "echo", (Unit.READING, Unit.MINUTE)
 
-        def generate(self, rows, plan, randomness, progress):
-            return Output(rows=rows, epsilon=plan.epsilon)
+        def generate(self, rows, params, randomness, progress):
+            return Output(rows=rows, epsilon=params.epsilon)
 
-        def expected_seconds(self, plan, rows):
+        def expected_seconds(self, params, rows):
             return 0
 
     sparse = table(["a"], [0] * 12, range(0, 60, 5), [80] * 12)

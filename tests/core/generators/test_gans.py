@@ -15,7 +15,7 @@ from core.generators.gan.sampling import sample_rows
 from core.generators.gan.wear import Wear, measure_wear
 from core.generators.patectgan import PateCtgan
 from core.privacy.randomness import Randomness, SecureRandomness, SeededRandomness
-from tests.support.gans import lockstep_of, plan_of, run, run_of, two_people, two_people_rows
+from tests.support.gans import lockstep_of, parameters_of, run, run_of, two_people, two_people_rows
 
 both = pytest.mark.parametrize("generator", [DpCtgan(), PateCtgan()], ids=lambda generator: generator.name)
 devices = pytest.mark.parametrize("device", ["cpu", pytest.param("cuda", marks=pytest.mark.cuda)])
@@ -117,14 +117,14 @@ def test_the_discriminators_slopes_match_finite_differences():
 
 
 def test_wear_finds_the_late_start_and_the_number_of_rows():
-    wear = measure_wear(two_people_rows(), plan_of(DpCtgan()), 0.5, SeededRandomness(0))
+    wear = measure_wear(two_people_rows(), parameters_of(DpCtgan()), 0.5, SeededRandomness(0))
     assert wear.counts.sum(axis=1) == pytest.approx([2880, 2160], rel=0.02)
     assert not wear.counts[1, :60].any()
     assert wear.counts[1, 60:].all()
 
 
 def test_under_the_unit_minute_no_minute_has_two_rows():
-    wear = measure_wear(two_people_rows(), plan_of(DpCtgan(), unit="minute"), 0.01, SeededRandomness(0))
+    wear = measure_wear(two_people_rows(), parameters_of(DpCtgan(), unit="minute"), 0.01, SeededRandomness(0))
     assert wear.counts.max() == 1
 
 

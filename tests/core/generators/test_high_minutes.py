@@ -4,7 +4,7 @@ import pytest
 from core.generators.base import Rows
 from core.generators.dpctgan import DpCtgan
 from core.generators.high_minutes import bent, count_high_minutes
-from tests.support.gans import plan_of
+from tests.support.gans import parameters_of
 
 
 @pytest.mark.parametrize(
@@ -21,4 +21,4 @@ def test_minutes_near_the_threshold_follow_a_precise_count_and_keep_their_order(
 
 def test_minutes_are_counted_by_their_mean():
     rows = Rows.one_day(np.array([0, 0, 0, 0, 1]), np.array([3, 3, 4, 4, 3]), np.array([99.0, 102, 98, 101, 100]))
-    assert count_high_minutes(rows, plan_of(DpCtgan())).tolist() == [1, 0]
+    assert count_high_minutes(rows, parameters_of(DpCtgan())).tolist() == [1, 0]

@@ -46,8 +46,8 @@ def test_one_bpm_reproduces_the_papers_figure_2():
 
 def test_a_generator_that_overspends_gives_no_result():
     class Greedy(Laplace):
-        def generate(self, rows, plan, randomness, progress):
-            return Output(rows=rows, epsilon=plan.epsilon * 1.001)
+        def generate(self, rows, params, randomness, progress):
+            return Output(rows=rows, epsilon=params.epsilon * 1.001)
 
     with pytest.raises(SynthesisError, match="spent more"):
         synthesise(worn("a", 0, 5), Setting.of(Greedy(), 1), SeededRandomness(0))

@@ -42,7 +42,7 @@ def new_people(figures, people=60, having=None, **options):
                     )
                 )
     rng = np.random.default_rng(0)
-    rows = make_people(setting.request, Findings(estimates, {}), setting.plan(people=0), rng, lambda *_: None)
+    rows = make_people(setting.request, Findings(estimates, {}), setting.parameters(people=0), rng, lambda *_: None)
     return rows, respondents_of(as_new_people(rows), setting).values
 
 

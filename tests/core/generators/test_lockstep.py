@@ -12,7 +12,7 @@ from core.generators.dpctgan import DpCtgan
 from core.generators.gan.learner import Learner
 from core.generators.patectgan import PateCtgan
 from core.privacy.randomness import SeededRandomness
-from tests.support.gans import Recording, lockstep_of, plan_of, run_of, two_people_rows
+from tests.support.gans import Recording, lockstep_of, parameters_of, run_of, two_people_rows
 
 pytestmark = pytest.mark.parametrize("generator", [DpCtgan(), PateCtgan()], ids=lambda generator: generator.name)
 devices = pytest.mark.parametrize("device", ["cpu", pytest.param("cuda", marks=pytest.mark.cuda)])
@@ -60,12 +60,12 @@ def test_each_run_draws_the_noise_that_it_would_alone(generator):
 @devices
 @pytest.mark.parametrize(("steps", "rows"), [(0, None), (20, None), (3, 0)], ids=["untrained", "trained", "no rows"])
 def test_whole_runs_give_each_seeds_table_and_epsilon(generator, device, steps, rows):
-    plan, every = plan_of(generator, steps=steps), two_people_rows()
+    params, every = parameters_of(generator, steps=steps), two_people_rows()
     rows = every.one_day(every.person[:rows], every.minute[:rows], every.rate[:rows])
 
     def outputs(*seeds):
         sources = list(map(SeededRandomness, seeds))
-        return generator.in_lockstep(rows, plan, lambda share, preview: None, torch.device(device), sources)
+        return generator.in_lockstep(rows, params, lambda share, preview: None, torch.device(device), sources)
 
     for seed, beside in enumerate(outputs(0, 1, 2)):
         (alone,) = outputs(seed)
@@ -92,7 +92,7 @@ def test_more_runs_take_no_more_products_of_matrices(generator):
 
 def test_seeds_go_together_only_on_a_gpu_and_where_it_wins(generator, pretend_gpu, monkeypatch):
     def numbers(device, people, steps=300):
-        return generator.seeds_together(replace(plan_of(generator, steps=steps), device=device, people=people))
+        return generator.seeds_together(replace(parameters_of(generator, steps=steps), device=device, people=people))
 
     assert (numbers("auto", 4), numbers("cuda", 4), numbers("auto", 45)) == (range(6, 101), range(1, 101), range(1, 9))
     assert not any([numbers("cpu", 4), numbers("auto", 0), numbers("auto", 500), numbers("auto", 4, steps=0)])

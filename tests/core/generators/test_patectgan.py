@@ -56,7 +56,7 @@ def test_one_added_row_moves_one_tally_of_each_width_and_one_cell_by_at_most_1(d
 def test_reconciling_keeps_exact_tallies_and_takes_most_noise_out_of_the_days_total():
     torch.manual_seed(0)
     lockstep = lockstep_of(PateCtgan())
-    panels = Panels(replace(lockstep, plan=replace(lockstep.plan, domain=Domain())))
+    panels = Panels(replace(lockstep, params=replace(lockstep.params, domain=Domain())))
     votes = torch.randint(-9, 9, (panels.size, panels.bands))
     pooled = panels.pooled(votes)
     torch.testing.assert_close(panels.reconciled(pooled), votes.float())

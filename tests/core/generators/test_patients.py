@@ -69,7 +69,7 @@ def test_what_was_not_asked_for_is_named_as_invented_and_stays_plausible():
     assert 5 < found.mean("night_day") < 25
     assert found.mean("slow_minutes") < 40
     chosen = setting(keep="minutes")
-    assert "peak_rate" in chosen.generator.invents(chosen.plan(people=0))
+    assert "peak_rate" in chosen.generator.invents(chosen.parameters(people=0))
 
 
 def test_each_group_gets_its_own_people():

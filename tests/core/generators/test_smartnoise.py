@@ -86,7 +86,7 @@ def test_patectgan_forecast_matches_the_account_that_smartnoise_prints(monkeypat
     )
     spent = run(PATECTGAN, 0.8).guarantee.epsilon
     printed = [float(text) for text in re.findall(r"eps: (\S+)", sessions[0].printed.getvalue())]
-    assert len(printed) == gans.patectgan_rounds(Setting.of(PATECTGAN, 0.8).plan(people=2)) == 3
+    assert len(printed) == gans.patectgan_rounds(Setting.of(PATECTGAN, 0.8).parameters(people=2)) == 3
     assert printed == pytest.approx([gans.patectgan_epsilon(rounds, 1e-6) for rounds in range(3)], abs=1e-5)
     assert spent == gans.patectgan_epsilon(3, 1e-6) > 0.8
 

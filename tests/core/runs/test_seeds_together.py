@@ -42,9 +42,9 @@ def locksteps(pretend_gpu, monkeypatch):
     """The device and the number of seeds of each. The CPU does the GPU's work."""
     seen, in_lockstep = [], Gan.in_lockstep
 
-    def noted(self, rows, plan, progress, device, sources):
+    def noted(self, rows, params, progress, device, sources):
         seen.append((device.type, len(sources)))
-        return in_lockstep(self, rows, plan, progress, torch.device("cpu"), sources)
+        return in_lockstep(self, rows, params, progress, torch.device("cpu"), sources)
 
     monkeypatch.setattr(Gan, "in_lockstep", noted)
     monkeypatch.setattr("core.runs.worker._give_way", lambda niceness: None)

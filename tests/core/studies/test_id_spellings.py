@@ -19,7 +19,7 @@ from core.studies.ledger.database import Ledger
 from core.studies.ledger.history import history_of
 from core.studies.proposal.deciding import decide
 from core.studies.proposal.proposing import renew
-from core.studies.report import report_pdf, subject_of
+from core.studies.report import dossier_of, report_pdf
 from core.studies.study_data import study_dataset
 from core.studies.withdrawal.withdrawing import withdraw
 from core.workspace import Workspace
@@ -95,7 +95,7 @@ def test_the_second_released_workspace_holds_all_that_it_did(home, capsys, tmp_p
     ledger = Ledger(Workspace.open())
     history = history_of(ledger, find_study(ledger, "arms"))
     assert history.answers[0].published == json.loads((released / "answer.json").read_bytes())
-    assert all(report_pdf(history, subject_of(history, **which)) for which in ({"proposal": 1}, {"release": 1}))
+    assert all(report_pdf(history, dossier_of(history, **which)) for which in ({"proposal": 1}, {"release": 1}))
     assert all_drafts(ledger)[0].terms.plan().epsilon == 3
     assert not renewed(ledger, history.study).setting.outdated
 

@@ -68,7 +68,7 @@ def test_a_large_release_is_scored_on_everyone_and_says_that_it_made_fewer(ledge
     ],
 )
 def test_the_note_follows_from_the_noisy_count(noisy, asked, made, said):
-    count, notes = people_to_make(noisy, Setting.of("patients", 1, options={"people": asked}).plan(people=0))
+    count, notes = people_to_make(noisy, Setting.of("patients", 1, options={"people": asked}).parameters(people=0))
     assert (count, [note.split()[7] for note in notes]) == (made, [said] if said else [])
 
 

@@ -26,7 +26,7 @@ from core.studies.ledger.rules import reserve_left
 from core.studies.proposal.deciding import decide
 from core.studies.proposal.evidence import add_missing_evidence
 from core.studies.proposal.proposing import planned_setting, propose
-from core.studies.report import report_pdf, subject_of
+from core.studies.report import dossier_of, report_pdf
 from core.studies.study_data import study_dataset
 from core.studies.withdrawal.withdrawing import withdraw
 from tests.support.studies import (
@@ -116,7 +116,7 @@ def test_no_privacy_is_not_met_but_a_named_epsilon_still_runs_and_page_one_says_
     raised = edit_study(ledger, study, replace(study.terms, criteria=Criteria(max_epsilon=18)))
     assert limit_verdict(propose(ledger, raised, data, patients(9))).met
     history = history_of(ledger, study)
-    first, second = (pages(report_pdf(history, subject_of(history, proposal=number)))[0] for number in (1, 2))
+    first, second = (pages(report_pdf(history, dossier_of(history, proposal=number)))[0] for number in (1, 2))
     assert first.index("above the limit of 3") < first.index("Recipients")
     assert second.index("raised the limit") < second.index("Recipients")
 
@@ -267,14 +267,14 @@ def test_page_one_counts_other_studies_and_earlier_reserves(ledger, start):
     made = release(ledger, study, patients(), data)
     add_missing_evidence(ledger, history_of(ledger, study), made, lambda _: None)
     history = history_of(ledger, study)
-    assert "reaches 3.5" in pages(report_pdf(history, subject_of(history)))[0]
+    assert "reaches 3.5" in pages(report_pdf(history, dossier_of(history)))[0]
 
     study, data = start("board", people(seed=4), needs_approval=True, reserve=1)
     planned(ledger, study, data)
     decide(ledger, study, board="B", reference="7")
     planned(ledger, study, data)
     history = history_of(ledger, study)
-    assert "reaches 4" in pages(report_pdf(history, subject_of(history, proposal=2)))[0]
+    assert "reaches 4" in pages(report_pdf(history, dossier_of(history, proposal=2)))[0]
 
 
 def test_neither_the_declared_size_nor_a_proposal_that_happens_to_match_shows_in_what_goes_out(ledger, start):

@@ -14,7 +14,7 @@ from core.studies.chosen_data import LoadedData, choose_data
 from core.studies.ledger.database import Ledger
 from core.studies.ledger.history import history_of
 from core.studies.release.fetching import fetch_to_folder
-from core.studies.report import report_pdf, subject_of
+from core.studies.report import dossier_of, report_pdf
 from core.studies.summary import study_json
 from core.studies.withdrawal.withdrawing import withdraw
 from core.version import VERSION
@@ -45,7 +45,7 @@ def test_an_old_workspace_opens_whole(fixture, home, tmp_path):
     table = (tmp_path / "out" / "synthetic.csv").read_bytes()
     assert hashlib.sha256(table).hexdigest() == shown["releases"][0]["sha256"]
     for which in ({"proposal": 1}, {"release": 1}):
-        assert report_pdf(history, subject_of(history, **which)).startswith(b"%PDF")
+        assert report_pdf(history, dossier_of(history, **which)).startswith(b"%PDF")
 
     # The stored hashes still mean what they meant, and the budget still binds.
     taken = choose_data(ledger, study, LoadedData.of(dataset), DayChoice(study_day=1))

@@ -36,7 +36,7 @@ from core.studies.release.bundle import ANSWER_FILES, describe, with_checks, wit
 from core.studies.release.card import data_card
 from core.studies.release.fetching import fetch_to_folder
 from core.studies.release.matching import matches
-from core.studies.report import report_pdf, subject_of
+from core.studies.report import dossier_of, report_pdf
 from core.studies.summary import is_success, proposal_json
 from core.studies.withdrawal.withdrawing import withdraw
 from tests.support.studies import chosen, files_of, new_study, pages, patients, release, spent
@@ -159,7 +159,7 @@ def test_trials_make_no_file_and_page_one_can_be_decided_on(ledger, start, monke
     assert [(each.verdicts[0].met, each.status) for each in (sharp, blurred)] == [(True, "waiting"), (False, "waiting")]
     history = history_of(ledger, study)
     assert history.spent_everywhere(data.people) == 1.5
-    first, second = (pages(report_pdf(history, subject_of(history, proposal=number)))[0] for number in (1, 2))
+    first, second = (pages(report_pdf(history, dossier_of(history, proposal=number)))[0] for number in (1, 2))
     assert ("Every question is answered" in first, "Only 0 of 2" in second) == (True, True)
     assert all(words in first for words in ("150 of 200 will be left", "ε = 51.5", "waiting", "Reject"))
     assert (len(first.split()) <= limits.FRONT_PAGE_WORDS, "δ" in first) == (True, False)

@@ -18,7 +18,7 @@ from core.studies.ledger.history import history_of
 from core.studies.proposal.deciding import decide
 from core.studies.proposal.evidence import add_missing_evidence
 from core.studies.proposal.proposing import propose
-from core.studies.report import details, front_page, report_pdf, subject_of
+from core.studies.report import details, dossier_of, front_page, report_pdf
 from core.studies.withdrawal.withdrawing import withdraw
 from tests.support.studies import IDS, TERMS, approved, chosen, group, new_study, patients, release, timeblind
 from ui.shell.navigation import ROOT
@@ -26,7 +26,7 @@ from ui.shell.navigation import ROOT
 
 def pages_of(ledger, study, **which):
     history = history_of(ledger, study)
-    pdf = report_pdf(history, subject_of(history, **which))
+    pdf = report_pdf(history, dossier_of(history, **which))
     assert not any(str(path).encode() in pdf for path in (ROOT, ledger.workspace.root))
     return [" ".join(page.extract_text().split()) for page in PdfReader(io.BytesIO(pdf)).pages]
 
@@ -109,17 +109,17 @@ def test_no_average_or_score_of_real_people_reaches_a_report(ledger, which, simu
     made = release(ledger, study, timeblind())
     assert any(made.scores.raw_day) == simulated
     history = history_of(ledger, study)
-    subject = subject_of(history, **{which: 1})
+    dossier = dossier_of(history, **{which: 1})
     figures = dict.fromkeys(("raw", "synthetic", "low", "high"), 7.0)
-    analyses = [replace(each, **figures) for each in subject.evidence.analyses]
-    evidence = replace(subject.evidence, trials=list(map(other_figures, subject.trials)), analyses=analyses)
+    analyses = [replace(each, **figures) for each in dossier.evidence.analyses]
+    evidence = replace(dossier.evidence, trials=list(map(other_figures, dossier.trials)), analyses=analyses)
     changed = replace(
-        subject,
+        dossier,
         evidence=evidence,
-        facts=replace(subject.facts, person_days=99),
-        release=subject.release and replace(made, scores=other_figures(made.scores)),
+        facts=replace(dossier.facts, person_days=99),
+        release=dossier.release and replace(made, scores=other_figures(made.scores)),
     )
-    before, after = ([front_page(history, each), details(history, each)] for each in (subject, changed))
+    before, after = ([front_page(history, each), details(history, each)] for each in (dossier, changed))
     assert (before == after) != simulated
     assert ("The source data is simulated" in json.dumps(before[0])) == simulated
 

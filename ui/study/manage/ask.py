@@ -83,14 +83,14 @@ def _offer(current: CurrentStudy, budgeted: BudgetedStudy) -> None:
 def _input(budgeted: BudgetedStudy) -> tuple[Dataset, Selection, DayChoice, Proposal | None]:
     if not budgeted.study.needs_approval:
         session, all_days = budgeted.session, budgeted.study.unit.covers_person
-        return session.dataset, session.selection(all_days=all_days), session.request(all_days=all_days), None
+        return session.dataset, session.selection(all_days=all_days), session.day_choice(all_days=all_days), None
     if not (approved := [proposal for proposal in budgeted.history.proposals if proposal.allows_questions]):
         raise InputError("This study needs approval, so questions are open once the board has approved a proposal.")
     proposal = approved[-1]
     st.caption(f"Questions use the data of the approved proposal {proposal.number}.")
     show_conditions(budgeted, proposal)
     dataset = stored_dataset(budgeted.ledger, proposal.facts, proposal.days)
-    return dataset, proposal.selection, proposal.facts.request(), proposal
+    return dataset, proposal.selection, proposal.facts.day_choice(), proposal
 
 
 def _question(budgeted: BudgetedStudy, dataset: Dataset) -> tuple[str, dict[str, object]]:

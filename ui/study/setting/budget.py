@@ -33,12 +33,12 @@ def offer_proposal(
     current: CurrentStudy, terms: Terms, setting: Setting, people: Sequence[str], *, ready: bool, doubtful: bool
 ) -> None:
     cost, anyway = Cost.of(setting.epsilon, setting.delta), " anyway" if doubtful else ""
-    shown = terms, setting.to_json(), people, current.session.dataset.hash, current.session.request()
+    shown = terms, setting.to_json(), people, current.session.dataset.hash, current.session.day_choice()
     kind: Literal["primary", "secondary"] = "secondary" if doubtful else "primary"
     if budgeted := current.budgeted:
         check_setting(budgeted.study, setting)
         selection = current.session.selection(all_days=setting.unit.covers_person)
-        days = current.session.request(all_days=setting.unit.covers_person)
+        days = current.session.day_choice(all_days=setting.unit.covers_person)
         if (checked := checked_input(budgeted, current.session.dataset, selection, days)).id_warnings.duplicates:
             offer_merging(budgeted, checked)
             return
@@ -94,8 +94,8 @@ def offer_proposal(
 
 def _propose(current: CurrentStudy, study: int, name: str, setting: Setting) -> None:
     session = current.session
-    request = session.request(all_days=setting.unit.covers_person)
-    action = Propose(data=DataChoice(session.dataset.hash, request), setting=StoredSetting.of(setting))
+    choice = session.day_choice(all_days=setting.unit.covers_person)
+    action = Propose(data=DataChoice(session.dataset.hash, choice), setting=StoredSetting.of(setting))
     ActionRunner(current.ledger.workspace, study).start(action, name, current.ledger.user)
     choices.put(study=study, proposal=None)
     go_to("board")

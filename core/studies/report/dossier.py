@@ -12,7 +12,7 @@ NOT_STATED = "Not stated."
 
 
 @dataclass(frozen=True, eq=False)
-class Subject:
+class Dossier:
     title: str
     terms: Terms
     setting: StoredSetting
@@ -72,7 +72,7 @@ class Subject:
         return self.release.scores if self.release else None
 
 
-def subject_of(history: History, *, proposal: int | None = None, release: int | None = None) -> Subject:
+def dossier_of(history: History, *, proposal: int | None = None, release: int | None = None) -> Dossier:
     """With no number: the newest release, unless a newer proposal is waiting."""
     newest = history.releases[-1].created if history.releases else None
     waiting = any(not each.released_as and each.created >= (newest or "") for each in history.proposals[-1:])
@@ -80,7 +80,7 @@ def subject_of(history: History, *, proposal: int | None = None, release: int | 
         made = history.release(release)
         terms, title = replace(made.terms, recipients=made.recipients), f"Record of release {made.number}"
         carried = history.proposal(made.proposal) if made.proposal else None
-        return Subject(
+        return Dossier(
             title, terms, made.setting, made.published, made.facts, made.people, made.evidence, carried, made
         )
     frozen = history.proposal(proposal)
@@ -88,4 +88,4 @@ def subject_of(history: History, *, proposal: int | None = None, release: int | 
     gone_before = frozen.facts.included - len(people)
     facts = replace(frozen.facts, withdrawn=frozen.facts.withdrawn + gone_before, included=len(people))
     title = f"Proposal {frozen.number}: sharing {'wearable' if facts.daily else 'heart-rate'} data"
-    return Subject(title, frozen.terms, frozen.setting, frozen.description, facts, people, frozen.evidence, frozen)
+    return Dossier(title, frozen.terms, frozen.setting, frozen.description, facts, people, frozen.evidence, frozen)

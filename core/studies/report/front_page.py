@@ -16,7 +16,7 @@ from ..ledger.history import History
 from ..ledger.rules import reserve_left
 from ..pdf.blocks import Block, ballot, bullets, facts, heading, notice, paragraph, scale, shortened, table
 from ..summary import elsewhere_sentence
-from .subject import NOT_STATED, Subject
+from .dossier import NOT_STATED, Dossier
 
 _AROUND = 22  # words of the banner, the title and the footer
 # Characters of the purpose, which gives way last; of any other typed text; and rows of questions.
@@ -32,18 +32,18 @@ _SIZES = (
 )
 
 
-def front_page(history: History, subject: Subject) -> list[Block]:
+def front_page(history: History, dossier: Dossier) -> list[Block]:
     """Shortens typed texts and the list of questions until the page fits. Later pages have them in full."""
     for purpose, most, rows in _SIZES:
         blocks = [
-            *_above_the_limit(history, subject),
-            *_request(history, subject, purpose, most),
-            *_questions(subject, most, rows),
-            *_risk(history, subject),
-            *_epsilon(history, subject),
-            *_options(history, subject, most),
-            *_limits(history, subject),
-            *_decision(subject, most),
+            *_above_the_limit(history, dossier),
+            *_request(history, dossier, purpose, most),
+            *_questions(dossier, most, rows),
+            *_risk(history, dossier),
+            *_epsilon(history, dossier),
+            *_options(history, dossier, most),
+            *_limits(history, dossier),
+            *_decision(dossier, most),
         ]
         if sum(_words(block) for block in json.loads(json.dumps(blocks))) + _AROUND <= limits.FRONT_PAGE_WORDS:
             break
@@ -56,38 +56,38 @@ def _words(part: object) -> int:
     return sum(map(_words, part)) if isinstance(part, list) else len(part.split()) if isinstance(part, str) else 0
 
 
-def _in_all(history: History, subject: Subject) -> Cost:
+def _in_all(history: History, dossier: Dossier) -> Cost:
     """The most that a person has spent or may spend, once this is carried out."""
-    spent = history.study.budget - history.least_left(subject.people)
-    in_study = spent if subject.has_gone_out else spent + subject.setting.cost
-    before = subject.evidence.spent.epsilon if subject.evidence else 0
-    approved = Cost.of(before) + subject.setting.cost + Cost.of(subject.terms.reserve)
-    others = [each for each in history.proposals if each.allows_questions and each is not subject.proposal]
+    spent = history.study.budget - history.least_left(dossier.people)
+    in_study = spent if dossier.has_gone_out else spent + dossier.setting.cost
+    before = dossier.evidence.spent.epsilon if dossier.evidence else 0
+    approved = Cost.of(before) + dossier.setting.cost + Cost.of(dossier.terms.reserve)
+    others = [each for each in history.proposals if each.allows_questions and each is not dossier.proposal]
     reserved = sum(reserve_left(history, each) for each in others if history.study.needs_approval)
     reserved = min(reserved, max(history.study.budget.epsilon - in_study.epsilon, 0))
     return Cost(max(in_study.epsilon, approved.epsilon) + reserved, in_study.delta)
 
 
-def _above_the_limit(history: History, subject: Subject) -> Iterator[Block]:
-    if not subject.setting.unit.covers_person:
+def _above_the_limit(history: History, dossier: Dossier) -> Iterator[Block]:
+    if not dossier.setting.unit.covers_person:
         return
-    usual, limit, total = limits.PERSON_EPSILON, subject.terms.criteria.person_limit, _in_all(history, subject).epsilon
+    usual, limit, total = limits.PERSON_EPSILON, dossier.terms.criteria.person_limit, _in_all(history, dossier).epsilon
     if limit > usual:
         yield notice(f"The steward raised the limit on a person's privacy cost from {usual:g} to {limit:g}.")
     if total > limit + 1e-9:
         yield notice(f"A person's privacy cost reaches {number(total)}, above the limit of {limit:g}.")
-    if subject.evidence and subject.evidence.spent.in_smaller_units:
+    if dossier.evidence and dossier.evidence.spent.in_smaller_units:
         yield notice("Some of these people are in another release that does not protect a whole person.")
 
 
-def _request(history: History, subject: Subject, purpose: int, most: int) -> Iterator[Block]:
-    terms, people = subject.terms, counted(subject.facts.included, "person", "people")
+def _request(history: History, dossier: Dossier, purpose: int, most: int) -> Iterator[Block]:
+    terms, people = dossier.terms, counted(dossier.facts.included, "person", "people")
     shared = f"An artificial day of heart rates for each of {people}."
-    if subject.setting.unit.covers_person:
+    if dossier.setting.unit.covers_person:
         shared = f"Blurred figures on {people}, and invented people who match."
-    if subject.without_file:
+    if dossier.without_file:
         shared = f"Blurred figures on {people}. No file."
-    if subject.facts.simulated:
+    if dossier.facts.simulated:
         yield notice("The source data is simulated.")
     typed = {
         "Study": shortened(history.study.name, most),
@@ -100,11 +100,11 @@ def _request(history: History, subject: Subject, purpose: int, most: int) -> Ite
     yield facts([*((name, text or NOT_STATED) for name, text in typed.items()), ("They get", shared)])
 
 
-def checks_of(subject: Subject) -> list[Check]:
+def checks_of(dossier: Dossier) -> list[Check]:
     """A release's own, else those of the trials."""
-    if subject.release:
-        return subject.release.published.get("questions", [])
-    return list(subject.evidence.checks if subject.evidence else ())
+    if dossier.release:
+        return dossier.release.published.get("questions", [])
+    return list(dossier.evidence.checks if dossier.evidence else ())
 
 
 def questions_table(checks: list[Check], most: int = 300, rows: int | None = None) -> Iterator[Block]:
@@ -126,35 +126,35 @@ def _verdict(check: Check) -> str:
     return "Yes" if check["needed"] else "No verdict"
 
 
-def _questions(subject: Subject, most: int, rows: int) -> Iterator[Block]:
-    if checks := checks_of(subject):
+def _questions(dossier: Dossier, most: int, rows: int) -> Iterator[Block]:
+    if checks := checks_of(dossier):
         answered = sum(each["answered"] for each in checks)
         count = "Every question is" if answered == len(checks) else f"Only {answered} of {len(checks)} questions are"
         count = count if answered else "No question is"
-        yield heading(f"{count} answered" if subject.release else f"{count} answered in trials")
+        yield heading(f"{count} answered" if dossier.release else f"{count} answered in trials")
         yield from questions_table(checks, most, rows)
     else:
-        kept = [each.label.lower() for each in (subject.evidence.analyses if subject.evidence else ()) if each.kept]
+        kept = [each.label.lower() for each in (dossier.evidence.analyses if dossier.evidence else ()) if each.kept]
         yield heading("What it answers")
         found = f"Kept in trials, without error bars: {'; '.join(kept[:rows]) or 'nothing that we checked'}."
-        yield paragraph(found if subject.evidence else "Not tested.")
-    if _missed(subject) - {"min_answered", "max_attack", "max_epsilon"}:
+        yield paragraph(found if dossier.evidence else "Not tested.")
+    if _missed(dossier) - {"min_answered", "max_attack", "max_epsilon"}:
         yield notice("The trials miss the study's own criteria: see page 2.")
 
 
-def _missed(subject: Subject) -> set[str]:
-    return {each.name for each in (subject.proposal.verdicts if subject.proposal else ()) if each.met is False}
+def _missed(dossier: Dossier) -> set[str]:
+    return {each.name for each in (dossier.proposal.verdicts if dossier.proposal else ()) if each.met is False}
 
 
-def _risk(history: History, subject: Subject) -> Iterator[Block]:
+def _risk(history: History, dossier: Dossier) -> Iterator[Block]:
     """One statement, on one scale. Its worst case covers all that the study has given out, since that adds up."""
-    setting, report = subject.setting, subject.attacks
+    setting, report = dossier.setting, dossier.attacks
     best = round(100 * best_success(report)) if report else None
     guess = round(100 * report.lead.chance) if report else None
     tried = [] if best is None else [(best, f"Our best attack: {best}")]
     yield heading("The risk")
     if setting.unit.covers_person:
-        total = _in_all(history, subject)
+        total = _in_all(history, dossier)
         limit = math.ceil(100 * best_guess_rate(float(total.epsilon), float(total.delta)) - 1e-9)
         source = "this" if total == setting.cost else "this and all else that is spent or reserved"
         bound = f"at most {limit}" if limit < 100 else "more than 99"
@@ -175,29 +175,29 @@ def _risk(history: History, subject: Subject) -> Iterator[Block]:
         yield paragraph(exposed)
     if report and (harm := worst_harm(report)):
         yield notice(harm)
-    if "max_attack" in _missed(subject):
+    if "max_attack" in _missed(dossier):
         yield notice(
-            f"Attacks may exceed the study's own limit of {100 * (subject.terms.criteria.max_attack or 0):.0f}."
+            f"Attacks may exceed the study's own limit of {100 * (dossier.terms.criteria.max_attack or 0):.0f}."
         )
 
 
-def _epsilon(history: History, subject: Subject) -> Iterator[Block]:
-    unit, cost, least = history.study.unit, subject.setting.cost, subject.evidence and subject.evidence.least_epsilon
+def _epsilon(history: History, dossier: Dossier) -> Iterator[Block]:
+    unit, cost, least = history.study.unit, dossier.setting.cost, dossier.evidence and dossier.evidence.least_epsilon
     why = "the steward's choice" + (f"; the request takes {least:g}" if least else "")
-    if least == subject.setting.epsilon:
-        declared = subject.terms.request and subject.terms.request.count
+    if least == dossier.setting.epsilon:
+        declared = dossier.terms.request and dossier.terms.request.count
         why = "the least expected to answer every question" if declared else "the limit, as no size was declared"
     elif (
-        subject.terms.request
-        and subject.setting.epsilon == subject.terms.plan(float(history.study.budget.epsilon)).limit
+        dossier.terms.request
+        and dossier.setting.epsilon == dossier.terms.plan(float(history.study.budget.epsilon)).limit
     ):
         why = "the most that the limit allows"
-    pending = cost if subject.is_pending else None
-    left = (history.least_left(subject.people) - (pending or Cost())).epsilon
+    pending = cost if dossier.is_pending else None
+    left = (history.least_left(dossier.people) - (pending or Cost())).epsilon
     budget = f"{number(left)} of {number(history.study.budget.epsilon)} {'will be' if pending else 'is'} left"
     further = "It can be spent with no new approval, which adds to the risk."
     if history.study.needs_approval:
-        reserve = subject.terms.reserve
+        reserve = dossier.terms.reserve
         further = (
             f"A reserve of {reserve:g} is for later questions." if reserve else "Spending it needs a new approval."
         )
@@ -206,16 +206,16 @@ def _epsilon(history: History, subject: Subject) -> Iterator[Block]:
         f"The privacy cost (lower protects more) is {cost.text(unit)}: {why}.",
         f"Of each person's lasting budget, {budget}." if left >= 0 else "Too little of the budget is left to pay it.",
         further if left > 0 else None,
-        elsewhere_sentence(history, subject.people, pending),
+        elsewhere_sentence(history, dossier.people, pending),
     )
 
 
-def _options(history: History, subject: Subject, most: int) -> Iterator[Block]:
+def _options(history: History, dossier: Dossier, most: int) -> Iterator[Block]:
     """Those of the Setting page, for a board that has yet to decide. The officer recommends what is proposed."""
-    request, epsilon = subject.terms.request, subject.setting.epsilon
-    if not (request and request.count and subject.is_pending and subject.proposal and not subject.proposal.decision):
+    request, epsilon = dossier.terms.request, dossier.setting.epsilon
+    if not (request and request.count and dossier.is_pending and dossier.proposal and not dossier.proposal.decision):
         return
-    offered = options(request, subject.terms.plan(float(history.study.budget.epsilon)).limit)
+    offered = options(request, dossier.terms.plan(float(history.study.budget.epsilon)).limit)
     if not any((each.request, each.epsilon) == (request, epsilon) for each in offered):
         offered.insert(0, Option("As proposed", request, epsilon))
     rows = []
@@ -229,24 +229,24 @@ def _options(history: History, subject: Subject, most: int) -> Iterator[Block]:
     yield table(["Option", "Cost", "Expected", "Right guesses"], rows, wide={0: 1})
 
 
-def _limits(history: History, subject: Subject) -> Iterator[Block]:
-    hidden = "facts about the group" if subject.setting.unit.covers_person else "who took part, and their level"
-    untested = "attacks other than ours" if subject.attacks else "any attack"
+def _limits(history: History, dossier: Dossier) -> Iterator[Block]:
+    hidden = "facts about the group" if dossier.setting.unit.covers_person else "who took part, and their level"
+    untested = "attacks other than ours" if dossier.attacks else "any attack"
     yield heading("Limits")
     yield bullets([f"Not protected: {hidden}; how ε was chosen.", f"Not tested: {untested}."])
     if history.lost_entries:
         yield notice("The ledger lost entries: people may have spent more, or withdrawn.")
-    if subject.facts.matching_ids:
+    if dossier.facts.matching_ids:
         yield notice("Some ids may be one person, who is then protected less.")
 
 
-def _decision(subject: Subject, most: int) -> Iterator[Block]:
-    proposal = subject.proposal
-    if proposal and not proposal.decision and subject.is_pending:
+def _decision(dossier: Dossier, most: int) -> Iterator[Block]:
+    proposal = dossier.proposal
+    if proposal and not proposal.decision and dossier.is_pending:
         yield heading("Decision: waiting")
         choices = ["Approve", "Approve with conditions", "Questions alone, no file", "Reject"]
         yield ballot(choices, ["Conditions", "Name, date, signature"])
-        if subject.setting.unit.covers_person:
+        if dossier.setting.unit.covers_person:
             yield paragraph(NO_SAFER)
         return
     yield heading(f"Decision: {proposal.status if proposal and proposal.decision else 'none recorded'}")

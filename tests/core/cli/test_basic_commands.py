@@ -75,7 +75,7 @@ def test_a_trial_repeats_warns_and_scores(run, answer, raw, tmp_path):
 def test_new_people_are_scored_as_a_group(run, answer, raw, tmp_path):
     answer("synth", raw, "--generator", "patients", "--epsilon", 5, "--option", "people=6", "--out", tmp_path / "s.csv")
     report = answer("score", raw, tmp_path / "s.csv")
-    assert (report["people"], report["patients"]["raw_people"], report["patients"]["synthetic_people"]) == ([], 3, 6)
+    assert (report["people"], report["cohort"]["raw_people"], report["cohort"]["synthetic_people"]) == ([], 3, 6)
     assert "Cohort TU" in run("score", raw, tmp_path / "s.csv")[1]
 
 

@@ -26,7 +26,7 @@ def rows(path):
 
 def test_tables_figures_and_a_recommendation(compare, tmp_path, capsys, workspace):
     flags = [*SMALL, "--generators", "timeblind,patients,laplace", "--epsilons", "5", "--runs", "5", "--workers", "1"]
-    assert compare(*flags, "--fine", "2", "--most-attack", "1", "--json") == 0
+    assert compare(*flags, "--fine", "2", "--max-attack", "1", "--json") == 0
     out, printed = tmp_path / "out", capsys.readouterr()
 
     results = rows(out / "results.csv")
@@ -93,7 +93,7 @@ def test_a_failing_generator_is_listed_and_the_rest_go_on(compare, tmp_path, cap
         (["--fine", "999999999999"], "at most 10,000"),
         (["--workers", "0"], "0 workers"),
         (["--preset", "quick"], "--preset fixes"),
-        (["--least-tu", "0.5", "--within-minutes", "5"], "Give one form"),
+        (["--min-tu", "0.5", "--within-minutes", "5"], "Give one form"),
         (["--scheduler", "nowhere"], "not a scheduler's address"),
         (["--study-day", "9"], "Nobody has 9 days"),
     ],

@@ -59,6 +59,8 @@ class Scale:
         """In the measure's own unit."""
         reach *= 1 if self.measure.usual else math.exp(self.spread_doubt)  # nothing else speaks for its spread
         low, high = (min(self.unrooted(end), self.measure.range[1]) for end in self.window(reach))
+        if self.measure.needs_clock:  # it sets one time of day against another: a night worker's sign is reversed
+            return min(low, -high), max(high, -low)
         return low, high
 
     def unrooted(self, value: float) -> float:

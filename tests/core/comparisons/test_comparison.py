@@ -196,4 +196,4 @@ def test_patients_is_judged_on_the_measures_that_it_keeps(runs):
     advice = recommend(
         Scorer(runs, comparison).results(Scoring()).outcomes, Unit.PERSON, usual_criteria(comparison.design)
     )
-    assert [each.obstacles for each in advice.assessments] == [("utility",), ("epsilon",)]  # useful, but above the limit
+    assert [each.obstacles for each in advice.assessments] == [("utility",), ("epsilon",)]  # useful, but too dear

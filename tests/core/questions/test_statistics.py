@@ -78,6 +78,16 @@ def test_intervals_cover_the_populations_figures(options, design, people, epsilo
     assert np.mean([run[key].vague for _, run in found for key in truth]) < 0.1
 
 
+def test_a_few_night_workers_are_not_clipped_away():
+    rng, request = np.random.default_rng(0), Request(keep="night_day,minutes,mean_rate")
+    values = {"night_day": rng.normal(18, 6, 50_000) * rng.choice([1, -1], 50_000, p=[0.97, 0.03])}
+    people = Respondents(values | {"minutes": rng.gamma(1, 90, 50_000), "mean_rate": rng.normal(77, 8, 50_000)})
+    truth = true_figures(request, people)
+    found = [by_key(answer(request, sample(people, 1000, seed), 1, SeededRandomness(seed))) for seed in range(60)]
+    for key in (("night_day", "mean", "all"), ("night_day", "sd", "all")):
+        assert np.mean([run[key].low <= truth[key] <= run[key].high for run in found]) >= 0.9, key
+
+
 def test_with_no_true_effect_a_slope_is_seldom_claimed():
     found = (each for _, run in runs(asking(model=MODEL), "no effect", 600, 3, 100) for each in run.values())
     assert np.mean([not each.low <= 0 <= each.high for each in found if each.statistic == "slope"]) <= 0.06

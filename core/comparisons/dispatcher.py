@@ -62,7 +62,8 @@ class Dispatcher:
                 _release(alive)
                 return
             task = claimed[0]
-            order = json.dumps({"version": VERSION, "key": task.key, "spec": task.payload})
+            unknown = self._runs.datasets.get(task.dataset).clock_unknown
+            order = json.dumps({"version": VERSION, "key": task.key, "spec": task.payload, "clock_unknown": unknown})
             self._sent[worker] = _Sent(
                 task, self._client.submit(entry_point("run"), self._data, order, pure=False), alive
             )

@@ -5,7 +5,7 @@ import sys
 import tempfile
 import threading
 from pathlib import Path
-from typing import Any, cast
+from typing import Any
 
 import pyarrow as pa
 import pyarrow.parquet as pq
@@ -92,7 +92,8 @@ def _run(parquet: bytes, order: dict[str, Any], folder: Path) -> dict[str, Any]:
     # The key covers the generator's version, so a worker with other code cannot put its result in the cache.
     if order["version"] != VERSION or (spec := RunSpec.from_json(order["spec"])).task.key != order["key"]:
         raise _other_version(order["version"])
-    readings = spec.selection.take(read_parquet(cast(Path, pa.BufferReader(parquet))))
+    readings = spec.selection.take(read_parquet(pa.BufferReader(parquet)))
+    spec.setting.check_data(readings, clock_unknown=order["clock_unknown"])
     context = Context(workspace=Workspace(folder), folder=folder, report=lambda _: None, watched=lambda: False)
     spec.setting.generator.warm_up()
     # One thread, as in a local worker: more would sum in another order, and change a seeded result.

@@ -53,7 +53,7 @@ def read_span(path: Path, footer: pq.FileMetaData, span: Span, names: Sequence[s
     return {name: np.concatenate([chunk.to_numpy() for chunk in rows[name].chunks]) for name in names}
 
 
-def read_parquet(path: Path, row_groups: Sequence[int] | None = None) -> Readings:
+def read_parquet(path: Path | pa.NativeFile, row_groups: Sequence[int] | None = None) -> Readings:
     with pq.ParquetFile(path) as file:
         groups = range(file.num_row_groups) if row_groups is None else row_groups
         table = file.read_row_groups(groups, use_threads=False)
@@ -64,7 +64,7 @@ def read_parquet(path: Path, row_groups: Sequence[int] | None = None) -> Reading
     person, second, rate = (table[name].to_numpy().copy() for name in ("person", "second", "rate"))
     del table
     pa.default_memory_pool().release_unused()
-    daily = read_daily(daily_path(path)) if row_groups is None else None
+    daily = read_daily(daily_path(path)) if row_groups is None and isinstance(path, Path) else None
     return Readings(ids, person, second, rate, activity, about, daily)
 
 

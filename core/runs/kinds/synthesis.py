@@ -53,7 +53,10 @@ def run_together(work: Sequence[tuple[Mapping[str, Any], Context]]) -> list[dict
 
 
 def _readings(spec: RunSpec, context: Context) -> Readings:
-    return Datasets(context.workspace).get(spec.dataset).readings(spec.selection)
+    dataset = Datasets(context.workspace).get(spec.dataset)
+    readings = dataset.readings(spec.selection)
+    spec.setting.check_data(readings, clock_unknown=dataset.clock_unknown)
+    return readings
 
 
 def _stored(synthesis: Synthesis, context: Context) -> dict[str, Any]:

@@ -160,7 +160,7 @@ def test_trials_make_no_file_and_page_one_can_be_decided_on(ledger, start, monke
     history = history_of(ledger, study)
     assert history.spent_everywhere(data.people) == 1.5
     first, second = (pages(report_pdf(history, dossier_of(history, proposal=number)))[0] for number in (1, 2))
-    assert ("Every question is answered" in first, "Only 0 of 2" in second) == (True, True)
+    assert ("Every question is answered" in first, "No question is answered" in second) == (True, True)
     assert all(words in first for words in ("150 of 200 will be left", "ε = 51.5", "waiting", "Reject"))
     assert (len(first.split()) <= limits.FRONT_PAGE_WORDS, "δ" in first) == (True, False)
 

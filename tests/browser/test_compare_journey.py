@@ -19,14 +19,13 @@ def test_a_comparison_goes_on_after_a_restart_and_a_click_opens_its_run(tab, hom
     code = person_codes(comparison.dataset.hash, comparison.dataset.people)["zq-cleo"]
 
     with running_app(home, env={"PULSEVEIL_WORKERS": "1"}) as app:
-        tab.open(
-            f"{app.url}/compare?data={comparison.dataset.hash[:12]}&comparison={comparison.key}"
-            f"&figure=TU+against+continuous+ε&individual={code}"
-        )
+        tab.open(f"{app.url}/compare?data={comparison.dataset.hash[:12]}&comparison={comparison.key}&individual={code}")
         expect(tab.page.get_by_role("heading", name="Use Time-blind at ε")).to_be_visible()
         expect(tab.page.get_by_text("Provisional")).to_have_count(0)
 
         tab.page.get_by_text("Figures", exact=True).click()
+        tab.settle()
+        tab.choose("Figure", "TU against continuous ε")
         points = tab.chart("TU against continuous ε").locator(".mark-symbol.role-mark path")
         expect(points).to_have_count(10)
         tab.settle()

@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import re
 import shutil
 from unittest.mock import patch
 
@@ -43,6 +44,10 @@ def renewed(ledger, study):
     return decide(ledger, study, board="B", reference="8")
 
 
+def as_worded_today(shown):
+    return re.sub(r'"(in \d+ of 20 trials)"', r'"it held \1, and needs 18"', shown.read_text())
+
+
 def only_known_keys(now, then):
     if isinstance(then, dict):
         return {key: only_known_keys(now[key], value) for key, value in then.items()}
@@ -51,7 +56,7 @@ def only_known_keys(now, then):
 
 def test_the_released_workspace_holds_all_that_it_did(old, capsys, tmp_path):
     ledger, study = old
-    shown = (RELEASED / "study-show.json").read_text()
+    shown = as_worded_today(RELEASED / "study-show.json")
     then = json.loads(shown.replace("up to 58%", "up to 59%").replace("up to 57%", "up to 58%"))  # bounds round up
     assert main(["study", "show", "whole", "--json"]) == 0
     assert only_known_keys(json.loads(capsys.readouterr().out), then) == then
@@ -83,7 +88,7 @@ def test_its_proposal_goes_out_from_the_stored_data_too_after_a_withdrawal_under
 def test_the_second_released_workspace_holds_all_that_it_did(home, capsys, tmp_path):
     released = RELEASED.with_name("released-87ce000")
     shutil.unpack_archive(released / "workspace.zip", home)
-    then = json.loads((released / "study-show.json").read_bytes())
+    then = json.loads(as_worded_today(released / "study-show.json"))
     assert main(["study", "show", "arms", "--json"]) == 0
     now = json.loads(capsys.readouterr().out)
     for proposal in then["proposals"]:

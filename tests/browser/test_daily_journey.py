@@ -5,6 +5,7 @@ import re
 import pandas as pd
 import pytest
 
+from core.studies.release.bundle import ALL_FILES
 from tests.browser.test_release_journey import Steward
 from tests.support.browser import running_app
 from tests.support.real_data import LIFESNAPS, needs_real_data
@@ -47,7 +48,7 @@ def test_lifesnaps_one_file_becomes_an_approved_release_of_steps_and_sleep_by_se
         tab.go("Explore")
         steward.reads("The synthetic person is new")
         assert "achycardia" not in tab.page.content()
-    assert set(files.namelist()) == {"days.csv", "estimates.csv", "people.csv", "data-card.pdf", "guarantee.json"}
+    assert set(files.namelist()) == set(ALL_FILES) - {"synthetic.csv", "answer.json"}
     assert list(pd.read_csv(files.open("days.csv"))) == ["Id", "Day", "steps", "sleep_minutes"]
     estimates = pd.read_csv(files.open("estimates.csv")).query("statistic == 'difference'")
     assert set(estimates["measure"]) == {"steps", "sleep_minutes"}

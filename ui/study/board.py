@@ -63,11 +63,13 @@ def _decision(budgeted: BudgetedStudy, proposal: Proposal) -> None:
 def _evidence(budgeted: BudgetedStudy, proposal: Proposal) -> None:
     if missed := sum(not verdict.met for verdict in proposal.verdicts):
         st.markdown(f"**Not met: {missed} of {counted(len(proposal.verdicts), 'criterion', 'criteria')}.**")
+        criteria = st.container()
     else:
-        st.markdown("**Every criterion is met.**" if proposal.verdicts else "This proposal has no criteria.")
+        criteria = st.expander("**Every criterion is met.**" if proposal.verdicts else "This proposal has no criteria.")
     for verdict in proposal.verdicts:
         if verdict.name != "max_attack" or verdict.met is None:  # the sentence on risk says that one
-            show_verdict(verdict)
+            with criteria:
+                show_verdict(verdict)
     if attacks := proposal.evidence.attacks:
         show_risk(attacks, proposal.terms.criteria)
     else:

@@ -164,7 +164,10 @@ def aim(people: Respondents, seed: int) -> Found:
     np.random.seed(seed)
     with contextlib.redirect_stdout(io.StringIO()):
         model = Synthesizer.create("aim", epsilon=3, delta=DEFAULT_DELTA)
-        model.fit(table.assign(Sex=people.categories["Sex"]), transformer=TableTransformer([*bins, LabelTransformer()]))
+        model.fit(
+            table.assign(Sex=people.categories["Sex"]),
+            transformer=TableTransformer([*bins, LabelTransformer(nullable=False)]),
+        )
         made = model.sample(len(table))
     return raw(Respondents({name: made[name].to_numpy(float) for name in BOUNDS}, {"Sex": made["Sex"].to_numpy(int)}))
 

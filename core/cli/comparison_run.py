@@ -32,8 +32,8 @@ FORMAT_VERSION = 1  # of comparison.json
 
 def run(arguments: argparse.Namespace) -> None:
     scoring, runs = scoring_from(arguments), Runs(Workspace.open())
+    criteria = criteria_from(arguments, usual_tu=usual_criteria(design_from(arguments)).min_tu)
     comparison = _prepared(arguments, runs)
-    criteria = criteria_from(arguments, usual_tu=usual_criteria(comparison.design).min_tu)
     failures = _see_through(comparison, runs, arguments)
     results = Scorer(runs, comparison).results(scoring)
     if not failures and not all(map(runs.cache.has, comparison.tasks)):  # scoring came upon damaged results

@@ -26,6 +26,7 @@ from .statistics.base import Question, Statistic
 _EPSILONS = [float(f"{digits}e{power}") for power in range(-4, 2) for digits in range(10, 100)]
 # A group at which sums can be compared: large enough for every figure, and too noisy for bounds to widen.
 _REFERENCE_PEOPLE, _REFERENCE_EPSILON = 500, 1.0
+_LESS_VARIED = 0.9  # a real group may as well vary less than usual adults as more
 _WORTH_SPLITTING = 0.9  # of the ε that one sum for all would take
 
 
@@ -43,10 +44,10 @@ class Plan:
 
     @property
     def is_worth_trying(self) -> bool:
-        """Nothing can be promised, but at the limit a typical group would get every answer. Trials will tell."""
+        """Nothing can be promised, but no question is out of reach at the limit. Trials will tell."""
         if self.epsilon or not self.request.count or self.limit < limits.MIN_EPSILON:
             return False
-        return all(each["answered"] for each in typical(self.request, self.request.count, self.limit))
+        return not out_of_reach(self.request, self.request.count, self.limit)
 
 
 def findings(request: Request, people: Respondents, epsilon: float, randomness: Randomness, delta: float) -> Findings:
@@ -82,6 +83,12 @@ def promised(request: Request, people: int, epsilon: float) -> list[Check]:
 
 def typical(request: Request, people: int, epsilon: float) -> list[Check]:
     return check(request, _expected(request, people, epsilon))
+
+
+def out_of_reach(request: Request, people: int, epsilon: float) -> list[Check]:
+    """The questions that even a group that varies a little less than usual adults would leave unanswered."""
+    missed = (each for each in typical(request, people, epsilon) if not each["answered"])
+    return [each for each in missed if _LESS_VARIED * (resolved(each) or math.inf) >= (each["needed"] or 0)]
 
 
 @lru_cache(maxsize=512)

@@ -11,7 +11,7 @@ from core.errors import InputError
 from core.evaluation.criteria import Criteria
 from core.questions.columns import Column
 from core.questions.groups import declared_text
-from core.questions.planner import typical
+from core.questions.planner import out_of_reach
 from core.questions.request import Request, round_figure
 from core.questions.wording import NO_SAFER, amount, shortfalls
 from core.studies.catalogue import save_draft
@@ -93,7 +93,7 @@ def _warn_if_out_of_reach(terms: Terms, headcount: int) -> None:
     limit = terms.criteria.person_limit - terms.reserve
     if not terms.request or limit < limits.MIN_EPSILON:
         return
-    if missed := shortfalls(typical(terms.request, terms.request.count or max(headcount, 1), limit)):
+    if missed := shortfalls(out_of_reach(terms.request, terms.request.count or max(headcount, 1), limit)):
         with st.expander(f":orange[Too few people for {counted(len(missed), 'question')}]"):
             st.caption("  \n".join([f"Even at the limit, ε = {limit:g}:", *map(plain, missed)]))
 

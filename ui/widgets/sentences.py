@@ -169,7 +169,7 @@ def _covariates(ticked: Request, declared: list[Column]) -> Iterator[str]:
 
 def _with(request: Request, sentence: Sentence, event: str) -> Request:
     option, entry = sentence
-    more: dict[str, Any] = {option: f"{getattr(request, option)},{entry}"}
+    more: dict[str, Any] = {option: f"{getattr(request, option)},{entry}".lstrip(",")}
     return replace(request, **more, event=event if option == "changes" else request.event)
 
 

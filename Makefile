@@ -1,13 +1,18 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test lint lock browser
+.PHONY: run test quick lint lock browser
 
 run: .venv/.runtime
 	$(BIN)/python -m core app
 
 test: .venv/.dev browser
 	$(BIN)/python -m pytest -n 2 --dist loadfile
+
+# Nothing that needs a browser, a page, training, workers or a ledger.
+SLOW := evaluation/test_audit.py generators/test_smartnoise.py generators/test_gans.py comparisons runs studies cli
+quick: .venv/.dev
+	$(BIN)/python -m pytest -n 2 --dist loadfile tests/core $(SLOW:%=--ignore=tests/core/%)
 
 lint: .venv/.dev
 	$(BIN)/ruff check .

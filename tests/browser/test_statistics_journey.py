@@ -58,13 +58,10 @@ def test_six_parts_are_answered_within_30_clicks(tab, home, workspace, tmp_path)
         type_in(steward, "Limit", "75")
         add(steward, "shares")
         add(steward, "quartiles")
-        steward.clicks += 1
-        tab.page.get_by_role("combobox", name="Allowing for").click()
         for name in ("BMI", "Sex"):
-            steward.clicks += 1
-            tab.page.get_by_role("option", name=name).click()
-            tab.settle()
-        tab.page.keyboard.press("Escape")
+            steward.clicks += 2
+            tab.choose("Allowing for", name)
+            tab.page.keyboard.press("Escape")
         add(steward, "model")
         steward.tick("Criteria and reserve")
         type_in(steward, "Reserve for later questions (ε)", "0.25")

@@ -50,7 +50,7 @@ def test_recipients_get_no_source_id_real_date_seed_or_raw_hash(ledger, setting)
         assert secret not in everything.replace(made.published["sha256"], "")
 
     guarantee = json.loads(files["guarantee.json"])
-    assert set(guarantee) - {"questions"} == ALLOWED
+    assert set(guarantee) - {"questions", "size_note"} == ALLOWED
     assert guarantee["sha256"] == hashlib.sha256(files["synthetic.csv"]).hexdigest()
     assert ("no meaningful guarantee" in guarantee["note"]) == (setting.unit is not Unit.PERSON)
     assert all(use in " ".join(guarantee["not_for"]) for use in ("Diagnosis", "Joining", "exercise"))

@@ -26,6 +26,7 @@ from .importing.reader import Part, Signal
 from .privacy.randomness import SeededRandomness, checked_seed
 from .questions.groups import Groups, declared_text, stated_columns
 from .signals.own import NONE
+from .text import for_command
 
 _COLUMNS = ["Id", "Rate", "Unix_Min"]
 
@@ -78,7 +79,7 @@ def read(
     }
     table.attrs.update({name: text for name, text in declared.items() if text})  # as those options take them
     table.attrs["clock_unknown"] = imported.clock_unknown
-    table.attrs["notes"] = list(imported.notes)
+    table.attrs["notes"] = [for_command(note) for note in imported.notes]
     table.attrs["reading_choices"] = list(imported.reading_choices)
     return table
 

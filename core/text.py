@@ -1,15 +1,26 @@
 """Small pieces of wording that messages share."""
 
-import os
+import re
 from collections.abc import Iterable
 
-# Set by the app, and so inherited by every process that works for its pages.
-PAGES_VARIABLE = "PULSEVEIL_SPEAKS_TO_PAGES"
+_REMEDY = re.compile("⟦(?P<command>[^⟦⟧]*)‖(?P<page>[^⟦⟧]*)⟧")
 
 
 def remedy(*, command: str, page: str) -> str:
-    """The part of a message that says what to do: with a flag in a terminal, with a control on a page."""
-    return page if os.environ.get(PAGES_VARIABLE) else command
+    """The part of a message that says what to do: with a flag in a terminal, with a control on a page.
+
+    The message keeps both, because a stored note or a shared job can be shown in either place.
+    Whoever shows it picks one, with `for_command` or `for_page`.
+    """
+    return f"⟦{command}‖{page}⟧"
+
+
+def for_command(message: str) -> str:
+    return _REMEDY.sub(r"\g<command>", message)
+
+
+def for_page(message: str) -> str:
+    return _REMEDY.sub(r"\g<page>", message)
 
 
 def counted(count: int, noun: str, plural: str | None = None) -> str:

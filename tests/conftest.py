@@ -4,7 +4,6 @@ import tempfile
 import pytest
 from hypothesis import settings
 
-from core.text import PAGES_VARIABLE
 from core.workspace import HOME_VARIABLE, Workspace
 
 # Tests run side by side; a library that takes every core would only slow them all.
@@ -28,7 +27,6 @@ def pytest_runtest_setup(item):
 def home(tmp_path, monkeypatch):
     """Keeps every test out of the real workspace."""
     monkeypatch.setenv(HOME_VARIABLE, str(tmp_path / "home"))
-    monkeypatch.setenv(PAGES_VARIABLE, "")  # a page sets it for its whole process
     return tmp_path / "home"
 
 

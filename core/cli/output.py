@@ -6,10 +6,12 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import Any
 
+from ..text import for_command
+
 
 def note(*lines: str) -> None:
     for line in lines:
-        print(_printable(line), file=sys.stderr)
+        print(_printable(for_command(line)), file=sys.stderr)
 
 
 def print_json(value: Any) -> None:

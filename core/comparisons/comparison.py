@@ -88,7 +88,7 @@ class Comparison:
                 attack = AttackSpec.of(self.dataset, first, people=people, min_minutes=least, threshold=threshold)
                 attacks |= {setting: replace(attack, setting=setting) for setting in own}
             except InputError as error:
-                attacks |= dict.fromkeys(own, str(error))
+                attacks |= dict.fromkeys(own, error.message)
         return attacks
 
     def possible_attacks(self, settings: Iterable[Setting]) -> dict[Setting, AttackSpec]:

@@ -17,8 +17,9 @@ class RefusalError(InputError):
 
     file = ""
 
-    def __str__(self) -> str:
-        return f"{self.file}: {super().__str__()}" if self.file else super().__str__()
+    @property
+    def message(self) -> str:
+        return f"{self.file}: {super().message}" if self.file else super().message
 
 
 @contextmanager
@@ -29,7 +30,7 @@ def stopping() -> Iterator[None]:
     except RefusalError:
         raise
     except InputError as error:
-        raise RefusalError(str(error)) from None
+        raise RefusalError(error.message) from None
 
 
 @dataclass(frozen=True)

@@ -16,6 +16,12 @@ from .problems import AmbiguityError, NoReadingsError, OtherDataError
 from .reader import Part
 
 NOT_READ = "Not read"
+PEOPLE_TABLE_HINT = "A table with one row a person " + remedy(
+    command="goes in --about.", page="has its own box on the Data page, once the readings are loaded."
+)
+_LOAD_WITH_ZONE = "load the files again with the wearers' zone " + remedy(
+    command="(--timezone).", page="(under Time zone and ids)."
+)
 _MOST_NAMED = 50
 _TO_CHECK = ("Dropped", NOT_READ, "Also not read", "Skipped", "Check ", "Files that name nobody", "Times are in UTC")
 
@@ -89,19 +95,14 @@ def naming_notes(named_ids: Sequence[str]) -> Iterator[str]:
 
 def failure_notes(failures: Sequence[Failure]) -> Iterator[str]:
     broken = [(name, error) for name, error in failures if not isinstance(error, OtherDataError)]
-    yield from (f"{NOT_READ}: {name}. {error}" for name, error in broken[:_MOST_NAMED])
+    yield from (f"{NOT_READ}: {name}. {error.message}" for name, error in broken[:_MOST_NAMED])
     if broken[_MOST_NAMED:]:
         yield f"Also not read: {listed(name for name, _ in broken[_MOST_NAMED:])}."
     if others := [name for name, error in failures if isinstance(error, OtherDataError)]:
         yield (
             f"Skipped {counted(len(others), 'file')} in which no heart-rate readings were found: "
-            f"{listed(others)}. Load one by itself to see why. {people_table_hint()}"
+            f"{listed(others)}. Load one by itself to see why. {PEOPLE_TABLE_HINT}"
         )
-
-
-def people_table_hint() -> str:
-    place = remedy(command="goes in --about", page="has its own box on the Data page, once the readings are loaded")
-    return f"A table with one row a person {place}."
 
 
 def reading_choices(files: Sequence[FileReport], failures: Sequence[Failure], options: ReadOptions) -> tuple[str, ...]:
@@ -142,7 +143,7 @@ def _clock_notes(files: Sequence[FileReport], timezone: str | None) -> Iterator[
         else:
             yield (
                 f"Times are in UTC and were left so, in {_count(in_utc)}. If the wearers lived in another time zone, "
-                f"their days are shifted: {_load_with_zone()}"
+                f"their days are shifted: {_LOAD_WITH_ZONE}"
             )
     if stamped := [file for file in files if file.part.stamped_at_export]:
         if timezone:
@@ -150,19 +151,13 @@ def _clock_notes(files: Sequence[FileReport], timezone: str | None) -> Iterator[
         else:
             yield (
                 f"Check the clock of {_count(stamped)}. Apple writes every time with the offset of the export's day, "
-                f"so where clocks change, the other season is an hour off: {_load_with_zone()}"
+                f"so where clocks change, the other season is an hour off: {_LOAD_WITH_ZONE}"
             )
     if with_offsets := [file for file in files if file.with_offsets and not file.part.stamped_at_export]:
         yield f"Times are on the wearer's clock by the file's own offset from UTC, in {_count(with_offsets)}."
     if plain := [file for file in files if not file.in_utc and not file.with_offsets]:
         unused = f" {timezone} was not applied to them." if timezone else ""
         yield f"Times have no time zone and were taken as the wearer's clock, in {_count(plain)}.{unused}"
-
-
-def _load_with_zone() -> str:
-    return (
-        f"load the files again with the wearers' zone ({remedy(command='--timezone', page='under Time zone and ids')})."
-    )
 
 
 def _count(files: Sequence[FileReport]) -> str:
@@ -182,10 +177,10 @@ def nothing_read(failures: Sequence[Failure]) -> InputError:
         if isinstance(error, OtherDataError) and error.ambiguity:
             return AmbiguityError(error.ambiguity, name)
     if unchosen := [(name, error) for name, error in failures if isinstance(error, NothingChosenError)]:
-        return NothingChosenError(f"{unchosen[0][0]}: {unchosen[0][1]}", unchosen[0][1].offer)
-    causes = [f"{name}: {error}" for name, error in (telling or failures)[:5]]
+        return NothingChosenError(f"{unchosen[0][0]}: {unchosen[0][1].message}", unchosen[0][1].offer)
+    causes = [f"{name}: {error.message}" for name, error in (telling or failures)[:5]]
     if "heart-rate column is missing" in causes[-1]:
-        causes[-1] += f" {people_table_hint()}"
+        causes[-1] += f" {PEOPLE_TABLE_HINT}"
     kind = NoReadingsError if all(isinstance(error, NoReadingsError) for _, error in failures) else InputError
     if len(failures) == 1:
         return kind(causes[0])

@@ -95,7 +95,7 @@ class _RunningJob(threading.Thread):
 def failure_message(error: Exception) -> str:
     """What the steward is told. Another library's message may quote readings, so it is never shown or logged."""
     if isinstance(error, PulseveilError):
-        return str(error)
+        return error.message
     if isinstance(error, MemoryError):
         return "The run needs more memory than this machine has. Choose fewer people or days."
     if isinstance(error, OSError) and error.strerror:

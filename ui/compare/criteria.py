@@ -51,5 +51,5 @@ def criteria_inputs(
             **limits, **{name: typed_number(text, _LABELS[name]) for name, text in typed.items() if text.strip()}
         )
     except InputError as error:
-        st.error(plain(error))
+        st.error(plain(error.message))
         return None

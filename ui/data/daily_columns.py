@@ -52,7 +52,7 @@ def ask_daily_columns(offers: Sequence[Offer], options: ReadOptions) -> ReadOpti
     try:
         return replace(options, daily=(*declarations, *own), wear_column=(wear,) if wear else (), facts=tuple(facts))
     except InputError as error:
-        st.error(plain(str(error)))
+        st.error(plain(error.message))
         return None
 
 

@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from core.importing.report import NOT_READ, needs_attention, people_table_hint
+from core.importing.report import NOT_READ, PEOPLE_TABLE_HINT, needs_attention
 from core.limits import DATASET_NAME_LENGTH
 from core.signals.overview import daily_overview
 from core.text import counted
@@ -64,7 +64,7 @@ def import_outcome(session: Session) -> None:
         st.warning(f"{plain(notes[0])} Not every file could be read.{known}", icon=":material/warning:")
     else:
         st.success(plain(notes[0]) + known, icon=":material/check:")
-    if any(people_table_hint() in note for note in notes) and not session.dataset.about:
+    if any(PEOPLE_TABLE_HINT in note for note in notes) and not session.dataset.about:
         st.info("Some files held no readings, and were skipped. If one is a table of people, add it in the box below.")
 
 

@@ -104,7 +104,7 @@ class ImportJob:
             if isinstance(error, NothingChosenError) and not self.columns_chosen:
                 self.offers = (error.offer,)
                 return
-            self.error = InputError(str(error))
+            self.error = InputError(error.message)
         except MemoryError:
             self.error = InputError("This machine ran out of memory. Load fewer files at a time.")
         except OSError as error:

@@ -30,7 +30,7 @@ def finish_import(session: Session) -> None:
         _forget(session)
     elif job and not job.running and job.error:
         forget_import(session.user)
-        st.session_state[_ERROR] = str(job.error)
+        st.session_state[_ERROR] = job.error.message
         drop_uploads()  # what was typed stays, to be corrected
 
 

@@ -8,7 +8,7 @@ import streamlit as st
 
 from core.importing.importer import AmbiguityError, ReadOptions
 from core.importing.parsing.zones import zone_names
-from core.importing.report import people_table_hint
+from core.importing.report import PEOPLE_TABLE_HINT
 from core.studies.withdrawal.returning import Returned
 from core.text import counted
 
@@ -45,7 +45,7 @@ def ask_to_settle(error: AmbiguityError, options: ReadOptions) -> ReadOptions | 
     st.subheader(plain(ambiguity.text), anchor=False)
     st.caption(f"In {plain(error.file)}. The answer also holds for the other files that leave this open.")
     if ambiguity.option == "rate_column":
-        st.caption(people_table_hint())
+        st.caption(plain(PEOPLE_TABLE_HINT))
     if ambiguity.preview:
         names, *rows = (row[:_PREVIEW_COLUMNS] for row in ambiguity.preview)
         st.dataframe(pd.DataFrame([[cell[:60] for cell in row] for row in rows], columns=names), hide_index=True)

@@ -28,7 +28,7 @@ def show_risk(session: Session, run: RunSpec) -> None:
         spec = chosen_attack(session, run.setting)
     except InputError as error:
         session.runs.queue.drop_owner(owner)
-        why = "It needs more days or more people." if isinstance(error, TooLittleDataError) else str(error)
+        why = "It needs more days or more people." if isinstance(error, TooLittleDataError) else error.message
         st.markdown(f"{guaranteed} No attack was tried. {plain(session.screened(why))}")
         return
     slow = takes_longer_than(spec, UNASKED_SECONDS)

@@ -1,6 +1,5 @@
 """The frame of every page. A deep link skips app.py, so each page opens this itself."""
 
-import os
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -9,7 +8,6 @@ import streamlit as st
 
 from core.errors import PulseveilError
 from core.runs.service import Runs
-from core.text import PAGES_VARIABLE
 from core.workspace import Workspace
 
 from ..widgets.data_controls import data_menu, day_notice
@@ -35,7 +33,6 @@ _LOGO = Path(__file__).with_name("logo.svg")
 def page(title: str, *, uses_data: bool = True) -> Iterator[Session]:
     """`with page("Explore") as session:`. Checks access, draws the heading, and shows our errors as messages."""
     st.set_page_config(page_title=f"{title} · Pulseveil", page_icon=str(_ICON), layout="wide")
-    os.environ[PAGES_VARIABLE] = "1"
     ensure_navigation()
     st.logo(str(_LOGO), size="large")
     st.html(STYLE)
@@ -52,7 +49,7 @@ def page(title: str, *, uses_data: bool = True) -> Iterator[Session]:
             choices.put(study=visitor.last("study"))
         work = runs.queue.work()
     except PulseveilError as error:
-        st.error(plain(error), icon=":material/error:")
+        st.error(plain(error.message), icon=":material/error:")
         st.stop()
     with st.container(horizontal=True, vertical_alignment="center"):
         st.title(title, anchor=False)
@@ -80,7 +77,7 @@ def messages(session: Session) -> Iterator[None]:
     try:
         yield
     except PulseveilError as error:
-        st.error(plain(session.screened(str(error))), icon=":material/error:")
+        st.error(plain(session.screened(error.message)), icon=":material/error:")
 
 
 def _close(runs: Runs) -> None:

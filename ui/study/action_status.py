@@ -39,7 +39,7 @@ def _check_whole(budgeted: BudgetedStudy) -> None:
         with budgeted.ledger.reading() as db:
             budgeted.ledger.check_whole(db)
     except BudgetError as error:
-        st.error(plain(error), icon=":material/error:")
+        st.error(plain(error.message), icon=":material/error:")
         if st.button("Accept the loss and go on; reports will say so"):
             budgeted.ledger.accept_loss()
             st.rerun()

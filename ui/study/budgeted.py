@@ -77,6 +77,6 @@ class BudgetedStudy:
         try:
             yield
         except BudgetError as error:
-            st.warning(_OVERDRAWN if self.concealing else plain(error), icon=":material/block:")
+            st.warning(_OVERDRAWN if self.concealing else plain(error.message), icon=":material/block:")
         except PulseveilError as error:
-            st.warning(self.said(str(error)), icon=":material/block:")
+            st.warning(self.said(error.message), icon=":material/block:")

@@ -141,7 +141,7 @@ def _question_box(name: str, dataset: Dataset | None) -> None:
     if not (refusal := _lack(name, dataset)) and kept == [name]:
         refusal = "Tick another question first: at least one is needed."
     bound = choices.bound("keep", name in kept, encode=toggled, scope=name)
-    st.checkbox(f"**{label}:** {question}", disabled=bool(refusal), help=refusal, **bound)
+    st.checkbox(f"**{label}:** {question}", disabled=bool(refusal), help=refusal and plain(refusal), **bound)
 
 
 def _code(column: Column) -> str:

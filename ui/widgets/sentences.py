@@ -140,7 +140,7 @@ def _add(request: Request, option: str, entry: str, event: str = "") -> None:
         try:
             _with(request, (option, entry), event or request.event)
         except InputError as error:
-            st.session_state[_REFUSED] = "Type the limit first." if entry.endswith(tuple(_SIGNS)) else str(error)
+            st.session_state[_REFUSED] = "Type the limit first." if entry.endswith(tuple(_SIGNS)) else error.message
         else:
             st.session_state[_SENTENCES] = list(dict.fromkeys([*_stored(), (option, entry)]))
             st.session_state[_EVENT] = event or request.event

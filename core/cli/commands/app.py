@@ -7,7 +7,6 @@ from pathlib import Path
 from ...errors import InputError
 from ...generators.synthesis import DEVICE_VARIABLE
 from ...system import hand_over
-from ...text import PAGES_VARIABLE
 from ...workspace import Workspace
 from ..arguments import Subparsers, add_command, add_device
 
@@ -26,7 +25,6 @@ def run(arguments: argparse.Namespace) -> None:
     Queue(Workspace.open())
     default_slots()
     command, environment = child_command("ui.shell.serve")
-    environment[PAGES_VARIABLE] = "1"  # the first workers start before any page is opened
     # Streamlit reads the .streamlit folder beside app.py, so the same settings hold from any folder.
     command += ["run", str(Path(__file__).resolve().parents[3] / "app.py")]
     if arguments.port is not None:

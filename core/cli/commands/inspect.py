@@ -10,7 +10,7 @@ from ...json_values import Json
 from ...questions.columns import Column
 from ...questions.groups import declared_columns
 from ...signals.overview import daily_overview
-from ...text import counted
+from ...text import counted, for_command
 from ..arguments import Subparsers, add_command, add_files, add_json
 from ..inputs import read_inputs
 from ..output import print_json, print_table
@@ -53,7 +53,7 @@ def run(arguments: argparse.Namespace) -> None:
             {
                 "readings": readings,
                 "mean_bpm": mean,
-                "notes": imported.notes,
+                "notes": [for_command(line) for line in imported.notes],
                 "people": listing,
                 "daily": [{**vars(each), "measure": each.measure.name} for each in daily],
                 "reading_choices": imported.reading_choices,

@@ -43,7 +43,7 @@ def read_people(file: Path | Upload) -> PeopleTable:
     failures: list[str] = []
 
     def fail(label: str, error: InputError) -> None:
-        failures.append(f"{label}: {error}")
+        failures.append(f"{label}: {error.message}")
 
     given = given_files([file])
     meter = Meter(sum(each.size for each in given), None)

@@ -7,7 +7,6 @@ from contextlib import suppress
 import psutil
 import pytest
 
-from core.cli import main
 from core.data.selection import DayChoice, select
 from core.data.simulator import simulate
 from core.generators.setting import Setting
@@ -19,7 +18,6 @@ from core.runs.service import Runs
 from core.runs.spec import RunSpec
 from core.runs.task import Task
 from core.runs.worker import failure_message
-from core.text import PAGES_VARIABLE
 from tests.support.browser import ROOT, wait_until
 from tests.support.workers import LONG_RUN, worker_process
 
@@ -103,14 +101,6 @@ def test_workers_take_the_gpus_in_turn(workspace, monkeypatch, tmp_path):
     monkeypatch.setattr(pool, "child_command", lambda module: (["sh", "-c", script], {}))
     pool.Pool(workspace, slots=3, owner="command", most=3).close()
     assert sorted((tmp_path / "seen").read_text().split()) == ["3", "3", "5"]
-
-
-def test_the_app_and_so_its_first_workers_speak_to_pages(monkeypatch):
-    started = {}
-    monkeypatch.setattr("core.cli.commands.app.hand_over", lambda command, environment: started.update(environment))
-    assert main(["app"]) == 0
-    monkeypatch.setenv(PAGES_VARIABLE, started[PAGES_VARIABLE])
-    assert pool.child_command("core.runs.worker")[1][PAGES_VARIABLE]
 
 
 def test_another_librarys_message_is_neither_shown_nor_logged(capsys):

@@ -32,7 +32,7 @@ def measured_risk(session: Session, setting: Setting, people: tuple[str, ...], c
             session.dataset, setting, people=people, min_minutes=least, threshold=threshold_of(setting)
         )
     except InputError as error:
-        st.warning(f"No attack can be tried. {plain(session.screened(str(error).partition('. ')[0]))}.")
+        st.warning(f"No attack can be tried. {plain(session.screened(error.message.partition('. ')[0]))}.")
         return Risk()
     if report := spec.report(runs):
         runs.trials.record(spec.task)

@@ -57,7 +57,7 @@ def show_setting(current: CurrentStudy) -> None:
         try:
             check_answerable(request, current.session.dataset, clock_unknown=current.session.dataset.clock_unknown)
         except InputError as error:
-            st.warning(f"The request needs what this data lacks. {plain(error)}")
+            st.warning(f"The request needs what this data lacks. {plain(error.message)}")
             go_on("request", "Change the request")
             return
         plan = current_plan(current, request)

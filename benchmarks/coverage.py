@@ -22,7 +22,7 @@ from core.questions.intervals import student_margin
 from core.questions.planner import answer, plan
 from core.questions.request import Request
 from core.questions.respondents import Respondents
-from tests.support.populations import ARMS, KINDS, by_key, population, sample, true_figures
+from tests.support.populations import ARMS, KINDS, MIXED, by_key, population, sample, true_figures
 
 from .common import machine, print_table
 from .patients import cohort
@@ -57,7 +57,7 @@ def raw_margin(values: np.ndarray) -> float:
 
 def means(runs: int) -> None:
     rows, by_arm = [], Request.of({"groups": ARMS})
-    for kind in (*KINDS, "two arms"):
+    for kind in (*KINDS, "two arms", *MIXED):
         rows.append([kind])
         for size, epsilon in CELLS:
             covered = coverage(by_arm, population(kind), size, epsilon, runs)

@@ -56,9 +56,18 @@ class Scale:
         return max(self.centre - half, low), min(self.centre + half, high)
 
     def bounds(self, reach: float) -> Bounds:
-        """In the measure's own unit."""
-        reach *= 1 if self.measure.usual else math.exp(self.spread_doubt)  # nothing else speaks for its spread
-        low, high = (min(self.unrooted(end), self.measure.range[1]) for end in self.window(reach))
+        """In the measure's own unit.
+
+        They are never narrower than for usual adults, whom plans assume anyway: a group that is much alike can hold a
+        few people who differ, such as patients with POTS among people on beta blockers.
+        """
+        if self.measure.usual:
+            adults = Scale.expected(self.measure)
+            low, high = replace(self, spread=max(self.spread, adults.spread)).window(reach)
+            high = max(high, adults.centre + reach * adults.spread) if self.measure.skewed else high
+        else:
+            low, high = self.window(reach * math.exp(self.spread_doubt))  # nothing else speaks for its spread
+        low, high = (min(self.unrooted(end), self.measure.range[1]) for end in (low, high))
         if self.measure.needs_clock:  # it sets one time of day against another: a night worker's sign is reversed
             return min(low, -high), max(high, -low)
         return low, high

@@ -27,7 +27,7 @@ class Check(TypedDict):
     detectable: NotRequired[float | None]  # of a comparison: the difference that it finds four times in five
     raw: NotRequired[float]  # what the raw data would resolve
     sampling: NotRequired[float]  # `within` for the raw data
-    obstacle: NotRequired[Literal["noise", "people", "bounds", "setting"]]
+    obstacle: NotRequired[Literal["noise", "people", "bounds", "outliers", "setting"]]
 
 
 def check(request: Request, estimates: Iterable[Estimate]) -> list[Check]:
@@ -74,10 +74,12 @@ def _check(
         found["obstacle"] = "setting"
     elif any(each.piled for each in deciding):
         found["obstacle"] = "bounds"
-    elif reached is None or reached > needed:
-        found["obstacle"] = "people" if found["raw"] > needed else "noise"
-    else:
+    elif reached is not None and reached <= needed:
         found["answered"] = True
+    elif found["raw"] > needed:
+        found["obstacle"] = "people"
+    else:
+        found["obstacle"] = "outliers" if any(each.outlying for each in deciding) else "noise"
     return found
 
 

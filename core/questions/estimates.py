@@ -25,6 +25,7 @@ class Estimate:
     vague: bool = False  # it cannot be told from noise, so its interval spans all that is possible
     clipped: str = ""  # the steward's own bounds, where each person's value was cut to them
     piled: bool = False  # many people lie beyond those
+    outlying: bool = False  # some people lie far beyond the bounds that were found, which widens the interval
 
     @property
     def within(self) -> float:

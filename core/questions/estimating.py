@@ -106,4 +106,5 @@ def _difference(first: Estimate, second: Estimate) -> Estimate:
         sampling=float(np.hypot(first.sampling, second.sampling)),
         vague=first.vague or second.vague,
         piled=first.piled or second.piled,
+        outlying=first.outlying or second.outlying,
     )

@@ -79,6 +79,7 @@ def shortfall(check: Check) -> str:
     obstacles = {
         "people": f" There are too few people, even for the raw data{raw}.",
         "noise": f" The noise is in the way; the raw data would do{raw}.",
+        "outliers": " Some people seem to lie far from all the others; bounds wide enough for them would help.",
     }
     return f"{question_label(check)}: {said}.{obstacles.get(check.get('obstacle', ''), '')}"
 

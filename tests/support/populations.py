@@ -16,16 +16,17 @@ KINDS = {
     "beta blockers": ((53, 6), (63, 6), ("gamma", 6, 12)),
     "long tail": ((64, 10), (80, 11), ("lognormal", 100, 140)),
 }
+MIXED = {"adults, some with POTS": "adults", "beta blockers, some with POTS": "beta blockers"}
 ARMS = "Arm=A,B"
 
 
 @cache
 def population(kind):
-    """Everyone is in the arm A or B. In "two arms", A are athletes and B have POTS; "mixed" has 5% with POTS."""
+    """Everyone is in the arm A or B. In "two arms", A are athletes and B have POTS; in MIXED, 5% have POTS."""
     rng = np.random.default_rng(list(map(ord, kind)))
     arm = rng.integers(2, size=SIZE)
-    if kind in ("two arms", "mixed"):
-        first, second = population("athletes" if kind == "two arms" else "adults"), population("pots")
+    if kind in ("two arms", *MIXED):
+        first, second = population(MIXED.get(kind, "athletes")), population("pots")
         ill = arm == 1 if kind == "two arms" else rng.random(SIZE) < 0.05
         values = {name: np.where(ill, second.values[name], first.values[name]) for name in first.values}
         return Respondents(values, {"Arm": arm})

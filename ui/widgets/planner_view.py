@@ -12,7 +12,7 @@ from core.text import counted
 
 from .text import plain, text_table
 
-_OBSTACLES = {"people": "too few people", "noise": "noise", "bounds": "the bounds"}
+_OBSTACLES = {"people": "too few people", "noise": "noise", "bounds": "the bounds", "outliers": "people far out"}
 
 
 def planner_panel(request: Request, people: int, epsilon: float) -> None:

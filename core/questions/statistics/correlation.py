@@ -79,7 +79,8 @@ class Correlation(Statistic):
         x, y = (totals.moments(each.measure, count_of(self.measures)) for each in (self.first, self.second))
         expected = self.first.expected_deviation(known), self.second.expected_deviation(known)
         value, low, high = intervals.correlation_interval(x, y, totals.of[self.text], expected)
-        if math.inf in (*self.first.unclipping(x, known), *self.second.unclipping(y, known)):
+        piled = math.inf in (*self.first.unclipping(x, known), *self.second.unclipping(y, known))
+        if piled or any((*self.first.outlying(totals, known), *self.second.outlying(totals, known))):
             low, high = -1.0, 1.0
         estimate = Estimate(
             measure=self.text,

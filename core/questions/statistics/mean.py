@@ -21,6 +21,7 @@ from .base import Question, Statistic
 _TAIL, _SKEWED_TAIL = 0.08, 0.4
 _SKEW = 0.25
 _PILED_SHARE = 0.05  # of people beyond the steward's bounds
+_FAR = 3  # widths of the found bounds: where the range goes on for longer, a few people out there can move the mean
 _SPREAD_WEIGHT = 0.3  # against a mean, where new people cannot match both
 _MEAN_WITHIN, _SPREAD_WITHIN = 0.1, 0.15  # of the spread between people
 
@@ -79,7 +80,34 @@ class Mean(Statistic):
         if self.own_bounds:
             beyond = (values < self.own_bounds[0]) | (values > self.own_bounds[1])
             terms[f"{name} beyond"] = np.where(counted, 2.0 * beyond - 1, 0)
+        elif any(self._room_for_outliers(known)):
+            # A person counts in full from one width of the bounds outwards, so that an ordinary tail counts little.
+            low, high = self.bounds(known)
+            beyond = np.clip(np.maximum(low - values, values - high) / (high - low), 0, 1)
+            terms[f"{name} beyond"] = np.where(counted, 2 * beyond - 1, 0)
         return terms
+
+    def _room_for_outliers(self, known: Known) -> tuple[float, float]:
+        """How far the range goes on below and above found bounds, with those at ±1. It is 0 where that is not far."""
+        (low, high), (least, most) = self.bounds(known), self.measure.range
+        if self.own_bounds or (self.measure.usual and not self.measure.skewed):  # nobody rests at 200 bpm
+            return 0, 0
+        below, above = (low - least) / (high - low), (most - high) / (high - low)
+        return 2 * below if below > _FAR else 0, 2 * above if above > _FAR else 0
+
+    def outlying(self, totals: Totals, known: Known) -> tuple[float, float]:
+        """How far people who were seen far beyond the bounds may move the mean down and up, with the bounds at ±1."""
+        below, above = self._room_for_outliers(known)
+        if not (below or above):
+            return 0, 0
+        beyond, noise = self._beyond(totals)
+        share = max(beyond - NOISE_MARGIN * noise, 0) / max(totals.of[count_of(self.measures)], 2)
+        return share * below, share * above
+
+    def _beyond(self, totals: Totals) -> tuple[float, float]:
+        """The noisy number of people beyond the bounds, and the deviation of its noise."""
+        signs, count = totals.of[f"{self.measure.name} beyond"], totals.of[count_of(self.measures)]
+        return (signs + count) / 2, totals.noise / math.sqrt(2)
 
     def unclipping(self, moments: Moments, known: Known) -> tuple[float, float]:
         """How far the unclipped mean may lie below and above the clipped one, with the bounds at ±1."""
@@ -96,7 +124,8 @@ class Mean(Statistic):
     def estimates(self, totals: Totals, known: Known) -> list[Estimate]:
         measure, moments = self.measure, totals.moments(self.measure, count_of(self.measures))
         (low, high), (least, most) = self.bounds(known), self.own_bounds or measure.range
-        half, (down, up) = (high - low) / 2, self.unclipping(moments, known)
+        half, outlying = (high - low) / 2, self.outlying(totals, known)
+        down, up = np.add(self.unclipping(moments, known), outlying).tolist()
         clipped = intervals.mean_interval(moments)
         mean = Interval(*(low + (end + 1) * half for end in (clipped.value, clipped.low - down, clipped.high + up)))
         if measure.skewed:  # a sample that misses the tail has too low a mean, and too small a spread to show it
@@ -104,7 +133,8 @@ class Mean(Statistic):
             mean = mean._replace(high=mean.high + _SKEW * above * min(above / max(mean.value - least, 1e-9), 1))
         spread = intervals.deviation_interval(moments, self.expected_deviation(known))
         # Whoever lies beyond a bound adds to the variance at least the distance to it, and a tail several times that.
-        widest = half * math.sqrt(spread.high**2 + 4 * (down + up) * math.sqrt(moments.reach))
+        added = 4 * (down + up) * math.sqrt(moments.reach) + max(outlying) * max(self._room_for_outliers(known))
+        widest = half * math.sqrt(spread.high**2 + added)
         vague = (clipped.low, clipped.high) == (-1, 1) or (mean.low <= least and mean.high >= most)
         told = Estimate(
             measure=measure.name,
@@ -118,6 +148,7 @@ class Mean(Statistic):
             vague=vague,
             clipped=self.clipped,
             piled=self._is_piled(totals, moments),
+            outlying=any(outlying),
         )
         deviation = replace(
             told,
@@ -135,8 +166,8 @@ class Mean(Statistic):
     def _is_piled(self, totals: Totals, moments: Moments) -> bool:
         if not self.own_bounds or moments.is_drowned:
             return False
-        beyond = (totals.of[f"{self.measure.name} beyond"] + moments.count) / 2
-        return beyond > max(_PILED_SHARE * moments.count, NOISE_MARGIN * totals.noise / math.sqrt(2))
+        beyond, noise = self._beyond(totals)
+        return beyond > max(_PILED_SHARE * moments.count, NOISE_MARGIN * noise)
 
     def values(self, people: Respondents) -> Floats:
         return np.clip(people.values[self.measure.name], *self.own_bounds or (-np.inf, np.inf))

@@ -169,7 +169,10 @@ class Model(Statistic):
         least = 2.6 + 0.6 * math.log(max(known.people, 200) / 200)
         least *= len(self.predictors) ** 0.35 if in_ball else 1.2
         affordable = (1.6 if self._is_skewed else 0.68) * math.sqrt(max(known.people, 1)) * lengths[0] / known.noise
-        residual = least * max(affordable / least, 1) ** 0.6 * pilot.residual
+        spread, outcome = pilot.residual, self.outcome.quantity
+        if outcome and outcome.skewed and outcome.usual:  # as for a mean, a quiet group can hold a few who are not
+            spread = max(spread, outcome.usual[1] / pilot.spreads[-1])
+        residual = least * max(affordable / least, 1) ** 0.6 * spread
         if self.outcome.is_share:  # a rare outcome's residual is far out, and must not be cut
             residual = max(residual, least / 2 * (1 + abs(pilot.means[-1])))
         rare = np.where([each.is_share for each in self.predictors], np.abs(pilot.means[:-1]), 0)

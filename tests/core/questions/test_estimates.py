@@ -16,7 +16,7 @@ from core.questions.request import Request
 from core.questions.respondents import Respondents
 from core.questions.sums import Sum
 from core.questions.wording import estimate_text
-from tests.support.populations import ARMS, by_key, population, sample, true_figures
+from tests.support.populations import ARMS, MIXED, by_key, population, sample, true_figures
 
 LATENT = np.random.default_rng(0).multivariate_normal([0, 0], [[1, 0.6], [0.6, 1]], 50_000).T
 SKEWED = Respondents(
@@ -58,13 +58,43 @@ def test_intervals_cover_the_populations_figures(people, epsilon):
 
 @pytest.mark.parametrize(
     ("kind", "people", "epsilon"),
-    [("pots", 100, 3), ("children", 45, 3), ("athletes", 1000, 1), ("two arms", 200, 1), ("mixed", 1000, 1)],
+    [("pots", 100, 3), ("children", 45, 3), ("athletes", 1000, 1), ("two arms", 200, 1)]
+    + [(kind, 1000, 1) for kind in MIXED],
 )
 def test_people_unlike_usual_adults_are_covered_with_no_bounds_given(kind, people, epsilon):
     """benchmarks/coverage.py has every cell, over 1,000 runs. Fixed bounds covered none of these."""
     covered = coverage(BY_ARM, population(kind), people, epsilon, 100)
     assert np.mean(list(covered.values())) >= 0.95
     assert min(covered.values()) >= 0.88
+
+
+@pytest.mark.parametrize(
+    ("name", "most", "few"), [("rest_minutes", (6, 2), 200), ("events", (1, 0.3), 40), ("oxygen", (97, 1), 70)]
+)
+def test_a_few_people_far_beyond_the_found_bounds_widen_the_interval_and_are_named_as_the_obstacle(name, most, few):
+    request = Request.of({"keep": name, "daily": "events:0:100::0.5,oxygen:0:100::0.5"})
+    rng = np.random.default_rng(0)
+    alike = Respondents({name: rng.normal(*most, 50_000).clip(0, 100)})
+    mixed = Respondents({name: np.where(rng.random(50_000) < 0.03, few, alike.values[name])})
+    assert min(coverage(request, mixed, 1000, 1, 100).values()) >= 0.93
+
+    def obstacles(everyone):
+        runs = (answer(request, sample(everyone, 1000, seed), 1, SeededRandomness(seed)) for seed in range(40))
+        return Counter(check(request, run)[0].get("obstacle") for run in runs)
+
+    assert obstacles(mixed)["outliers"] >= 30
+    assert obstacles(alike)[None] >= 36
+
+
+def test_a_slope_counts_a_few_people_with_pots_in_a_quiet_group():
+    quiet, ill = population("beta blockers"), population("pots")
+    arm = quiet.categories["Arm"]
+    has_pots = (arm == 1) & (np.arange(len(arm)) % 20 == 0)
+    everyone = Respondents(
+        {"minutes": np.where(has_pots, ill.values["minutes"], quiet.values["minutes"])}, {"Arm": arm}
+    )
+    request = Request.of({"model": "minutes~Arm", "covariates": f'["{ARMS}"]'})
+    assert min(coverage(request, everyone, 1000, 1, 100).values()) >= 0.9
 
 
 @pytest.mark.parametrize("kind", ["adults", "children", "pots"])

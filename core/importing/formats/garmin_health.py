@@ -5,12 +5,15 @@ from typing import Any
 
 import numpy as np
 
+from ...data.clock import SECONDS_A_DAY
 from ...data.numbers import number
 from ..files.source import Source
 from ..options import ReadOptions
 from ..parsing.cells import as_text
 from ..parsing.json_documents import at, is_json, items, one_account, records
-from ..problems import OtherDataError
+from ..parsing.time_cells import EPOCHS
+from ..parsing.zones import MAX_OFFSET
+from ..problems import OtherDataError, RefusalError
 from ..reader import Entry, Part, Reader, part_from_entries
 
 _DAILY = "timeoffsetheartratesamples"
@@ -31,11 +34,23 @@ def _summaries(source: Source) -> Iterator[dict[str, Any]]:
 def _entries(source: Source, offsets: list[float]) -> Iterator[Entry]:
     for summary in one_account(_summaries(source), "account"):
         start, daily = number(as_text(summary.get("starttimeinseconds"))), summary.get(_DAILY)
-        samples = [(start + number(key), rate) for key, rate in daily.items()] if isinstance(daily, dict) else []
+        after_start = [(number(key), rate) for key, rate in daily.items()] if isinstance(daily, dict) else []
+        stated = summary.get("starttimeoffsetinseconds", at(summary, "summary", "startTimeOffsetInSeconds"))
+        offset = number(as_text(stated))
+        _check_seconds(start, offset, [seconds for seconds, _ in after_start])
+        samples = [(start + seconds, rate) for seconds, rate in after_start]
         samples += [(at(each, "startTimeInSeconds"), at(each, "heartRate")) for each in items(summary, "samples")]
-        offset = summary.get("starttimeoffsetinseconds", at(summary, "summary", "startTimeOffsetInSeconds"))
-        offsets += [number(as_text(offset))] * len(samples)
+        offsets += [offset] * len(samples)
         yield from ((summary["person"], time, rate) for time, rate in samples)
+
+
+def _check_seconds(start: float, offset: float, after_start: list[float]) -> None:
+    """Milliseconds would squeeze a day's samples into a minute or two, or spread them over years."""
+    if abs(offset) > MAX_OFFSET or any(start >= EPOCHS[1] or seconds > 2 * SECONDS_A_DAY for seconds in after_start):
+        raise RefusalError(
+            "Its times seem to be in milliseconds. Garmin writes startTimeInSeconds, startTimeOffsetInSeconds and the "
+            "keys of timeOffsetHeartRateSamples in seconds. Load the file as Garmin sent it."
+        )
 
 
 def _read(source: Source, options: ReadOptions) -> list[Part]:

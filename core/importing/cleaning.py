@@ -35,14 +35,20 @@ def cleaned(part: Part) -> Part:
     if part.person is not None:
         faults[NO_ID] = part.person < 0
     faults[DAILY] = _daily_values(part)
-    keep, dropped = np.ones(len(rate), bool), part.dropped.copy()
-    for reason, faulty in faults.items():
-        dropped += Counter({reason: int(np.count_nonzero(keep & faulty))})
-        keep &= ~faulty
+    keep, dropped = without_faults(np.ones(len(rate), bool), faults)
     if keep.all():
         return part
     person = None if part.person is None else part.person[keep]
-    return replace(part, times=part.times.take(keep), rate=rate[keep], person=person, dropped=dropped)
+    return replace(part, times=part.times.take(keep), rate=rate[keep], person=person, dropped=part.dropped + dropped)
+
+
+def without_faults(rows: Flags, faults: dict[str, Flags]) -> tuple[Flags, Counter[str]]:
+    """Which of these rows have no fault, and a count of the others, each under its first fault."""
+    dropped = Counter[str]()
+    for reason, faulty in faults.items():
+        dropped += Counter({reason: int(np.count_nonzero(rows & faulty))})
+        rows = rows & ~faulty
+    return rows, dropped
 
 
 def _daily_values(part: Part) -> Flags:

@@ -87,17 +87,17 @@ def join_daily(files: Sequence[tuple[str, DailyPart]], first_days: Mapping[str, 
 
 
 def _spellings(parts: Sequence[DailyPart], known: list[str]) -> dict[str, str]:
-    """One table may have lost the leading zeros or the case of ids that another has."""
+    """The person behind each id. One table may have lost the leading zeros or the case that another has."""
     found: dict[str, str] = {}
     for ids in sorted({part.ids for part in parts}):
-        matched = {
-            own: person
-            for person, own in Matcher([*known, *dict.fromkeys(set(found.values()) - set(known))])
-            .spellings(ids)
-            .items()
-        }
+        matcher = Matcher([*known, *found.values()])
+        matched = {own: person for person, own in matcher.spellings(ids).items()}
         found |= {name: matched.get(name, name) for name in ids if name not in found}
-    return found
+    # Other people's ids order the tables, so the first spelling met must not be the one that is kept.
+    kept = {person: person for person in known}
+    for name in sorted(found):
+        kept.setdefault(found[name], name)
+    return {name: kept[person] for name, person in found.items()}
 
 
 def _on_one_calendar(

@@ -1,6 +1,6 @@
 """Readings of a signal such as glucose, of which only daily figures are kept."""
 
-from collections import Counter
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 
@@ -11,34 +11,34 @@ from ...arrays import Floats, Ints
 from ...data.clock import SECONDS_A_DAY
 from ...data.person_days import PersonDays
 from ...data.readings import run_starts
+from ...errors import InputError
 from ...signals.own import stated_measures
 from ...signals.registry import SIGNALS
 from ...signals.signal import SampledSignal
-from ..cleaning import NO_ID, NO_TIME
+from ..cleaning import DAILY, NO_ID, NO_TIME, without_faults
 from ..files.source import Source
 from ..options import NO_COLUMN, ReadOptions
 from ..parsing.cells import numbers, rewritten
 from ..parsing.zones import find_zone
-from ..reader import Part
+from ..problems import OtherDataError, RefusalError, quoted
 from ..tables import column_names as named
 from ..tables.agreement import agreed_columns
 from ..tables.header import Body, Header
+from ..tables.hidden_people import check_people_are_apart
 from ..tables.midnight import with_midnights
-from .day_column import has_times_of_day
 from .parts import DailyPart
 from .rows import read_rows
 
 _NO_READING = {"rate", "change", "scan", "strip", "trend", "mean", "average", "avg", "cv", "fasting", "time", "id"}
 
 
-def read_samples(kind: str, header: Header, body: Body, source: Source, options: ReadOptions) -> list[Part]:
+def sampled_columns(names: Sequence[str], options: ReadOptions) -> list[tuple[SampledSignal, str]]:
+    """Each wanted signal that the header names, with its first column."""
+    if NO_COLUMN in options.daily:
+        return []
     unwanted = {measure.name for measure, column in stated_measures(options.daily) if column == NO_COLUMN}
-    parts: list[Part] = []
-    for signal in (each for each in SIGNALS if isinstance(each, SampledSignal) and NO_COLUMN not in options.daily):
-        names = [name for name in header.names if _names(signal, name)]
-        if names and header.rows and unwanted.isdisjoint(signal.figures) and has_times_of_day(header):
-            parts.append(_read(signal, kind, header, body, source, replace(options, rate_column=(names[0],))))
-    return parts
+    signals = [each for each in SIGNALS if isinstance(each, SampledSignal) and unwanted.isdisjoint(each.figures)]
+    return [(signal, column) for signal in signals if (column := next(filter(partial(_names, signal), names), ""))]
 
 
 def _names(signal: SampledSignal, column: str) -> bool:
@@ -46,15 +46,24 @@ def _names(signal: SampledSignal, column: str) -> bool:
     return not words.isdisjoint(signal.words) and words.isdisjoint(_NO_READING)
 
 
-def _read(
-    signal: SampledSignal, kind: str, header: Header, body: Body, source: Source, options: ReadOptions
+def read_samples(
+    signal: SampledSignal, column: str, kind: str, header: Header, body: Body, source: Source, options: ReadOptions
 ) -> DailyPart:
-    columns = agreed_columns(header, body, source.name, options)
-    time, column = (columns.time.indexes, columns.time.read), header.names[columns.rate]
+    """Raises `OtherDataError` if nobody has a time of day, as in a table of people or of days."""
+    try:
+        columns = agreed_columns(header, body, source.name, replace(options, rate_column=(column,)))
+    except RefusalError:
+        raise
+    except InputError as error:
+        raise OtherDataError(error.message) from None
+    time = (columns.time.indexes, columns.time.read)
     rows = read_rows(
         header, body, source, options, person=columns.person, time=time, values={columns.rate: partial(_values, signal)}
     )
     times = with_midnights(rows.ordered.times, rows.person).zero_offset_as_utc(rows.person)
+    with_times_of_day = np.unique(rows.person[times.usable & (times.second % SECONDS_A_DAY > 0)])
+    if not len(with_times_of_day):
+        raise OtherDataError(f"The column {quoted(column)} has no times of day. Write times like 2024-01-31 14:05:00.")
     if zone := find_zone(options.timezone or ""):
         times = times.in_zone(zone)
     values = _in_own_unit(signal, column, rows.person, rows.values[columns.rate])
@@ -63,14 +72,12 @@ def _read(
         f"outside {low:g} to {high:g} {signal.unit}": (values < low) | (values > high),
         NO_TIME: ~times.usable,
         NO_ID: rows.person < 0,
+        DAILY: ~np.isin(rows.person, with_times_of_day),
     }
-    keep, dropped = ~np.isnan(values), Counter[str]()
-    for reason, faulty in faults.items():
-        dropped += Counter({reason: int(np.count_nonzero(keep & faulty))})
-        keep &= ~faulty
+    keep, dropped = without_faults(~np.isnan(values), faults)
     roles = "" if columns.person is None else f"id from '{header.names[columns.person][:80]}', "
     roles += f"time from '{columns.time.label[:80]}', {signal.label} from '{column[:80]}'"
-    return DailyPart(
+    part = DailyPart(
         format=f"{kind} ({roles})",
         holds=signal,
         times=times.take(keep),
@@ -82,14 +89,14 @@ def _read(
         choices=[f"Columns: {roles}.", *rows.ordered.choices],
         warnings=rows.ordered.warnings,
     )
+    check_people_are_apart(header, body, columns, part, options)
+    return part
 
 
 def _values(signal: SampledSignal, cells: pa.StringArray) -> Floats:
     """The cells as numbers. A word of `beyond` gives its value negated, to mark that it needs no change of unit."""
-    words = {word: str(-value) for word, value in signal.beyond.items()}
-    return numbers(
-        rewritten(cells, lambda cell: "0" if cell.startswith("-") else words.get(cell.strip().lower(), cell))
-    )
+    beyond = numbers(rewritten(cells, lambda cell: str(signal.beyond.get(cell.strip().lower(), ""))))
+    return np.where(np.isnan(beyond), np.maximum(numbers(cells), 0), -beyond)
 
 
 def _in_own_unit(signal: SampledSignal, column: str, person: Ints, values: Floats) -> Floats:

@@ -1,7 +1,6 @@
 """A table with a row for each person and day. Columns that were not chosen are never read."""
 
 import math
-from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
@@ -16,15 +15,17 @@ from ...data.readings import run_starts
 from ...questions.columns import Column
 from ...signals.own import stated_measures
 from ...text import listed, remedy
-from ..cleaning import NO_ID
+from ..cleaning import NO_ID, without_faults
 from ..files.source import Source
 from ..options import NO_COLUMN, ReadOptions
 from ..parsing.times import LOCAL, Times
 from ..problems import NoReadingsError, RefusalError, quoted
 from ..reader import Part
 from ..tables import column_names as named
+from ..tables.agreement import first_rows_of_each
 from ..tables.columns import asked_person_column, person_ambiguity, person_column, stated_column
 from ..tables.header import Body, Header
+from ..tables.hidden_people import check_no_column_holds_ids
 from .choices import Chosen, chosen_columns
 from .day_column import RUN_TOGETHER, DayColumn, day_column, has_times_of_day
 from .parts import DailyPart, NothingChosenError, Offer
@@ -34,19 +35,16 @@ from .values import daily_values, minutes_worn
 NOT_WORN = "of 0, which devices write for a day not worn"
 _TOTALS = ("total", "totals", "grand total", "sum", "mean", "average", "summe", "gesamt")
 NO_DAY = "with no usable date or study day"
+_DAYS_AND_READINGS = (
+    "Some people have one row a day, and others many. Give each kind of row a file of its own."
+    + remedy(command=" If all are readings, add --daily none.", page="")
+)
 
 
 def read_daily_table(kind: str, header: Header, body: Body, source: Source, options: ReadOptions) -> list[Part]:
     """A part for each chosen column, or none if the table's rows are not days."""
     chosen = chosen_columns(header.names, options.daily)
-    if not chosen:
-        has_rates = (
-            any(map(named.names_rate, header.names)) or stated_column(header.names, options.rate_column) is not None
-        )
-        if not has_rates and header.rows and NO_COLUMN not in options.daily:
-            _ask_for_columns(header, options)
-        return []
-    if not (day := day_column(header, options)):
+    if not chosen or not (day := day_column(header, options)):
         return []
     if not header.rows:
         raise NoReadingsError("The table has a header but no rows. Export the data again.")
@@ -61,6 +59,10 @@ def read_daily_table(kind: str, header: Header, body: Body, source: Source, opti
     if not day.adds_up and not _rows_are_days(rows, seconds, header, options):
         source.count_rows(-len(seconds))
         return []
+    if person is None:
+        check_no_column_holds_ids(header, body, [day.index, *values], options)
+    else:
+        _check_nobody_is_timed_elsewhere(header, body, person, rows)
     roles = [] if person is None else [f"id from '{header.names[person][:80]}'"]
     roles += [f"day from '{header.names[day.index][:80]}'"]
     roles += [f"{each.measure.name} from '{header.names[each.index][:80]}'" for each in chosen]
@@ -87,21 +89,17 @@ def _part(
 ) -> DailyPart:
     values, (low, high) = rows.values[chosen.index], chosen.measure.range
     numbered = rows.ordered.times.offset != LOCAL
+    number_among_dates = numbered & np.isin(rows.person, rows.person[~numbered])  # of the same person
     faults = {
         NOT_WORN: (values == 0) & bool(chosen.signal),
         f"outside {low:,g} to {high:,g}": (values < low) | (values > high),
-        NO_DAY: ~rows.ordered.times.usable,
+        NO_DAY: ~rows.ordered.times.usable | number_among_dates,
         NO_ID: rows.person < 0,
         "in a row of totals": np.isin(
             rows.person, [n for n, name in enumerate(rows.ids) if name.casefold() in _TOTALS]
         ),
-        # Among a person's dates, a small number is no day of theirs.
-        f"{NO_DAY} ": numbered & np.isin(rows.person, rows.person[~numbered]),
     }
-    keep, dropped = ~np.isnan(values), Counter[str]()
-    for reason, faulty in faults.items():
-        dropped += Counter({reason.strip(): int(np.count_nonzero(keep & faulty))})
-        keep &= ~faulty
+    keep, dropped = without_faults(~np.isnan(values), faults)
     person, second, values, offset = rows.person[keep], seconds[keep], values[keep], rows.ordered.times.offset[keep]
     if day.adds_up:
         values = _daily_totals(person, second, values)
@@ -146,16 +144,22 @@ def _rows_are_days(rows: TableRows, seconds: Ints, header: Header, options: Read
     at_midnight = np.bincount(person, second % SECONDS_A_DAY > 0) == 0
     by_day = ~by_time & ((days > 1) | (at_midnight & (days > 0)))
     if by_time.any() and by_day.any():
-        as_readings = remedy(command=" If all are readings, add --daily none.", page="")
-        raise RefusalError(
-            f"Some people have one row a day, and others many. Give each kind of row a file of its own.{as_readings}"
-        )
+        raise RefusalError(_DAYS_AND_READINGS)
     if rows.ids and not (by_time | by_day).any():  # one more person would decide for them all
         raise RefusalError(
             "Everyone has a single day, with a time of day, so these could be days or readings. "
             "If they are days, save the dates without their times."
         )
     return bool(by_day.any())
+
+
+def _check_nobody_is_timed_elsewhere(header: Header, body: Body, person: int, rows: TableRows) -> None:
+    """Someone with no day but with times in another column would, if loaded alone, be read as having readings."""
+    with_days = set(np.unique(rows.person[rows.ordered.times.usable]).tolist())
+    if without := [name for place, name in enumerate(rows.ids) if place not in with_days]:
+        first_rows = first_rows_of_each(header, body, person)
+        if any(has_times_of_day(first_rows[name]) for name in without):
+            raise RefusalError(_DAYS_AND_READINGS)
 
 
 def _facts(header: Header, body: Body, person: int | None, wanted: Sequence[str]) -> Iterator[dict[str, str]]:
@@ -201,9 +205,12 @@ def _offer(header: Header, person: int | None, day: DayColumn, chosen: Sequence[
     )
 
 
-def _ask_for_columns(header: Header, options: ReadOptions) -> None:
-    """Ask which columns to keep if the rows look like days. Other tables are left to the readers of heart rates."""
-    if any(map(named.might_name_rate, header.names)) or has_times_of_day(header):
+def ask_for_columns(header: Header, options: ReadOptions) -> None:
+    """For a table that gave nothing: ask which columns to keep, if its rows look like days."""
+    if not header.rows or NO_COLUMN in options.daily or chosen_columns(header.names, options.daily):
+        return
+    has_rates = any(named.names_rate(name) or named.might_name_rate(name) for name in header.names)
+    if has_rates or stated_column(header.names, options.rate_column) is not None or has_times_of_day(header):
         return
     days = [name for name in header.names if named.compact(name) in ("date", "day", *RUN_TOGETHER)]
     if days and (day := day_column(header, replace(options, time_column=(*options.time_column, days[0])))):

@@ -139,7 +139,7 @@ def _end_of_last_row(text: str) -> int:
     return last
 
 
-def open_delimited(source: Source) -> Delimited:
+def open_delimited(source: Source, daily: Sequence[str] = ()) -> Delimited:
     """With the separator under which the header is clearest and the rows fit it best."""
     text = source.head_text
     if len(source.head) == HEAD_BYTES:
@@ -150,7 +150,7 @@ def open_delimited(source: Source) -> Delimited:
     found = []
     for separator in (separator for separator in SEPARATORS if separator in text):
         rows = split_rows(text, separator, SAMPLE_ROWS + 100)
-        if header := find_header([row for row, _ in rows]):
+        if header := find_header([row for row, _ in rows], daily):
             found.append(Delimited(source, separator, header, rows[header.skip - 1][1] if header.skip else 0))
     if not found:
         raise OtherDataError(
@@ -166,7 +166,7 @@ def _fit(header: Header) -> tuple[bool, bool, bool, int]:
 
 
 def _read(source: Source, options: ReadOptions) -> list[Part]:
-    table = open_delimited(source)
+    table = open_delimited(source, options.daily)
     parts = read_table("Table", table.header, table.body, source, options)
     parts[0].dropped += table.dropped
     return parts

@@ -37,7 +37,7 @@ def _read(source: Source, options: ReadOptions) -> list[Part]:
     parts: list[Part] = []
     failures: list[tuple[str, InputError]] = []
     for name, rows in sheets_of(source):
-        if not (header := find_header(rows[: SAMPLE_ROWS + 100])):
+        if not (header := find_header(rows[: SAMPLE_ROWS + 100], options.daily)):
             continue
         try:
             found = read_table("Excel sheet", header, partial(cells_of, rows[header.skip :]), source, options)

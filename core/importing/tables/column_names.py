@@ -101,7 +101,9 @@ def names_known_id(name: str) -> bool:
 
 def might_name_person(name: str) -> bool:
     found = words(name)
-    return bool(found) and (found[-1] in _MAYBE_IDS or found[0] == "record" or names_known_id(name))
+    if not found or found[-1] == "type":  # FreeStyle Libre has a `Record Type`
+        return False
+    return found[-1] in _MAYBE_IDS or found[0] == "record" or names_known_id(name)
 
 
 def names_something_else(name: str) -> bool:

@@ -11,12 +11,18 @@ import pyarrow as pa
 from ... import limits
 from ...data.numbers import number
 from ...errors import InputError
+from ...signals.own import stated_measures
+from ...signals.registry import DAILY_MEASURES, SIGNALS
+from ...signals.signal import DailySignal, SampledSignal
 from ..options import DAY_FIRST, MONTH_FIRST
 from . import column_names as named
 from .time_columns import cell_kind
 
 SAMPLE_ROWS = 500
 _TITLE_ROWS = 100
+_DAILY_COLUMNS = {name for signal in SIGNALS if isinstance(signal, DailySignal) for name in signal.columns}
+_DAILY_COLUMNS |= set(map(named.compact, DAILY_MEASURES))
+_SAMPLED_WORDS = {word for signal in SIGNALS if isinstance(signal, SampledSignal) for word in signal.words}
 Rows = Sequence[Sequence[str]]
 Cells = Mapping[int, pa.StringArray]
 Body = Callable[[Sequence[int]], Iterator[Cells]]  # the wanted columns of the data rows, batch by batch
@@ -27,7 +33,7 @@ class Header:
     names: tuple[str, ...]  # distinct, and none empty
     rows: Rows  # the first rows of data
     skip: int = 0  # how many rows come before the data
-    certain: bool = True  # it names both a time and a rate
+    certain: bool = True  # it names both a time and a measurement
     above: Rows = ()  # titles and export details
 
     @classmethod
@@ -64,10 +70,12 @@ class Header:
         return (self.names, *zip(*(sample[:5] for sample in self.samples), strict=True))
 
 
-def find_header(rows: Rows) -> Header | None:
-    """None where no row has two cells."""
+def find_header(rows: Rows, daily: Sequence[str] = ()) -> Header | None:
+    """None where no row has two cells. `daily` is the daily columns that the steward stated."""
+    stated = {named.compact(column) for _, column in stated_measures(daily)}
     wide = [index for index, row in enumerate(rows[:_TITLE_ROWS]) if _filled(row) >= 2]
-    if headers := [index for index in wide if _names_time_and_rate(rows[index]) and not has_time(rows[index])]:
+    headers = [index for index in wide if _names_time_and_rate(rows[index]) or _names_study(rows[index], stated)]
+    if headers := [index for index in headers if not has_time(rows[index])]:
         # What follows a whole header is people's rows, whatever words they hold.
         whole = next((index for index in headers if all(_likeness(rows[index])[1:])), None)
         index = max(headers, key=lambda index: _likeness(rows[index])) if whole is None else whole
@@ -111,6 +119,14 @@ def _filled(row: Sequence[str]) -> int:
 
 def has_time(row: Sequence[str]) -> bool:
     return any(cell_kind(cell) not in (None, "fraction") for cell in row[: limits.COLUMNS])
+
+
+def _names_study(row: Sequence[str], stated: set[str]) -> bool:
+    """Whether it names a person, a time and a daily figure or glucose. Then no person's rows can displace it."""
+    cells = row[: limits.COLUMNS]
+    daily = not (stated | _DAILY_COLUMNS).isdisjoint(map(named.compact, cells))
+    sampled = any(_SAMPLED_WORDS.intersection(named.words(cell)) for cell in cells)
+    return (daily or sampled) and any(map(named.names_person, cells)) and any(map(named.names_time, cells))
 
 
 def _names_time_and_rate(row: Sequence[str]) -> bool:

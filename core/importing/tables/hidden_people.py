@@ -27,15 +27,14 @@ _ROWS_A_PERSON = 5  # at the least, for a column whose name says nothing
 
 
 def check_people_are_apart(header: Header, body: Body, columns: Columns, part: Part, options: ReadOptions) -> None:
-    settled = NO_COLUMN in options.person_column or stated_column(header.names, options.person_column) is not None
-    if settled or any(map(named.from_samsung, header.names)):
+    """Ask for the column of ids if an unused column looks like one, or if one person's rows contradict each other."""
+    if _is_settled(header, options):
         return
-    spare = [index for index in range(len(header.names)) if index not in columns.indexes]
-    spare = [index for index in spare if not _holds_times(header, index)]
+    spare = _spare_columns(header, columns.indexes)
     varied = _varied_columns(header, body, spare) if spare and len(part.ids) < 2 and not part.more else {}
-    if not part.ids and (likely := [index for index, seen in varied.items() if _could_be_ids(header, index, seen)]):
-        raise person_ambiguity(header, likely)
-    if part.signal is not Signal.HEART_RATE:  # a watch and a phone count the same steps differently
+    if not part.ids:
+        _ask_about_likely_ids(header, varied)
+    if part.signal not in (Signal.HEART_RATE, Signal.DAILY):  # a watch and a phone count the same steps differently
         return
     # Readings within one minute or second stand together. A second person shows in another column, or starts over.
     repeating = [
@@ -54,8 +53,23 @@ def check_people_are_apart(header: Header, body: Body, columns: Columns, part: P
         choices = {header.names[index]: header.names[index] for index in repeating or spare}
         own = NO_COLUMN if columns.person is None else header.names[columns.person]
         choices[own] = "None: the file is one person" if columns.person is None else f"{own}: each id is one person"
-        text = "One person has different rates at the same times, as if they were several. Which column holds the id?"
+        text = "One person has different values at the same times, as if they were several. Which column holds the id?"
         raise AmbiguityError(Ambiguity("person_column", text, choices, header.preview))
+
+
+def check_no_column_holds_ids(header: Header, body: Body, used: Sequence[int], options: ReadOptions) -> None:
+    """For a daily table that is about to be read as one person."""
+    if not _is_settled(header, options) and (spare := _spare_columns(header, used)):
+        _ask_about_likely_ids(header, _varied_columns(header, body, spare))
+
+
+def _is_settled(header: Header, options: ReadOptions) -> bool:
+    stated = NO_COLUMN in options.person_column or stated_column(header.names, options.person_column) is not None
+    return stated or any(map(named.from_samsung, header.names))
+
+
+def _spare_columns(header: Header, used: Sequence[int]) -> list[int]:
+    return [index for index in range(len(header.names)) if index not in used and not _holds_times(header, index)]
 
 
 def _holds_times(header: Header, index: int) -> bool:
@@ -97,6 +111,11 @@ def _varied_columns(header: Header, body: Body, indexes: Sequence[int]) -> dict[
         for index, seen in columns.items():
             seen.add(cells[index])
     return {index: seen for index, seen in columns.items() if len(seen.values) > 1}
+
+
+def _ask_about_likely_ids(header: Header, varied: dict[int, _Seen]) -> None:
+    if likely := [index for index, seen in varied.items() if _could_be_ids(header, index, seen)]:
+        raise person_ambiguity(header, likely)
 
 
 def _could_be_ids(header: Header, index: int, seen: _Seen) -> bool:

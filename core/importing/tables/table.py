@@ -14,8 +14,8 @@ from ...data.cadence import LONGEST_GAP
 from ...errors import InputError
 from ...text import remedy
 from ..activity import by_minute
-from ..daily.samples import read_samples
-from ..daily.table import read_daily_table
+from ..daily.samples import read_samples, sampled_columns
+from ..daily.table import ask_for_columns, read_daily_table
 from ..files.source import Source
 from ..options import DAY_FIRST, MONTH_FIRST, ReadOptions
 from ..parsing.cells import clean_id, distinct_cells, filled, numbers, texts
@@ -49,18 +49,27 @@ def cells_of(rows: Rows, indexes: Sequence[int]) -> Iterator[Cells]:
 
 
 def read_table(kind: str, header: Header, body: Body, source: Source, options: ReadOptions) -> list[Part]:
-    """Its daily figures. Or its heart rates and activity, and the readings of other signals."""
+    """Read a table as daily figures if its rows are days, and else as heart rates, activity and glucose."""
     if daily := read_daily_table(kind, header, body, source, options):
         return daily
-    samples = read_samples(kind, header, body, source, options)
-    if samples and not any(map(named.names_rate, header.names)) and not options.rate_column:
-        return samples
-    try:
-        return [*_read_minutes(kind, header, body, source, options), *samples]
-    except OtherDataError:
-        if not samples:
-            raise
-        return samples
+    sampled = sampled_columns(header.names, options)
+    only_sampled = sampled and not any(map(named.names_rate, header.names)) and not options.rate_column
+    parts: list[Part] = []
+    failures: list[OtherDataError] = []
+    if not only_sampled:
+        try:
+            parts += _read_minutes(kind, header, body, source, options)
+        except OtherDataError as error:
+            failures.append(error)
+    for signal, column in sampled:
+        try:
+            parts.append(read_samples(signal, column, kind, header, body, source, options))
+        except OtherDataError as error:
+            failures.append(error)
+    if not parts:
+        ask_for_columns(header, options)  # last, since it looks at the first rows only
+        raise failures[0]
+    return parts
 
 
 def _read_minutes(kind: str, header: Header, body: Body, source: Source, options: ReadOptions) -> list[Part]:

@@ -69,7 +69,7 @@ def test_one_late_row_settles_the_order_of_dates_for_every_batch(monkeypatch):
 def test_two_people_under_one_id_are_noticed_in_a_later_batch(monkeypatch):
     in_tiny_batches(monkeypatch)
     other = [(name, day, minute, rate + 5) for name, day, minute, rate in READINGS if name == "anna"]
-    with pytest.raises(AmbiguityError, match="different rates at the same times"):
+    with pytest.raises(AmbiguityError, match=r"same times.*--person-column"):
         load(table([*READINGS, *other]))
 
 

@@ -154,11 +154,12 @@ def test_what_cannot_be_read_is_refused_with_its_cause(options, cause):
         load("id,day,mvpa\na,1,5\na,2,6", **options)
 
 
-def test_a_table_whose_ids_have_an_odd_name_is_not_taken_for_one_person():
-    table = "Name,date,steps\nann,2024-03-01,100\nbo,2024-04-01,200"
-    with pytest.raises(AmbiguityError, match="person's id"):
+@pytest.mark.parametrize(("column", "ids"), [("Name", ("ann", "bo")), ("Kürzel", ("A01", "A02"))])
+def test_a_table_whose_ids_have_an_odd_name_is_not_taken_for_one_person(column, ids):
+    table = f"{column},date,steps\n{ids[0]},2024-03-01,100\n{ids[1]},2024-04-01,200"
+    with pytest.raises(AmbiguityError, match=f'--person-column "{column}"'):
         load(table)
-    assert load(table, person_column=("Name",)).readings.ids == ("ann", "bo")
+    assert load(table, person_column=(column,)).readings.ids == ids
 
 
 def test_each_signal_has_its_own_valid_days_and_study_days_join_the_calendar():
@@ -233,3 +234,74 @@ def test_a_person_who_fills_the_first_rows_does_not_decide_whether_rows_are_days
 def test_rows_that_could_be_days_or_readings_are_not_left_for_one_more_person_to_decide():
     with pytest.raises(InputError, match="days or readings"):
         load("id,date,hr,steps\na,2024-03-01 09:00,70,8000\nb,2024-03-01 09:00,70,7000")
+
+
+def days_of_a(table, **options):
+    """Beside a file that always loads, so that a table which is skipped does not stop the import."""
+    imported = load_all({"hr.csv": "id,time,hr\nz,2024-03-01 10:00,70", "study.csv": table}, **options)
+    found = cells(imported) if imported.readings.daily else {}
+    return {key: value for key, value in found.items() if key[0] == "a"}
+
+
+@pytest.mark.parametrize("time", ["time", "date"])
+@pytest.mark.parametrize("first", ["b,,100", "b,2024-03-01,100", "b,2024-03-01 00:00:00,100", "b,day off,pulse", "b,,"])
+def test_a_person_who_fills_the_first_rows_does_not_decide_whether_glucose_is_read(time, first):
+    header, *own = glucose("glucose", 15, [100] * 96).replace("time", time).split("\n")
+    alone = days_of_a("\n".join([header, *own]))
+    assert len(alone) == 3
+    assert days_of_a("\n".join([header, *[first] * 600, *own])) == alone
+
+
+def test_times_that_begin_after_everyones_first_rows_need_their_column_stated():
+    header, *own = glucose("glucose", 15, [100] * 96).split("\n")
+    table = "\n".join([header, *["a,,"] * 600, *own])
+    with pytest.raises(AmbiguityError, match='--time-column "time"'):
+        days_of_a(table)
+    assert len(days_of_a(table, time_column=("time",))) == 3
+
+
+@pytest.mark.parametrize(("column", "daily"), [("steps", ()), ("mvpa", ("mvpa=mvpa:0:600",))])
+@pytest.mark.parametrize("added", ["b,1,,day off,pulse felt high", "b,1,,,", "b,1,,a;b;c;d;e;f,"])
+def test_a_persons_rows_do_not_displace_the_header_of_a_daily_table(column, daily, added):
+    header, own = ["Study,wave two", f"id,day,{column},plans,remarks"], ["a,1,80,none,none", "a,2,90,none,none"]
+    assert list(days_of_a("\n".join([*header, *[added] * 600, *own]), daily=daily).values()) == [80, 90]
+
+
+def test_a_person_with_days_does_not_turn_anothers_readings_into_a_daily_table():
+    table = "id,day,recorded,hr,steps\na,Monday,2024-03-01 10:00,70,5\na,Monday,2024-03-01 10:01,71,0"
+    assert len(load(table).readings) == 2
+    with pytest.raises(InputError, match="one row a day, and others many"):
+        load(f"{table}\nb,1,,60,8000")
+
+
+@pytest.mark.parametrize("added", ["0", "z"])
+def test_an_added_person_does_not_change_how_anothers_id_is_spelt(added):
+    steps, sleep = "id,day,steps\n01,1,900", f"id,day,sleep_minutes\n{added},1,400\n1,1,400"
+    assert "01" in load_all({"steps.csv": steps, "sleep.csv": sleep}).readings.ids
+
+
+def test_glucose_of_several_people_is_not_taken_for_one_persons():
+    ann, bo = (glucose("glucose", 15, [value] * 96, name).split("\n")[1:] for name, value in (("ann", 90), ("bo", 150)))
+    table = "\n".join(["Name,time,glucose", *ann, *bo])
+    with pytest.raises(AmbiguityError, match='--person-column "Name"'):
+        load(table)
+    assert load(table, person_column=("Name",)).readings.ids == ("ann", "bo")
+
+
+def test_the_record_type_of_a_libre_export_is_not_asked_about_as_an_id():
+    rows = [f"Libre,2024-03-01 {n // 4:02}:{n % 4 * 15:02},0,100," for n in range(96)] + [
+        "Libre,2024-03-01 09:07,1,,99"
+    ]
+    header = "Device,Device Timestamp,Record Type,Historic Glucose mg/dL,Scan Glucose mg/dL"
+    assert values(load("\n".join([header, *rows]))) == [0, 100, 100]
+
+
+@pytest.mark.parametrize("date", ["2024-03-01", "2024-03-01 00:00:00"])
+def test_one_glucose_value_a_day_is_offered_as_a_measure_of_your_own(date):
+    with pytest.raises(InputError, match="no column is a known measure: 'glucose'"):
+        load(f"id,date,glucose\na,{date},95")
+
+
+def test_a_negative_code_is_no_glucose_reading():
+    imported = load(glucose("glucose", 15, [100] * 94 + ["−99", "-99"]))
+    assert values(imported) == [0, 100, 100]

@@ -279,3 +279,9 @@ def test_an_added_person_does_not_turn_anothers_values_into_heart_rates():
     assert "a" not in load_all({"site.csv": table, **BESIDE}).readings.ids
     with pytest.raises(InputError, match='--rate-column "Value"'):
         load_all({"site.csv": f"{table}b,2024-01-31 10:00,70\n", **BESIDE})
+
+
+def test_a_person_whose_first_values_are_odd_is_not_read_only_when_first_in_the_file():
+    own = "".join(f"a,2024-01-31 {minute // 60:02}:{minute % 60:02},{70 * (minute > 30)}\n" for minute in range(200))
+    with pytest.raises(InputError, match='--rate-column "Value"'):
+        load_all({"site.csv": f"Id,Timestamp,Value\n{own}", **BESIDE})

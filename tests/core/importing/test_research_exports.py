@@ -87,7 +87,7 @@ def test_rows_that_clash_are_a_question():
     in_turn = table("sensor,time,hr", "left,{t},70\nright,{t},80")
     two_sites = two_people("site,id", "north,1", "south,1", later=0)
     for content, answer in ((in_turn, "none"), (two_sites, "id"), (RATES + table("", "{t},90"), "none")):
-        with pytest.raises(AmbiguityError, match="different rates at the same times"):
+        with pytest.raises(AmbiguityError, match=r"same times.*--person-column"):
             load(content)
         assert len(load(content, person_column=(answer,)).readings) == 60
     assert len(load(table("time,hr,speed", "{t},70,{rate}\n{t},71,2")).readings) == 60  # the seconds were lost
@@ -166,6 +166,20 @@ def test_garmins_dailies_sent_twice_and_the_samples_of_an_activity():
     }
     imported = load_all({"a.json": pushes, "b.json": details})
     assert rows(imported) == [("a", f"2024-05-14 00:00:{15 * n}", 69 + n) for n in (1, 2, 3)]
+
+
+@pytest.mark.parametrize(
+    "changed",
+    [
+        {"startTimeInSeconds": 1715662800_000},
+        {"startTimeOffsetInSeconds": -18000_000},
+        {"timeOffsetHeartRateSamples": {"15000": 70, "3600000": 71}},
+    ],
+)
+def test_garmins_dailies_in_milliseconds_are_refused(changed):
+    day = {"startTimeInSeconds": 1715662800, "startTimeOffsetInSeconds": 0, "timeOffsetHeartRateSamples": {"15": 70}}
+    with pytest.raises(InputError, match="milliseconds"):
+        load(day | changed, "a.json")
 
 
 def test_a_straps_beats_count_from_a_tick_that_is_no_round_number():

@@ -44,7 +44,7 @@ def run_show(arguments: Namespace) -> None:
     if arguments.json:
         print_json(summary.study_json(history))
     else:
-        print_study(history.study)
+        print_study(ledger, study)
         _print_history(history)
     note(summary.BY_ID_ONLY)
     with ledger.reading() as db:

@@ -8,13 +8,7 @@ from ..errors import InputError
 from ..generators.setting import Setting
 from ..questions.request import QUESTIONS, Request
 from ..studies.actions.spending import Ask, MakeRelease
-from ..studies.ask.asking import (
-    Asked,
-    proposed_question,
-    published_query,
-    question_of,
-    request_of,
-)
+from ..studies.ask.asking import Asked, proposed_question, published_query, question_of, request_of
 from ..studies.catalogue import find_study
 from ..studies.chosen_data import ChosenData, LoadedData, choose_data, with_ids_merged
 from ..studies.identity.spelling import roster
@@ -48,7 +42,7 @@ def open_study(name: str) -> tuple[Ledger, Study]:
 def stated_setting(arguments: argparse.Namespace) -> Setting | None:
     if arguments.generator and arguments.epsilon is not None:
         return setting_from(arguments)
-    if arguments.generator or arguments.epsilon is not None or arguments.option:
+    if arguments.generator or arguments.option or arguments.epsilon is not None or arguments.delta is not None:
         raise InputError("A setting needs both --generator and --epsilon. Give both, or no setting at all.")
     return None
 

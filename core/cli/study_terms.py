@@ -4,6 +4,7 @@ import math
 from argparse import Namespace
 from dataclasses import replace
 
+from ..data.curves import TACHYCARDIA_BPM
 from ..errors import InputError
 from ..evaluation.criteria import Criteria
 from ..privacy.units import Unit
@@ -12,6 +13,7 @@ from ..studies import catalogue, summary
 from ..studies.ledger.contents import TEXTS, Terms
 from ..studies.ledger.database import Ledger
 from ..studies.ledger.records import Study
+from ..studies.study_data import study_dataset
 from ..workspace import Workspace
 from .criteria_arguments import criteria_from
 from .output import note, print_json
@@ -22,17 +24,16 @@ from .study_spending import open_study
 
 def run_request(arguments: Namespace) -> None:
     ledger = Ledger(Workspace.open())
-    study = next(
-        (each for each in catalogue.all_studies(ledger) if each.name.casefold() == arguments.name.casefold()), None
-    )
-    earlier = study or catalogue.find_draft(ledger, arguments.name)
+    studies = {each.name.casefold(): each for each in catalogue.all_studies(ledger)}
+    study, draft = studies.get(arguments.name.casefold()), catalogue.find_draft(ledger, arguments.name)
+    earlier = study or draft
     terms = _terms(arguments, earlier.terms if earlier else Terms())
     if not terms.request:
         raise InputError("A request needs measures. Name them with --keep, such as --keep minutes,resting_rate.")
     if study:
         catalogue.edit_study(ledger, study, terms)
     else:
-        catalogue.save_draft(ledger, arguments.name, terms)
+        catalogue.save_draft(ledger, arguments.name, terms, draft.dataset if draft else None)
         note("The request is stored. No budget is fixed until 'pulseveil study create' is given the same name.")
     plan = terms.plan(float(study.budget.epsilon) if study else math.inf)
     if arguments.json:
@@ -56,13 +57,13 @@ def run_create(arguments: Namespace) -> None:
         needs_approval=arguments.needs_approval,
         terms=terms,
     )
-    print_study(study)
+    print_study(ledger, study)
     note(summary.BY_ID_ONLY)
 
 
 def run_edit(arguments: Namespace) -> None:
     ledger, study = open_study(arguments.name)
-    print_study(catalogue.edit_study(ledger, study, _terms(arguments, study.terms)))
+    print_study(ledger, catalogue.edit_study(ledger, study, _terms(arguments, study.terms)))
 
 
 def _terms(arguments: Namespace, terms: Terms) -> Terms:
@@ -71,10 +72,10 @@ def _terms(arguments: Namespace, terms: Terms) -> Terms:
     options = request_options(arguments)
     if options.keys() & QUESTIONS:
         terms = terms.with_request(Request.of(options, threshold=arguments.threshold, no_file=arguments.no_file))
-    elif options.keys() == {"count"} and terms.request and not arguments.no_file:
-        terms = replace(terms, request=replace(terms.request, count=arguments.count))
-    elif options.keys() - {"count"} or arguments.no_file:
+    elif options.keys() - {"count"} or arguments.no_file or arguments.threshold != TACHYCARDIA_BPM:
         raise InputError("A request is replaced whole. Name its measures too, with --keep.")
+    elif options and terms.request:
+        terms = replace(terms, request=replace(terms.request, count=arguments.count))
     if (criteria := criteria_from(arguments)) == Criteria():
         return terms
     if terms.request or criteria == Criteria(max_epsilon=criteria.max_epsilon):
@@ -83,16 +84,33 @@ def _terms(arguments: Namespace, terms: Terms) -> Terms:
     return replace(terms, criteria=replace(criteria, max_epsilon=limit))  # other criteria never remove the limit
 
 
-def print_study(study: Study) -> None:
+def print_study(ledger: Ledger, study: Study) -> None:
     terms = study.terms
+    asked = terms.request.options if terms.request else {}
     print(f"Study '{study.name}': each id may spend {study.budget.text(study.unit)}, once and for all.")
     facts = {
         "Caution": study.unit.warning,
         "Approval": "needed for every release" if study.needs_approval else "not needed",
         **{label: getattr(terms, name) for name, (label, _) in TEXTS.items()},
-        "Request": terms.request and " ".join(filter(None, terms.request.options.values())),
+        "Request": "; ".join(f"{name} {text}" for name, text in asked.items() if text),
         "Reserve for later questions": terms.reserve,
     }
     print(*(f"{label}: {text}" for label, text in facts.items() if text), sep="\n")
-    for sentence in terms.criteria.sentences(study.unit).values():
-        print(f"Criterion: {sentence}.")
+    for line in _criteria_lines(ledger, study):
+        print(line)
+
+
+def _criteria_lines(ledger: Ledger, study: Study) -> list[str]:
+    """The criteria that apply to the study's data. Until it has data, each line says to which kind it applies."""
+    for_rates = study.terms.criteria.sentences(study.unit).values()
+    for_days = study.terms.without_heart_rates().criteria.sentences(study.unit).values()
+    dataset = study_dataset(ledger, study)
+    if not study.unit.covers_person or (dataset and dataset.has_readings):
+        return [f"Criterion: {each}." for each in for_rates]
+    if dataset:
+        return [f"Criterion: {each}." for each in for_days]
+    return [
+        *(f"Criterion, if heart rates are shared: {each}." for each in for_rates if each not in for_days),
+        *(f"Criterion, if only daily figures are shared: {each}." for each in for_days if each not in for_rates),
+        *(f"Criterion: {each}." for each in for_rates if each in for_days),
+    ]

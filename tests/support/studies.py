@@ -69,7 +69,8 @@ def new_study(ledger, name="trial", *, unit=Unit.MINUTE, epsilon=1.0, terms=TERM
 def chosen(ledger, study, readings=None, *, from_file_names=(), **request):
     if study.unit is not Unit.PERSON:
         request.setdefault("study_day", 1)
-    source = LoadedData(readings=readings or group(), name="readings.csv", ids_from_file_names=from_file_names)
+    readings = group() if readings is None else readings
+    source = LoadedData(readings=readings, name="readings.csv", ids_from_file_names=from_file_names)
     return choose_data(ledger, study, source, DayChoice(**request))
 
 

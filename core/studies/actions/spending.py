@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from ...generators.setting import Setting
-from ..ask.asking import Asked, ask, check_question, is_about, standing_answer
+from ..ask.asking import Asked, as_payable, ask, check_question, is_about, standing_answer
 from ..ask.tallies import Tally
 from ..chosen_data import ChosenData, Progress, SeenData
 from ..ledger.charging import Order
@@ -69,7 +69,7 @@ class Ask:
 
     def preview(self, ledger: Ledger, order: Order[SeenData]) -> list[str]:
         """Refuses as a new answer would, or says what it costs."""
-        asked = self.asked
+        asked = as_payable(self.asked, order.study, self.proposal)
         with ledger.reading() as db:
             ledger.check_whole(db)
             history = read_history(db, order.study)

@@ -4,6 +4,7 @@ import gzip
 import hashlib
 import json
 from collections.abc import Callable, Mapping
+from dataclasses import replace
 from functools import partial
 from sqlite3 import Connection
 
@@ -33,7 +34,7 @@ from ..ledger.contents import PublishedAnswer, StoredQuery
 from ..ledger.cost import Cost
 from ..ledger.database import Ledger, as_json, insert, parsed
 from ..ledger.history import History, history_of, read_history
-from ..ledger.records import Answer, Proposal, Ruling
+from ..ledger.records import Answer, Proposal, Ruling, Study
 from ..release.bundle import ANSWER_FILE, SIMULATED, describe, documents, with_checks
 from ..release.documents import Results
 from .tallies import HISTOGRAM, MEAN_RATE, Tally
@@ -66,6 +67,15 @@ def proposed_question(proposal: Proposal) -> Setting:
     if not setting.request:
         raise InputError(f"{setting.generator.name} takes no questions, so it has no estimates. Propose patients.")
     return setting
+
+
+def as_payable(asked: Asked, study: Study, proposal: int | None) -> Asked:
+    """Set δ to 0 where there is none to spend: in a board's reserve, which holds ε alone, or in a budget without δ.
+
+    A proposal's own questions keep the δ that was proposed.
+    """
+    has_delta = study.budget.delta and not study.needs_approval
+    return asked if has_delta or proposal is not None else replace(asked, delta=0.0)
 
 
 def stored_query(asked: Asked) -> StoredQuery:
@@ -171,7 +181,8 @@ def check_question(
         reserve = rules.check_question_approved(history, data.digests, order.named_recipients, request_of(asked), cost)
     paying = reserve or own
     if held_to_limit or (paying and paying.held_to_limit):
-        rules.check_limit((paying or order.study).terms, asked.unit, asked.epsilon, data.spending(db, order.study))
+        spent, proposals = data.spending(db, order.study), [paying] if paying else history.proposals
+        rules.check_limit((paying or order.study).terms, asked.unit, asked.epsilon, spent, proposals)
     return own, reserve
 
 
@@ -190,6 +201,7 @@ def ask(
     any that such a proposal pays for.
     """
     data, randomness = order.data, SecureRandomness()
+    asked = as_payable(asked, order.study, proposal)
     if isinstance(asked, Setting):
         draw = partial(_estimates, asked, data.respondents(asked), order)
     elif not data.selection.person_days:
@@ -233,6 +245,7 @@ def _estimates(setting: Setting, people: Respondents, order: Order[ChosenData], 
     checks = check(setting.request, found)
     note = [
         "Low and high hold the population's value 95 times in 100, allowing for the noise and for who took part.",
+        *(["A clipped figure is of the clipped values, not the true ones."] if setting.request.bounds else []),
         answered_sentence(checks),
         *(f"Not protected: {fact}" for fact in checked_without_noise(setting.request)),
     ]

@@ -19,7 +19,10 @@ class Spending:
 
 
 def recognised_spending(db: Connection, study: int, marks: Marks) -> Spending:
-    """In this study an id is enough. The same id in another study may be someone else, so there readings decide."""
+    """In this study an id is enough. The same id in another study may be someone else, so there readings decide.
+
+    Where the data has no fingerprint in either study, the id is all there is to go by, and it counts.
+    """
     spent: dict[Account, Fraction] = defaultdict(Fraction)
     unbounded: set[Account] = set()
     for own_study, unit, epsilon, person in db.execute(
@@ -32,14 +35,18 @@ def recognised_spending(db: Connection, study: int, marks: Marks) -> Spending:
             unbounded.add((own_study, id_key(person)))
     holders: dict[int, set[Account]] = defaultdict(set)
     earlier: dict[Account, set[int]] = defaultdict(set)  # the marks of the data that this study has charged
+    unmarked = {*spent, *unbounded}
     for own_study, person, mark in db.execute("SELECT study, person, mark FROM fingerprints"):
         holders[mark].add(account := (own_study, id_key(person)))
+        unmarked.discard(account)
         if own_study == study:
             earlier[account].add(mark)
+    studies = {other for other, _ in unmarked}
 
     def accounts_of(person: str) -> set[Account]:
         own = (study, id_key(person))
-        return {own}.union(*(holders[mark] for mark in marks[person] | earlier[own] if mark in holders))
+        by_id = set() if marks[person] else unmarked & {(other, id_key(person)) for other in studies}
+        return {own}.union(by_id, *(holders[mark] for mark in marks[person] | earlier[own] if mark in holders))
 
     people = list(map(accounts_of, marks))
     most = max((sum(spent[each] for each in accounts) for accounts in people), default=0)

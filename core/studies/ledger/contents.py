@@ -51,8 +51,12 @@ class Terms:
         return replace(self, request=request, criteria=criteria)
 
     def judging(self, setting: Setting) -> "Terms":
-        """Daily figures have no tachycardia minutes, so their own questions stand in for a demand on those."""
-        if setting.needs_readings or self.criteria.min_tu is self.criteria.min_worst_tu is None:
+        """The terms by which this setting is judged."""
+        return self if setting.needs_readings else self.without_heart_rates()
+
+    def without_heart_rates(self) -> "Terms":
+        """Daily figures have no tachycardia minutes, so a demand on those becomes one to answer every question."""
+        if self.criteria.min_tu is None and self.criteria.min_worst_tu is None:
             return self
         answered = 1.0 if self.criteria.min_answered is None else self.criteria.min_answered
         criteria = replace(self.criteria, min_answered=answered, min_tu=None, min_worst_tu=None, within_minutes=None)

@@ -1,6 +1,7 @@
 """What a study refuses. Each rule runs early, to spare a wait, and again inside the transaction that charges."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterable, Mapping
+from dataclasses import replace
 from fractions import Fraction
 
 from ...errors import BudgetError, InputError
@@ -190,6 +191,11 @@ def check_question_approved(
             f"The study '{history.study.name}' needs approval, so a question must use the data, people, days, groups "
             "and recipients of an approved proposal. Choose those, or have a proposal approved first."
         )
+    if cost.delta:
+        raise BudgetError(
+            "Refused, and nothing was charged: the board approved this δ once, and a reserve holds ε alone. "
+            "Ask the questions by name, which spends no δ, or make a new proposal."
+        )
     if paying := next((each for each in approved if cost.epsilon <= reserve_left(history, each)), None):
         return paying
     left = Cost(max(reserve_left(history, each) for each in approved))
@@ -213,17 +219,28 @@ def reserve_left(history: History, proposal: Proposal) -> Fraction:
 
 
 def check_not_rejected(history: History, setting: Setting, digests: Mapping[str, str], recipients: str) -> None:
-    """As for a release, a rejection covers the same thing under any number, until a later proposal of it passes."""
-    decided = (each for each in reversed(history.proposals) if each.decision)
-    alike = (
-        each for each in decided if not _differences(each, setting.held_to(each.terms.request), digests, recipients)
-    )
-    if (last := next(alike, None)) and last.status == Ruling.REJECTED:
-        raise InputError(_why_barred(last))
+    """Refuse questions that the board rejected, with or without δ, unless it has approved them since."""
+    for proposal in reversed(history.proposals):
+        asked = replace(setting.held_to(proposal.terms.request), delta=proposal.setting.delta)
+        if proposal.decision and not _differences(proposal, asked, digests, recipients):
+            if proposal.status == Ruling.REJECTED:
+                raise InputError(_why_barred(proposal))
+            return
 
 
-def check_limit(terms: Terms, unit: Unit, epsilon: float, spent: Spending) -> None:
-    """What people have spent can stop a release or an answer. It never changes its ε."""
+def check_limit(terms: Terms, unit: Unit, epsilon: float, spent: Spending, proposals: Iterable[Proposal]) -> None:
+    """Refuse what would take anyone above the limit on ε. Lowering ε instead would reveal that someone had spent.
+
+    After a release under a smaller unit a person's cost has no bound, so raising the limit cannot help. Only a board
+    can accept that, by approving one of `proposals` whose report said so.
+    """
+    accepted = any(each.allows_questions and each.evidence.spent.in_smaller_units for each in proposals)
+    if spent.in_smaller_units and not accepted:
+        raise BudgetError(
+            "Refused, and nothing was charged. Some of these people are in another study's release or answer whose ε "
+            "does not protect a whole person, so no limit holds for them. Leave them out, or record a board's approval "
+            "of a proposal whose report says so."
+        )
     limit, total = terms.criteria.person_limit, spent.epsilon + epsilon
     if unit.covers_person and total > limit + 1e-9:
         how = remedy(command="with 'pulseveil study edit --max-epsilon'", page="under Criteria on the Request page")

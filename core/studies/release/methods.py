@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from ...data.cadence import LONGEST_GAP
 from ...generators.setting import Setting
 from ...privacy.guarantee import odds_sentence
 from ...questions.request import Request
@@ -66,6 +67,7 @@ def _valid_days(results: Results) -> Iterator[str]:
         domain = results.setting.parameters(people=0).domain
         yield (
             f"Heart rates were averaged by the minute, and cut to {domain.min_bpm:g} to {domain.max_bpm:g} bpm. "
+            f"Where a device read less often, a reading stood for up to {LONGEST_GAP} minutes, until the next. "
             f"A day was valid if the device was worn for at least {choice.min_minutes} minutes."
         )
     rules: dict[str, list[str]] = {}

@@ -45,7 +45,8 @@ def check_release(
         )
     rules.check_ids(order.data.id_warnings, confirmed=order.ids_confirmed)
     if proposal and proposal.held_to_limit:
-        rules.check_limit(proposal.terms, setting.unit, setting.epsilon, order.data.spending(db, order.study))
+        spent = order.data.spending(db, order.study)
+        rules.check_limit(proposal.terms, setting.unit, setting.epsilon, spent, [proposal])
     return proposal
 
 

@@ -35,7 +35,7 @@ _RISKS = (
 
 def details(history: History, dossier: Dossier) -> list[Block]:
     return [
-        *terms_in_full(dossier),
+        *terms_in_full(history, dossier),
         *_people(history, dossier),
         *_usefulness(dossier),
         *_risks(history.study.unit, dossier),

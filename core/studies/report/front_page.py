@@ -56,8 +56,8 @@ def _words(part: object) -> int:
     return sum(map(_words, part)) if isinstance(part, list) else len(part.split()) if isinstance(part, str) else 0
 
 
-def _in_all(history: History, dossier: Dossier) -> Cost:
-    """The most that a person has spent or may spend, once this is carried out."""
+def total_cost(history: History, dossier: Dossier) -> Cost:
+    """The most that any one person has spent or may spend from reserves, once this is carried out."""
     spent = history.study.budget - history.least_left(dossier.people)
     in_study = spent if dossier.has_gone_out else spent + dossier.setting.cost
     before = dossier.evidence.spent.epsilon if dossier.evidence else 0
@@ -71,7 +71,8 @@ def _in_all(history: History, dossier: Dossier) -> Cost:
 def _above_the_limit(history: History, dossier: Dossier) -> Iterator[Block]:
     if not dossier.setting.unit.covers_person:
         return
-    usual, limit, total = limits.PERSON_EPSILON, dossier.terms.criteria.person_limit, _in_all(history, dossier).epsilon
+    usual, limit = limits.PERSON_EPSILON, dossier.terms.criteria.person_limit
+    total = total_cost(history, dossier).epsilon
     if limit > usual:
         yield notice(f"The steward raised the limit on a person's privacy cost from {usual:g} to {limit:g}.")
     if total > limit + 1e-9:
@@ -154,9 +155,11 @@ def _risk(history: History, dossier: Dossier) -> Iterator[Block]:
     tried = [] if best is None else [(best, f"Our best attack: {best}")]
     yield heading("The risk")
     if setting.unit.covers_person:
-        total = _in_all(history, dossier)
+        total = total_cost(history, dossier)
         limit = math.ceil(100 * best_guess_rate(float(total.epsilon), float(total.delta)) - 1e-9)
         source = "this" if total == setting.cost else "this and all else that is spent or reserved"
+        if dossier.evidence and dossier.evidence.spent.in_smaller_units:
+            source += ", leaving that other release aside,"
         bound = f"at most {limit}" if limit < 100 else "more than 99"
         yield paragraph(
             f"Someone who knows everyone else's data could guess from {source} whether a person took part, "

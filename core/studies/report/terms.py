@@ -1,19 +1,20 @@
 """The request and its terms in full, and how the criteria fared."""
 
+import math
 from collections.abc import Iterator
 
 from ...evaluation.criteria import SHARE_OF_TRIALS, Tested
 from ...evaluation.outcomes import TrialScores
-from ...privacy.units import Unit
 from ...questions.wording import amount, check_label, check_unit, shortfalls
 from ..ledger.contents import TEXTS
+from ..ledger.history import History
 from ..pdf.blocks import Block, bullets, facts, heading, paragraph, table
 from ..summary import standing
 from .dossier import NOT_STATED, Dossier
-from .front_page import checks_of, questions_table
+from .front_page import checks_of, questions_table, total_cost
 
 
-def terms_in_full(dossier: Dossier) -> Iterator[Block]:
+def terms_in_full(history: History, dossier: Dossier) -> Iterator[Block]:
     rows = [(label, getattr(dossier.terms, name) or NOT_STATED) for name, (label, _) in TEXTS.items()]
     rows.append(("Made from", dossier.facts.label(named=not dossier.facts.name_may_identify)))
     status = [f"Released on {dossier.release.created[:10]} by {dossier.release.created_by}."] if dossier.release else []
@@ -36,14 +37,25 @@ def terms_in_full(dossier: Dossier) -> Iterator[Block]:
             f"comparison if it would find that difference four times in five. They are: {'; '.join(needed) or 'none'}.",
             None if dossier.release else f"{SHARE_OF_TRIALS:.0%} of trials did as well as shown, which is rounded up.",
         )
-    yield from _criteria(dossier.setting.unit, dossier)
+    yield from _criteria(history, dossier)
 
 
-def _criteria(unit: Unit, dossier: Dossier) -> Iterator[Block]:
-    criteria, epsilon = dossier.terms.criteria, dossier.setting.epsilon
-    tested, columns = Tested(unit, epsilon, dossier.trials, dossier.attacks.ceiling if dossier.attacks else None), {}
+def _tested(history: History, dossier: Dossier) -> Tested:
+    """What the criteria judge. For a release without a proposal, other spending counts as it does on page one."""
     if dossier.proposal:
-        tested = dossier.proposal.tested
+        return dossier.proposal.tested
+    setting, beside = dossier.setting, 0.0
+    if dossier.evidence and dossier.evidence.spent.in_smaller_units:
+        beside = math.inf
+    elif setting.unit.covers_person:
+        beside = float((total_cost(history, dossier) - setting.cost).epsilon)
+    attack = dossier.attacks.ceiling if dossier.attacks else None
+    return Tested(setting.unit, setting.epsilon, dossier.trials, attack, beside)
+
+
+def _criteria(history: History, dossier: Dossier) -> Iterator[Block]:
+    criteria, unit, epsilon = dossier.terms.criteria, dossier.setting.unit, dossier.setting.epsilon
+    tested, columns = _tested(history, dossier), {}
     if dossier.trials:
         columns["Trials"] = [
             each.word if each.met is None else f"{each.word}\n{each.detail}" for each in criteria.judge(tested)

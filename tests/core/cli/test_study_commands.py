@@ -5,6 +5,8 @@ import pytest
 from core.cli import main
 from core.data.datasets import Datasets
 from core.data.simulator import simulate
+from core.studies.catalogue import find_draft, save_draft
+from core.studies.ledger.contents import Terms
 from tests.support.studies import IDS, as_csv, group, renamed
 
 SETTING = ("--generator", "timeblind", "--epsilon", "0.6")
@@ -174,3 +176,27 @@ def test_fetching_warns_once_the_decision_is_corrected(run):
     assert "Warning" not in run("study", "fetch", "s", "--out", "out")
     run("study", "reject", "s", *board, "--correct")
     assert "corrected to: rejected" in run("study", "fetch", "s", "--out", "out")
+
+
+def test_a_study_of_daily_figures_is_shown_no_criterion_on_tachycardia(run, tmp_path):
+    (tmp_path / "days.csv").write_text("id,date,steps\na,2024-03-01,100\nb,2024-03-01,200")
+    created = run("study", "create", "s", "--unit", "person", "--budget", "1")
+    assert all("if heart rates" in line for line in created.splitlines() if "Tachycardia" in line)
+    run("ask", "days.csv", "--study", "s", "--question", "steps", "--epsilon", "1")
+    shown = run("study", "show", "s")
+    assert "Tachycardia" not in shown
+    assert "Criterion: 100% of the questions" in shown
+
+
+def test_no_flag_of_a_request_or_a_setting_is_silently_ignored(run):
+    run("study", "create", "s", "--unit", "person", "--budget", "3", "--keep", "minutes")
+    run("study", "edit", "s", "--threshold", "90", status=2)
+    run("study", "propose", "s", "day.csv", "--delta", "0", status=2)
+    assert run("study", "show", "s", "--json")["proposals"] == []
+
+
+def test_changing_a_request_keeps_its_dataset(run, ledger):
+    dataset = Datasets(ledger.workspace).add(group(days=1), "Six")
+    save_draft(ledger, "s", Terms(), dataset.hash)
+    run("study", "request", "s", "--keep", "minutes")
+    assert find_draft(ledger, "s").dataset == dataset.hash

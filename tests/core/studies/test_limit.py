@@ -15,11 +15,13 @@ from core.generators.setting import Setting
 from core.privacy.units import Unit
 from core.questions.request import Request, round_figure
 from core.runs.attacks import AttackSpec
+from core.studies.actions.spending import Ask
 from core.studies.ask.asking import ask, proposed_question, question_of
 from core.studies.catalogue import all_drafts, create_study, edit_study, save_draft
 from core.studies.chosen_data import LoadedData, with_ids_merged
 from core.studies.ledger.charging import Order
 from core.studies.ledger.contents import Terms
+from core.studies.ledger.cost import Cost
 from core.studies.ledger.history import history_of
 from core.studies.ledger.records import Ruling
 from core.studies.ledger.rules import reserve_left
@@ -29,6 +31,7 @@ from core.studies.proposal.proposing import planned_setting, propose
 from core.studies.report import dossier_of, report_pdf
 from core.studies.study_data import study_dataset
 from core.studies.withdrawal.withdrawing import withdraw
+from tests.support.exports import load_all
 from tests.support.studies import (
     approved,
     as_csv,
@@ -60,7 +63,7 @@ def start(ledger, monkeypatch):
     def start(name="trial", readings=None, request=None, reserve=0.0, **rules):
         terms = Terms(reserve=reserve).with_request(request or Request(keep="resting_rate"))
         study = new_study(ledger, name, unit=Unit.PERSON, epsilon=20, terms=terms, **rules)
-        return study, chosen(ledger, study, readings or people())
+        return study, chosen(ledger, study, people() if readings is None else readings)
 
     monkeypatch.setattr(AttackSpec, "of", refuse)  # attacks have tests of their own
     return start
@@ -141,10 +144,63 @@ def test_spending_elsewhere_counts_by_readings_and_not_by_id_and_never_changes_t
     assert spent(ledger, study) == {}
 
 
-def test_a_release_under_a_smaller_unit_leaves_no_bound_on_a_person(ledger, start):
+def test_a_release_under_a_smaller_unit_leaves_no_bound_on_a_person_which_only_a_board_can_accept(ledger, start):
+    study, data = start()
+    unaware = planned(ledger, study, data)
+    decide(ledger, study, board="B", reference="7")
     by_minute = new_study(ledger, "minutes")
     release(ledger, by_minute, Setting.of("timeblind", 0.1), chosen(ledger, by_minute, people()))
-    assert limit_verdict(planned(ledger, *start())).met is False
+    told, setting = planned(ledger, study, data), unaware.setting.today()
+    assert limit_verdict(told).met is False
+    for going_out in (
+        lambda: release(ledger, study, setting, data),
+        lambda: ask(ledger, Order(study, data), setting, proposal=2),
+        lambda: ask(ledger, Order(study, data), patients(), held_to_limit=True),
+    ):
+        with pytest.raises(BudgetError, match="whole person"):
+            going_out()
+    assert spent(ledger, study) == {}
+    decide(ledger, study, board="B", reference="8")
+    assert release(ledger, study, setting, data).proposal == 2
+    history = history_of(ledger, study)
+    assert "that other release aside" in pages(report_pdf(history, dossier_of(history)))[0]
+
+
+@pytest.mark.parametrize(("prefix", "total"), [("p", 1), ("q", 0)])
+def test_people_without_a_fingerprint_are_followed_across_studies_by_id(ledger, start, prefix, total):
+    def plain(prefix):
+        return load_all({"days.csv": f"id,date,steps\n{prefix}1,2024-03-01,100\n{prefix}2,2024-03-01,200"}).readings
+
+    spend(ledger, *start("other", plain("p")), 1, "steps")
+    study, data = start(readings=plain(prefix))
+    with ledger.reading() as db:
+        assert (data.facts.known_by_id_alone, data.spending(db, study).epsilon) == (2, total)
+
+
+def test_a_reserve_spends_no_delta_and_that_lifts_no_rejection(ledger, start):
+    model = Request(model="resting_rate~minutes+mean_rate")
+    study, data = start(request=model, needs_approval=True, reserve=2)
+    first = planned(ledger, study, data)
+    decide(ledger, study, board="B", reference="7")
+    assert ask(ledger, Order(study, data), proposed_question(first), proposal=1)[0].cost == Cost.of(1, 1e-6)
+    with pytest.raises(BudgetError, match="δ"):
+        ask(ledger, Order(study, data), proposed_question(first), proposal=1, again=True)
+    further = Setting.answering(model, 0.5)
+    assert "δ = 1e-06" not in Ask(question=Ask.stored(further)).preview(ledger, Order(study, data))[0]
+    answer, _ = ask(ledger, Order(study, data), further)
+    assert (further.delta, answer.cost, answer.published["delta"]) == (1e-6, Cost.of(0.5), 0)
+
+    rejected = propose(ledger, study, data, Setting.answering(model, 0.4))
+    decide(ledger, study, Ruling.REJECTED, board="B", reference="8")
+    with pytest.raises(InputError, match="rejected"):
+        ask(ledger, Order(study, data), proposed_question(rejected))
+
+
+def test_an_answer_with_bounds_says_that_its_interval_is_for_clipped_values(ledger, start):
+    study, data = start()
+    for options in ({}, {"bounds": "mean_rate:40:60"}):
+        answer, _ = ask(ledger, Order(study, data), question_of("mean_rate", 1, Unit.PERSON, options))
+        assert ("of the clipped values" in answer.published["note"]) == bool(options)
 
 
 def test_where_a_board_must_approve_only_the_proposal_and_its_reserve_are_spent(ledger, start):
@@ -267,7 +323,9 @@ def test_page_one_counts_other_studies_and_earlier_reserves(ledger, start):
     made = release(ledger, study, patients(), data)
     add_missing_evidence(ledger, history_of(ledger, study), made, lambda _: None)
     history = history_of(ledger, study)
-    assert "reaches 3.5" in pages(report_pdf(history, dossier_of(history)))[0]
+    first, *rest = pages(report_pdf(history, dossier_of(history)))
+    assert "reaches 3.5" in first
+    assert "at most 3 per person Not met it is 3.5" in " ".join(rest)
 
     study, data = start("board", people(seed=4), needs_approval=True, reserve=1)
     planned(ledger, study, data)

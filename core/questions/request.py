@@ -13,6 +13,7 @@ from ..errors import InputError
 from ..signals.measure import Measure, figures_read
 from ..signals.own import own_text
 from ..signals.registry import MEASURES, MINUTE_FIGURES
+from ..text import remedy
 from .columns import Column
 from .groups import Groups, declarations, declared_text
 from .statistics import STATISTICS
@@ -68,11 +69,15 @@ class Request:
         needed = [other.text for each in self.statistics for other in each.needs]
         if lacking := [name for name in (*needed, *self.variables.bounds) if name not in kept]:
             raise InputError(f"{lacking[0]} has a pair or bounds, but is not among the measures to keep. Add it.")
+        shares = {each.measure.partition("~")[0] for each in self.questions if each.unit == "points"}
         for name, wish in self.within.items():
             if name not in {*self.names, *(each.measure for each in self.questions)}:
                 raise InputError(f"A precision was asked for {name}, which is not among the measures. Add it.")
             if not 0 < wish < math.inf:
                 raise InputError("A precision must be a number above 0, such as 2 for ±2 bpm.")
+            if wish >= 1 and name in shares:
+                how = remedy(command="Write 15 points as 0.15.", page="Type fewer.")
+                raise InputError(f"Shares of {name} cannot differ by {100 * wish:g} points. {how}")
         if self.count is not None and not 1 <= self.count <= limits.PLANNED_PEOPLE:
             raise InputError(f"A plan cannot be for {self.count:,} people. Give 1 to {limits.PLANNED_PEOPLE:,}.")
         if not 20 <= self.threshold <= 250:

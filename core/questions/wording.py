@@ -13,10 +13,10 @@ NO_SAFER = "Questions alone are no safer than the file: both come from the same 
 PLAN_ASSUMES = "This reads no data: it assumes usual adults, split evenly or as declared over any categories."
 
 
-def amount(value: float, unit: str) -> str:
-    """Rounded up, to two digits. A share reads as percentage points."""
+def amount(value: float, unit: str, significant: int = 2) -> str:
+    """Rounded up. A share reads as percentage points."""
     value = 100 * value if unit == "points" else value
-    digits = max(1 - math.floor(math.log10(max(value, 1e-6))), 0)
+    digits = max(significant - 1 - math.floor(math.log10(max(value, 1e-6))), 0)
     return f"{math.ceil(value * 10**digits - 1e-9) / 10**digits:g} {unit}".strip()
 
 
@@ -68,11 +68,13 @@ def shortfall(check: Check) -> str:
         return f"{question_label(check)}: many people lie beyond the bounds. Leave them to be found."
     if check.get("obstacle") == "setting":
         return f"{question_label(check)}: this setting does not measure it."
-    said = "no usable figure"
+    said, needed = "no usable figure", check["needed"]
+    # A near miss gets more digits, so that it never reads "0.33, where 0.33 matters".
+    digits = 4 if reached and needed and amount(reached, unit) == amount(needed, unit) else 2
     if reached is not None:
-        said = f"could find only a difference of {amount(reached, unit)}" if is_comparison else precision(check)
-    if check["needed"]:
-        said += f", where {amount(check['needed'], unit)} matters"
+        said = f"{'could find only a difference of ' if is_comparison else '±'}{amount(reached, unit, digits)}"
+    if needed:
+        said += f", where {amount(needed, unit, digits)} matters"
     raw = ""
     if "raw" in check:
         raw = f" ({'it would find ' if is_comparison else '±'}{amount(check['raw'], unit)})"

@@ -129,9 +129,12 @@ def most_exposed(report: AttackReport) -> str | None:
     person, trials = attack.people[0], report.rounds
     hits = person.success * trials
     least = min(betaincinv(hits, trials - hits + 1, TAIL / report.people), person.low) if hits else 0
+    top, average, surely = round(100 * person.success), round(100 * attack.success), math.floor(100 * least)
+    if surely <= average:  # told as a risk, a lucky top score would seem to break the guarantee
+        return f"Our attack averages {average}. Its top score on one person, {top}, may be luck alone."
     return (
-        f"On the most exposed person our attack scores {round(100 * person.success)} "
-        f"(at least {math.floor(100 * least)}, allowing for luck), against {round(100 * attack.success)} on average."
+        f"On the most exposed person our attack scores {top} "
+        f"(at least {surely}, allowing for luck), against {average} on average."
     )
 
 

@@ -99,7 +99,9 @@ def _verdict(check: Check | None) -> str:
         return f"Not answered as precisely as needed. {shortfall(check)}"
     if check["needed"] is None:
         return f"Precision: {precision(check)}. No difference that matters was stated, so there is no verdict."
-    return f"Answered: {precision(check)}, where {amount(check['needed'], check.get('unit', ''))} matters."
+    # "Finds 4 bpm" under a plot would read as the difference that was found.
+    reached = precision(check).replace("finds", "precise enough to find")
+    return f"Answered: {reached}, where {amount(check['needed'], check.get('unit', ''))} matters."
 
 
 def _finding(estimate: Estimate) -> str:

@@ -194,6 +194,7 @@ def test_equal_requests_are_equal_however_they_were_typed():
         ({"bounds": "minutes:0:nan"}, "a lower and a higher"),
         ({"within": "minutes=0"}, "above 0"),
         ({"within": "peak_rate=3"}, "not among the measures"),
+        ({"shares": "resting_rate>75", "within": "resting_rate>75=15"}, "as 0.15"),
         ({"count": "many"}, "round figure"),
         ({"count": 0}, "cannot be for 0"),
         ({"groups": "Sex"}, "declares no groups"),

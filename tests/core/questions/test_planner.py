@@ -42,6 +42,11 @@ def test_a_comparison_is_answered_if_it_finds_what_matters_four_times_in_five(wi
     assert words in " ".join(shortfalls([by_arm]))
 
 
+def test_a_near_miss_shows_enough_digits_to_be_one():
+    request = Request.of({"keep": "resting_rate", "within": "resting_rate=0.322"})
+    assert "±0.328 bpm, where 0.322 bpm" in shortfalls(check(request, [figure("mean", "all", 0.328, 0.1)]))[0]
+
+
 def test_what_was_not_measured_is_not_answered():
     assert [each["answered"] for each in check(BY_ARM, [])] == [False, False]
 

@@ -51,7 +51,10 @@ def test_a_guessed_attribute_is_named_when_it_is_the_worst_finding():
 
 
 def test_the_most_exposed_of_many_people_is_given_an_allowance_for_luck():
-    attack = replace(result(0.6, low=0.5), people=(PersonRisk(id="a", success=0.9, low=0.7, high=1, raw=1),))
+    attack = replace(result(0.3, low=0.2), people=(PersonRisk(id="a", success=0.9, low=0.7, high=1, raw=1),))
     least = int(100 * binomtest(18, 20).proportion_ci(1 - 0.05 / 40).low)
     said = most_exposed(AttackReport(attacks=(attack,), people=40, rounds=20))
-    assert f"scores 90 (at least {least}, allowing for luck), against 60 on average" in said
+    assert f"scores 90 (at least {least}, allowing for luck), against 30 on average" in said
+    assert "90, may be luck" in most_exposed(
+        AttackReport(attacks=(replace(attack, success=0.6),), people=40, rounds=20)
+    )

@@ -35,7 +35,7 @@ def threshold_of(setting: Setting) -> float:
 
 
 def checks_of(setting: Setting, request: Request | None, estimates: Sequence[Estimate]) -> list[Check]:
-    """A setting is held to the study's request or, without one, to its own."""
+    """The verdicts on the study's questions or, with no study, on the setting's own."""
     if not (held_to := request or setting.request):
         return []
     return check(held_to, estimates if threshold_of(setting) == held_to.threshold else ())

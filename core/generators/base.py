@@ -125,7 +125,7 @@ class Generator(ABC, Generic[Private]):
         return
 
     def first_step(self, params: Parameters) -> tuple[int, float] | None:
-        """Where a small share of ε finds bounds: how many noisy answers that takes, and its ε. It is audited alone."""
+        """The number of noisy answers, and the ε, that finding bounds takes. The audit tests that step by itself."""
         return None
 
     def warm_up(self) -> None:

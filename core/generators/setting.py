@@ -54,7 +54,7 @@ class Setting:
         return cls.of("patients", epsilon, options={**request.options, "threshold": request.threshold})
 
     def held_to(self, request: Request | None) -> "Setting":
-        """With a study's declared size and precision, if it asks the same and states none of its own."""
+        """This setting with a study's declared size and precision, if it asks the same and states none of its own."""
         own = self.request
         if request and own and own.asks_the_same(request) and not (own.count or own.within):
             return replace(self, request=replace(request, no_file=False))

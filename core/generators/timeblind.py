@@ -148,7 +148,7 @@ def _rests(days: int, rng: np.random.Generator) -> Floats:
 
 
 def _bin_scales(bins: RateBins, params: Parameters, sparse: Flags) -> Floats:
-    """Where minutes stand for their gaps, a calm one can shorten a fast one, and so has paid for the count too."""
+    """Each bin's noise scale. Where minutes stand for gaps, a calm one can shorten a fast one, so it needs more."""
     counted = bins.above | sparse.any()
     return 1 / ((1 - BREAKS_SHARE - COUNT_SHARE * counted) * params.epsilon)
 

@@ -22,7 +22,7 @@ class _Definition:
 
 
 class Unit(StrEnum):
-    """Code asks a unit what it needs to know, and never which one it is: a new unit cannot fall into an `else`."""
+    """What one ε protects. Callers use its properties, never its identity, so a new unit must define each."""
 
     READING = "reading"
     MINUTE = "minute"

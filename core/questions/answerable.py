@@ -89,7 +89,7 @@ def _days_of(change: Change, data: Data) -> PersonDays:
 
 
 def checked_without_noise(request: Request) -> list[str]:
-    """What recipients learn from the fact that `check_answerable` let something out."""
+    """Sentences for recipients on what `check_answerable` looked at without noise, and so gives away."""
     facts = []
     if request.daily_measures:
         facts.append("each measure has a value for at least one person")

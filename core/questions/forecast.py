@@ -27,7 +27,7 @@ _UNLUCKY_COUNT = 1.8  # times the noise in its count, over that count: an interv
 
 
 def expected(request: Request, parts: Sequence[Part], people: int, epsilon: float) -> list[Estimate]:
-    """The sums are those expected, with no noise drawn, while the intervals allow for all of it."""
+    """The estimates from the sums that usual adults would give. No noise is drawn, but the intervals allow for it."""
     adults = Respondents(
         {each.name: _usual_adults(each, place) for place, each in enumerate(request.measures)},
         {

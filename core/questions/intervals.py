@@ -27,7 +27,7 @@ class Interval(NamedTuple):
 
 @dataclass(frozen=True)
 class Moments:
-    """Of one measure over one group."""
+    """The noisy sums of one measure over one group, and the mean and variance that follow from them."""
 
     count: float
     values: float
@@ -64,7 +64,7 @@ class Moments:
 
     @cached_property
     def reach(self) -> float:
-        """What the fourth moment is at most, over the variance: by the farther bound, or by the kurtosis."""
+        """An upper limit on the fourth moment over the variance, from the farther bound or from the kurtosis."""
         return min((1 + abs(self.mean)) ** 2, self.kurtosis * (self.variance + 2 * self.variance_noise))
 
     @property
@@ -192,5 +192,5 @@ def likeliest_deviation(moments: Moments, expected: float) -> float:
 
 
 def _root(a: float, b: float, c: float, side: int) -> float:
-    """Of a x² - 2 b x + c."""
+    """The lower (side -1) or upper (side 1) root of a x² - 2 b x + c."""
     return (b + side * math.sqrt(max(b * b - a * c, 0.0))) / a

@@ -24,7 +24,7 @@ class Offer:
 
 
 def offers(planned: Plan) -> list[Offer]:
-    """Each would alone have every question answered. There are none for a plan that serves."""
+    """Changes to a request that cannot be answered, each of which would be enough by itself."""
     request, limit = planned.request, planned.limit
     if planned.epsilon or not request.count:
         return []

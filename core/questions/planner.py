@@ -51,7 +51,7 @@ class Plan:
 
 
 def findings(request: Request, people: Respondents, epsilon: float, randomness: Randomness, delta: float) -> Findings:
-    """Spends ε, and δ if the request would use any."""
+    """Measure the people with noise. It spends ε, and δ if the request would use any."""
     return find(request, parts_of(request), epsilon, delta, Measuring(people, epsilon, randomness, delta))
 
 
@@ -77,7 +77,7 @@ def serves(request: Request, people: int, epsilon: float) -> bool:
 
 
 def promised(request: Request, people: int, epsilon: float) -> list[Check]:
-    """With room for luck, so that four trials in five do as well."""
+    """The forecast verdicts, with room for luck so that four trials in five do as well."""
     return check(request, with_room_for_luck(request, _expected(request, people, epsilon)))
 
 
@@ -98,7 +98,7 @@ def _expected(request: Request, people: int, epsilon: float) -> list[Estimate]:
 
 @lru_cache(maxsize=256)
 def parts_of(request: Request) -> tuple[Part, ...]:
-    """Each term in a sum adds to the noise of all. So a tight question can be better off in a sum of its own."""
+    """Split the statistics into sums. Each term adds noise to all, so a tight question may get a sum of its own."""
     sharing = [each for each in request.statistics if each.shares_sum]
     alone = [(each,) for each in request.statistics if not each.shares_sum]
     together = [tuple(sharing)] if sharing else []

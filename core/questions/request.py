@@ -197,7 +197,7 @@ class Request:
 
     @cached_property
     def facts(self) -> tuple[Column, ...]:
-        """All that it reads of the table of people."""
+        """The columns that it reads from the table of people."""
         dates = (each.event for each in self.variables.changes if each.event)
         return tuple(dict.fromkeys([*self.columns, *self.covariate_columns, *dates]))
 
@@ -225,7 +225,7 @@ class Request:
         return {column: found[column] for column in self.grouping.columns if column in found}
 
     def only(self, statistics: Iterable[Statistic]) -> "Request":
-        """Without the others, and without whatever depends on them."""
+        """The request for just these statistics, with the bounds, wishes and changes that they use."""
         wanted = list(statistics)
         kept = [each for each in wanted if all(other in wanted for other in each.needs)]
         asked = {question.measure for each in kept for question in each.questions({})}

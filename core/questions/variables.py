@@ -45,7 +45,7 @@ class Variable:
 
     @property
     def quantity(self) -> Measure | None:
-        """The measure that it is."""
+        """Its measure, unless it is a share."""
         return None if self.is_share else self.measure
 
     @property

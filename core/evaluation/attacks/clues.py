@@ -62,7 +62,7 @@ def standardised(clues: Floats) -> Floats:
 
 
 def _fits(background: Background, known: Floats, unnamed: Floats) -> list[Floats]:
-    """Three views of one trait, since which of them survives depends on the generator."""
+    """Score how well each day fits each person in three ways, since generators preserve different things."""
     usual = background.mean_by_person(known)
     whiten = _whitener(known - usual[background.owner], known.var(axis=0))
     size = known.shape[1]

@@ -44,7 +44,7 @@ class Inferred:
 
 
 def infer(real: RealDays, published: Sequence[Sequence[Curve]]) -> Inferred:
-    """Each half of the rounds is read in the way that did best on the other half."""
+    """Guess the times. The method for each half of the rounds is the one that did best on the other half."""
     truth = real.traits["times"][real.targets][:, :, _ASKED]
     read = np.zeros(truth.shape)
     tested, practised = [], []
@@ -77,6 +77,6 @@ def _other_people(real: RealDays, known: Flags) -> Floats:
 
 
 def _readings(evidence: list[Floats], usual: Floats) -> Floats:
-    """Answers as (way of reading, person, question): from the curve alone, from both, and last from others alone."""
+    """Guesses as (method, person, question): from the curve, from it and other people, and from those alone."""
     blends = [table + trust * usual for trust in _TRUST_IN_OTHERS for table in evidence]
     return np.array([table.argmax(axis=2) for table in (*evidence, *blends, usual)], dtype=float)

@@ -72,7 +72,7 @@ def link(real: RealDays, published: Sequence[Traits]) -> dict[str, Floats]:
 
 
 def practise(real: RealDays, published: Sequence[Traits], half: int) -> dict[str, Floats]:
-    """Each attack's weights. The other half's rounds stand for the attacker running the generator on its own days."""
+    """Learn each attack's weights on the other half of the rounds, as an attacker would on their own runs."""
     able = np.flatnonzero(np.bincount(real.owner, real.half != half) >= 2)
     if len(able) < 2:
         return {}

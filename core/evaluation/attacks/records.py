@@ -70,7 +70,7 @@ class RecordAttacks:
         return self._controlled("singling_out", *map(np.array, hits))
 
     def attribute(self) -> AttackResult | None:
-        """Guesses a category from a person's measures and other categories. The most telling way and column count."""
+        """Guess a person's category from their measures and other categories. Reports the best method and column."""
         tried = [
             replace(
                 self._controlled(
@@ -125,7 +125,7 @@ def _apart(first: _Records, second: _Records) -> Floats:
 
 
 def _pull(people: Respondents, sums: Sequence[tuple[Sum, Floats]]) -> Floats:
-    """The best linear guess at who is in each cell's sums, given that about half are."""
+    """Estimate, by least squares, which candidates are in each cell's sums, given that about half are."""
     pull = np.zeros(len(people))
     for asked, totals in sums:
         rows, cell = asked.rows(people), asked.table.cell_of(people)
@@ -137,7 +137,7 @@ def _pull(people: Respondents, sums: Sequence[tuple[Sum, Floats]]) -> Floats:
 
 
 def _informed_credit(people: Respondents, members: Flags, sums: Sequence[tuple[Sum, Floats]]) -> Floats:
-    """For each candidate in turn: do the sums fit the truth better than the table that differs in them alone?"""
+    """For each candidate, whether the noisy sums fit the true table better than one with only them changed."""
     evidence = np.zeros(len(people))
     for asked, totals in sums:
         rows, cell = asked.rows(people), asked.table.cell_of(people)
@@ -149,7 +149,7 @@ def _informed_credit(people: Respondents, members: Flags, sums: Sequence[tuple[S
 
 
 def _guess(known: _Records, made: _Records, column: str, reach: float) -> Flags:
-    """Whether the new people nearby, who share the other categories, vote for the right one. Reach 0: the nearest."""
+    """Whether the most similar new people have the candidate's hidden category. Reach 0 asks the nearest alone."""
     distance = cdist(known.place, made.place, "sqeuclidean")
     for other in known.categories.keys() - {column}:
         distance += 1e3 * (known.categories[other][:, None] != made.categories[other])

@@ -123,7 +123,7 @@ def worst_harm(report: AttackReport) -> str | None:
 
 
 def most_exposed(report: AttackReport) -> str | None:
-    """Among many people someone comes top by luck alone, so the lower bound holds for all of them at once."""
+    """The top score on one person. Its lower bound holds for all people at once, as one comes top by luck."""
     if not (attack := report.strongest).people:
         return None
     person, trials = attack.people[0], report.rounds
@@ -149,7 +149,7 @@ def summary(report: AttackReport) -> str:
 
 
 def finding(result: AttackResult) -> str:
-    """Where the result lies between the floor and the ceiling. A wide interval is never passed off as protection."""
+    """Say in words where the result lies between chance and raw data, or that its interval is too wide to tell."""
     if result.as_guess:
         return f"{'Better' if result.beats_chance else 'No better'} than on people who took no part"
     if result.beats_chance:

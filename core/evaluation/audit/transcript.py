@@ -98,7 +98,7 @@ class Transcript(Randomness):
 
 
 class Rehearsal(Transcript):
-    """The auditor's own run, which is never scored. Knowing both tables and the code, they can see exact answers."""
+    """An unscored run by the auditor, which records the exact answers before noise for the test to compare with."""
 
     def __init__(self, source: Randomness) -> None:
         super().__init__(source)

@@ -69,7 +69,7 @@ class Gan(Generator):
         return output
 
     def seeds_together(self, params: Parameters) -> range:
-        """None on a CPU, where a lockstep gains little and would change a seed's table by rounding."""
+        """No seeds train together on a CPU: it gains little there, and rounding would change a seed's table."""
         if params.device == "cpu" or not (params.people and params.options["steps"]) or not devices.gpu_is_present():
             return range(0)
         least = 1 if params.device == "cuda" else math.ceil(PEOPLE_FOR_A_GPU / params.people)

@@ -169,7 +169,7 @@ class Lives:
 
 
 def _attended(chances: Floats, odds: Floats) -> Flags:
-    """By person and day. Everyone has the first day, and the likeliest of the others, so that their days can differ."""
+    """Which days each person has: always the first and one more, so that their days can differ."""
     later = chances[:, 1:]
     attended = (logit(later) < np.log(odds)[:, None]) | (later == later.min(axis=1, keepdims=True, initial=1))
     return np.column_stack([np.ones(len(chances), bool), attended])

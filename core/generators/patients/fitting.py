@@ -65,7 +65,7 @@ class Fitted:
 
 
 def guides(values: Mapping[str, Floats], scales: Mapping[str, Scale], figures: Figures) -> list[Floats]:
-    """Misses of the rough centre and spread that were found, for measures that have no figure of their own."""
+    """For measures with no estimate: how far each candidate is from the rough centre and spread that were found."""
     columns = []
     for name, scale in scales.items():
         if name in values and (name, "mean") not in figures and (name, "median") not in figures:

@@ -109,7 +109,7 @@ class Statistic(ABC):
 
     @abstractmethod
     def misses(self, people: Respondents, figures: Figures, size: int) -> list[Floats]:
-        """The target for `size` new people of one group: columns, of order 1, that add up to 0 if they match."""
+        """How far each candidate is from the estimates. Each column adds up to 0 over `size` people who match."""
 
     def tolerance(self, estimate: Estimate, figures: Figures) -> float:
         """How near the new people must come to an estimate to match it."""

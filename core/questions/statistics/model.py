@@ -267,6 +267,6 @@ def _span(predictor: Variable) -> float:
 
 
 def _steepest(outcome: Variable, predictor: Variable) -> float:
-    """The interval of a slope that has no figure: the outcome's whole range over a fraction of that step."""
+    """The steepest slope thought possible. It bounds the interval of a slope that has no figure."""
     low, high = outcome.quantity.range if outcome.quantity else (0, 1)
     return (high - low) / _span(predictor) * (5 if predictor.quantity else 2)

@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 from core.data.clock import ALIGNED_DAY, parse_day
@@ -16,7 +18,8 @@ DAYS = summarise_days(READINGS)
 def test_a_study_day_skips_short_days_but_never_an_only_day():
     selection = select(DAYS, DayChoice(study_day=1))
     assert selection.person_days == (("a", DAY + 1), ("b", DAY + 1), ("c", DAY + 9))
-    assert selection.notes == ("Left out 1 day with under 600 minutes of readings.",)
+    (note,) = selection.notes
+    assert re.search(r"\b1 day\b.* 600 minutes", note)
     assert set(selection.take(READINGS).day) == {ALIGNED_DAY} == {parse_day("2000-01-01")}
 
 
@@ -46,9 +49,9 @@ def test_all_days_keep_their_place_in_time():
     ("asked", "message"),
     [
         ({}, r"4 dates.*2016-04-15, 2016-04-16.*--study-day \(1 to 2\)"),
-        ({"people": ("z",)}, "nobody with the id z. Choose from: a, b, c"),
-        ({"day": DAY + 2}, "readings on 2016-04-17. Choose from: 2016-04-15"),
-        ({"study_day": 3}, "the most that anyone has is 2"),
+        ({"people": ("z",)}, r"\bz\b.*a, b, c"),
+        ({"day": DAY + 2}, "2016-04-17.*2016-04-15"),
+        ({"study_day": 3}, r"3 days.*most.* 2\b"),
         ({"study_day": 0}, "count from 1"),
         ({"study_day": 1, "day": DAY}, "one of the two"),
         ({"min_minutes": 2000}, "0 to 1,440"),

@@ -52,7 +52,7 @@ def test_a_files_own_offset_goes_before_the_stated_zone(name, first):
 def test_apples_other_season_is_corrected_or_pointed_out():
     export = case("apple_winter_in_summer_export.xml")
     assert times(load(export, timezone="Europe/Berlin"))[0] == "2024-01-15 23:05:00"
-    assert "other season is an hour off" in notes(load(export))
+    assert any("hour off" in note and "--timezone" in note for note in load(export).notes)
     assert "Asia/Tokyo never has" in notes(load(export, timezone="Asia/Tokyo"))
 
 

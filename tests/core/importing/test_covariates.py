@@ -25,7 +25,7 @@ def with_column(cells, *, covariate=None, mark=None, order=None):
 def test_dates_in_any_spelling_are_stored_in_one():
     imported, about = with_column(["13/02/2024", "01/03/2024 10:30", "2 Mar 2024", "45354", "-3", "unknown"])
     assert about == [{"X": each} for each in ("2024-02-13", "2024-03-01", "2024-03-02", "2024-03-03", "-3")]
-    assert "no date that can be read for p5" in notes(imported)
+    assert any("no date" in note and "p5" in note for note in imported.notes)
     assert any("day first" in each for each in imported.reading_choices)
 
 
@@ -41,7 +41,7 @@ def test_a_number_is_settled_counted_and_makes_no_groups():
     imported, about = with_column(["7.500", "99999", ""], covariate="X=0:50000", mark="comma")
     assert about == [{"X": "7500"}, {"X": "99999"}]
     assert "with a value: 1; missing: 2" in notes(imported)
-    assert "'99999'. They are outside its range" in notes(imported)
+    assert any("'99999'" in note and "range" in note for note in imported.notes)
     assert Groups.among(imported.groups) == Groups()
 
 

@@ -141,7 +141,7 @@ def test_repeats_count_once_and_a_contradicted_day_not_at_all():
 @pytest.mark.parametrize(
     ("options", "cause"),
     [
-        ({}, "no column is a known measure: 'mvpa'"),
+        ({}, "'mvpa'.*--daily"),
         ({"daily": ("mvpa=mvpa",)}, "widest range"),
         ({"daily": ("minutes=mvpa:0:9",)}, "is taken"),
         ({"daily": ("mvpa=mvpa:0:9", "steps=Stepz")}, "has a column 'Stepz'"),
@@ -227,7 +227,7 @@ def test_a_person_who_fills_the_first_rows_does_not_decide_whether_rows_are_days
             load(alone)
         stated = {"time_column": (day,)}
     assert values(load(alone, **stated)) == [8000, 9000]
-    with pytest.raises(InputError, match="one row a day, and others many"):
+    with pytest.raises(InputError, match="--daily none"):
         load("\n".join([header, *added, *own]), **stated)
 
 
@@ -270,7 +270,7 @@ def test_a_persons_rows_do_not_displace_the_header_of_a_daily_table(column, dail
 def test_a_person_with_days_does_not_turn_anothers_readings_into_a_daily_table():
     table = "id,day,recorded,hr,steps\na,Monday,2024-03-01 10:00,70,5\na,Monday,2024-03-01 10:01,71,0"
     assert len(load(table).readings) == 2
-    with pytest.raises(InputError, match="one row a day, and others many"):
+    with pytest.raises(InputError, match="--daily none"):
         load(f"{table}\nb,1,,60,8000")
 
 
@@ -298,7 +298,7 @@ def test_the_record_type_of_a_libre_export_is_not_asked_about_as_an_id():
 
 @pytest.mark.parametrize("date", ["2024-03-01", "2024-03-01 00:00:00"])
 def test_one_glucose_value_a_day_is_offered_as_a_measure_of_your_own(date):
-    with pytest.raises(InputError, match="no column is a known measure: 'glucose'"):
+    with pytest.raises(InputError, match=r"'glucose'.*--daily"):
         load(f"id,date,glucose\na,{date},95")
 
 

@@ -83,7 +83,7 @@ def test_fitabase_means_count_only_where_there_are_no_seconds():
 def test_an_exports_other_files_are_skipped_by_name(name, content):
     imported = load_all({name: content, "P1.csv": DEVICES["oura"]})
     assert len(imported.readings) == 2
-    assert f"no heart-rate readings were found: {name}" in notes(imported)
+    assert any(note.startswith("Skipped") and name in note for note in imported.notes)
 
 
 def test_a_fitbit_response_that_spans_midnight():

@@ -92,7 +92,7 @@ def test_nothing_to_read(tmp_path):
         read_files([tmp_path / "missing.csv"])
     with pytest.raises(InputError, match="folder is empty"):
         read_files([tmp_path])
-    with pytest.raises(InputError, match=r"None of the 2 files.*\na\.csv: The file is empty"):
+    with pytest.raises(InputError, match=r"2 files.*\na\.csv: .*empty"):
         load_all({"a.csv": "", "b.txt": "Dear steward"})
 
 

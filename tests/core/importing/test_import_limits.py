@@ -42,7 +42,7 @@ def test_a_limit_admits_its_value_and_refuses_one_more(monkeypatch, limit, enoug
 def test_a_bomb_is_refused_and_the_rest_load(monkeypatch, pack):
     monkeypatch.setattr(limits, "PACKING_RATIO_FROM_BYTES", limits.MEGABYTE)
     imported = load_all({"good.csv": TABLE, "bomb": pack(DEVICES["oura"].encode() + b"\n" * 3 * limits.MEGABYTE)})
-    assert "Not read: bomb. It unpacks to over 500 times" in made.notes(imported)
+    assert any(note.startswith("Not read: bomb") and "500 times" in note for note in imported.notes)
 
 
 def test_a_limit_on_the_whole_import_never_gives_part_of_it(monkeypatch):

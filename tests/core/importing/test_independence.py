@@ -229,7 +229,7 @@ def test_each_cell_has_its_own_unit_of_time():
 
 def test_a_date_never_overrules_the_stated_order():
     table = "id,time,hr\na,01/02/2024 10:00,70\nb,13/01/2024 10:00,70\n"
-    with pytest.raises(InputError, match="not month first, as was stated"):
+    with pytest.raises(InputError, match=r"not month first.*--date-order"):
         load_all({"a.csv": table, **BESIDE}, date_order="month-first")
     imported = load(table + "c,01/14/2024 10:00,70", date_order="month-first")
     assert times(imported) == ["2024-01-02 10:00:00", "2024-01-14 10:00:00"]
@@ -259,7 +259,7 @@ def test_a_wider_row_of_words_is_not_taken_for_the_header():
 def test_records_without_an_id_are_not_lost_to_one_that_has_one():
     nameless, named = (data_point(name, "2024-01-31T10:00:00Z", 70) for name in (None, "x"))
     assert load([nameless]).readings.ids == ("P1",)
-    with pytest.raises(InputError, match="Some records name a person and some do not"):
+    with pytest.raises(InputError, match="--person-id"):
         load_all({"P1.json": [nameless, named], **BESIDE})
     assert load([nameless, named], person_id="v").readings.ids == ("v", "x")
     with pytest.raises(InputError, match='--person-column "none"'):

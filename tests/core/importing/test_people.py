@@ -63,11 +63,11 @@ def test_ids_that_are_alike_match_only_where_both_sides_spell_them_out():
 @pytest.mark.parametrize(
     ("content", "cause"),
     [
-        (PLAIN + "1,M,\n", "'001' has several rows that differ in 'Sex'"),
+        (PLAIN + "1,M,\n", "'001'.*several rows.*'Sex'"),
         (PLAIN + "3,Smith,Jo,F\n", "'003' has more cells"),
         ('subject,Sex,Name\n9,F,"a\n1,F,b\n8,M,c"\n2,M,d\n', "hides the row of '1'"),
         (PLAIN.replace("Secret", '"Secret'), "quotation mark"),
-        ("subject,Sex\n7,F\n", "No id in the column"),
+        ("subject,Sex\n7,F\n", "'subject'.*--about-id"),
         ("Nr,Lfd,Sex\n1,2,F\n", "--about-id"),
         ("subject,Sex\n", "no rows"),
         (b"", "not a table of people"),

@@ -18,7 +18,7 @@ from .readings import About, Readings
 from .selection import Selection
 
 BATCH_READINGS = 1_000_000  # a batch has more only where one person has
-_A_DAILY_ROW = 2  # takes as much memory as so many readings
+_A_DAILY_ROW = 2  # a row of daily figures takes as much memory as this many readings
 
 Span = tuple[int, int]  # the first row, and the one after the last
 Columns = Mapping[str, NDArray[Any]]
@@ -26,7 +26,7 @@ Columns = Mapping[str, NDArray[Any]]
 
 @dataclass(frozen=True, eq=False)
 class Batched:
-    outline: Readings  # the roster and all that is known of it, with no row
+    outline: Readings  # the roster, facts and daily figures, without any reading
     spans: Mapping[str, Span]  # where each person's rows lie; someone without any may be missing
     read: Callable[[Span, Sequence[str]], Columns]  # these columns of those rows
     known_days: list[DaySummary] | None = None
@@ -64,7 +64,7 @@ class Batched:
         return replace(self, outline=self.outline.only(wanted), known_days=days)
 
     def plus(self, others: Readings) -> "Batched":
-        """With some more people, who are held in memory."""
+        """These readings together with those of other people, which are held in memory."""
         added, after = Batched.of(others), 1 + max((end for _, end in self.spans.values()), default=0)
 
         def read(span: Span, names: Sequence[str]) -> Columns:
@@ -78,7 +78,7 @@ class Batched:
         return replace(self, outline=outline, known_days=vars(self).get("days", self.known_days))
 
     def watched(self, progress: Callable[[float], None], passes: int) -> "Batched":
-        """It reports each read, as a share of about so many passes over the rows. A caller cancels by raising."""
+        """A copy that reports its progress through about `passes` passes. A caller cancels by raising from it."""
         done, expected = 0, 2 * passes * len(self)  # a pass reads the times and the rates
 
         def read(span: Span, names: Sequence[str]) -> Columns:
@@ -88,11 +88,11 @@ class Batched:
             return self.read(span, names)
 
         watched = replace(self, read=read)
-        vars(watched).update(vars(self) | vars(watched))  # with all that has been worked out already
+        vars(watched).update(vars(self) | vars(watched))  # keep the cached properties
         return watched
 
     def batches(self) -> Iterator[Readings]:
-        """In the order of the roster. Everyone is in exactly one, whether or not they have a reading."""
+        """The batches in roster order. Everyone is in exactly one, whether or not they have a reading."""
         loaded = np.bincount(self.daily.person, minlength=len(self.ids)).tolist() if self.daily else repeat(0)
         sizes = {
             name: size + _A_DAILY_ROW * days for (name, size), days in zip(self._sizes.items(), loaded, strict=False)
@@ -140,7 +140,7 @@ class Batched:
 
 @dataclass(frozen=True, eq=False)
 class Taken:
-    """What `Selection.take` gives, some people at a time."""
+    """The selected days of batched readings: what `Selection.take` gives, one batch at a time."""
 
     source: Batched
     selection: Selection
@@ -186,7 +186,7 @@ class Taken:
 
 
 def in_batches(sizes: Mapping[str, int]) -> list[list[str]]:
-    """The ids in their order, in at least one batch."""
+    """Split the ids, in order, into batches of up to BATCH_READINGS rows. There is always at least one."""
     batches: list[list[str]] = [[]]
     held = 0
     for name, size in sizes.items():

@@ -1,4 +1,4 @@
-"""Minutes stand for time, however often a device records.
+"""Filling the minutes between readings, so that counts of minutes do not depend on how often a device records.
 
 Each day of each person is judged on its own readings, so a day reads the same alone as in any dataset. One recorded
 minute can become several here: only a mechanism whose unit is the whole person may be given filled minutes.
@@ -21,7 +21,7 @@ _FEWEST_SKIPS = 10  # a handful of readings shows no cadence
 
 
 def filled(recorded: Readings) -> Readings:
-    """From one row for each minute with a reading, to one for each minute worn."""
+    """Turn a row for each minute with a reading into a row for each minute worn, by repeating readings."""
     spans = _spans(recorded)
     if spans is None:
         return recorded
@@ -32,11 +32,11 @@ def filled(recorded: Readings) -> Readings:
 
 
 def _spans(recorded: Readings) -> Ints | None:
-    """The minutes that each row stands for, or None where each stands for itself alone."""
+    """How many minutes each row stands for, or None if that is 1 for every row."""
     minute = recorded.unix_minute
     starts = run_starts(recorded.person, minute // MINUTES_A_DAY)
     gaps = np.diff(minute, append=0)
-    gaps[starts - 1] = 0  # no step leaves its day
+    gaps[starts - 1] = 0  # a gap never reaches into the next day
     gaps[gaps > LONGEST_GAP] = 0
     skips = np.flatnonzero(gaps > 1)
     if not len(skips):

@@ -50,7 +50,7 @@ def minute_means(readings: Readings) -> Readings:
 
 
 def worn_minutes(readings: Readings) -> Readings:
-    """One row for each minute worn, which for a device that seldom records is more than those with a reading."""
+    """One row for each minute worn. If a device seldom records, the minutes between its readings are filled."""
     return filled(minute_means(readings))
 
 

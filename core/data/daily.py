@@ -23,7 +23,7 @@ def figure_names(daily: PersonDays | None) -> list[str]:
 
 
 def has_any(days: PersonDays, figures: Iterable[str]) -> Flags:
-    """For each row."""
+    """Whether each row has a value for any of these figures."""
     found = np.zeros(len(days), bool)
     for name in figures:
         found |= ~np.isnan(days[name])
@@ -31,7 +31,7 @@ def has_any(days: PersonDays, figures: Iterable[str]) -> Flags:
 
 
 def only_figures(daily: PersonDays | None, names: Collection[str]) -> PersonDays | None:
-    """The rows that have any of these, on the same roster."""
+    """Only these figures, and only the rows that have one of them. The roster stays the same."""
     if not daily or not names:
         return None
     wanted = {*names, *map(worn_column, names)}
@@ -40,7 +40,7 @@ def only_figures(daily: PersonDays | None, names: Collection[str]) -> PersonDays
 
 
 def worn_enough(daily: PersonDays, min_minutes: int) -> PersonDays:
-    """Without the figures of days that were worn for less, and without rows that then have none."""
+    """Blank the figures of days worn for under `min_minutes`, and drop the rows that are then empty."""
     figures = dict(daily.figures)
     for name in figure_names(daily):
         if (worn := figures.pop(worn_column(name), None)) is not None:
@@ -50,7 +50,7 @@ def worn_enough(daily: PersonDays, min_minutes: int) -> PersonDays:
 
 
 def content_digest(daily: PersonDays) -> bytes:
-    """A column that holds nothing leaves no trace, so one person's digest does not depend on other people's columns."""
+    """Hash the figures. Empty columns are skipped, so a person's digest does not depend on other people's columns."""
     digest = hashlib.sha256(json.dumps(daily.declared, sort_keys=True).encode())
     digest.update(daily.day.astype("<i8").tobytes())
     digest.update(np.unique(daily.person, return_counts=True)[1].astype("<i8").tobytes())

@@ -10,6 +10,7 @@ from functools import cached_property, lru_cache
 from itertools import accumulate, chain, count
 from pathlib import Path
 
+import pyarrow.parquet as pq
 from filelock import FileLock, Timeout
 
 from ..errors import InputError
@@ -20,7 +21,7 @@ from .days import DaySummary, summarise_days
 from .person_days import PersonDays
 from .readings import About, Readings
 from .selection import Selection
-from .storage import ROW_GROUP, daily_path, read_daily, read_footer, read_parquet, read_span, write_parquet
+from .storage import ROW_GROUP, daily_path, read_daily, read_parquet, read_span, write_parquet
 
 # The simulated data that comes with the product is known by its content, under whatever name it is loaded.
 SAMPLE_HASH = "6e0aab96241401e64af2c6523ab11d912ba183b7e062e7f21c67ead359f29d84"
@@ -99,7 +100,7 @@ class Dataset(_Description):
         for summary, end in zip(self.days, accumulate(summary.readings for summary in self.days), strict=True):
             spans[summary.id] = (spans[summary.id][0] if summary.id in spans else end - summary.readings, end)
         with self._reading():
-            footer = read_footer(path)
+            footer = pq.read_metadata(path)
 
         def read(span: Span, names: Sequence[str]) -> Columns:
             with self._reading():
@@ -108,7 +109,7 @@ class Dataset(_Description):
         return Batched(replace(self._outline, daily=self.daily), spans, read, self.days)
 
     def checked(self) -> Batched:
-        """As `batched`, once it is seen to be what was stored. That takes a pass over the file."""
+        """As `batched`, after checking the content hash. That takes a pass over the file."""
         fresh = replace(self.batched)  # which has not hashed anything yet
         with self._reading():
             if fresh.content_hash != self.hash:
@@ -221,7 +222,7 @@ class Datasets:
         raise InputError(_GONE)
 
     def all(self) -> list[Dataset]:
-        """Those that can be opened. `damaged` lists the others."""
+        """The datasets that can be opened, oldest first. `damaged` lists the others."""
         found = []
         for folder in self._root.iterdir():
             with suppress(InputError):
@@ -290,7 +291,7 @@ def _opened(folder: Path, versions: tuple[object, ...]) -> Dataset:
     """Cached while no file changes, so that a dataset is parsed and checked once and not at every redraw."""
     description = _description(folder)
     with _damage_reported(folder / _READINGS):
-        rows = read_footer(folder / _READINGS).num_rows
+        rows = pq.read_metadata(folder / _READINGS).num_rows
         if not (folder / _DAYS).exists():  # the days.json of 0.1.0 counts only the minutes that have a reading
             _write_days(folder, summarise_days(read_parquet(folder / _READINGS)))
     with _damage_reported(folder / _DAYS):
@@ -299,7 +300,7 @@ def _opened(folder: Path, versions: tuple[object, ...]) -> Dataset:
             raise ValueError("the days of other readings")
     with _damage_reported(daily := daily_path(folder / _READINGS)):
         if daily.exists() or not rows:
-            read_footer(daily)
+            pq.read_metadata(daily)  # fails for a file that was cut short
     return Dataset(hash=folder.name, days=days, folder=folder, **vars(description))
 
 

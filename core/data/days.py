@@ -20,7 +20,7 @@ class DaySummary:
 
 
 def summarise_days(readings: Readings) -> list[DaySummary]:
-    """In the order of the readings: by person, then by day."""
+    """A summary of each person-day, ordered by person and then by day."""
     sizes = np.diff(run_starts(readings.person, readings.day), append=len(readings)).tolist()
     curves = [(name, day, curve) for name, days in day_curves(readings).items() for day, curve in days.items()]
     return [

@@ -1,4 +1,4 @@
-"""A row for each person and day, and a column for each daily figure. All that is measured of people passes through."""
+"""A row for each person and day, and a column for each daily figure. Every measure is computed from this table."""
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -26,7 +26,7 @@ class PersonDays:
 
     @classmethod
     def concat(cls, parts: Sequence["PersonDays"]) -> "PersonDays":
-        """Of different people, in this order."""
+        """Stack tables that hold different people, in this order."""
         offsets = np.cumsum([0, *(part.people for part in parts)]).tolist()
         names = dict.fromkeys(name for part in parts for name in part.figures)
         return cls(
@@ -39,7 +39,7 @@ class PersonDays:
 
     @classmethod
     def joined(cls, ids: Sequence[str], parts: Sequence["PersonDays"]) -> "PersonDays":
-        """On a roster that has everyone in the parts, with no facts. Of two values for one cell, the first stands."""
+        """Merge tables onto the roster `ids`, without facts. Where two have a value for one cell, the first wins."""
         place = {name: index for index, name in enumerate(ids)}
 
         def keys(part: PersonDays) -> Ints:
@@ -66,7 +66,7 @@ class PersonDays:
         return self.figures[figure]
 
     def column(self, figure: str) -> Floats:
-        """All NaN, if the table lacks it."""
+        """The figure's column, or all NaN if the table lacks it."""
         return self.figures[figure] if figure in self.figures else np.full(len(self), np.nan)
 
     @property
@@ -93,7 +93,7 @@ class PersonDays:
         return self.of_people(np.array([name in wanted for name in self.ids], bool))
 
     def of_people(self, kept: Flags) -> "PersonDays":
-        """With a flag for each person on the roster."""
+        """Only some people. `kept` has a flag for each person on the roster."""
         rows, places = self.where(kept[self.person]), np.flatnonzero(kept).tolist()
         return replace(
             rows,
@@ -102,7 +102,7 @@ class PersonDays:
             about=[self.about[place] for place in places],
         )
 
-    # From a value for each row to one for each person, over that person's days that have a value.
+    # These take a value for each row and give one for each person. Days with NaN are left out.
 
     def total(self, daily: Floats | Ints | Flags) -> Floats:
         return np.bincount(self.person, np.nan_to_num(daily), self.people).astype(float)
@@ -111,6 +111,6 @@ class PersonDays:
         return ratio(self.total(daily), self.total(~np.isnan(daily)))
 
     def deviation(self, daily: Floats) -> Floats:
-        """The standard deviation, which takes two days."""
+        """Each person's standard deviation, or NaN with fewer than two days."""
         squares = (daily - self.mean(daily)[self.person]) ** 2
         return np.sqrt(ratio(self.total(squares), self.total(~np.isnan(daily)) - 1))

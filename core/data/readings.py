@@ -62,7 +62,7 @@ class Readings:
 
     @classmethod
     def from_columns(cls, person_ids: Iterable[str], second: ArrayLike, rate: ArrayLike) -> "Readings":
-        """From one id a row. For small tables."""
+        """Build readings from columns that have an id in every row. It is slow, so use it for small tables."""
         ids, person = np.unique(np.array(list(person_ids), dtype=object), return_inverse=True)
         return cls.of(ids.tolist(), person, second, rate)
 
@@ -82,7 +82,7 @@ class Readings:
         return joined.with_daily(*(part.daily for part in parts))
 
     def with_daily(self, *tables: PersonDays | None) -> "Readings":
-        """In place of any earlier daily figures. Their people join the roster."""
+        """A copy with these daily figures in place of any earlier ones. Their people join the roster."""
         if not (parts := [table for table in tables if table]):
             return self if self.daily is None else replace(self, daily=None)
         roster = tuple(sorted(set(self.ids).union(*(part.ids for part in parts)), key=id_order))
@@ -156,11 +156,11 @@ class Readings:
 
     @cached_property
     def content_hash(self) -> str:
-        """Depends on the content alone, not on file names, formats or row order."""
+        """A hash that depends on the content alone, not on file names, formats or row order."""
         return self.hash_with(lambda name: [getattr(self, name)], has_activity=self.has_activity)
 
     def hash_with(self, column: Callable[[str], Iterable[ArrayLike]], *, has_activity: bool) -> str:
-        """The content hash, with other rows in place of these. `column` gives one column, in any number of pieces."""
+        """The content hash of this roster with the rows that `column` gives, by name and in any number of pieces."""
         digest = hashlib.sha256(json.dumps(self.ids).encode())
 
         def add(name: str, layout: str) -> None:

@@ -16,7 +16,7 @@ from .days import VALID_DAY_MINUTES, DaySummary, days_by_person
 from .person_days import PersonDays
 from .readings import Readings, id_order
 
-People = dict[str, list[DaySummary]]
+DaysByPerson = dict[str, list[DaySummary]]
 NO_HEART_RATE = (
     "This needs heart-rate readings, and the data has daily figures alone. "
     "For those, use the generator patients, whose ε covers a whole person."
@@ -41,7 +41,7 @@ class DayChoice:
             raise InputError(f"A valid day cannot need {self.min_minutes} minutes. Choose from 0 to 1,440.")
 
     def rows_of(self, daily: PersonDays) -> PersonDays:
-        """The chosen ones among figures that were loaded by the day."""
+        """The rows of a daily table that belong to the chosen people and days."""
         valid = worn_enough(daily.only(self.people) if self.people else daily, self.min_minutes)
         if self.study_day is not None:
             return valid.where(
@@ -75,7 +75,7 @@ class Selection:
         return replace(self, daily=replace(choice, people=people) if people else None)
 
     def count_days(self, daily: PersonDays | None) -> int:
-        """A day counts once, whatever it holds."""
+        """The number of chosen person-days. A day with both readings and daily figures counts once."""
         if not (daily and self.daily):
             return len(self.person_days)
         rows = self.daily.rows_of(daily)
@@ -109,7 +109,7 @@ class Selection:
 
 
 def valid_days(days: list[DaySummary], min_minutes: int, *, measured: bool = False) -> list[DaySummary]:
-    """One person's days that are long enough. Their only day can be drawn however short, but not `measured`."""
+    """One person's days that are long enough. A person's only day always counts, unless it is to be `measured`."""
     return days if len(days) == 1 and not measured else [day for day in days if day.minutes >= min_minutes]
 
 
@@ -179,15 +179,15 @@ def _with_daily(summaries: list[DaySummary], choice: DayChoice, daily: PersonDay
     return replace(chosen, notes=tuple(notes))
 
 
-def last_study_day(people: People, min_minutes: int) -> int:
+def last_study_day(people: DaysByPerson, min_minutes: int) -> int:
     return max(len(valid_days(days, min_minutes)) for days in people.values()) if people else 0
 
 
-def _dates(people: People) -> list[int]:
+def _dates(people: DaysByPerson) -> list[int]:
     return sorted({summary.day for days in people.values() for summary in days})
 
 
-def _named_people(people: People, names: tuple[str, ...]) -> People:
+def _named_people(people: DaysByPerson, names: tuple[str, ...]) -> DaysByPerson:
     if not people:
         raise InputError("The data holds no readings. Load a file with at least one heart-rate reading.")
     if unknown := [name for name in names if name not in people]:
@@ -195,7 +195,7 @@ def _named_people(people: People, names: tuple[str, ...]) -> People:
     return {name: days for name, days in people.items() if not names or name in names}
 
 
-def _on_date(people: People, day: int) -> Selection:
+def _on_date(people: DaysByPerson, day: int) -> Selection:
     present = [name for name, days in people.items() if any(summary.day == day for summary in days)]
     if not present:
         raise InputError(
@@ -207,7 +207,7 @@ def _on_date(people: People, day: int) -> Selection:
     return Selection(tuple((name, day) for name in present), notes=notes)
 
 
-def _from_valid_days(people: People, choice: DayChoice, wanted: slice, *, measured: bool) -> Selection:
+def _from_valid_days(people: DaysByPerson, choice: DayChoice, wanted: slice, *, measured: bool) -> Selection:
     valid = {name: valid_days(days, choice.min_minutes, measured=measured) for name, days in people.items()}
     chosen = tuple((name, summary.day) for name, days in valid.items() for summary in days[wanted])
     enough = f"{counted(choice.study_day or 1, 'day')} of at least {choice.min_minutes} minutes"

@@ -30,7 +30,7 @@ def write_parquet(readings: Readings | Batched, path: Path) -> None:
     with replacing(path) as temporary, pq.ParquetWriter(temporary, schema, **encodings) as writer:
         for batch in batched.batches():
             waiting, people = pa.concat_tables([waiting, _table(batch, people)]), people + len(batch.ids)
-            if full := len(waiting) // ROW_GROUP * ROW_GROUP:  # a row's place tells its group, so all must be full
+            if full := len(waiting) // ROW_GROUP * ROW_GROUP:  # only full groups, so row numbers find them
                 writer.write_table(waiting[:full], ROW_GROUP)
                 waiting = waiting[full:]
         if len(waiting):
@@ -89,11 +89,6 @@ def read_daily(path: Path) -> PersonDays | None:
     return PersonDays(tuple(ids), columns.pop("Person"), columns.pop("Day"), columns, [{}] * len(ids), declared)
 
 
-def read_footer(path: Path) -> pq.FileMetaData:
-    """Read a Parquet file's footer. This fails for a file that was cut short."""
-    return pq.read_metadata(path)
-
-
 def spreadsheet_text(text: str) -> str:
     """Text for a CSV cell. A leading apostrophe stops a spreadsheet from running it as a formula."""
     return f"'{text}" if text.lstrip("'").startswith(("=", "+", "-", "@", "\t", "\r")) else text
@@ -113,8 +108,8 @@ def write_days_csv(days: PersonDays, file: TextIO) -> None:
 def write_csv(readings: Readings, file: TextIO) -> None:
     """The paper's layout, `Id,Rate,Unix_Min`, and `Active` for activity. Rates keep every digit."""
     writer = csv.writer(file, lineterminator="\n")
-    active = [] if readings.activity is None else [np.array(ACTIVE_CELLS, dtype=object)[readings.activity]]
-    writer.writerow(["Id", "Rate", "Unix_Min", *["Active"] * len(active)])
+    active = {} if readings.activity is None else {"Active": np.array(ACTIVE_CELLS, dtype=object)[readings.activity]}
+    writer.writerow(["Id", "Rate", "Unix_Min", *active])
     ids = np.array([spreadsheet_text(name) for name in readings.ids], dtype=object)
     rates = (repr(rate).removesuffix(".0") for rate in readings.rate.tolist())
-    writer.writerows(zip(ids[readings.person], rates, readings.unix_minute.tolist(), *active, strict=True))
+    writer.writerows(zip(ids[readings.person], rates, readings.unix_minute.tolist(), *active.values(), strict=True))

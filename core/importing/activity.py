@@ -1,4 +1,4 @@
-"""From steps, METs or intensity to the state of each reading's minute. Only a person's own rows decide theirs."""
+"""From steps, METs or intensity to the state of each reading's minute, using only that person's own rows."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
@@ -31,15 +31,15 @@ class _Minutes:
 
 @dataclass(frozen=True, eq=False)
 class FoundActivity:
-    people: dict[str, int]  # how many have each kind
-    states: Ints  # how many readings are in each
+    people: dict[str, int]  # the number of people with each kind of activity
+    states: Ints  # the number of readings in each state
     without: tuple[str, ...]
     mostly_unknown: tuple[str, ...]
     never_at_rest: tuple[str, ...]
 
     @classmethod
     def joined(cls, parts: Sequence["FoundActivity"]) -> "FoundActivity":
-        """Of different people."""
+        """Add up what was found for different people."""
         return cls(
             dict(sum((Counter(each.people) for each in parts), Counter[str]())),
             sum((each.states for each in parts), np.zeros(AT_REST + 1, np.int64)),
@@ -92,7 +92,7 @@ class FoundActivity:
 
 
 def with_activity(readings: Readings, parts: Sequence[Part]) -> tuple[Readings, FoundActivity]:
-    """Every part must name its people, as the readings spell them."""
+    """Add each reading's state. Every part must name its people, as the readings spell them."""
     rows_of = defaultdict[str, list[tuple[Part, Ints]]](list)
     for part in parts:
         for person, rows in _rows_by_person(part):
@@ -131,7 +131,7 @@ def _has_value(values: Floats, signal: Signal) -> Flags:
 
 
 def _rows_by_person(part: Part) -> Iterator[tuple[str, Ints]]:
-    """Those that have a time."""
+    """Each id with the numbers of its rows that have a time."""
     rows = np.flatnonzero(part.times.usable)
     owner = np.zeros(len(rows), np.int32) if part.person is None else part.person[rows]
     order = np.argsort(owner, kind="stable")
@@ -140,7 +140,7 @@ def _rows_by_person(part: Part) -> Iterator[tuple[str, Ints]]:
 
 
 def _listed(part: Part, rows: Ints) -> _Minutes:
-    """In a table, a row stands for the person's usual step. Totals by the hour or by the workout give no minutes."""
+    """The minutes that one person's rows cover. A row lasts their usual step; hourly or workout totals give none."""
     minute, place = np.unique(part.times.second[rows] // 60, return_inverse=True)
     values = part.rate[rows]
     moving = np.bincount(place, values > (_still_mets(values) if part.signal is Signal.METS else 0)) > 0
@@ -161,14 +161,13 @@ def _sparse_step(gaps: Ints, steps: Floats, moving: Flags) -> int | None:
     common = int(np.gcd.reduce(gaps))
     step = common if common <= LONGEST_GAP and len(gaps) >= 5 else 1
     totals = common % 15 == 0 or common % 20 == 0 or np.median(steps[steps > 0]) > _MOST_STEPS * step
-    broken_often = np.count_nonzero(gaps > 1.5 * np.percentile(gaps, 10)) > max(
-        2, len(gaps) / 20
-    )  # an outage is one gap
+    long_gaps = np.count_nonzero(gaps > 1.5 * np.percentile(gaps, 10))
+    broken_often = long_gaps > max(2, len(gaps) / 20)  # an outage is one gap
     return step if not totals and (moving.all() or broken_often) else None
 
 
 def by_minute(part: Part, seconds: Ints, source: Source) -> Part:
-    """Records that count the steps over so many seconds, as a row for each of their minutes."""
+    """Split records that last `seconds` into a row for each minute, sharing their steps evenly."""
     start = part.times.second
     minutes = (start + np.maximum(seconds - 1, 0)) // 60 - start // 60 + 1
     minutes[~part.times.usable | (minutes > limits.STEP_RECORD_MINUTES)] = 0
@@ -184,13 +183,13 @@ def by_minute(part: Part, seconds: Ints, source: Source) -> Part:
 
 
 def _still_mets(values: Floats) -> float:
-    """Fitbit stores whole numbers, times ten. Nobody spends half their time at 10 true METs."""
+    """The highest value that is still. Fitbit stores METs times ten, and nobody's median is 10 true METs."""
     tenfold = len(values) and np.median(values) >= 10 and not np.any(values % 1)
     return STILL_METS * (10 if tenfold else 1)
 
 
 def _worn_on_its_days(worn: Ints, listed_minutes: Ints, unreadable: Ints) -> _Minutes:
-    """Where only steps are listed, the heart rate shows when the device was on to count them."""
+    """The minutes to take as still where only steps are listed: those with a heart rate, on days with steps."""
     minute = np.unique(worn)
     gaps = np.diff(minute, append=minute[-1:] + 1)
     minute = spread(minute, np.where(gaps <= LONGEST_GAP, gaps, 1))
@@ -199,7 +198,7 @@ def _worn_on_its_days(worn: Ints, listed_minutes: Ints, unreadable: Ints) -> _Mi
 
 
 def spread(starts: Ints, lengths: Ints) -> Ints:
-    """Each start and the whole numbers after it, so many in all."""
+    """Join a range for each start: starts 3, 10 and lengths 2, 3 give 3, 4, 10, 11, 12."""
     return np.repeat(starts - (np.cumsum(lengths) - lengths), lengths) + np.arange(lengths.sum())
 
 

@@ -67,7 +67,7 @@ def _daily_values(part: Part) -> Flags:
 
 
 def nothing_usable(parts: list[Part]) -> InputError:
-    """Why a recognised file gave no reading."""
+    """The error that says why a recognised file gave no reading."""
     dropped = sum((part.dropped for part in parts), Counter[str]())
     if not dropped:
         return NoReadingsError("The file has no rows of readings. Export the data again.")

@@ -53,16 +53,16 @@ class Imported:
     groups: str = ""  # all declared columns of the table of people
     people_match: Match | None = None
     facts: PeopleTable | None = None  # the wanted columns of daily tables, which can serve as the table of people
-    offers: tuple[Offer, ...] = ()  # of each daily table
+    offers: tuple[Offer, ...] = ()  # the columns that each daily table could give
 
     @property
     def first_days(self) -> dict[str, int]:
-        """Of those who have heart-rate readings."""
+        """The first day of each person who has heart-rate readings."""
         return {summary.id: summary.day for summary in reversed(self.batched.days)}
 
     @cached_property
     def readings(self) -> Readings:
-        """All at once, for what must hold them in memory anyway."""
+        """All the readings in memory. Use `batched` where the data may be large."""
         return self.batched.whole()
 
     @property
@@ -70,7 +70,7 @@ class Imported:
         return self.batched.content_hash in SIMULATED_HASHES
 
     def with_people(self, match: Match, columns: Sequence[Column]) -> "Imported":
-        """In place of any earlier table of people."""
+        """A copy with this table of people in place of any earlier one."""
         notes, choices = (
             [line for line in lines if PEOPLE_TABLE not in line.lower()] for lines in (self.notes, self.reading_choices)
         )
@@ -127,9 +127,9 @@ def add_people(
     keep_all: bool = False,
     only_looking: bool = False,
 ) -> Imported:
-    """With the declared columns of a table of people, or with all of them.
+    """Add the declared columns of a table of people, or with `keep_all` all of them.
 
-    With no file, the facts that repeat on the rows of daily tables serve.
+    With no file, the table is made of the facts that repeat on the rows of daily tables.
 
     Likely codes for no answer are refused until their column has a range; when `only_looking`, they are a note.
     """
@@ -154,7 +154,7 @@ class _Found:
 
 
 @dataclass(frozen=True)
-class _Minutes(_Found):
+class _FoundReadings(_Found):
     """A file of heart rates or activity. It may be large, so its rows are not in its part."""
 
     kept: Kept
@@ -171,8 +171,8 @@ class _Findings:
 
     options: ReadOptions
     given: Given = field(init=False)
-    found: list[_Minutes] = field(default_factory=list)
-    activity: list[_Minutes] = field(default_factory=list)
+    found: list[_FoundReadings] = field(default_factory=list)
+    activity: list[_FoundReadings] = field(default_factory=list)
     daily: list[_Found] = field(default_factory=list)
     failures: list[Failure] = field(default_factory=list)
     without_rates: list[Failure] = field(default_factory=list)  # files of activity alone
@@ -188,7 +188,7 @@ class _Findings:
             return
         activity = [part for part in parts if part.signal is not Signal.HEART_RATE]
         rates = [self._kept(part, source) for part in parts if part.signal is Signal.HEART_RATE]
-        # Before the check: whether someone's activity is read must not hang on others having a rate in this file.
+        # Before the check, since someone's activity must be read whether or not others have rates in this file.
         self.activity += [self._kept(part, source) for part in activity]
         if activity and not rates:
             self.without_rates += [(source.label, part.lacks_rates) for part in activity if part.lacks_rates]
@@ -197,7 +197,7 @@ class _Findings:
         self.found += rates
 
     def leave_out_releases(self) -> None:
-        """Synthetic people must not pass for real ones. To read them, the steward gives that file by itself."""
+        """Skip a release's synthetic files, lest their people pass for real ones. One given by itself is read."""
 
         def released(each: _Found) -> bool:
             *folder, name = (*each.path.above, *each.path.path)
@@ -212,9 +212,9 @@ class _Findings:
         path = (*source.path, part.sheet) if part.sheet else source.path
         return _Found(part, Nameless(self.given.above, path, part.named_by_device), source.label)
 
-    def _kept(self, part: Part, source: Source) -> _Minutes:
+    def _kept(self, part: Part, source: Source) -> _FoundReadings:
         kept = Kept(part, find_zone(self.options.timezone or ""), self.spill)
-        return _Minutes(**vars(self._located(kept.part, source)), kept=kept)
+        return _FoundReadings(**vars(self._located(kept.part, source)), kept=kept)
 
     def fail(self, label: str, error: InputError) -> None:
         error.__cause__ = error.__context__ = None

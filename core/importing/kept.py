@@ -52,7 +52,7 @@ class Kept:
 
     @property
     def sizes(self) -> Mapping[str, int]:
-        """Of those who have rows. A part that named nobody must have been given its person."""
+        """The number of rows of each person who has any. A part that named nobody must have its person by now."""
         return {self.part.ids[0] if self.is_nameless else name: size for name, size in self._rows.sizes.items()}
 
     def of(self, ids: Sequence[str]) -> Part:
@@ -87,7 +87,7 @@ class Kept:
 @dataclass(frozen=True)
 class Joined:
     readings: Batched
-    lost: list[Counter[str]]  # by each part of heart rates, for repeating another
+    lost: list[Counter[str]]  # for each part of heart rates, the rows dropped as repeats
     activity: FoundActivity | None
 
 
@@ -128,7 +128,7 @@ def join(rates: Sequence[Kept], activity: Sequence[Kept], progress: Callable[[fl
 
 
 def _activity_by_person(roster: Sequence[str], activity: Sequence[Kept]) -> Mapping[str, list[tuple[Kept, str]]]:
-    """The parts that have their rows, each with their id in it. Activity of anyone without readings is left out."""
+    """For each person with readings, the parts that hold their activity, and their id as each part spells it."""
     matcher, found = Matcher(roster), defaultdict[str, list[tuple[Kept, str]]](list)
     for kept in activity:
         sizes = kept.sizes

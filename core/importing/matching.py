@@ -11,7 +11,7 @@ def loose_id(name: str) -> str:
 
 
 class Matcher:
-    """An added person never changes whose a row is: where they could, the import is refused."""
+    """Matches ids loosely. Where an added person could change who owns a row, the import is refused."""
 
     def __init__(self, people: Iterable[str]) -> None:
         self._people = _by_loose_id(people)

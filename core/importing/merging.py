@@ -1,4 +1,4 @@
-"""Joining the files of an import, without what one of them repeats of another."""
+"""Joining the files of an import, and dropping the readings that they repeat."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -74,7 +74,7 @@ def _take_rows(parts: Sequence[Part], numbers: dict[str, int]) -> _Rows:
 
 
 def _covered_means(rows: _Rows) -> Flags:
-    """The means over a period in which the same person has finer readings."""
+    """Flag each mean over a period in which the same person has finer readings."""
     covered, mean_over = np.zeros(len(rows.key), bool), rows.mean_over
     for period in np.unique(mean_over[mean_over > mean_over.min()]).tolist():
         finer = rows.key[mean_over < period]
@@ -84,7 +84,7 @@ def _covered_means(rows: _Rows) -> Flags:
 
 
 def _repeats(rows: _Rows, live: Flags) -> Flags:
-    """Equal readings after the first.
+    """Flag each reading that repeats an earlier one.
 
     A table by the minute may hold a reading several times over, and loading it twice must change nothing: so its
     second copy of a row repeats only another file's second copy. And when the clocks go back, an hour comes twice:

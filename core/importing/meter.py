@@ -27,7 +27,7 @@ class Meter:
         self._report(_READING_SHARE * min(1.0, self._done / self._total))
 
     def joining(self, share: float) -> None:
-        """Once all files are read."""
+        """Report the progress of joining, which follows the reading of all files."""
         self.label = ""
         self._report(_READING_SHARE + (1 - _READING_SHARE) * share)
 

@@ -9,7 +9,13 @@ from ..text import remedy
 from .parsing.zones import find_zone
 
 DAY_FIRST, MONTH_FIRST = "day-first", "month-first"
+POINT, COMMA = "point", "comma"
 NO_COLUMN, EACH_COLUMN = "none", "each"
+
+
+def check_decimal_mark(mark: str | None) -> None:
+    if mark not in (None, POINT, COMMA):
+        raise InputError(f"'{mark}' is not a decimal mark. Choose {POINT} or {COMMA}.")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -28,12 +34,11 @@ class ReadOptions:
     wear_column: tuple[str, ...] = ()  # minutes worn, in a daily table
     facts: tuple[str, ...] = ()  # columns of daily tables that serve as the table of people
     decimal_mark: str | None = None  # for daily figures like 7.500
-    file_people: tuple[tuple[str, str], ...] = ()  # such a file as the report names it, and whose it is
+    file_people: tuple[tuple[str, str], ...] = ()  # a file that names nobody, and its person
 
     def __post_init__(self) -> None:
         stated_measures(self.daily)
-        if self.decimal_mark not in (None, "point", "comma"):
-            raise InputError(f"'{self.decimal_mark}' is not a decimal mark. Choose point or comma.")
+        check_decimal_mark(self.decimal_mark)
         if self.timezone is not None and find_zone(self.timezone) is None:
             raise InputError(
                 f"'{self.timezone}' is not a time zone. "
@@ -55,6 +60,6 @@ class ReadOptions:
             raise InputError("Files can be named after their path or given one id, but not both. Leave one out.")
 
     def answered(self, option: str, answer: str) -> "ReadOptions":
-        """With an `Ambiguity` settled."""
+        """A copy with the steward's answer to an `Ambiguity`."""
         earlier = getattr(self, option)
         return replace(self, **{option: (*earlier, answer) if isinstance(earlier, tuple) else answer})  # type: ignore[arg-type]

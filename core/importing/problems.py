@@ -13,7 +13,7 @@ class NoReadingsError(InputError):
 
 
 class RefusalError(InputError):
-    """Stops the import, where other errors cost one file. Passing a limit on the import as a whole is one."""
+    """Stops the whole import, as when a limit is passed. Any other `InputError` only skips its file."""
 
     file = ""
 
@@ -24,7 +24,7 @@ class RefusalError(InputError):
 
 @contextmanager
 def stopping() -> Iterator[None]:
-    """Around the rows of several people. If one person's fault cost only the file, the others would vanish with it."""
+    """Make any input error stop the import. Skipping a shared file for one person's fault would lose the others."""
     try:
         yield
     except RefusalError:

@@ -47,7 +47,7 @@ class Part:
     signal: Signal = Signal.HEART_RATE
     lacks_rates: InputError | None = None  # why a table of activity gave no heart rates, should no other file
     only_movement: bool = False  # the device leaves out some or all of the minutes without steps
-    may_skip_still: bool = False  # a table that could do so: each person's own rows tell
+    may_skip_still: bool = False  # it might leave them out; each person's own rows tell
     ids: tuple[str, ...] = ()  # none means that the file is one person, to be named after its path
     person: Ints | None = None  # index into ids, or -1
     sheet: str = ""  # which of a workbook's several tables
@@ -64,7 +64,7 @@ class Part:
     more: "Callable[[], Iterator[Part]] | None" = None  # of a large table: the rows of its other people, in pieces
 
     def pieces(self) -> Iterator["Part"]:
-        """No person is in two of them."""
+        """This part and the rest of a large table. No person is in two pieces."""
         yield self
         if self.more:
             yield from self.more()
@@ -84,7 +84,7 @@ def part_from_entries(
     *,
     usual_order: str | None = None,
 ) -> Part:
-    """For formats that are read record by record."""
+    """Build a part from a format that is read record by record."""
     roster, dropped = Roster(), Counter[str]()
     remaining = _without_reasons(entries, dropped)
     count = 0

@@ -106,7 +106,7 @@ def failure_notes(failures: Sequence[Failure]) -> Iterator[str]:
 
 
 def reading_choices(files: Sequence[FileReport], failures: Sequence[Failure], options: ReadOptions) -> tuple[str, ...]:
-    """What held for several people at once. A board reads these, so they name no person and no file."""
+    """The choices that applied to several people at once. A board reads these, so they name no person or file."""
     choices = [choice for file in files for choice in file.part.choices]
     if options.timezone and any(file.needs_zone for file in files):
         choices.append(f"Times were put on the clock of {find_zone(options.timezone)}, as stated.")

@@ -32,7 +32,7 @@ _UNPACKED = pa.ipc.IpcReadOptions(use_threads=False)
 
 
 class Spill:
-    """A table that grows at its end, and of which any rows can be read."""
+    """An append-only table from which any span of rows can be read."""
 
     def __init__(self) -> None:
         self._edges = [0]
@@ -131,7 +131,7 @@ def _columns(tables: Sequence[pa.Table], names: Sequence[str]) -> Columns:
 
 @contextmanager
 def _disk_reported() -> Iterator[None]:
-    """It stops the import, since the file that is being read is not at fault."""
+    """Report a disk error as a refusal, since the file that is being read is not at fault."""
     with stopping():
         try:
             yield

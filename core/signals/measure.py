@@ -1,4 +1,4 @@
-"""All that is known of one measure."""
+"""A measure: one number for each person, with its words, its range and the way to compute it."""
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass

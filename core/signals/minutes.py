@@ -66,12 +66,12 @@ class Minutes:
 
 
 def count(flags: Flags) -> Ints:
-    """In each row."""
+    """The number of true flags in each row."""
     return np.add.reduce(flags.view(np.uint8), axis=-1, dtype=np.int32)
 
 
 def known_mean(values: Floats, *, fewest: int = 1) -> Floats:
-    """Of each row's values that are not NaN, or NaN where there are too few."""
+    """The mean of each row without its NaNs, or NaN where fewer than `fewest` values remain."""
     missing = np.isnan(values)
     known = values.shape[-1] - count(missing)
     total = (np.where(missing, 0, values) if missing.any() else values).sum(axis=-1)

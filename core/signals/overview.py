@@ -1,4 +1,4 @@
-"""What some data's daily figures come to. These are raw figures, for the steward alone."""
+"""The mean and spread of each daily figure. These are raw figures, for the steward alone."""
 
 from dataclasses import dataclass
 
@@ -16,12 +16,12 @@ class Overview:
     measure: Measure
     people: int
     days: int
-    mean: float | None  # over people, of each one's mean
+    mean: float | None  # the mean of the people's own means
     sd: float | None
 
 
 def daily_measures(daily: PersonDays | None) -> dict[str, Measure]:
-    """Those that the data has, the well-known ones first."""
+    """The daily measures that the data has, the well-known ones first."""
     if not daily:
         return {}
     known = DAILY_MEASURES | {name: own_measure(text) for name, text in daily.declared.items()}

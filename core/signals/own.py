@@ -44,14 +44,14 @@ def own_measure(text: str) -> Measure:
 
 
 def own_text(measure: Measure) -> str:
-    """Spelt in one way."""
+    """The measure's declaration in its standard spelling, which `own_measure` reads back."""
     low, high = measure.range
     matters = f"{measure.matters:.12g}" if measure.matters else ""
     return f"{measure.name}:{low:.12g}:{high:.12g}:{measure.unit}:{matters}".rstrip(":")
 
 
 def stated_measures(declarations: Sequence[str]) -> list[tuple[Measure, str]]:
-    """Each with its column, from NAME=COLUMN or NAME=COLUMN:LOW:HIGH[:UNIT[:DIFFERENCE]]."""
+    """Parse NAME=COLUMN or NAME=COLUMN:LOW:HIGH[:UNIT[:DIFFERENCE]] into each measure and its column."""
     stated = []
     for text in (each for each in declarations if each != NONE):
         name, _, rest = (part.strip() for part in text.partition("="))
@@ -69,6 +69,6 @@ def stated_measures(declarations: Sequence[str]) -> list[tuple[Measure, str]]:
 
 
 def own_option(declarations: Sequence[str]) -> str:
-    """The steward's own among them, as a request takes them."""
+    """The steward's own measures among these declarations, as the text that a request takes."""
     own = (measure for measure, _ in stated_measures(declarations) if measure.name not in MEASURES)
     return ",".join(dict.fromkeys(map(own_text, own)))

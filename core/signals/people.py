@@ -24,11 +24,11 @@ class Measured:
         return self.values[name]
 
     def mean(self, name: str) -> float:
-        """Over the people who have a value. NaN if nobody has, or if it was not measured."""
+        """The mean over the people who have a value. NaN if nobody has, or if it was not measured."""
         return float(known_mean(self[name])) if name in self.values else np.nan
 
     def of(self, ids: Sequence[str]) -> "Measured":
-        """In this order. Someone who is missing is measured as an empty curve."""
+        """The values of these people, in this order. Someone who is missing is measured as an empty curve."""
         place = {name: index for index, name in enumerate(self.ids)}
         rows = [place.get(name, -1) for name in ids]
         missing = measure_curves([[EMPTY_CURVE]], TACHYCARDIA_BPM, self.values)
@@ -38,7 +38,7 @@ class Measured:
 def measure_people(
     people: People, threshold: float = TACHYCARDIA_BPM, names: Iterable[str] = MINUTE_MEASURES
 ) -> Measured:
-    """Someone on the roster who has no day is left out."""
+    """Measure everyone who has at least one day."""
     wearers = {name: list(days.values()) for name, days in people.items() if days}
     return Measured(tuple(wearers), measure_curves(list(wearers.values()), threshold, names))
 

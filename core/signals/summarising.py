@@ -53,7 +53,7 @@ def summarise(
 
 
 def summarise_curves(people: Sequence[Mapping[int, Curve]], figures: Iterable[str], threshold: float) -> PersonDays:
-    """From each person's curves, by day."""
+    """The table of person-days for these people, each given as their curves by day."""
     curves = [curve for own in people for curve in own.values()]
     columns: dict[str, Floats] = {name: np.empty(len(curves)) for name in figures}
     for first in range(0, len(curves), _DAYS_AT_ONCE):

@@ -24,7 +24,7 @@ Found = tuple[str, Nameless, DailyPart]  # with the file's label and path
 def with_daily(
     imported: "Imported", found: Sequence[Found], rates: Sequence[tuple[Nameless, str]], options: ReadOptions
 ) -> "Imported":
-    """`rates` is the files of heart rates that name nobody, each with the person whose it was taken to be."""
+    """Add the daily figures. `rates` lists the heart-rate files that name nobody, each with its assigned person."""
     _check_stated([part for _, _, part in found], options)
     if not found:
         return imported
@@ -65,7 +65,7 @@ def _named_reports(
 
 
 def _check_stated(parts: Sequence[DailyPart], options: ReadOptions) -> None:
-    """A mistyped column must not go unnoticed."""
+    """Refuse a stated column that no table has, since it is probably mistyped."""
     known = {name for part in parts for name in part.columns}
     for stated in (*(column for _, column in stated_measures(options.daily) if column != NONE), *options.wear_column):
         if not any(same_name(stated, own) for own in known):

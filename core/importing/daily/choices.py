@@ -28,7 +28,7 @@ class Chosen:
 
 
 def chosen_columns(names: Sequence[str], declarations: Sequence[str]) -> list[Chosen]:
-    """The stated ones, and the well-known ones of the other measures."""
+    """The columns that the steward stated and, for the other measures, those with well-known names."""
     stated = stated_measures(declarations)
     found: dict[str, tuple[Measure, int]] = {}
     for measure, column in stated:

@@ -30,12 +30,12 @@ class DayColumn:
     adds_up: bool = False  # a day may have several rows, such as a night and a nap
 
     def read(self, cells: Cells) -> Times:
-        """A study day has the offset 0, and a date has LOCAL: its own date counts, whatever its zone."""
+        """Read dates as written, whatever their zone. The offset marks the kind: LOCAL for a date, 0 for a number."""
         column = cells[self.index]
         times = read_times(column, bare_dates=True)
-        numbered = (
-            ~times.usable if times.day_first is None else ~times.usable & ~Times(times.day_first, times.offset).usable
-        )
+        numbered = ~times.usable
+        if times.day_first is not None:
+            numbered &= ~Times(times.day_first, times.offset).usable
         times.offset[:] = LOCAL
         if numbered.any():
             day = numbers(rewritten(column.filter(numbered), lambda cell: cell.lower().strip().removeprefix("day")))
@@ -54,7 +54,7 @@ def has_times_of_day(header: Header) -> bool:
 
 
 def day_column(header: Header, options: ReadOptions) -> DayColumn | None:
-    """None for a table whose rows are not days."""
+    """The column that holds the day, or None for a table whose rows are not days."""
     compact = [named.compact(name) for name in header.names]
     if {"cyclestarttime", "daystrain"} <= set(compact):  # Whoop's day begins with the night before it
         return DayColumn(compact.index("cyclestarttime"), later=SECONDS_A_DAY // 2)
@@ -65,7 +65,7 @@ def day_column(header: Header, options: ReadOptions) -> DayColumn | None:
         for index, name in enumerate(header.names)
         if _names_day(name) and not any(same_name(name, fact) for fact in options.facts)
     ]
-    by_first_rows = False  # which one person can fill, so what they suggest must be confirmed
+    by_first_rows = False  # one person can fill those, so the steward must confirm what they suggest
     if (stated := stated_column(header.names, options.time_column)) is not None:
         found = [stated]
     elif not found and not has_times_of_day(header):

@@ -28,7 +28,7 @@ _NUMBERED = "Where someone has both, study day 1 was taken to be their first day
 
 
 @dataclass(frozen=True)
-class Joined:
+class JoinedDays:
     table: PersonDays  # its roster has only those with a row
     notes: tuple[str, ...]
     choices: tuple[str, ...]
@@ -37,7 +37,7 @@ class Joined:
 
 @dataclass(frozen=True)
 class _Values:
-    """Of one measure or signal, from all files."""
+    """The values of one measure or signal, from all files."""
 
     person: Ints
     second: Ints
@@ -45,8 +45,8 @@ class _Values:
     worn: Floats  # NaN where its table gave none
 
 
-def join_daily(files: Sequence[tuple[str, DailyPart]], first_days: Mapping[str, int]) -> Joined:
-    """Every part must name its people. `first_days` is of those who have heart-rate readings."""
+def join_daily(files: Sequence[tuple[str, DailyPart]], first_days: Mapping[str, int]) -> JoinedDays:
+    """Join the parts, which must name their people. `first_days` gives each person's first day with heart rates."""
     parts = [part for _, part in files]
     spelling = _spellings(parts, list(first_days))
     ids = tuple(sorted(set(spelling.values()), key=id_order))
@@ -78,7 +78,7 @@ def join_daily(files: Sequence[tuple[str, DailyPart]], first_days: Mapping[str, 
     table = PersonDays.joined(ids, [each for each in tables if each] or tables)
     everyone = counted(len(table.present), "person", "people")
     choices = [choice for part in parts for choice in part.choices]
-    return Joined(
+    return JoinedDays(
         table.only(table.present),
         (f"Read daily figures of {everyone}, on {counted(len(table), 'person-day')}.", *_formats(files), *notes),
         tuple(dict.fromkeys([*choices, _NUMBERED] if shifted else choices)),
@@ -119,7 +119,7 @@ def _on_one_calendar(
 
 
 def _one_value_a_day(measure: Measure, ids: tuple[str, ...], rows: _Values) -> tuple[PersonDays, Counter[str]]:
-    """Rows that agree are one. Where they do not, none can be trusted."""
+    """Keep one of a day's rows if they all agree, and none if they differ. Also counts the rows dropped."""
     key = (rows.person.astype(np.int64) << 32) + rows.second // SECONDS_A_DAY
     order = np.argsort(key, kind="stable")
     starts = run_starts(key[order])

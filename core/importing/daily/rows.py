@@ -22,7 +22,7 @@ _FITABASE_DAYS = {"activitydate", "activityday", "sleepday"}  # always with the 
 
 
 @dataclass(frozen=True)
-class TableRows:
+class ParsedRows:
     ids: tuple[str, ...]  # none, where the file is one person
     person: Ints  # -1 for a row with no id
     ordered: Ordered
@@ -38,8 +38,8 @@ def read_rows(
     person: int | None,
     time: tuple[tuple[int, ...], Callable[[Cells], Times]],
     values: Mapping[int, Callable[[pa.StringArray], Floats]],
-) -> TableRows:
-    """`time` is its columns and how they are read, and `values` says the same by column. Blank rows are left out."""
+) -> ParsedRows:
+    """Read all rows but blank ones. `time` is the time's columns and parser, and `values` has a parser by column."""
     roster, people, times = Roster(), Growing(np.int32), GrowingTimes()
     columns = {index: Growing(np.float64) for index in values}
     with nullcontext() if person is None else stopping():
@@ -54,4 +54,4 @@ def read_rows(
     owner = people.done()
     usual = MONTH_FIRST if compact(header.names[time[0][0]]) in _FITABASE_DAYS else header.date_order
     ordered = in_order(times.done(), options.date_order, usual=usual, person=owner, preview=header.preview)
-    return TableRows(roster.ids, owner, ordered, {index: column.done() for index, column in columns.items()})
+    return ParsedRows(roster.ids, owner, ordered, {index: column.done() for index, column in columns.items()})

@@ -23,6 +23,7 @@ from ..parsing.zones import find_zone
 from ..problems import OtherDataError, RefusalError, quoted
 from ..tables import column_names as named
 from ..tables.agreement import agreed_columns
+from ..tables.columns import roles_text
 from ..tables.header import Body, Header
 from ..tables.hidden_people import check_people_are_apart
 from ..tables.midnight import with_midnights
@@ -75,8 +76,7 @@ def read_samples(
         DAILY: ~np.isin(rows.person, with_times_of_day),
     }
     keep, dropped = without_faults(~np.isnan(values), faults)
-    roles = "" if columns.person is None else f"id from '{header.names[columns.person][:80]}', "
-    roles += f"time from '{columns.time.label[:80]}', {signal.label} from '{column[:80]}'"
+    roles = roles_text(header, columns.person, [("time", columns.time.label), (signal.label, column)])
     part = DailyPart(
         format=f"{kind} ({roles})",
         holds=signal,
@@ -100,7 +100,7 @@ def _values(signal: SampledSignal, cells: pa.StringArray) -> Floats:
 
 
 def _in_own_unit(signal: SampledSignal, column: str, person: Ints, values: Floats) -> Floats:
-    """As the column's name says. Else in the unit that puts most of a person's own values within the range."""
+    """Convert from the unit in the column's name, else from the one that puts most of a person's values in range."""
     factors = [signal.units[word] for word in named.words(column) if word in signal.units] or [*signal.units.values()]
     low, high = signal.range
     fitting = [np.bincount(person + 1, (low <= values * each) & (values * each <= high)) for each in factors]

@@ -23,13 +23,13 @@ from ..problems import NoReadingsError, RefusalError, quoted
 from ..reader import Part
 from ..tables import column_names as named
 from ..tables.agreement import first_rows_of_each
-from ..tables.columns import asked_person_column, person_ambiguity, person_column, stated_column
+from ..tables.columns import asked_person_column, person_ambiguity, person_column, roles_text, stated_column
 from ..tables.header import Body, Header
 from ..tables.hidden_people import check_no_column_holds_ids
 from .choices import Chosen, chosen_columns
 from .day_column import RUN_TOGETHER, DayColumn, day_column, has_times_of_day
 from .parts import DailyPart, NothingChosenError, Offer
-from .rows import TableRows, read_rows
+from .rows import ParsedRows, read_rows
 from .values import daily_values, minutes_worn
 
 NOT_WORN = "of 0, which devices write for a day not worn"
@@ -63,18 +63,16 @@ def read_daily_table(kind: str, header: Header, body: Body, source: Source, opti
         check_no_column_holds_ids(header, body, [day.index, *values], options)
     else:
         _check_nobody_is_timed_elsewhere(header, body, person, rows)
-    roles = [] if person is None else [f"id from '{header.names[person][:80]}'"]
-    roles += [f"day from '{header.names[day.index][:80]}'"]
-    roles += [f"{each.measure.name} from '{header.names[each.index][:80]}'" for each in chosen]
-    roles += [] if wear is None else [f"minutes worn from '{header.names[wear][:80]}'"]
+    used = {"day": day.index, **{each.measure.name: each.index for each in chosen}, "minutes worn": wear}
+    roles = roles_text(header, person, [(role, header.names[i]) for role, i in used.items() if i is not None])
     whole = DailyPart(
-        format=f"{kind} of days ({', '.join(roles)})",
+        format=f"{kind} of days ({roles})",
         holds=chosen[0].measure,
         times=rows.ordered.times,
         rate=np.empty(0),
         ids=rows.ids,
         columns=header.names,
-        choices=[f"Daily columns: {', '.join(roles)}.", *rows.ordered.choices],
+        choices=[f"Daily columns: {roles}.", *rows.ordered.choices],
         warnings=rows.ordered.warnings,
         odd_time=next(filter(None, map(str.strip, header.samples[day.index])), ""),
     )
@@ -85,7 +83,7 @@ def read_daily_table(kind: str, header: Header, body: Body, source: Source, opti
 
 
 def _part(
-    whole: DailyPart, chosen: Chosen, rows: TableRows, seconds: Ints, day: DayColumn, wear: int | None
+    whole: DailyPart, chosen: Chosen, rows: ParsedRows, seconds: Ints, day: DayColumn, wear: int | None
 ) -> DailyPart:
     values, (low, high) = rows.values[chosen.index], chosen.measure.range
     numbered = rows.ordered.times.offset != LOCAL
@@ -121,7 +119,7 @@ def _daily_totals(person: Ints, second: Ints, values: Floats) -> Floats:
     return np.bincount(day[first], values[first]).astype(float)[day]
 
 
-def _rows_are_days(rows: TableRows, seconds: Ints, header: Header, options: ReadOptions) -> bool:
+def _rows_are_days(rows: ParsedRows, seconds: Ints, header: Header, options: ReadOptions) -> bool:
     """Whether each row is a whole day, judged for each person alone. Where people differ, the import stops."""
     usable = np.flatnonzero(rows.ordered.times.usable & (rows.person >= 0))
     if not len(usable):
@@ -153,7 +151,7 @@ def _rows_are_days(rows: TableRows, seconds: Ints, header: Header, options: Read
     return bool(by_day.any())
 
 
-def _check_nobody_is_timed_elsewhere(header: Header, body: Body, person: int, rows: TableRows) -> None:
+def _check_nobody_is_timed_elsewhere(header: Header, body: Body, person: int, rows: ParsedRows) -> None:
     """Someone with no day but with times in another column would, if loaded alone, be read as having readings."""
     with_days = set(np.unique(rows.person[rows.ordered.times.usable]).tolist())
     if without := [name for place, name in enumerate(rows.ids) if place not in with_days]:
@@ -163,6 +161,7 @@ def _check_nobody_is_timed_elsewhere(header: Header, body: Body, person: int, ro
 
 
 def _facts(header: Header, body: Body, person: int | None, wanted: Sequence[str]) -> Iterator[dict[str, str]]:
+    """The distinct rows of the wanted columns, each with its id under the key ""."""
     columns = {
         name: index for index, name in enumerate(header.names) if any(Column(each).is_named(name) for each in wanted)
     }
@@ -170,13 +169,9 @@ def _facts(header: Header, body: Body, person: int | None, wanted: Sequence[str]
         columns[""] = person
         for cells in body(sorted(set(columns.values()))):
             table = pa.table({name: cells[index] for name, index in columns.items()})
-            distinct = table.rename_columns(list(map(str, range(len(columns)))))
-            yield from (
-                distinct.group_by(distinct.column_names, use_threads=False)
-                .aggregate([])
-                .rename_columns(list(columns))
-                .to_pylist()
-            )
+            numbered = table.rename_columns(list(map(str, range(len(columns)))))
+            distinct = numbered.group_by(numbered.column_names, use_threads=False).aggregate([])
+            yield from distinct.rename_columns(list(columns)).to_pylist()
 
 
 def _offer(header: Header, person: int | None, day: DayColumn, chosen: Sequence[Chosen]) -> Offer:

@@ -5,11 +5,12 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from ...arrays import Floats
+from ..options import COMMA, POINT
 from ..parsing.cells import numbers
 from ..problems import Ambiguity, AmbiguityError, quoted
 from .choices import Chosen
 
-_MARKS = {"point": r"\.", "comma": ","}
+_MARKS = {POINT: r"\.", COMMA: ","}
 
 
 def daily_values(chosen: Chosen, column: str, decimal_mark: str | None, cells: pa.StringArray) -> Floats:
@@ -20,7 +21,7 @@ def daily_values(chosen: Chosen, column: str, decimal_mark: str | None, cells: p
         thousands = open_cells.to_numpy(zero_copy_only=False) & (low <= 1000 * values) & (1000 * values <= high)
         if mark == decimal_mark or not thousands.any():
             continue
-        is_count = mark == "comma" and chosen.signal and chosen.signal.whole and chosen.factor == 1
+        is_count = mark == COMMA and chosen.signal and chosen.signal.whole and chosen.factor == 1
         if not decimal_mark and not is_count and (unsure := thousands & (low <= values) & (values <= high)).any():
             cell = cells[int(np.argmax(unsure))].as_py().strip()
             decimal, thousand = f"{cell.replace(',', '.')}, a decimal", "".join(filter(str.isdigit, cell))
@@ -33,5 +34,5 @@ def daily_values(chosen: Chosen, column: str, decimal_mark: str | None, cells: p
 
 
 def minutes_worn(cells: pa.StringArray) -> Floats:
-    """1,098 and 1.098 are over a thousand minutes, since nobody records a single minute to three decimals."""
+    """Read minutes worn. 1,098 and 1.098 both mean 1098, since nobody records one minute to three decimals."""
     return numbers(pc.replace_substring_regex(cells, r"^\s*1[.,]([0-4][0-9]{2})\s*$", r"1\1"))

@@ -59,7 +59,7 @@ def visit_files(
         except InputError as error:
             fail(source.label, error)
         except STREAM_ERRORS as error:
-            if is_disks_fault(error):  # ours, while unpacking: the file is sound
+            if is_disks_fault(error):  # our own disk failed while unpacking, so the file is not to blame
                 raise
             fail(source.label, _unreadable(error))
 
@@ -90,7 +90,7 @@ def _gunzipped(source: Source, meter: Meter) -> Iterator[IO[bytes]]:
 
 
 def _enter_zip(source: Source, meter: Meter, enter: Callable[[Source], None]) -> bool:
-    """False for a workbook, which is a zip too. zipfile never gives more than a member's stated size."""
+    """Enter each member, or return False for a workbook. Stated sizes are safe, as zipfile never reads past them."""
     with source.seekable() as stream, open_zip(stream) as archive:
         members = sorted((member for member in archive.infolist() if not member.filename.endswith("/")), key=_name)
         size = sum(member.file_size for member in members)

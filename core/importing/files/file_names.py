@@ -56,7 +56,7 @@ def own_name(component: str) -> str:
 
 
 def without_activity(component: str) -> str:
-    """A file or folder of steps, called as if it held heart rates."""
+    """The name that a file or folder of steps would have if it held heart rates: `P01_steps` gives `P01_hr`."""
     return _ACTIVITY.sub("hr", component)
 
 

@@ -38,7 +38,7 @@ class Nameless:
 
     @property
     def folders(self) -> Chain:
-        """Those that may name somebody."""
+        """The names of its folders that could be a person's id."""
         folders = (*self.above, *self.path[:-1])
         return _own_names(folders[: self._in_takeout])
 
@@ -93,7 +93,7 @@ def name_people(files: Sequence[Nameless], options: ReadOptions) -> list[str]:
 
 
 def name_activity(files: Sequence[Nameless], rates: Sequence[tuple[Nameless, str]], options: ReadOptions) -> list[str]:
-    """Activity goes with the heart rates of its own file, or whose path says the same. It changes nobody's id."""
+    """Give each activity file the person of the heart rates in the same file, or in a file with a like path."""
     in_same_file, alike = dict(rates), defaultdict[tuple[Chain, str], set[str]](set)
     for file, person in rates:
         plain = _as_rates(file)

@@ -55,7 +55,7 @@ class Delimited:
         self.source.count_rows(-at_least)
 
     def _regular(self, piece: str, indexes: Sequence[int]) -> Cells | None:
-        """The fast way, for a piece in which each line is a row and all have the same width."""
+        """Parse quickly with Arrow, or return None unless each line is a row and all have the same width."""
         width = len(self.header.names)
         spare = bool(self.header.rows) and len(self.header.rows[0]) == width + 1  # a trailing separator
         names = [str(index) for index in range(width + spare)]
@@ -79,7 +79,7 @@ class Delimited:
         return {index: table[names[index]].combine_chunks() for index in indexes}
 
     def _irregular(self, piece: str) -> list[list[str]]:
-        """A row with more cells than the header is dropped: its values may sit under the wrong names."""
+        """Parse line by line. A row with more cells than the header is dropped: its values may be out of place."""
         width = len(self.header.names)
         blank = len(piece) - len(piece := re.sub(r"\n\n+", "\n", piece))
         self.source.count_rows(blank)
@@ -140,7 +140,7 @@ def _end_of_last_row(text: str) -> int:
 
 
 def open_delimited(source: Source, daily: Sequence[str] = ()) -> Delimited:
-    """With the separator under which the header is clearest and the rows fit it best."""
+    """Open the table with the separator under which the header is clearest and the rows fit it best."""
     text = source.head_text
     if len(source.head) == HEAD_BYTES:
         text = text[: text.rfind("\n") + 1]

@@ -29,7 +29,7 @@ _HALF_A_SECOND = timedelta(milliseconds=500)
 
 
 def is_workbook(archive: zipfile.ZipFile) -> bool:
-    """By any of its parts, so that one which has lost some is called damaged."""
+    """Any one part of a workbook is enough, so that one which has lost others is reported as damaged."""
     return any(name.startswith(("xl/workbook.xml", "xl/worksheets/sheet")) for name in archive.namelist())
 
 
@@ -87,7 +87,7 @@ def _damage_reported() -> Iterator[None]:
 
 
 def _check_size(stream: IO[bytes]) -> None:
-    """The library allocates a sheet's whole rectangle, so one cell in a far corner would exhaust the memory."""
+    """Refuse a huge sheet. The library allocates its whole rectangle, so one far cell could exhaust the memory."""
     with open_zip(stream) as archive:
         if sum(member.file_size for member in archive.infolist()) > limits.WORKBOOK_BYTES:
             raise InputError(

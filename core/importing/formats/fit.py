@@ -34,7 +34,7 @@ class _Beats:
     _tick: int = 0
 
     def add(self, values: dict[str, Any]) -> int:
-        """Gives the number of beats in the message."""
+        """Add the beats of one message, and return how many it had."""
         ticks = _several(values.get("event_timestamp"))
         if ticks and "timestamp" in values:
             self._zero = (
@@ -126,7 +126,7 @@ def _messages(source: Source, warnings: list[str]) -> Iterator[tuple[str, dict[s
 
 
 def _values(message: fitdecode.FitDataMessage) -> dict[str, Any]:
-    """Its whole numbers. Those of `hr` are taken as stored: fitdecode's times ignore the tick that they count from."""
+    """A message's whole numbers. Those of `hr` are taken raw, since fitdecode ignores the tick that they count from."""
     if message.name != "hr":
         return {each.name: each.value for each in reversed(message.fields) if isinstance(each.value, int)}
     stored = {each.name: each.raw_value for each in message.fields if each.field_def}

@@ -9,7 +9,7 @@ from ..tables.column_names import words
 
 
 def _has_rates(source: Source) -> bool:
-    """The export's resting_heart_rate files have `dateTime` and `value` too, but no `bpm`."""
+    """Whether it holds readings. The resting_heart_rate files have `dateTime` and `value` too, but no `bpm`."""
     return is_json(source, "dateTime", "value", "bpm")
 
 

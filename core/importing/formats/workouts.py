@@ -26,7 +26,7 @@ def _read(source: Source, options: ReadOptions) -> list[Part]:
 
 
 def as_workout(part: Part) -> Part:
-    """Their times are UTC unless they say otherwise, and a sensor without contact writes 0 or 255."""
+    """Apply the rules of workout files: times are UTC unless they say otherwise, and a rate of 255 is no reading."""
     if np.isnan(part.rate).all():
         raise OtherDataError(f"The {part.format} was recorded without heart rate.")
     part.rate = np.where(part.rate == _NO_READING, np.nan, part.rate)

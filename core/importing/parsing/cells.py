@@ -44,7 +44,7 @@ def as_text(value: object) -> str:
 
 
 def numbers(cells: pa.StringArray) -> Floats:
-    """The fast way gives what `number` does, so one odd cell does not change how the others are read."""
+    """The cells as numbers. Arrow's fast cast agrees with `number`, so one odd cell changes no other."""
     try:
         return np.where(pc.binary_length(cells).to_numpy() > _LONGEST, np.nan, pc.cast(cells, pa.float64()).to_numpy())
     except pa.ArrowInvalid:
@@ -57,7 +57,7 @@ def filled(cells: pa.StringArray) -> Flags:
 
 
 def distinct_cells(cells: pa.StringArray) -> tuple[list[str], Ints]:
-    """Columns repeat themselves, so slow Python need only see each value once."""
+    """The distinct cells and each row's index into them, so that slow Python sees each value once."""
     encoded = cells.dictionary_encode()
     return encoded.dictionary.to_pylist(), encoded.indices.to_numpy()
 
@@ -68,7 +68,7 @@ def rewritten(cells: pa.StringArray, rewrite: Callable[[str], str]) -> pa.String
 
 
 def clean_id(cell: str) -> str:
-    """Without padding, invisible characters, the apostrophe that guards our own CSV files, and a whole number's `.0`.
+    """An id without padding, invisible characters, the apostrophe that our CSV files add, and a whole number's `.0`.
 
     It sees one cell alone: a ledger knows people by their ids, so an id must read the same in any company.
     """

@@ -37,7 +37,7 @@ def in_order(
     person: Ints | None = None,
     preview: tuple[tuple[str, ...], ...] = (),
 ) -> Ordered:
-    """As stated; else as the dates that fit one order show; else as is `usual` in this format; else a question."""
+    """Settle the order: as stated, else as unambiguous dates show, else as is `usual`. Failing that, ask."""
     if times.day_first is None:
         return Ordered(times)
     orders = {MONTH_FIRST: Times(times.second, times.offset), DAY_FIRST: Times(times.day_first, times.offset)}

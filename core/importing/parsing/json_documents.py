@@ -68,7 +68,7 @@ def records(source: Source) -> Iterator[Any]:
 
 
 def one_account(found: Iterable[Any], key: str) -> Iterator[Any]:
-    """For an export of one person, who is named after the path like their other files."""
+    """Pass the records on, but refuse several accounts in one file, since its path names a single person."""
     accounts = set()
     for record in found:
         accounts.add(str(at(record, key)))

@@ -44,11 +44,11 @@ class Times:
         return Times(np.where(self.usable, self.second + seconds, self.second), self.offset)
 
     def known_as_utc(self) -> "Times":
-        """For a format whose times are UTC without saying so."""
+        """Mark times without an offset as UTC, for a format that writes UTC without saying so."""
         return replace(self, offset=np.where(self.offset == LOCAL, UTC, self.offset))
 
     def zero_offset_as_utc(self, person: Ints | None = None) -> "Times":
-        """Software writes UTC as +00:00. Only beside other offsets of the same person is it a clock, as in London."""
+        """Take +00:00 for UTC, unless the person has other offsets too, as a Londoner has in summer."""
         zero = self.offset == 0
         if not zero.any():
             return self
@@ -57,13 +57,13 @@ class Times:
         return replace(self, offset=np.where(zero & ~on_a_clock, UTC, self.offset))
 
     def ahead_of_utc(self, offset: Floats) -> "Times":
-        """With the times in UTC put on the clock that each one's offset gives, where that is a possible one."""
+        """Move each time in UTC to the wearer's clock by its offset, skipping offsets that no zone has."""
         known = (self.offset == UTC) & self.usable & (np.abs(offset) <= MAX_OFFSET)
         ahead = np.where(known, offset, 0).astype(np.int32)
         return Times(self.second + ahead, np.where(known, ahead, self.offset))
 
     def in_zone(self, zone: tzinfo, rows: Flags | None = None) -> "Times":
-        """With the times that are in UTC, or some of them, moved to a zone's clock."""
+        """Move the times that are in UTC to a zone's clock, in all rows or only in `rows`."""
         moved = (self.offset == UTC) & self.usable & (True if rows is None else rows)
         if not moved.any():
             return self

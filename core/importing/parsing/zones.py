@@ -23,7 +23,7 @@ def zone_names() -> dict[str, str]:
 
 @lru_cache(maxsize=1024)
 def find_zone(text: str) -> tzinfo | None:
-    """From an IANA name or a fixed offset such as UTC+0900."""
+    """The zone for an IANA name or a fixed offset such as UTC+0900, or None."""
     if fixed := _FIXED.fullmatch(text.strip()):
         seconds = int(fixed[2]) * 3600 + int(fixed[3] or 0) * 60
         return timezone(timedelta(seconds=-seconds if fixed[1] == "-" else seconds)) if seconds <= MAX_OFFSET else None

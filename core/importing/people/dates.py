@@ -15,7 +15,7 @@ _STUDY_DAY = re.compile(r"-?[0-9]{1,4}(?:\.0)?")
 
 
 def with_dates_settled(about: About, columns: Sequence[Column], date_order: str | None) -> tuple[About, list[str]]:
-    """With what was decided for everyone at once. A study day stays, and a cell that is neither is dropped."""
+    """Rewrite dates as YYYY-MM-DD, keep study days and drop other cells. Also returns the choices for the report."""
     settled, choices = {person: dict(own) for person, own in about.items()}, []
     for column in (each for each in columns if each.is_date):
         places = [(own, name) for own in settled.values() for name in own if column.is_named(name)]

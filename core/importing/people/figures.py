@@ -6,18 +6,16 @@ from collections.abc import Iterable, Sequence
 
 from ...data.numbers import has_ambiguous_comma, number
 from ...data.readings import About
-from ...errors import InputError
 from ...questions.columns import Column
+from ..options import COMMA, POINT, check_decimal_mark
 from ..problems import Ambiguity, AmbiguityError, quoted
 
-POINT, COMMA = "point", "comma"
 _CODE = re.compile(r"9+9[78]?(?:\.9+)?|8{3,}|7{3,}|-9+(?:\.9+)?|-[1-8]|-9+[0-8]|-88+|-77+")
 
 
 def with_marks_settled(about: About, columns: Sequence[Column], decimal_mark: str | None) -> About:
-    """Each cell that could mean thousands or decimals, written as the steward says. Nobody's cell decides another's."""
-    if decimal_mark not in (None, POINT, COMMA):
-        raise InputError(f"'{decimal_mark}' is not a decimal mark. Choose {POINT} or {COMMA}.")
+    """Rewrite each cell that could mean thousands or decimals, as the steward says. No cell decides another's."""
+    check_decimal_mark(decimal_mark)
 
     def settled(name: str, cell: str) -> str:
         column = next((column for column in columns if (column.cuts or column.range) and column.is_named(name)), None)

@@ -144,7 +144,7 @@ def category_sizes(column: Column, about: About, people: Sequence[str]) -> dict[
 
 
 def id_column(table: PeopleTable, people: Sequence[str], stated: str | None = None) -> str:
-    """As stated; else the one that is named so; else the only one that holds anybody's id."""
+    """The column of ids: the stated one, else the one named like an id, else the only one with anybody's id."""
     if stated:
         return column_named(table, stated)
     found = [name for name in table.columns if named.names_person(name)]
@@ -231,7 +231,7 @@ def _cells(table: PeopleTable, person: str, rows: list[list[str]], kept: Sequenc
 
 
 def _check_no_row_is_swallowed(table: PeopleTable, place: int, matcher: Matcher) -> None:
-    """Two stray quotation marks make one cell of all the lines between them."""
+    """Refuse a cell that hides somebody's row. Two stray quotation marks make one cell of the lines between them."""
     cells = ((column, cell) for row in table.rows for column, cell in enumerate(row) if "\n" in cell)
     for column, cell in cells if table.separator else ():
         first, *others = (line.split(table.separator) for line in cell.split("\n"))

@@ -32,7 +32,7 @@ class PeopleTable:
 
     @classmethod
     def of(cls, about: About) -> "PeopleTable":
-        """What a dataset has kept, with the ids first."""
+        """The table that a dataset has kept, with the ids in its first column."""
         kept = list(dict.fromkeys(column for own in about.values() for column in own))
         rows = [[person, *(own.get(column, "") for column in kept)] for person, own in about.items()]
         return cls(("Person's id", *kept), rows)
@@ -93,7 +93,7 @@ def _all_rows(source: Source, separator: str) -> list[list[str]]:
 
 
 def _header_row(rows: Rows) -> int | None:
-    """Past any titles: the first row of words that names a column of ids, else the first row of words."""
+    """Where the header is: the first row of words that names a column of ids, else the first row of words."""
     wide = [place for place, row in enumerate(rows[:_TITLE_ROWS]) if sum(bool(cell.strip()) for cell in row) > 1]
     words = [place for place in wide if all(math.isnan(number(cell)) for cell in rows[place])]
     return next((place for place in words if _names_ids(rows[place])), next(iter(words or wide), None))

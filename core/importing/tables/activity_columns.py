@@ -24,13 +24,13 @@ _OF_TOTALS = {"duration", "hour", "hourly", "daily", "activitylogs"}
 
 
 def activity_named(name: str) -> Signal | None:
-    """Also behind a prefix, as in RADAR-base's `value.steps`."""
+    """The kind of activity that a column's name says, also behind a prefix as in RADAR-base's `value.steps`."""
     names = (named.compact(name), named.compact(name.rpartition(".")[2]))
     return next((signal for signal, pattern in _NAMES.items() if any(map(pattern.fullmatch, names))), None)
 
 
 def activity_columns(header: Header) -> dict[Signal, int]:
-    """`Active` counts only in our own layout: elsewhere it may well say who is still enrolled."""
+    """The first column of each kind. `Active` counts only in our own layout: elsewhere it may mean enrolled."""
     ours = any(map(named.names_unix_minutes, header.names))
     signals = [
         Signal.ACTIVE if ours and named.compact(name) == "active" else activity_named(name) for name in header.names
@@ -39,7 +39,7 @@ def activity_columns(header: Header) -> dict[Signal, int]:
 
 
 def holds_totals(header: Header, file_name: str) -> bool:
-    """A log of workouts, or steps by the hour or the day."""
+    """Whether the table is a log of workouts, or has steps by the hour or the day."""
     return any(_OF_TOTALS.intersection(named.words(name)) for name in (*header.names, file_name))
 
 

@@ -160,7 +160,7 @@ def file_of_other_measure(file_name: str) -> bool:
 
 
 def names_summaries(name: str) -> bool:
-    """Files and rows that have the very columns of heart rates, and hold no readings."""
+    """Whether a file's name or a row's mark says that it holds summaries, such as resting rates, not readings."""
     rate = "(heartrate|hr|pulse)"
     summary = (
         f"resting{rate}|heartrate(resting|variability|zones|recovery)|walkingheartrate|ruhe(puls|herz)|binningdata"

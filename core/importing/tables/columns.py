@@ -30,7 +30,7 @@ class Columns:
     person: int | None
     zone: int | None  # each row's offset or time zone
     measure: int | None  # says what each row holds
-    marked_only: bool  # a row counts only if that column says so; else unless it says otherwise
+    marked_only: bool  # keep only rows marked as wanted; if false, drop only those marked as something else
 
     @property
     def indexes(self) -> list[int]:
@@ -57,7 +57,7 @@ def choose_columns(header: Header, file_name: str, options: ReadOptions) -> Colu
 
 
 def person_column(header: Header, options: ReadOptions) -> int | None:
-    """The one that is stated or named as such. None if there is none, or if it is an open question."""
+    """The column of ids. None if there is none, or if the steward would have to choose it."""
     try:
         return asked_person_column(header, options)
     except AmbiguityError:
@@ -72,6 +72,12 @@ def asked_person_column(header: Header, options: ReadOptions) -> int | None:
 def person_ambiguity(header: Header, candidates: Sequence[int]) -> AmbiguityError:
     choices = _choices(header, candidates) | {NO_COLUMN: "None: the file is one person"}
     return AmbiguityError(Ambiguity("person_column", "Which column holds the person's id?", choices, header.preview))
+
+
+def roles_text(header: Header, person: int | None, others: Sequence[tuple[str, str]]) -> str:
+    """For the report, as in "id from 'Id', time from 'Time'". `others` gives each further role with its column."""
+    roles = others if person is None else [("id", header.names[person]), *others]
+    return ", ".join(f"{role} from '{name[:80]}'" for role, name in roles)
 
 
 def same_name(first: str, second: str) -> bool:

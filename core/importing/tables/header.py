@@ -52,7 +52,7 @@ class Header:
 
     @property
     def participant(self) -> str:
-        """Labfront names them above the table: by the study's own code, if they have one."""
+        """The person that Labfront names above the table, by the study's own code if there is one."""
         for names, cells in pairwise(self.above):
             details = {named.compact(name): cell.strip() for name, cell in zip(names, cells, strict=False)}
             if {"projectid", "participantid"} <= details.keys():
@@ -61,7 +61,7 @@ class Header:
 
     @property
     def date_order(self) -> str | None:
-        """ActiLife states it in its title."""
+        """The order of day and month that ActiLife states in its title."""
         stated = re.search(r"ActiLife.* date format ([Md])", " ".join(self.above[0])) if self.above else None
         return {"M": MONTH_FIRST, "d": DAY_FIRST}[stated[1]] if stated else None
 
@@ -71,7 +71,7 @@ class Header:
 
 
 def find_header(rows: Rows, daily: Sequence[str] = ()) -> Header | None:
-    """None where no row has two cells. `daily` is the daily columns that the steward stated."""
+    """The header, or None where no row has two cells. `daily` is the daily columns that the steward stated."""
     stated = {named.compact(column) for _, column in stated_measures(daily)}
     wide = [index for index, row in enumerate(rows[:_TITLE_ROWS]) if _filled(row) >= 2]
     headers = [index for index in wide if _names_time_and_rate(rows[index]) or _names_study(rows[index], stated)]
@@ -109,7 +109,7 @@ def _header_at(rows: Rows, index: int, *, certain: bool) -> Header:
 
 
 def _likeness(row: Sequence[str]) -> tuple[int, bool, bool]:
-    """A title, or a row of units, can mention a time and a rate too. A header is wider, and its names are terse."""
+    """Rank rows that mention a time and a rate. A header is wider than a title, and its names are terse."""
     return _filled(row), any(map(named.names_person, row)), all(len(named.words(cell)) <= 3 for cell in row)
 
 

@@ -136,12 +136,12 @@ def _could_be_ids(header: Header, index: int, seen: _Seen) -> bool:
 
 
 def _mostly_rises(sample: Sequence[str]) -> bool:
-    """The row numbers of tables that were filtered or joined."""
+    """Whether the cells mostly rise, as the row numbers of a filtered or joined table do."""
     return sum(number(first) < number(second) for first, second in pairwise(sample)) >= 0.9 * (len(sample) - 1)
 
 
 def _rows_of_those_who_start_over(part: Part) -> Ints:
-    """Those whose times go back from one of their rows to the next. It spares the others a sort."""
+    """The rows of people whose times go back somewhere. Only these need the slow search for clashes."""
     back = part.times.second[1:] < part.times.second[:-1]
     if part.person is None:
         return np.arange(len(part.rate) if back.any() else 0)

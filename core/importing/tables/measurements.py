@@ -13,7 +13,7 @@ from .header import Body, Header
 
 
 def signal_of(measure: str) -> Signal | None:
-    """From a row's mark, such as `activities-heart` or `HKQuantityTypeIdentifierStepCount`."""
+    """The signal named by a row's mark, such as `activities-heart` or `HKQuantityTypeIdentifierStepCount`."""
     measure = measure.strip().removeprefix("HKQuantityTypeIdentifier").removeprefix("activities-")
     if named.names_rate(measure) or named.compact(measure) in ("heart", "88674"):  # LOINC 8867-4
         return Signal.HEART_RATE
@@ -38,7 +38,7 @@ def marked_signals(header: Header, body: Body, options: ReadOptions) -> set[Sign
 
 
 def check_file_name(header: Header, file_name: str, options: ReadOptions) -> None:
-    """A column is stated for all tables at once, so it must not turn these files into readings."""
+    """Skip a file whose name says that it holds no heart rates, even if it has the stated rate column."""
     if named.names_summaries(file_name):
         raise OtherDataError(
             "By its name it holds summaries, not readings. Load the heart-rate files, or rename it if it is one."

@@ -51,7 +51,7 @@ class TableRows:
         return self._deciding.done(), self._deciders.done()
 
     def batches(self) -> list[list[str]]:
-        """At least one, for `piece`. Rows with no id come with the first person's."""
+        """The ids in batches for `piece`. There is at least one, and the first includes the rows with no id."""
         sizes = {name: self._rows.sizes[name] for name in sorted(self.roster.ids, key=id_order)}
         first, *others = batched.in_batches(sizes)
         return [[_NOBODY, *first] if _NOBODY in self._rows.sizes else first, *others]

@@ -27,7 +27,7 @@ from ..reader import BATCH_ROWS, OTHER_MEASUREMENT, Part, Signal
 from . import column_names as named
 from .activity_columns import activity_columns, activity_values, holds_totals
 from .agreement import agreed_columns
-from .columns import Columns, is_fitabase, person_ambiguity, stated_column
+from .columns import Columns, is_fitabase, person_ambiguity, roles_text, stated_column
 from .header import Body, Cells, Header, Rows
 from .hidden_people import check_people_are_apart
 from .measurements import check_file_name, marked_signals, signal_of, value_column
@@ -73,7 +73,7 @@ def read_table(kind: str, header: Header, body: Body, source: Source, options: R
 
 
 def _read_minutes(kind: str, header: Header, body: Body, source: Source, options: ReadOptions) -> list[Part]:
-    """Its heart rates, if it has any, and then each kind of activity."""
+    """Read a table's heart rates, if it has any, and then each kind of activity."""
     name = named.telling_name(source.path)
     header, body = as_long_table(header, body, name, options) or (header, body)
     activity, marked = activity_columns(header), marked_signals(header, body, options)
@@ -155,7 +155,7 @@ def _read_activity(
     *,
     own_rows: bool,
 ) -> Part:
-    """Steps in rows of their own may leave the still minutes out, and may last from a start to an end."""
+    """Read one kind of activity. Steps in `own_rows` may skip the still minutes, and may have a start and an end."""
     marked = named.might_name_rate(header.names[columns.rate])
     columns = replace(columns, measure=columns.measure if marked else None, marked_only=marked)
     part = _read_column(kind, header, body, columns, source, options, signal)
@@ -212,7 +212,8 @@ def _read_column(
     fitabase = is_fitabase(header) or "ActivityMinute" in header.names
     usual = MONTH_FIRST if fitabase and dates.has_am_pm else header.date_order
     ordered = in_order(dates, options.date_order, usual=usual, person=whose, preview=header.preview)
-    description = _description(header, columns, "rate" if signal is Signal.HEART_RATE else signal)
+    role = "rate" if signal is Signal.HEART_RATE else signal
+    description = roles_text(header, columns.person, [("time", columns.time.label), (role, header.names[columns.rate])])
 
     def part_of(piece: Piece) -> Part:
         """Once the order of dates is settled, each person's own rows decide the rest."""
@@ -249,12 +250,6 @@ def _read_column(
     )
 
 
-def _description(header: Header, columns: Columns, content: str) -> str:
-    sources = [] if columns.person is None else [("id", header.names[columns.person])]
-    sources += [("time", columns.time.label), (content, header.names[columns.rate])]
-    return ", ".join(f"{role} from '{name[:80]}'" for role, name in sources)
-
-
 def _in_own_zones(times: Times, names: Sequence[str], zone_of_row: Ints) -> Times:
     """Rows whose zone column is empty, unknown or plain UTC are left to the steward's choice."""
     for index, name in enumerate(names):
@@ -266,7 +261,7 @@ def _in_own_zones(times: Times, names: Sequence[str], zone_of_row: Ints) -> Time
 def _wanted_rows(
     batches: Iterator[Cells], header: Header, columns: Columns, signal: Signal, source: Source, dropped: Counter[str]
 ) -> Iterator[Cells]:
-    """Without blank rows and other measurements."""
+    """The batches without blank rows and rows of other measurements."""
     vague = named.might_name_rate(header.names[columns.rate])
 
     def is_wanted(measure: str) -> bool:
@@ -292,7 +287,7 @@ def _from_takeout(header: Header, column: str) -> bool:
 
 
 def _in_utc(header: Header, columns: Columns) -> bool:
-    """Samsung Health and Fitbit's Takeout write UTC, and a column may say so in its name."""
+    """Whether the times are in UTC: the column's name says so, or the table is Samsung's or Fitbit's Takeout."""
     names = [header.names[index] for index in columns.time.indexes]
     compact = {named.compact(name) for name in header.names}
     return (
@@ -304,7 +299,7 @@ def _in_utc(header: Header, columns: Columns) -> bool:
 
 
 def _fitabase_period(file_name: str, rows_of_each: Ints) -> Ints | int:
-    """Fitabase exports the same readings by the second and as means over 1, 5 or 15 minutes."""
+    """The seconds that each row averages, or 0. Fitabase exports readings, and means over 1, 5 or 15 minutes."""
     if stated := re.search(r"heartrate_([0-9]{1,2})min", file_name, re.I):
         return int(stated[1]) * 60
     return 0 if "second" in file_name.lower() else np.where(rows_of_each < 2, 0, 60)

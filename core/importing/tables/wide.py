@@ -15,7 +15,7 @@ from .time_columns import time_candidates
 
 
 def as_long_table(header: Header, body: Body, file_name: str, options: ReadOptions) -> tuple[Header, Body] | None:
-    """None for any other table. Unless the steward says so, only names such as P01 are taken for people."""
+    """The long table, or None if this one is not wide. Unasked, only names such as P01 are taken for people."""
     names = header.names
     stated = EACH_COLUMN in options.rate_column
     if not (stated or any(map(SURELY_AN_ID.fullmatch, names))) or named.file_of_other_measure(file_name):

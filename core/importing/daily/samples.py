@@ -1,6 +1,6 @@
 """Readings of a signal such as glucose, of which only daily figures are kept."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 
@@ -18,15 +18,15 @@ from ...signals.signal import SampledSignal
 from ..cleaning import DAILY, NO_ID, NO_TIME, without_faults
 from ..files.source import Source
 from ..options import NO_COLUMN, ReadOptions
-from ..parsing.cells import numbers, rewritten
+from ..parsing.cells import Roster, numbers, rewritten
 from ..parsing.zones import find_zone
 from ..problems import OtherDataError, RefusalError, quoted
 from ..tables import column_names as named
 from ..tables.agreement import agreed_columns
+from ..tables.clocks import on_own_clocks
 from ..tables.columns import roles_text
 from ..tables.header import Body, Header
 from ..tables.hidden_people import check_people_are_apart
-from ..tables.midnight import with_midnights
 from .parts import DailyPart
 from .rows import read_rows
 
@@ -57,11 +57,13 @@ def read_samples(
         raise
     except InputError as error:
         raise OtherDataError(error.message) from None
-    time = (columns.time.indexes, columns.time.read)
-    rows = read_rows(
-        header, body, source, options, person=columns.person, time=time, values={columns.rate: partial(_values, signal)}
-    )
-    times = with_midnights(rows.ordered.times, rows.person).zero_offset_as_utc(rows.person)
+    time, zones = (columns.time.indexes, columns.time.read), Roster()
+    parsers: dict[int, Callable[[pa.StringArray], Floats]] = {columns.rate: partial(_values, signal)}
+    if columns.zone is not None:
+        parsers[columns.zone] = lambda cells: zones.numbered(cells).astype(float)
+    rows = read_rows(header, body, source, options, person=columns.person, time=time, values=parsers)
+    zone_of_row = np.arange(0) if columns.zone is None else rows.values[columns.zone].astype(int)
+    times = on_own_clocks(rows.ordered.times, rows.person, header, columns, zones.ids, zone_of_row)
     with_times_of_day = np.unique(rows.person[times.usable & (times.second % SECONDS_A_DAY > 0)])
     if not len(with_times_of_day):
         raise OtherDataError(f"The column {quoted(column)} has no times of day. Write times like 2024-01-31 14:05:00.")

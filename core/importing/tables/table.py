@@ -21,17 +21,16 @@ from ..options import DAY_FIRST, MONTH_FIRST, ReadOptions
 from ..parsing.cells import clean_id, distinct_cells, filled, numbers, texts
 from ..parsing.date_order import in_order
 from ..parsing.times import Times
-from ..parsing.zones import find_zone
 from ..problems import OtherDataError, RefusalError, stopping
 from ..reader import BATCH_ROWS, OTHER_MEASUREMENT, Part, Signal
 from . import column_names as named
 from .activity_columns import activity_columns, activity_values, holds_totals
 from .agreement import agreed_columns
+from .clocks import from_takeout, on_own_clocks
 from .columns import Columns, is_fitabase, person_ambiguity, roles_text, stated_column
 from .header import Body, Cells, Header, Rows
 from .hidden_people import check_people_are_apart
 from .measurements import check_file_name, marked_signals, signal_of, value_column
-from .midnight import with_midnights
 from .rows import Piece, TableRows
 from .time_columns import end_columns
 from .wide import as_long_table
@@ -162,7 +161,7 @@ def _read_activity(
     if signal is not Signal.STEPS or not own_rows:
         return part
     part.may_skip_still = True
-    part.only_movement = _from_takeout(header, "steps")
+    part.only_movement = from_takeout(header, "steps")
     if not (end := end_columns(header.names, header.samples, columns.time)):
         return part
     ends = _read_column(
@@ -218,9 +217,7 @@ def _read_column(
     def part_of(piece: Piece) -> Part:
         """Once the order of dates is settled, each person's own rows decide the rest."""
         person, second = piece.person, piece.day_first if ordered.order == DAY_FIRST else piece.times.second
-        times = with_midnights(Times(second, piece.times.offset), person)
-        times = (times.known_as_utc() if _in_utc(header, columns) else times).zero_offset_as_utc(person)
-        times = _in_own_zones(times, rows.zones.ids, piece.zone)
+        times = on_own_clocks(Times(second, piece.times.offset), person, header, columns, rows.zones.ids, piece.zone)
 
         def count_each(own: Ints) -> Ints:
             return np.bincount(own + 1, minlength=max(len(piece.ids), 1) + 1)[1:]  # -1 is nobody
@@ -250,14 +247,6 @@ def _read_column(
     )
 
 
-def _in_own_zones(times: Times, names: Sequence[str], zone_of_row: Ints) -> Times:
-    """Rows whose zone column is empty, unknown or plain UTC are left to the steward's choice."""
-    for index, name in enumerate(names):
-        if (zone := find_zone(name)) and name.upper() not in ("UTC", "GMT"):
-            times = times.in_zone(zone, zone_of_row == index)
-    return times
-
-
 def _wanted_rows(
     batches: Iterator[Cells], header: Header, columns: Columns, signal: Signal, source: Source, dropped: Counter[str]
 ) -> Iterator[Cells]:
@@ -280,22 +269,6 @@ def _wanted_rows(
             dropped += Counter({OTHER_MEASUREMENT: int(np.sum(keep & ~wanted))})
             keep = keep & wanted
         yield cells if keep.all() else {index: column.filter(keep) for index, column in cells.items()}
-
-
-def _from_takeout(header: Header, column: str) -> bool:
-    return set(map(named.compact, header.names)) == {"timestamp", column, "datasource"}
-
-
-def _in_utc(header: Header, columns: Columns) -> bool:
-    """Whether the times are in UTC: the column's name says so, or the table is Samsung's or Fitbit's Takeout."""
-    names = [header.names[index] for index in columns.time.indexes]
-    compact = {named.compact(name) for name in header.names}
-    return (
-        any({"utc", "gmt"} & set(named.words(name)) or named.from_samsung(name) for name in names)
-        or {"starttime", "timeoffset"} <= compact
-        or compact - {"datasource"} == {"timestamp", "beatsperminute"}
-        or _from_takeout(header, "steps")
-    ) and not any("local" in named.words(name) for name in names)
 
 
 def _fitabase_period(file_name: str, rows_of_each: Ints) -> Ints | int:

@@ -302,6 +302,16 @@ def test_one_glucose_value_a_day_is_offered_as_a_measure_of_your_own(date):
         load(f"id,date,glucose\na,{date},95")
 
 
+@pytest.mark.parametrize(
+    ("header", "cell", "options"),
+    [("time,timezone", "Z,Asia/Tokyo", {}), ("time_utc,note", ",", {"timezone": "Asia/Tokyo"})],
+)
+def test_glucose_days_are_cut_at_the_wearers_midnight(header, cell, options):
+    moments = (np.datetime64("2024-02-29T15:00:00") + np.timedelta64(15 * step, "m") for step in range(96))
+    table = "\n".join([f"id,{header},glucose", *(f"a,{moment}{cell},100" for moment in moments)])
+    assert cells(load(table, **options))["a", "2024-03-01", "mean_glucose"] == 100
+
+
 def test_a_negative_code_is_no_glucose_reading():
     imported = load(glucose("glucose", 15, [100] * 94 + ["−99", "-99"]))
     assert values(imported) == [0, 100, 100]

@@ -72,7 +72,7 @@ def add_selection(parser: argparse.ArgumentParser, *, days: bool = True) -> None
 
 
 def people_from(arguments: argparse.Namespace) -> tuple[str, ...]:
-    """Typed ids read as those of a file do."""
+    """The ids of --people, cleaned as an import cleans those in a file."""
     from ..importing.parsing.cells import clean_id
 
     return tuple(map(clean_id, arguments.people))
@@ -99,15 +99,21 @@ def add_setting(parser: argparse.ArgumentParser, *, required: bool = True) -> No
         add_daily(group)
 
 
-def setting_from(arguments: argparse.Namespace) -> Setting:
-    options = column_options(arguments)
-    if (own := own_option(arguments.daily)) and find_generator(arguments.generator).takes_questions:
-        options["daily"] = own
+def options_from(arguments: argparse.Namespace) -> dict[str, str]:
+    options = {}
     for given in arguments.option:
         key, equals, value = given.partition("=")
         if not equals:
             raise InputError(f"The option '{given}' has no value. Write it as KEY=VALUE.")
         options[key.strip()] = value
+    return options
+
+
+def setting_from(arguments: argparse.Namespace) -> Setting:
+    options = column_options(arguments)
+    if (own := own_option(arguments.daily)) and find_generator(arguments.generator).takes_questions:
+        options["daily"] = own
+    options |= options_from(arguments)
     return Setting.of(
         arguments.generator, arguments.epsilon, delta=arguments.delta, unit=arguments.unit, options=options
     )

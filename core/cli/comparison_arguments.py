@@ -6,7 +6,7 @@ from dataclasses import replace
 from ..comparisons.design import PRESETS, Design, generator_settings
 from ..errors import InputError
 from ..generators.registry import GENERATORS, missing_generators
-from .arguments import UNITS, comma_list
+from .arguments import UNITS, comma_list, options_from
 from .inputs import column_options
 from .output import note
 
@@ -42,17 +42,13 @@ def add_design(parser: argparse.ArgumentParser) -> None:
 def design_from(arguments: argparse.Namespace) -> Design:
     sizes = {name: value for name in ("runs", "fine") if (value := getattr(arguments, name)) is not None}
     if arguments.preset:
-        if given := [
-            name for name in ("generators", "epsilons", "unit", "delta", "option", "group") if getattr(arguments, name)
-        ]:
+        fixed = ("generators", "epsilons", "unit", "delta", "option", "group")
+        if given := [name for name in fixed if getattr(arguments, name)]:
             raise InputError(f"--preset fixes what --{given[0]} would change. Give one of the two.")
         note(*filter(None, [missing_generators()]))
         return replace(PRESETS[arguments.preset].design, **sizes)
     if not (arguments.generators and arguments.epsilons):
         raise InputError("Say what to compare: --generators and --epsilons, or --preset quick.")
-    if bare := [given for given in arguments.option if "=" not in given]:
-        raise InputError(f"The option '{bare[0]}' has no value. Write it as KEY=VALUE.")
-    options = {key.strip(): value for key, value in (given.split("=", 1) for given in arguments.option)}
-    options |= column_options(arguments)
+    options = options_from(arguments) | column_options(arguments)
     generators = generator_settings(arguments.generators, unit=arguments.unit, delta=arguments.delta, options=options)
     return Design.of(generators, arguments.epsilons, **{"runs": DEFAULT_RUNS} | sizes)

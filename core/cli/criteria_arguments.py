@@ -22,7 +22,7 @@ def criteria_from(arguments: argparse.Namespace, usual_tu: float | None = None) 
     if arguments.within_percent is not None or arguments.within_minutes is not None:
         if criteria.min_tu is not None:
             raise InputError("--min-tu and --within-percent or --within-minutes state the same. Give one form.")
-        least = round(1 - min(arguments.within_percent or 0, 99) / 100, 9)  # TU tells no misses beyond 100% apart
+        least = round(1 - min(arguments.within_percent or 0, 99) / 100, 9)  # TU is 0 for any miss of 100% or more
     if arguments.whom == "worst" and least is not None:
         return replace(criteria, min_tu=None, min_worst_tu=least)
     return replace(criteria, min_tu=least)

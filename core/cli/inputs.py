@@ -84,7 +84,7 @@ def column_options(arguments: argparse.Namespace) -> dict[str, str]:
 
 
 def keep_columns(arguments: argparse.Namespace, request: "Request | None") -> None:
-    """Columns are declared once: a table of people is read by those of the request or the proposal too."""
+    """Have `read_inputs` keep the request's columns of the table of people, so that they need no flags again."""
     arguments.request_facts = request.facts if request else ()
 
 
@@ -129,6 +129,6 @@ def read_inputs(
 
 
 def store_inputs(imported: "Imported", paths: Sequence[Path], datasets: "Datasets") -> "Dataset":
-    """For commands whose runs go through the workspace's cache."""
+    """Store the data as a dataset, for commands whose runs go through the workspace's cache."""
     note("The readings and the trials stay in the workspace until you delete them on the Data page.")
     return imported.store(datasets, paths[0].name)

@@ -10,7 +10,7 @@ from .inputs import column_options
 
 
 def add_request(group: argparse._ActionsContainer) -> None:
-    """All but the flags that declare columns, which commands that read files have already."""
+    """Add a request's flags, but for those that declare columns: commands that read files have them already."""
     for name, statistic in STATISTICS.items():
         meaning = f"{statistic.asks_for}, such as {statistic.example}"
         group.add_argument(f"--{name}", action="append", default=[], metavar="A,B", help=meaning)
@@ -30,7 +30,7 @@ def add_request(group: argparse._ActionsContainer) -> None:
 
 
 def request_options(arguments: argparse.Namespace) -> dict[str, object]:
-    """Those that were given, as `Request.of` takes them."""
+    """The request's flags that were given, as `Request.of` takes them."""
     options: dict[str, object] = {
         **{name: ",".join(getattr(arguments, name)) for name in (*STATISTICS, "changes", "within", "bounds")},
         **column_options(arguments),

@@ -171,7 +171,7 @@ def run_ask(arguments: argparse.Namespace) -> None:
 
 
 def _request_to_read_by(request: Request | None, history: History) -> Request | None:
-    """A reserve pays only for the approved data, which has all of its proposal's columns, needed or not."""
+    """The request whose columns to keep on import. Data matches an approved proposal only with all its columns."""
     approved = [each for each in reversed(history.proposals) if history.study.needs_approval and each.allows_questions]
     needed = set(request.facts if request else ())
     fitting = [own for each in approved if (own := each.setting.today().request) and needed <= set(own.facts)]

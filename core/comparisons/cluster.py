@@ -28,7 +28,7 @@ _CHECK_SECONDS = 1.0  # between looks at the cluster's size, and at whether jobs
 
 
 def configured_scheduler() -> str | None:
-    """The app's setting. It is not on any page, because it decides where raw data is sent."""
+    """The scheduler's address from the environment. No page can set it, since raw data is sent there."""
     return checked_address(address) if (address := os.environ.get(SCHEDULER_VARIABLE)) else None
 
 

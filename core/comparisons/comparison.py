@@ -111,10 +111,8 @@ class Comparison:
         for spec in self.fine_runs:
             placed.append(((_spread_out(spec.seed - FINE_SEEDS_FROM), float("inf")), self._step(spec)))
         for attack in self.possible_attacks(each for each in self.design.settings if each in self.attacked).values():
-            title, a_round = (
-                f"Attack on {describe(attack.setting)}",
-                attack.expected_seconds / max(len(attack.trials), 1),
-            )
+            title = f"Attack on {describe(attack.setting)}"
+            a_round = attack.expected_seconds / max(len(attack.trials), 1)
             steps = [Step(task, title, a_round + _JOB_SECONDS) for task in attack.task.needs]
             placed += [
                 ((_ATTACKS_AT, a_round), step)
@@ -135,7 +133,7 @@ class Comparison:
         return [task for task in self.tasks if task.kind == SYNTHESIS]
 
     def seconds_left(self, jobs: Sequence[Job], workers: int) -> float:
-        """`jobs` are those of `tasks`."""
+        """Estimate the wait. `jobs` are those of `tasks`, in that order."""
         left = [job.seconds_left(s.seconds) for s, job in zip(self.steps, jobs, strict=True) if job.state != State.DONE]
         starting = 0 if any(job.state is State.RUNNING for job in jobs) else _START_SECONDS
         return starting + max(sum(left) / workers, max(left, default=0.0))

@@ -20,8 +20,11 @@ NOT_INSTALLED = "Pulseveil is not installed on a worker of the cluster. Install 
 
 
 def entry_point(name: str) -> Callable[[bytes, str], tuple[str, bytes] | None]:
-    """A nested function travels by value. One of a module would travel by a name that a worker may not know:
-    this package is `pulseveil.core` where it is installed, but `core` in a checkout and in the app."""
+    """Wrap a function of `remote`, to be sent to a worker.
+
+    Dask sends a nested function's code. It would send a module's function by name, which a worker may not know: this
+    package is `pulseveil.core` where it is installed, but `core` in a checkout and in the app.
+    """
 
     def pulseveil_run(parquet: bytes, order: str) -> tuple[str, bytes] | None:
         from importlib import import_module

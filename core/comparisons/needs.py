@@ -32,7 +32,7 @@ def usual_criteria(design: Design) -> Criteria:
 
 
 def design_for_request(request: Request, criteria: Criteria, least_epsilon: float | None) -> Design | None:
-    """`least_epsilon` is the planner's, below which some question is not expected to be answered."""
+    """Try `patients` from the planner's `least_epsilon` upwards. None if that is out of reach."""
     if least_epsilon is None or least_epsilon > (most := max(_EPSILONS[-1], criteria.max_epsilon or 0)):
         return None
     steps = (float(f"{each:.2g}") for each in np.geomspace(least_epsilon, most, _STEPS)[1:])

@@ -58,13 +58,13 @@ def summarise(parquet: bytes, order: str) -> tuple[str, bytes]:
 
 
 def packed(readings: Readings) -> bytes:
-    """The rows alone."""
+    """The readings as Parquet, without ids or facts."""
     activity = {} if readings.activity is None else {"activity": readings.activity}
     return _parquet({"person": readings.person, "second": readings.second, "rate": readings.rate, **activity})
 
 
 def days_from(parquet: bytes) -> PersonDays:
-    """With nobody on its roster, which only the sender knows."""
+    """Read a worker's person-days. They have no ids, which the sender adds."""
     columns = _columns(parquet)
     return PersonDays.unnamed(0, columns.pop("Person"), columns.pop("Day"), columns)
 

@@ -50,7 +50,7 @@ class Scorer:
 
     @cached_property
     def _raw(self) -> People:
-        """Where only groups are compared, one day of one person, to be drawn."""
+        """The raw curves to score against. Where only groups are compared, just one day, for the figures."""
         selections = self.comparison.selections
         chosen = selections.get(False) or Selection(selections[True].person_days[:1])
         return day_curves(self.comparison.dataset.readings(chosen))
@@ -82,7 +82,7 @@ class Scorer:
         return Results(outcomes=[each for each in outcomes if each.trials], raw=raw, scoring=scoring, unscored=unscored)
 
     def _prepare(self, scoring: Scoring) -> None:
-        """The weight and the slider's PIFs change nothing that is kept; the threshold and the minutes do."""
+        """Forget the scores in memory if they were made with another threshold, other minutes or other PIFs."""
         depends_on = (VERSION, float(scoring.threshold), *MINUTE_MEASURES, scoring.minutes, pifs_for(scoring))
         if (file := f"scores-{hashlib.sha256(repr(depends_on).encode()).hexdigest()[:12]}.npz") != self._file:
             self._raw_measures = {

@@ -26,7 +26,7 @@ class Stored:
 
 
 def save(comparison: Comparison, needs: Needs | None = None) -> Comparison:
-    """Returns it as stored: with the attacks that were asked for earlier, whose jobs would otherwise end.
+    """Store a comparison, and return it with any attacks asked for earlier, whose jobs would otherwise end.
 
     Without `needs`, it keeps those that it has.
     """
@@ -44,7 +44,7 @@ def save(comparison: Comparison, needs: Needs | None = None) -> Comparison:
 
 
 def stored(dataset: Dataset) -> list[Stored]:
-    """The newest first."""
+    """The dataset's comparisons, newest first."""
     found = (_read(dataset, path) for path in _folder(dataset).glob("*.json"))
     return sorted((each for each in found if each), key=lambda each: -each.saved)
 

@@ -25,7 +25,7 @@ _CHECK_SECONDS = 5  # between looks at whether any worker is left
 
 
 def summarised(taken: Taken, setting: Setting) -> PersonDays:
-    """This machine does it alone for a small study, and where the cluster fails."""
+    """Make the table of person-days: on the cluster for a large study, else here. Also here if it fails."""
     if (
         (address := configured_scheduler())
         and taken.selection.person_days

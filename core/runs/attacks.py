@@ -114,7 +114,7 @@ class AttackSpec:
         return len(self.rounds.selections) * (first.expected_seconds(self.dataset) + attacking)
 
     def start(self, runs: Runs) -> None:
-        """Start it on purpose, or try it again."""
+        """Start or retry the attack at the steward's request. Only `cancel` ends it early."""
         runs.start(self.task, f"Attack on {self.setting.title}", Priority.SLOW_BATCH)
 
     def cancel(self, runs: Runs) -> None:
@@ -133,9 +133,7 @@ class AttackSpec:
             return AttackStatus(State.ABSENT)
         jobs = [*runs.jobs(self.task.needs), own]
         if own.active:
-            progress = share_ended(jobs)
-            return AttackStatus(
-                State.RUNNING if any(job.state is State.RUNNING for job in jobs) else State.QUEUED, progress
-            )
+            running = any(job.state is State.RUNNING for job in jobs)
+            return AttackStatus(State.RUNNING if running else State.QUEUED, share_ended(jobs))
         # A round's own failure says more than the attack's complaint that the round is missing.
         return AttackStatus(own.state, message=next((job.message for job in jobs if job.message), ""))

@@ -128,6 +128,6 @@ def _set_aside(folder: Path) -> Path:
 
 
 def _discard(folder: Path) -> None:
-    """Housekeeping, of which nobody is told. What it cannot delete stays where `clear` and `remove_dataset` look."""
+    """Delete a folder, and ignore a failure. `clear` and `remove_dataset` will find whatever is left."""
     with suppress(InputError):
         erase(_set_aside(folder))

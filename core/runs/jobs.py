@@ -43,7 +43,7 @@ class Job:
         return self.state in (State.QUEUED, State.RUNNING)
 
     def seconds_left(self, expected: float) -> float:
-        """The generator's estimate at first, and more and more the pace that the job has shown."""
+        """Estimate the wait: from `expected` at first, and from the job's own pace once a tenth is done."""
         if self.state is not State.RUNNING or self.progress <= 0:
             return expected
         measured = (time.time() - self.started) / self.progress

@@ -97,7 +97,7 @@ class Pool:
                 process.wait(10)
             process.kill()
             process.wait()
-        self._bury_the_dead()
+        self._fail_orphaned_jobs()
 
     def _supervise(self) -> None:
         while not self._closing.wait(0.3):
@@ -114,7 +114,7 @@ class Pool:
                 del self._workers[name]
                 if process.stdin:
                     process.stdin.close()
-        self._bury_the_dead()
+        self._fail_orphaned_jobs()
         if self._failed_starts >= MOST_FAILED_STARTS:
             self._failed_starts = 0
             while self._queue.claim(f"{self._name}-none", slots=self._slots, owner=self._owner):
@@ -123,8 +123,8 @@ class Pool:
         while len(self._workers) < (self._most if self._owner else min(self._most, busy + 1)):
             self._start_worker()
 
-    def _bury_the_dead(self) -> None:
-        """Workers of any pool, so that jobs left by a crash of the whole app show as failed too."""
+    def _fail_orphaned_jobs(self) -> None:
+        """Fail the jobs of dead workers of any pool, including those that a crash of the whole app left behind."""
         known = {path.stem for path in self._workspace.folder("workers").glob("*.lock")} | self._queue.busy_workers()
         for worker in known - {name for name, process in self._workers.items() if process.poll() is None}:
             lock = life_sign(self._workspace, worker)

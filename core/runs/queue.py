@@ -16,7 +16,7 @@ from .jobs import OWN_LANE, Job, Priority, State, Work
 from .queue_schema import MIGRATIONS
 from .task import Task
 
-_WAY_ON = "Stop Pulseveil, delete the file and start again. Only unfinished runs are lost, and can be started anew."
+_REMEDY = "Stop Pulseveil, delete the file and start again. Only unfinished runs are lost, and can be started anew."
 _ACTIVE = "state IN ('queued', 'running')"
 _RESET = "state = 'queued', progress = 0, message = '', worker = ''"
 _MINE = "worker = ? AND state = 'running'"
@@ -48,7 +48,7 @@ _WORK = f"""
 
 class Queue:
     def __init__(self, workspace: Workspace) -> None:
-        self._database = Database(workspace.root / "queue.sqlite", MIGRATIONS, durable=False, what_to_do=_WAY_ON)
+        self._database = Database(workspace.root / "queue.sqlite", MIGRATIONS, durable=False, what_to_do=_REMEDY)
 
     @contextmanager
     def wanting(self, owner: str, priority: Priority, *, retry: bool, title: str | None = None) -> Iterator[list[Task]]:
@@ -83,7 +83,7 @@ class Queue:
             _sweep_up(db)
 
     def work(self) -> list[Work]:
-        """The oldest first."""
+        """The requests that were made with a title, oldest first."""
         with self._database.reading() as db:
             return [Work(State(state), *rest) for state, *rest in db.execute(_WORK)]
 
@@ -119,7 +119,7 @@ class Queue:
             return {worker for (worker,) in db.execute("SELECT worker FROM jobs WHERE state = 'running'")}
 
     def claim(self, worker: str, *, slots: int, owner: str | None = None) -> tuple[Task, Priority] | None:
-        """Take the most urgent job. Workers named POOL-N share `slots`, but for NOW and OWN_LANE."""
+        """Take the most urgent job. A pool's workers, named POOL-N, share `slots`; NOW and OWN_LANE may exceed them."""
         with self._database.reading() as db:
             if _next(db, worker, slots, owner) is None:
                 return None  # the usual answer, found without taking the write lock

@@ -17,7 +17,7 @@ SYNTHESIS = "synthesis"
 
 @dataclass(frozen=True)
 class RunSpec:
-    """PIF, the weight, the scoring threshold and the person on screen are no part of it."""
+    """All that a trial depends on. Scoring options are left out, so changing them never makes a new trial."""
 
     dataset: str  # the content hash
     selection: Selection

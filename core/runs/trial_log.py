@@ -8,7 +8,7 @@ from ..workspace import Database, Workspace
 from .task import Task
 
 _MIGRATIONS = ["CREATE TABLE trials (dataset TEXT NOT NULL, key TEXT NOT NULL, PRIMARY KEY (dataset, key))"]
-_WAY_ON = (
+_REMEDY = (
     "Put a backup in its place. If there is none, delete it, and tell the board that its reports' count of "
     "earlier trials starts again from 0."
 )
@@ -16,7 +16,7 @@ _WAY_ON = (
 
 class TrialLog:
     def __init__(self, workspace: Workspace) -> None:
-        self._database = Database(workspace.root / "trials.sqlite", _MIGRATIONS, durable=False, what_to_do=_WAY_ON)
+        self._database = Database(workspace.root / "trials.sqlite", _MIGRATIONS, durable=False, what_to_do=_REMEDY)
 
     def record(self, *seen: Task) -> None:
         with self._database.writing() as db:

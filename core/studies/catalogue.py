@@ -28,7 +28,7 @@ def create_study(
     needs_approval: bool = False,
     terms: Terms | None = None,
 ) -> Study:
-    """It takes over from a draft of the same name, with any withdrawals."""
+    """Fix a budget. A draft of the same name becomes the study, with its dataset and any withdrawals."""
     name = checked_text(name, "The study's name", most=limits.STUDY_NAME_LENGTH, required=True)
     if not (math.isfinite(delta) and 0 <= delta <= limits.MAX_DELTA):
         raise InputError(f"The budget for δ cannot be {delta:g}. Choose from 0 to {limits.MAX_DELTA:g}.")
@@ -96,7 +96,7 @@ def delete_draft(ledger: Ledger, draft: Draft) -> None:
 
 
 def stand_in_name(name: str) -> str:
-    """Under which `withdrawal.before_budget` files a draft's withdrawals. No typed name holds a line break."""
+    """The name of the hidden study that holds a draft's withdrawals. No typed name has a line break."""
     return f"\n{name.casefold()}"
 
 

@@ -66,7 +66,7 @@ class LoadedData:
         return cls(readings=imported.batched, name=name, **{each: getattr(imported, each) for each in _ABOUT})
 
     def store(self, datasets: Datasets, gone: Collection[str] = ()) -> Dataset | None:
-        """What remains without those who are gone, if anything does, with no trace of them."""
+        """Store the data without the ids in `gone`, and without names or notes that mention them."""
         kept = self
         if gone:
             named = any(re.search(rf"(?<![^\W_]){re.escape(id_key(each))}(?![^\W_])", self.name) for each in gone)
@@ -82,6 +82,8 @@ class LoadedData:
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class Preview:
+    """Who and what a choice holds, and the doubts about its ids."""
+
     selection: Selection  # aligned, unless whole people are measured
     digests: Mapping[str, str]
     marks: Marks  # of everyone in the source, as the ledger would keep them
@@ -114,14 +116,14 @@ class SeenData(Preview):
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class ChosenData(SeenData):
-    """Its dataset is stored without anyone who withdrew."""
+    """A choice that is ready to be proposed or charged. Its dataset is stored without anyone who withdrew."""
 
     facts: DataFacts
     notes: tuple[str, ...]
     _summaries: dict[Setting, PersonDays] = field(default_factory=dict)
 
     def input_of(self, setting: Setting, progress: Progress = lambda share: None) -> Readings | PersonDays:
-        """What its generator is handed: one day of each person or, if it takes questions, the table of all days."""
+        """The generator's input: one day of each person or, if it takes questions, the table of all days."""
         if not setting.request:
             return self.taken.whole()
         if setting not in self._summaries:
@@ -210,10 +212,8 @@ def preview(ledger: Ledger, history: History, source: LoadedData, chosen: Select
     selection = replace(chosen.without(gone), aligned=not history.study.unit.covers_person, notes=())
     if not selection.people:
         raise InputError("Everyone who was chosen has withdrawn from this study. Choose other people.")
-    aligned, named = (
-        Taken(Batched.of(source.readings), replace(selection, aligned=True)),
-        set(source.ids_from_file_names),
-    )
+    aligned = Taken(Batched.of(source.readings), replace(selection, aligned=True))
+    named = set(source.ids_from_file_names)
     return Preview(
         selection=selection,
         digests={person: own for batch in aligned.batches() for person, own in digests(batch, key).items()},
@@ -273,6 +273,6 @@ def store_remainder(
 
 
 def _may_identify(name: str, people: Iterable[str]) -> bool:
-    """A dataset is often named after a file, and a file after the person in it."""
+    """Whether a dataset's name may name someone. It often comes from a file that is named after its person."""
     ids = {id_key(person).casefold() for person in people}
     return len(ids) == 1 or any(person in name.casefold() for person in ids)

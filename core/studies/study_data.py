@@ -12,13 +12,13 @@ from .ledger.records import Study
 
 
 def study_dataset(ledger: Ledger, study: Study) -> Dataset | None:
-    """None until one is chosen, and once it is deleted."""
+    """The study's dataset, as withdrawals have left it. None if none was chosen, or it was deleted."""
     stored = map(Datasets(ledger.workspace).find, reversed(study_hashes(ledger, study)))
     return next(filter(None, stored), None)
 
 
 def study_hashes(ledger: Ledger, study: Study) -> list[str]:
-    """The chosen dataset's, and then those of what withdrawals have made of it."""
+    """The hash of the chosen dataset, then those of the datasets that withdrawals made from it."""
     with ledger.reading() as db:
         (chosen,) = db.execute("SELECT dataset FROM studies WHERE id = ?", (study.id,)).fetchone()
         return lineage.later_hashes(db, chosen) if chosen else []

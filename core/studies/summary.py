@@ -157,14 +157,11 @@ def _person_json(history: History, person: str) -> dict[str, object]:
 
 def cost_sentences(history: History, people: Collection[str], cost: Cost) -> list[str]:
     """What a charge costs and leaves, before it is made."""
-    unit, least, left = (
-        history.study.unit,
-        history.shown(history.least_left(people) - cost, cost),
-        map(history.remaining, people),
-    )
+    unit, least = history.study.unit, history.shown(history.least_left(people) - cost, cost)
+    at_least = "at least " if len(set(map(history.remaining, people))) > 1 else ""
     price = (
         f"This costs each of {counted(len(people), 'person', 'people')} {cost.text(unit)}, for good. "
-        f"Afterwards each has {'at least ' * (len(set(left)) > 1)}{least.text(unit)} left."
+        f"Afterwards each has {at_least}{least.text(unit)} left."
     )
     return [price, elsewhere_sentence(history, people, cost)]
 

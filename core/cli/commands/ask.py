@@ -8,12 +8,8 @@ from ..study_arguments import add_spending, lazily
 
 
 def register(subparsers: Subparsers) -> None:
-    parser = add_command(
-        subparsers,
-        "ask",
-        "give a noisy answer about the group, and charge a study's budget",
-        lazily("study_spending", "run_ask"),
-    )
+    summary = "give a noisy answer about the group, and charge a study's budget"
+    parser = add_command(subparsers, "ask", summary, lazily("study_spending", "run_ask"))
     add_files(parser)
     add_selection(parser)
     add_spending(parser)

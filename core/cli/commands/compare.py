@@ -2,27 +2,15 @@
 
 from pathlib import Path
 
-from ..arguments import (
-    Subparsers,
-    add_command,
-    add_device,
-    add_files,
-    add_json,
-    add_scoring,
-    add_selection,
-)
+from ..arguments import Subparsers, add_command, add_device, add_files, add_json, add_scoring, add_selection
 from ..comparison_arguments import add_design
 from ..criteria_arguments import add_criteria
 from ..study_arguments import lazily
 
 
 def register(subparsers: Subparsers) -> None:
-    parser = add_command(
-        subparsers,
-        "compare",
-        "run generators across ε, draw the figures, recommend a setting",
-        lazily("comparison_run", "run"),
-    )
+    summary = "run generators across ε, draw the figures, recommend a setting"
+    parser = add_command(subparsers, "compare", summary, lazily("comparison_run", "run"))
     add_files(parser)
     add_selection(parser)
     add_design(parser)

@@ -37,10 +37,8 @@ def register(subparsers: Subparsers) -> None:
 def run(arguments: argparse.Namespace) -> None:
     imported = read_inputs(arguments.files, arguments, only_looking=True)
     batched = imported.batched
-    readings, mean = (
-        len(batched),
-        sum(float(batch.rate.sum()) for batch in batched.batches()) / len(batched) if len(batched) else None,
-    )
+    readings = len(batched)
+    mean = sum(float(batch.rate.sum()) for batch in batched.batches()) / readings if readings else None
     people = {
         name: [{"day": day_text(day.day), **{key: getattr(day, key) for key in _COUNTS}} for day in days]
         for name, days in days_by_person(batched.days).items()

@@ -52,5 +52,5 @@ def _figures(check: Check) -> dict[str, object]:
 
 
 def _remedies(request: Request, epsilon: float) -> dict[str, object]:
-    """Each of these alone would have every question answered. None where no amount of it would."""
+    """The ε, or else the number of people, that would answer every question. None where no amount would."""
     return {"epsilon": plan(request, limits.MAX_EPSILON).epsilon, "people": people_needed(request, epsilon)}

@@ -2,26 +2,13 @@
 
 from pathlib import Path
 
-from ..arguments import (
-    Subparsers,
-    add_command,
-    add_device,
-    add_files,
-    add_json,
-    add_selection,
-    add_setting,
-    comma_list,
-)
+from ..arguments import Subparsers, add_command, add_device, add_files, add_json, add_selection, add_setting, comma_list
 from ..study_arguments import add_spending, lazily
 
 
 def register(subparsers: Subparsers) -> None:
-    parser = add_command(
-        subparsers,
-        "release",
-        "make synthetic data for recipients, and charge a study's budget",
-        lazily("study_spending", "run_release"),
-    )
+    summary = "make synthetic data for recipients, and charge a study's budget"
+    parser = add_command(subparsers, "release", summary, lazily("study_spending", "run_release"))
     add_files(parser)
     add_selection(parser)
     add_setting(parser, required=False)

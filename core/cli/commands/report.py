@@ -7,12 +7,8 @@ from ..study_arguments import lazily
 
 
 def register(subparsers: Subparsers) -> None:
-    parser = add_command(
-        subparsers,
-        "report",
-        "write the board report: a proposal, or the record of a release",
-        lazily("study_actions", "run_report"),
-    )
+    summary = "write the board report: a proposal, or the record of a release"
+    parser = add_command(subparsers, "report", summary, lazily("study_actions", "run_report"))
     parser.add_argument("--study", required=True, metavar="NAME", help="the study")
     parser.add_argument("--out", required=True, type=Path, metavar="F.pdf", help="the PDF to write")
     which = parser.add_mutually_exclusive_group()

@@ -1,4 +1,4 @@
-"""`pulseveil study`: its subcommands' flags. What they do is in `study_actions`."""
+"""`pulseveil study`: its subcommands' flags. What they do is in `study_terms` and `study_actions`."""
 
 import argparse
 from pathlib import Path
@@ -17,15 +17,8 @@ def register(subparsers: Subparsers) -> None:
     )
 
     def add(action: str, summary: str, *, named: bool = True) -> argparse.ArgumentParser:
-        parser = add_command(
-            actions,
-            action,
-            summary,
-            lazily(
-                "study_terms" if action in ("request", "create", "edit") else "study_actions",
-                f"run_{action.replace('-', '_')}",
-            ),
-        )
+        module = "study_terms" if action in ("request", "create", "edit") else "study_actions"
+        parser = add_command(actions, action, summary, lazily(module, f"run_{action.replace('-', '_')}"))
         if named:
             parser.add_argument("name", metavar="NAME", help="the study")
         return parser

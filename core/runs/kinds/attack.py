@@ -42,7 +42,7 @@ def run(payload: Mapping[str, Any], context: Context) -> dict[str, Any]:
 
 
 def _on_answers(spec: AttackSpec, request: Request, known: Taken, progress: Callable[[float], None]) -> AttackReport:
-    """Each round is the generator's own steps, on people who are measured once."""
+    """Attack `patients`. People are measured once, and each round runs the generator's steps on half of them."""
     real, rounds, params = respondents_of(known, spec.setting), spec.rounds, spec.setting.parameters(people=0)
 
     def publish(seed: int) -> Published:

@@ -92,7 +92,7 @@ class ActionRunner:
 
 
 def _see_through(process: "subprocess.Popen[bytes]", request: str, lock: FileLock) -> None:
-    """Keeps the pipe open, since the process ends when it closes; that happens however the app ends."""
+    """Send the request and wait. The process stops when its pipe closes, so it never outlives the app."""
     try:
         with process:
             assert process.stdin

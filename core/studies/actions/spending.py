@@ -44,7 +44,7 @@ class MakeRelease:
 class Ask:
     kind: Literal["ask"] = "ask"
     question: StoredSetting | Tally
-    proposal: int | None = None  # whose own questions these are
+    proposal: int | None = None  # the number of the proposal that asks these questions
     again: bool = False
     held_to_limit: bool = False
 

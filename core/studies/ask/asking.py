@@ -41,7 +41,6 @@ from .tallies import HISTOGRAM, MEAN_RATE, Tally
 
 FORMAT_VERSION = 1
 
-
 Asked = Setting | Tally  # the estimates that a release with this setting would come with, or a tally
 _Drawn = tuple[dict[str, object], dict[str, bytes]]  # what an answer says, and the files that come with it
 _MEASURES = {"tachycardia-minutes": "minutes", MEAN_RATE: "mean_rate"}
@@ -92,7 +91,7 @@ def stored_query(asked: Asked) -> StoredQuery:
 
 
 def published_query(asked: Asked) -> StoredQuery:
-    """Without the declared size and shares. They only plan, and a steward may have typed the true ones."""
+    """The query as recipients see it. The declared size and shares are left out, since they may be the true ones."""
     query = stored_query(asked)
     options = {name: text for name, text in query.pop("options", {}).items() if name not in ("count", "split")}
     return {**query, "options": options} if options else query
@@ -108,7 +107,7 @@ def _key(query: StoredQuery, choice: DayChoice, spelled: Callable[[str], str] = 
 
 
 def _asks_the_same(earlier: StoredQuery, asked: Asked) -> bool:
-    """A stored answer may have a measure under its name with a hyphen."""
+    """Whether two queries are the same. Older answers name measures with a hyphen, as in `mean-rate`."""
     if isinstance(asked, Setting) and earlier["question"] in _MEASURES:
         threshold = {"threshold": earlier["threshold"]} if "threshold" in earlier else {}
         return question_of(earlier["question"], earlier["epsilon"], asked.unit, threshold) == asked
@@ -140,7 +139,7 @@ def _earlier_answer(history: History, asked: Asked, choice: DayChoice, recipient
 
 
 def standing_answer(history: History, order: Order[SeenData], asked: Asked) -> Answer | None:
-    """The stored answer that a query gets for free. The ledger must know everyone who has it."""
+    """The stored answer that is free, if any. Other recipients are refused: the ledger would not list them."""
     earlier = _earlier_answer(history, asked, order.data.day_choice, order.named_recipients)
     if earlier and earlier.recipients != order.named_recipients:
         how = remedy(command="Name those, or add --again to pay for a new answer", page="Turn on Pay for a new answer")
@@ -160,7 +159,7 @@ def is_about(answer: Answer, digests: Mapping[str, str]) -> bool:
 def check_question(
     db: Connection, history: History, order: Order[SeenData], asked: Asked, number: int | None, *, held_to_limit: bool
 ) -> tuple[Proposal | None, Proposal | None]:
-    """Refuse a new question. Else return the proposal that it carries out, or the one whose reserve pays."""
+    """Raise if a new question is not allowed. Else return its own proposal and the one whose reserve pays, if any."""
     if asked.unit is not order.study.unit:
         raise ValueError("a question takes its study's unit")
     data, cost, own = order.data, Cost.of(asked.epsilon, asked.delta), None
@@ -274,7 +273,7 @@ def _tallied(tally: Tally, private: Ints, randomness: Randomness) -> _Drawn:
 
 
 def _published(asked: Asked, said: dict[str, object], *, simulated: bool) -> PublishedAnswer:
-    """The record is the allow-list: public settings, and what was drawn with noise."""
+    """Build answer.json from public settings and noisy figures. Parsing drops any key that the record lacks."""
     cost = f"ε = {asked.epsilon:g}, δ = {asked.delta:g}" if asked.delta else f"ε = {asked.epsilon:g}"
     note = [
         SIMULATED if simulated else None,

@@ -33,17 +33,15 @@ def _marks(column: Floats, key: bytes) -> Iterator[int]:
     values = np.round(100 * column[~np.isnan(column)]).astype("<i8")
     if len(values) < 3:
         return
-    # A change surprises by its size, in steps of the finest that these values use. Going back and forth does not.
+    # A change counts log2 of its size, in the finest step that these values use. A return to the last value counts 0.
     changes = np.abs(np.diff(values))
     surprise = np.log2(1 + changes / max(np.gcd.reduce(changes), 1)) * np.r_[True, values[2:] != values[:-2]]
-    bits = np.r_[0, np.cumsum(np.round(16 * surprise))]  # whole numbers, so that earlier days round nothing
-    tops = sliding_window_view(np.pad(values, _AROUND, constant_values=values.max() + 1), 2 * _AROUND + 1).argmax(
-        axis=1
-    )
+    bits = np.r_[0, np.cumsum(np.round(16 * surprise))]  # whole numbers, so earlier days cause no rounding error
+    padded = np.pad(values, _AROUND, constant_values=values.max() + 1)
+    tops = sliding_window_view(padded, 2 * _AROUND + 1).argmax(axis=1)
     starts = np.r_[0, np.flatnonzero(tops == _AROUND)]
-    for start, last in zip(
-        starts.tolist(), np.searchsorted(bits, bits[starts] + 16 * FEWEST_BITS).tolist(), strict=True
-    ):
+    lasts = np.searchsorted(bits, bits[starts] + 16 * FEWEST_BITS)
+    for start, last in zip(starts.tolist(), lasts.tolist(), strict=True):
         if last < len(values):
             digest = hashlib.blake2b(values[start : last + 1].tobytes(), key=key, digest_size=8, person=b"daily")
             yield int.from_bytes(digest.digest(), signed=True)

@@ -30,7 +30,7 @@ Marks = Mapping[str, frozenset[int]]
 
 @dataclass(frozen=True)
 class Fingerprints:
-    every: Marks  # to look for
+    every: Marks  # all marks, to compare with stored ones
     kept: Marks  # the few of each day that the ledger stores
 
 
@@ -46,10 +46,9 @@ def _fingerprint(readings: Readings, key: bytes) -> Fingerprints:
     every, kept, daily = {}, {}, daily_marks(readings.daily, key)
     for person, curves in recorded_curves(readings).items():
         days = [_marks(curve, key) for curve in curves.values()]
-        every[person] = frozenset(mark for marks in days for mark in marks).union(daily.get(person, ()))
-        kept[person] = frozenset(mark for marks in days for mark in sorted(marks)[:KEPT_A_DAY]).union(
-            daily.get(person, ())
-        )
+        of_figures = daily.get(person, frozenset())
+        every[person] = of_figures.union(*days)
+        kept[person] = of_figures.union(*(sorted(marks)[:KEPT_A_DAY] for marks in days))
     return Fingerprints(every, kept)
 
 
@@ -73,7 +72,7 @@ def digests(readings: Readings, key: bytes) -> dict[str, str]:
 
 
 def without_activity(digests: Mapping[str, str]) -> dict[str, str]:
-    """As if no activity had been read. Version 0.1.0 read none from the very same files."""
+    """The digests without their part on activity, to compare with those of version 0.1.0, which read none."""
     return {person: digest.partition("+")[0] for person, digest in digests.items()}
 
 
@@ -91,7 +90,7 @@ def matching_ids(marks: Marks, known: Marks) -> dict[str, list[str]]:
 
 
 def mostly(own: Set[int], known: Set[int]) -> bool:
-    """Whether an id is someone else's alias. A shared hour is not enough: watches get swapped, and rows pasted."""
+    """Whether over half of `own` is known, which makes two ids one person. A shared hour may be a swapped watch."""
     return 2 * len(own & known) > len(own)
 
 

@@ -18,7 +18,7 @@ class IdWarnings:
     unconfirmed: tuple[str, ...]  # ids that came from file names, and have not been charged before
 
     def match_refusal(self, confirm: str = "") -> str:
-        """`confirm` says how to state that they are different people, which settles all but duplicates."""
+        """The refusal's text. `confirm` says how to state that these are different people; duplicates never are."""
         alike, how = "the same readings", remedy(command="add --merge-ids", page="click Merge them")
         if not self.duplicates:
             alike = "some of the same readings" if self.same_readings else "nearly the same spelling"

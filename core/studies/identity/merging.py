@@ -15,7 +15,7 @@ from .spelling import id_key
 
 
 def circles_of(same: Mapping[str, list[str]], charged: Collection[str]) -> list[list[str]]:
-    """Each person's ids, with the one to keep first: one that was charged, so that its budget stays theirs."""
+    """Group the ids that are one person. The id to keep comes first: a charged one, so that its spending stays."""
     pairs = {frozenset((person, other)) for person, others in same.items() for other in others}
     circles = []
     for person, others in same.items():

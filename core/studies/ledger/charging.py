@@ -24,9 +24,9 @@ class Order(Generic[Data]):
 
     study: Study
     data: Data
-    recipients: str | None = None  # the study's, unless given. An empty text is given too: a proposal may name none
+    recipients: str | None = None  # None means the study's; an empty text means none, as a proposal may state
     ids_confirmed: bool = False
-    charges_seen: int | None = None  # how many the study had at the confirmation, so that it counts once
+    charges_seen: int | None = None  # the study's charges when the steward confirmed, so a click pays once
 
     @property
     def named_recipients(self) -> str:
@@ -48,10 +48,10 @@ def write_charge(
     proposal: int | None = None,
     **contents: object,
 ) -> int:
-    """`history` must have been read, and the rules checked, in this transaction. Returns the charge's id.
+    """Charge everyone in the order's data, and return the charge's id.
 
-    `noise` is what the output was drawn with. Everything that goes out is written here, so here it is checked.
-    `contents` are the columns of JSON, and `source` adds to the data's facts.
+    `history` must have been read, and the rules checked, in this transaction. Every output passes through here, so
+    this is where `noise` is checked to be secret. `contents` are the JSON columns; `source` adds to the data's facts.
     """
     if noise.repeatable or not isinstance(noise, SecureRandomness):
         raise SynthesisError("The noise was not secret, so nothing went out or was charged. Please report this.")
@@ -73,7 +73,7 @@ def write_charge(
     )
     db.executemany("INSERT INTO charged VALUES (?, ?)", ((charge, known.spelling(each)) for each in data.people))
     store_marks(db, history.study.id, {person: data.marks[person] for person in data.people})
-    # So that their other days stay out too. An id that the study knows on its own data is no alias.
+    # Withdraw each new id that holds the readings of someone who withdrew, so that its other days stay out too.
     for alias in (person for person in data.gone if person not in known):
         insert(db, "withdrawals", study=history.study.id, person=alias, erased=True, **ledger.stamp())
     if proposal is None and not history.study.needs_approval:  # otherwise a proposal has chosen the data

@@ -41,11 +41,11 @@ class Terms:
     officer: str = ""
     not_given: str = ""
     request: Request | None = None
-    reserve: float = 0.0  # of ε, for later questions. Where a board must approve, only this pays for them
+    reserve: float = 0.0  # ε for later questions, without δ. Where a board must approve, only this pays for them
     criteria: Criteria = field(default_factory=Criteria)
 
     def with_request(self, request: Request) -> "Terms":
-        """The request sets what is demanded of usefulness. Limits on the risk stay."""
+        """Set the request, and demand that all its questions are answered. The limits on risk stay as they are."""
         risk = self.criteria
         criteria = Criteria(min_answered=1.0, max_attack=risk.max_attack, max_epsilon=risk.person_limit)
         return replace(self, request=request, criteria=criteria)
@@ -97,7 +97,7 @@ class StoredSetting:
         return parsed(cls, setting.to_json())
 
     def today(self) -> Setting:
-        """With the generator as it is now, which may have dropped an option, or with its successor."""
+        """The setting for today's version of the generator, or its successor. Options that are gone are left out."""
         generator = find_generator(SUCCESSORS.get(self.generator, self.generator))
         known = [*REQUEST_OPTIONS, *(each.name for each in (*generator.options, *BOUNDS))]
         options = {name: value for name, value in self.options.items() if name in known}
@@ -154,11 +154,11 @@ class TrialEvidence:
     trials: Sequence[TrialScores] = field(metadata={"validation_alias": "draws"})
     analyses: Sequence[Finding]
     attacks: AttackReport | None
-    attacks_untested: str  # why not
+    attacks_untested: str  # why there are no attacks
     versions: Mapping[str, str]
     checks: Sequence[Check] = ()  # each question over all trials, with its typical margin, coarsely rounded
-    least_epsilon: float | None = None  # that the planner picks for the request
-    spent: Spending = field(default_factory=Spending)  # before this
+    least_epsilon: float | None = None  # the ε that the planner picks for the request
+    spent: Spending = field(default_factory=Spending)  # what these people had spent before
 
     def to_json(self) -> dict[str, object]:
         return {"draws" if name == "trials" else name: value for name, value in vars(self).items()}

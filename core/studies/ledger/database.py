@@ -47,7 +47,7 @@ class Ledger:
 
     @contextmanager
     def writing(self) -> Iterator[sqlite3.Connection]:
-        """All or nothing, and alone: what is read inside still holds at the commit."""
+        """A transaction that holds the write lock, so what is read inside still holds at the commit."""
         with self._explained(), self._database.writing() as db:
             db.create_function("id_key", 1, id_key, deterministic=True)
             yield db
@@ -80,12 +80,12 @@ class Ledger:
         return {"created": datetime.now(UTC).isoformat(timespec="seconds"), "created_by": self.user}
 
     def key(self) -> bytes:
-        """Keys the fingerprints, so that they cannot be compared with another workspace's."""
+        """The secret key of the fingerprints, which keeps them from being compared with another workspace's."""
         with self.reading() as db, decoding():
             return db.execute("SELECT value FROM secrets WHERE name = 'fingerprints'").fetchone()[0]
 
     def data_lock(self) -> FileLock:
-        """Held while a study's datasets change, so that none is stored behind a withdrawal's back."""
+        """Held while a study's datasets change, so that none is stored while a withdrawal is erasing them."""
         return FileLock(self.workspace.root / "datasets.lock")
 
     def backup(self, path: Path) -> None:
@@ -127,7 +127,7 @@ class Ledger:
 
 @contextmanager
 def decoding() -> Iterator[None]:
-    """Within a transaction, around making sense of its rows: SQLite does not notice damage inside a value."""
+    """Report a row that cannot be parsed as damage to the ledger. SQLite does not notice damage inside a value."""
     try:
         yield
     except (ValueError, KeyError, TypeError, EOFError, OSError, zlib.error) as error:
@@ -147,11 +147,9 @@ def as_json(value: Any) -> str:
 
 
 def _plain(record: Any) -> Any:
-    return (
-        record.to_json()
-        if hasattr(record, "to_json")
-        else {each.name: getattr(record, each.name) for each in fields(record)}
-    )
+    if hasattr(record, "to_json"):
+        return record.to_json()
+    return {each.name: getattr(record, each.name) for each in fields(record)}
 
 
 def parsed(kind: type[T], value: object) -> T:

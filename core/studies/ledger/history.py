@@ -47,7 +47,7 @@ class History:
         return Cost(min(each.epsilon for each in left), min(each.delta for each in left))
 
     def shown(self, amount: Cost, pending: Cost | None = None) -> Cost:
-        """A part of the budget, with its δ only where any is spent."""
+        """The amount as it is shown: without δ, unless a past or pending charge spends some."""
         costs = [pending or Cost(), *(each.cost for each in self.charges)]
         return amount if any(each.delta for each in costs) else Cost(amount.epsilon)
 

@@ -69,7 +69,7 @@ def check_budget(history: History, people: Collection[str], cost: Cost) -> None:
 
 
 def shortfall(history: History, people: Collection[str], cost: Cost) -> str | None:
-    """Why a charge that nobody has asked for yet could not be made. It names no one."""
+    """Say why these people could not pay this cost, without naming them. None if they can."""
     if not (short := [left for left in map(history.remaining, people) if cost.beyond(left)]):
         return None
     unit, least = history.study.unit, history.least_left(people)
@@ -174,7 +174,7 @@ def check_current(proposal: Proposal) -> None:
 def check_question_approved(
     history: History, digests: Mapping[str, str], recipients: str, request: Request | None, cost: Cost
 ) -> Proposal | None:
-    """Where a board must approve, a further question is paid from the reserve of a proposal that it approved."""
+    """Where a board must approve, return the approved proposal whose reserve pays for this question, or raise."""
     if not history.study.needs_approval:
         return None
     columns = set(request.grouping.columns if request else ())
@@ -207,7 +207,10 @@ def check_question_approved(
 
 
 def reserve_left(history: History, proposal: Proposal) -> Fraction:
-    """The ε left for questions. It includes the cost of a proposal with none of its own, approved for them alone."""
+    """The ε left for later questions.
+
+    A proposal of curves has no estimates. If it is approved for questions alone, its own ε joins the reserve.
+    """
     reserve = Cost.of(proposal.terms.reserve)
     if (
         proposal.status == Ruling.QUESTIONS_ALONE
@@ -281,5 +284,5 @@ def _differences(proposal: Proposal, setting: Setting, digests: Mapping[str, str
 
 
 def _as_today(setting: StoredSetting) -> StoredSetting:
-    """The setting with today's version of its generator, whose changed options are not the steward's doing."""
+    """Bring a setting up to date, so that options which its generator has changed do not count as differences."""
     return StoredSetting.of(setting.today()) if setting.outdated else setting

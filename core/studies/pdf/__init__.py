@@ -12,7 +12,7 @@ from .blocks import Block
 def pdf_of(
     title: str, front: Sequence[Block], rest: Sequence[Block] = (), *, banner: str = "", pages: int = 1
 ) -> bytes:
-    """`front` is fitted to its pages. All reaches the template as strings in JSON, which Typst never interprets."""
+    """Typeset blocks, with `front` fitted to `pages`. Text reaches Typst as JSON, so it is never run as markup."""
     content = {"title": title, "banner": banner, "front": front, "rest": rest, "pages": pages}
     template = files(__package__).joinpath("layout.typ").read_bytes()
     pdf = typst.compile(template, sys_inputs={"content": json.dumps(content)})

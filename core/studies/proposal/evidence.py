@@ -59,7 +59,7 @@ def gather_evidence(
         attack, untested = None, str(error).partition(". ")[0].removesuffix(".") + "."
     attacks = [attack.task] if attack else []
     if setting.request:
-        data.input_of(setting, lambda _: progress(0))  # so that it can be cancelled
+        data.input_of(setting, lambda _: progress(0))  # summarises now, while it can be cancelled
         outcome = _on_estimates(data, setting, setting.request, trials)
         scores = outcome.scores(terms.criteria.within_minutes, terms.request)
         _complete(runs, attacks, progress)
@@ -94,7 +94,7 @@ def _on_estimates(data: ChosenData, setting: Setting, request: Request, count: i
 
 
 def _over_trials(checks: Sequence[Check]) -> Check:
-    """The check that SHARE_OF_TRIALS of the trials meet or beat. Its margins are rounded up to hide the raw spread."""
+    """Pick the check that SHARE_OF_TRIALS of the trials meet or beat, and round it up to hide the raw spread."""
     ranked = sorted(checks, key=lambda each: (not each["answered"], resolved(each) or math.inf))
     deciding = ranked[math.ceil(SHARE_OF_TRIALS * len(ranked) - 1e-9) - 1].copy()
     most = (deciding["answered"] and deciding["needed"]) or math.inf
@@ -108,7 +108,7 @@ def _over_trials(checks: Sequence[Check]) -> Check:
 def scored(
     data: ChosenData, made: Iterator[People], setting: Setting, terms: Terms, estimates: Sequence[Estimate] = ()
 ) -> tuple[Outcome, list[TrialScores]]:
-    """Score the tables. The first also gets realism and average days, for a report; real people's day is not kept."""
+    """Score each synthetic table. The first also gets realism and average days: the raw one only if simulated."""
     raw, first = data.curves(setting), next(made)
     kind, scoring = outcome_type(setting), Scoring(threshold=threshold_of(setting))
     trials = tuple(replace(kind.trial(raw, each, scoring), estimates=estimates) for each in chain([first], made))
@@ -129,7 +129,7 @@ def scored(
 
 
 def add_missing_evidence(ledger: Ledger, history: History, release: Release, progress: Progress) -> None:
-    """For the record of a release that had no proposal. Raises InputError where the data or the generator is gone."""
+    """Run trials and attacks for a release that had no proposal. Raises InputError if data or generator is gone."""
     if StoredSetting.of(setting := release.setting.today()) != release.setting:
         raise InputError("The generator has changed since the release, so trials would not speak for it.")
     if not (people := tuple(person for person in release.people if person not in history.withdrawals)):

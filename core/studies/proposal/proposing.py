@@ -30,9 +30,9 @@ def propose(
     held_to_limit: bool = False,
     progress: Progress = lambda share: None,
 ) -> Proposal:
-    """Charges nothing, but refuses what could never be released.
+    """Run the trials and store the proposal. This charges nothing, but refuses what could never be released.
 
-    Only a command that names its own ε is not `held_to_limit`.
+    `held_to_limit` lets the limit on ε stop its release. It is False only where a command names its own ε.
     """
     terms = replace(study.terms, criteria=study.terms.criteria.with_limit(study.unit)).judging(setting)
     setting = setting.held_to(terms.request)
@@ -70,7 +70,7 @@ def propose(
 
 
 def planned_setting(study: Study) -> Setting:
-    """The one that the study's request picks. It follows from the terms and the budget alone."""
+    """The setting that the planner picks for the study's request, from the terms and the budget alone."""
     if not study.terms.request:
         how = remedy(
             command="Give --generator and --epsilon, or store one with 'pulseveil study request'", page="Enter one"

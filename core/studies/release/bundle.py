@@ -48,16 +48,15 @@ NO_ACTIVITY = "Telling exercise from tachycardia at rest: the data holds no acti
 
 
 def with_fresh_ids(readings: Readings, randomness: Randomness) -> tuple[Readings, dict[str, str]]:
-    """Ids from a secret permutation, and the id that each replaces, which is for scoring and is never stored.
+    """Give people new ids in a secret order. The map from new to old ids is for scoring, and is never stored.
 
     `Readings` sorts by id, time and rate. So the order of the rows follows from their content, and tells nothing more.
     """
     fresh = [f"{NEW_ID_PREFIX}{number + 1}" for number in randomness.permutation(len(readings.ids)).tolist()]
     about = {new: readings.about.get(old, {}) for new, old in zip(fresh, readings.ids, strict=True)}
     renamed = Readings.of(fresh, readings.person, readings.second, readings.rate, readings.activity, about)
-    return renamed.with_daily(readings.daily and replace(readings.daily, ids=tuple(fresh))), dict(
-        zip(fresh, readings.ids, strict=True)
-    )
+    daily = readings.daily and replace(readings.daily, ids=tuple(fresh))
+    return renamed.with_daily(daily), dict(zip(fresh, readings.ids, strict=True))
 
 
 def never_kept(setting: Setting) -> set[str]:
@@ -71,12 +70,14 @@ def check_analyses(names: Collection[str]) -> None:
 
 
 def describe(setting: Setting, people: int, not_for: Collection[str] = (), *, simulated: bool = False) -> Description:
-    """The allow-list. `people` words the list of what is not protected; under `person` no generator is told it.
+    """Build guarantee.json from public settings, before any noise is drawn.
 
-    ε and δ are as asked and as charged. `not_for` names further analyses, as the steward's public choice.
+    `people` is ignored under the unit `person`, where the number is private. `not_for` names further analyses that
+    the steward marks as not kept.
     """
     guarantee = setting.guarantee(people)
     marked = (never_kept(setting) if setting.needs_readings else set()) | set(not_for)
+    has_activity = setting.request and setting.request.needs_activity
     note = (
         SIMULATED if simulated else "",
         f"This {'heart-rate' if setting.needs_readings else 'daily'} data is synthetic, made by the generator "
@@ -99,11 +100,7 @@ def describe(setting: Setting, people: int, not_for: Collection[str] = (), *, si
         "unprotected": list(guarantee.unprotected),
         "not_for": [
             *NEVER_FOR,
-            *(
-                [NO_ACTIVITY]
-                if setting.needs_readings and not (setting.request and setting.request.needs_activity)
-                else []
-            ),
+            *([NO_ACTIVITY] if setting.needs_readings and not has_activity else []),
             *(f"{label}: not kept." for name, label in ANALYSES.items() if name in marked),
         ],
         "cautions": list(guarantee.cautions),
@@ -118,7 +115,7 @@ def file_names(setting: Setting) -> list[str]:
 
 
 def with_checks(description: Description, checks: list[Check]) -> Description:
-    """Recipients are told first of all what the release fails to answer."""
+    """Add the verdict on each question. The note then starts with those that are not answered."""
     failed = f"{answered_sentence(checks)} " if shortfalls(checks) else ""
     return {
         **description,
@@ -135,7 +132,7 @@ def with_size_note(description: Description, note: str) -> Description:
 def pack(
     readings: Readings, description: Description, setting: Setting, estimates: Sequence[Estimate], choice: DayChoice
 ) -> tuple[Description, dict[str, bytes]]:
-    """Each file is gzipped for the ledger, in memory alone: nothing may touch the disk before its charge.
+    """Build the recipients' files, gzipped for the ledger. They stay in memory, since they are not yet paid for.
 
     The guarantee holds the hash of the first file: the heart rates or, where there are none, the days.
     """
@@ -164,7 +161,7 @@ def pack(
 
 
 def documents(results: Results, other_headers: Mapping[str, list[str]]) -> dict[str, bytes]:
-    """What goes out with any estimates, whether or not there is a file of new people."""
+    """Build the files that come with any estimates. `other_headers` has the first row of each further table."""
     estimates = estimates_csv(parsed(list[EstimateRow], [each.row() for each in results.estimates]))
     headers = {ESTIMATES_FILE: estimates.decode().partition("\n")[0].split(","), **other_headers}
     return {ESTIMATES_FILE: estimates, PAGE_FILE: results_page(results), CODEBOOK_FILE: codebook(results, headers)}

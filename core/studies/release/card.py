@@ -18,6 +18,7 @@ from .methods import citation, not_to_conclude, odds
 
 _MOST_ROWS = 26
 _MOST_NAMED = 3
+_SIMULATED = "The source data is simulated. It says nothing about any real person."
 
 
 def data_card(setting: Setting, description: Description, estimates: Sequence[Estimate], made: Respondents) -> bytes:
@@ -26,11 +27,7 @@ def data_card(setting: Setting, description: Description, estimates: Sequence[Es
     rates = ", synthetic.csv their heart rates" if request.needs_readings else ""
     people = counted(len(made), "invented person", "invented people")
     blocks = [
-        *(
-            [notice("The source data is simulated. It says nothing about any real person.")]
-            if "simulated" in description
-            else []
-        ),
+        *([notice(_SIMULATED)] if "simulated" in description else []),
         paragraph(
             f"days.csv holds the daily figures of {people}{rates}, and people.csv a row for each."
             " No row is a real person's. They were made to match the figures in estimates.csv, which come from real "
@@ -52,11 +49,8 @@ def data_card(setting: Setting, description: Description, estimates: Sequence[Es
         heading("What is not protected"),
         bullets(description["unprotected"]),
     ]
-    return pdf_of(f"Data card: synthetic {_subject(setting)} data", blocks, pages=2)
-
-
-def _subject(setting: Setting) -> str:
-    return "heart-rate" if setting.needs_readings else "daily"
+    subject = "heart-rate" if setting.needs_readings else "daily"
+    return pdf_of(f"Data card: synthetic {subject} data", blocks, pages=2)
 
 
 def _columns(request: Request) -> str:
@@ -69,7 +63,7 @@ def _columns(request: Request) -> str:
 
 
 def _figures(request: Request, estimates: Sequence[Estimate], made: Respondents) -> Iterator[Block]:
-    """What was asked of everyone first, then of each declared category, then the rest, as far as there is room."""
+    """The table of estimates. Where not all fit, those for everyone come first, then those of each category."""
     matching, grouping = matches(request, estimates, made), request.grouping
     asked = {(each.measure, statistic) for each in request.questions for statistic in each.statistics}
     categories = {group for column in grouping.columns for group in category_groups(column)}
@@ -82,7 +76,7 @@ def _figures(request: Request, estimates: Sequence[Estimate], made: Respondents)
         each
         for each in estimates
         if each.group in categories and (each.measure, each.statistic) in asked and each not in main
-        if each.measure not in categories  # of women, all are women
+        if each.measure not in categories  # the share of women among women says nothing
     ]
     main += [each for each in estimates if each.group == EVERYONE and each not in main]
     order = [*(each.measure for each in request.questions), *(each.measure for each in main)]

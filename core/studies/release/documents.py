@@ -16,8 +16,8 @@ class Results:
     setting: Setting
     description: Description
     estimates: Sequence[Estimate]
-    days: DayChoice  # its date and its people are never told
-    has_file: bool  # of new people; else the estimates go out alone
+    days: DayChoice  # recipients are never told its date or its ids
+    has_file: bool  # False where the estimates go out without new people
 
     @property
     def request(self) -> Request:
@@ -30,7 +30,7 @@ class Results:
 
 
 def filled_in(template: str, **values: object) -> bytes:
-    """In HTML every value is escaped. In a script, typed text must come as a literal."""
+    """Render a template. HTML escapes its values; for a script, the caller must quote any text that was typed."""
     import jinja2
 
     source = files(__package__).joinpath("templates", f"{template}.jinja").read_text(encoding="utf-8")

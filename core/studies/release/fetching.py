@@ -27,7 +27,7 @@ def stored_files(ledger: Ledger, release: Charge) -> list[str]:
 def fetch_to_folder(ledger: Ledger, release: Charge, folder: Path) -> None:
     check_folder(ledger, folder, names := stored_files(ledger, release))
     folder.mkdir(parents=True, exist_ok=True)
-    for name in ALL_FILES:  # an earlier release's must never stand beside these rows
+    for name in ALL_FILES:  # so that no file of an earlier release is taken for part of this one
         if _is_released(ledger, folder / name):
             (folder / name).unlink()
     for name in names:
@@ -48,7 +48,7 @@ def fetch_as_zip(ledger: Ledger, release: Charge) -> bytes:
 
 
 def check_folder(ledger: Ledger, folder: Path, names: Iterable[str], sources: Iterable[Path] = ()) -> None:
-    """Before anything is charged. Only a release that can be fetched again may be written over."""
+    """Refuse a folder that cannot be written to, holds source data, or has files that could not be fetched again."""
     what_to_do = remedy(command="Give --out another folder.", page="Choose another folder.")
     nearest = next(path for path in (folder, *folder.absolute().parents) if path.exists())
     if not nearest.is_dir():
@@ -64,7 +64,7 @@ def check_folder(ledger: Ledger, folder: Path, names: Iterable[str], sources: It
 
 
 def release_in(folder: Path, releases: Iterable[Release]) -> Release | None:
-    """The one of these whose table the folder holds."""
+    """Find the release whose table is in the folder."""
     digest = _digest(folder / DATA_FILE) or _digest(folder / DAYS_FILE)
     return next((each for each in releases if digest == each.published["sha256"]), None)
 
@@ -98,10 +98,8 @@ def _is_released(ledger: Ledger, path: Path) -> bool:
 
 
 def _open(ledger: Ledger, release: Charge, name: str) -> gzip.GzipFile:
-    with (
-        ledger.writing() as db,
-        decoding(),
-    ):  # brings the entry list up to date, should a kill have come after the charge
+    # A write transaction updates the entry list, which lags if the process was killed just after the charge.
+    with ledger.writing() as db, decoding():
         (packed,) = db.execute("SELECT gzip FROM files WHERE charge = ? AND name = ?", (release.id, name)).fetchone()
         file = gzip.GzipFile(fileobj=io.BytesIO(packed))
         file.seek(0, os.SEEK_END)  # checks its checksum, before any of it is handed out

@@ -8,7 +8,7 @@ from ...questions.respondents import Respondents
 
 
 def matches(request: Request, estimates: Sequence[Estimate], made: Respondents) -> dict[Estimate, bool]:
-    """For each figure that can be told from noise. A group with nobody in the file matches none of its own."""
+    """Whether the new people give each figure that is not lost in noise. A group with nobody in it never does."""
     found = {}
     for group in request.grouping.reported:
         figures, people = of_group(estimates, group), made.where(request.grouping.members(group, made))

@@ -121,7 +121,7 @@ def not_to_conclude(request: Request, *, has_file: bool) -> list[str]:
 
 
 def deployment(results: Results) -> dict[str, dict[str, object]]:
-    """Under the names of the schema of OpenDP's deployment registry. A release holds no name, place or real date."""
+    """The fields of OpenDP's deployment registry. The sender fills in names, places and dates."""
     told, request = results.description, results.request
     matching = ", and new people who match" if results.has_file else ""
     asked = "; ".join(each.label for each in request.statistics)

@@ -31,7 +31,7 @@ _SUMMARISING = 0.3  # of the progress
 def check_release(
     db: Connection, order: Order[SeenData], setting: Setting, not_for: Collection[str] = (), number: int | None = None
 ) -> Proposal | None:
-    """Refuse, or return the proposal that it carries out: that of this number, or whichever one matches."""
+    """Raise if the release is not allowed. Else return the proposal that it carries out, if there is one."""
     history = read_history(db, order.study)
     rules.check_setting(order.study, setting)
     check_analyses(not_for)
@@ -82,7 +82,7 @@ def release(
     terms = (carried or study).terms.judging(setting)
     # Whether a proposal that nobody named happens to match depends on the data, so it has no say in what goes out.
     wished = (terms if proposal or study.needs_approval else study.terms).request
-    if setting.request and made.notes:  # its only one, which follows from the noisy count
+    if setting.request and made.notes:  # the only note of `patients` rests on the noisy count
         description = with_size_note(description, " ".join(made.notes))
     if checks := checks_of(setting, wished, made.estimates):
         description = with_checks(description, checks)

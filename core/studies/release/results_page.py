@@ -74,7 +74,7 @@ def results_page(results: Results) -> bytes:
 
 
 def _parts(results: Results, question: Question) -> Iterator[tuple[str, list[_Plot], Check | None, str]]:
-    """For everyone, and by each column: a title, the plots, and the verdict."""
+    """Yield a title, the plots, the check and its verdict: first for everyone, then for each column."""
     grouping = results.request.grouping
     own = {(each.statistic, each.group): each for each in results.estimates if each.measure == question.measure}
     checks = results.description.get("questions", [])
@@ -138,7 +138,7 @@ def _plot(rows: Sequence[tuple[str, Estimate]], *, against_zero: bool) -> _Plot:
 
 
 def _ticks(low: float, high: float) -> list[float]:
-    """A few round numbers, from below the one to above the other."""
+    """A few round numbers that span `low` to `high`."""
     width = max(high - low, 1e-9)
     power = 10 ** math.floor(math.log10(width / 4))
     step = next(each * power for each in (1, 2, 5, 10, 20) if each * power >= width / 4)

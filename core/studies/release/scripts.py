@@ -88,7 +88,7 @@ def scripts(request: Request) -> dict[str, bytes]:
 
 
 def _literal(text: str) -> str:
-    """As the tables spell it. Both languages read these escapes, in any locale."""
+    """Quote text, spelt as in the CSV files, with escapes that Python and R both read in any locale."""
     escaped = (
         each if " " <= each <= "~" and each not in '"\\' else f"\\U{ord(each):08x}" for each in spreadsheet_text(text)
     )
@@ -136,7 +136,7 @@ def _categories(column: Column, request: Request) -> Code:
 
 
 def _share(variable: Variable, request: Request) -> Code:
-    """1 or 0, and missing for whoever has no value."""
+    """Code that gives 1 for whoever is in the share, 0 for others, and nothing for whoever has no value."""
     if variable.column:
         own, category = _categories(variable.column, request), _literal(variable.name.partition("=")[2])
         return Code(
@@ -164,7 +164,7 @@ def _clipped(mean: Mean) -> Code:
 
 
 def _statistics(statistic: Statistic) -> Iterator[tuple[str, str, Code]]:
-    """Each of its rows in estimates.csv, from `v`, the values of one group."""
+    """The code for each of the statistic's rows in estimates.csv. It reads `v`, the values of one group."""
     name, own = _literal(statistic.text), _cell("v", statistic.text)
     match statistic:
         case Mean():

@@ -19,7 +19,7 @@ from ..summary import elsewhere_sentence
 from .dossier import NOT_STATED, Dossier
 
 _AROUND = 22  # words of the banner, the title and the footer
-# Characters of the purpose, which gives way last; of any other typed text; and rows of questions.
+# Tried in turn until the page fits: most characters of the purpose, of other typed texts, and most rows of questions.
 _SIZES = (
     (400, 200, 8),
     (400, 120, 6),
@@ -102,7 +102,7 @@ def _request(history: History, dossier: Dossier, purpose: int, most: int) -> Ite
 
 
 def checks_of(dossier: Dossier) -> list[Check]:
-    """A release's own, else those of the trials."""
+    """The verdict on each question: the release's if there is one, else the trials'."""
     if dossier.release:
         return dossier.release.published.get("questions", [])
     return list(dossier.evidence.checks if dossier.evidence else ())
@@ -148,7 +148,7 @@ def _missed(dossier: Dossier) -> set[str]:
 
 
 def _risk(history: History, dossier: Dossier) -> Iterator[Block]:
-    """One statement, on one scale. Its worst case covers all that the study has given out, since that adds up."""
+    """The risk, in one sentence and on one scale. The worst case counts all spending, since costs add up."""
     setting, report = dossier.setting, dossier.attacks
     best = round(100 * best_success(report)) if report else None
     guess = round(100 * report.lead.chance) if report else None
@@ -214,7 +214,7 @@ def _epsilon(history: History, dossier: Dossier) -> Iterator[Block]:
 
 
 def _options(history: History, dossier: Dossier, most: int) -> Iterator[Block]:
-    """Those of the Setting page, for a board that has yet to decide. The officer recommends what is proposed."""
+    """The Setting page's options, for a board that has yet to decide. The proposed one is marked as recommended."""
     request, epsilon = dossier.terms.request, dossier.setting.epsilon
     if not (request and request.count and dossier.is_pending and dossier.proposal and not dossier.proposal.decision):
         return

@@ -1,1 +1,1 @@
-"""From what recipients need to a setting, criteria and a budget. Nothing here reads data."""
+"""A request that has no study, and so no budget, yet."""

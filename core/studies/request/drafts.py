@@ -9,7 +9,7 @@ from ..ledger.records import Study
 
 
 def history_before(ledger: Ledger, unit: Unit) -> History:
-    """That of a study with no entries, so that everything in the ledger counts as spent elsewhere."""
+    """The history of an empty study, in which everything in the ledger counts as spent elsewhere."""
     unborn = Study(
         id=0, name="", unit=unit, budget=Cost(), needs_approval=True, terms=Terms(), created="", created_by=""
     )

@@ -23,7 +23,7 @@ _KEPT = ("people", "threshold", "attacks", "attacks_untested", "versions", "leas
 def forget(
     db: Connection, ledger: Ledger, history: History, people: Collection[str], datasets: Collection[str] | None = None
 ) -> None:
-    """In a study's proposals and releases: all of them, or those that were made from these datasets."""
+    """Remove these people from a study's proposals and scores: all, or those that were made from `datasets`."""
     gone = roster(people)
     for proposal in (each for each in history.proposals if datasets is None or each.facts.dataset in datasets):
         for person in (person for person in proposal.days if person in gone):

@@ -21,7 +21,7 @@ class Traces:
     aliases: set[str]  # their other ids within the study
     suspects: set[str]  # ids that share only a little with them
     marks: frozenset[int]  # for the ledger to keep
-    every: frozenset[int]  # to look for
+    every: frozenset[int]  # all their marks, to compare with stored ones
 
 
 def used_hashes(ledger: Ledger, history: History) -> set[str]:
@@ -39,7 +39,7 @@ def known_people(ledger: Ledger, history: History) -> list[str]:
 
 
 def trace(ledger: Ledger, history: History, person: str, named: Set[str]) -> Traces:
-    """By id in the study's datasets and the `named` ones; elsewhere, and under other ids, by matching readings."""
+    """Find a person by id in the study's datasets and the `named` ones, and by their readings anywhere."""
     key, used = ledger.key(), used_hashes(ledger, history)
     with ledger.reading() as db:
         stored = stored_marks(db, history.study.id, [person, *history.spent])
@@ -84,7 +84,7 @@ def _spellings(person: str, ids: Iterable[str]) -> set[str]:
 
 
 def other_studies(ledger: Ledger, study: Study, person: str, traces: Traces) -> dict[History, set[str]]:
-    """Each with their ids in it. An equal id is no proof: it takes a shared dataset, or the same readings."""
+    """The other studies that hold this person, with their ids there. It takes a shared dataset or equal readings."""
     found = {}
     for other in (each for each in all_studies(ledger) if each.id != study.id):
         history = history_of(ledger, other)

@@ -38,9 +38,7 @@ class Receipt:
     suspects: tuple[str, ...]  # untouched: ids that share only some readings
     namesakes: tuple[Dataset, ...]  # untouched: they use the id, but nothing shows that it is this person
     included_in: tuple[Release | Answer, ...]
-    elsewhere: Mapping[
-        str, tuple[Release | Answer, ...]
-    ]  # other studies that they have left too, and what included them
+    elsewhere: Mapping[str, tuple[Release | Answer, ...]]  # the same, for each other study that they have left
     amended: tuple[int, ...]  # this study's proposals
 
     def sentences(self) -> list[str]:
@@ -148,7 +146,7 @@ def withdraw(
 
 @contextmanager
 def not_recorded() -> Iterator[None]:
-    """Around all that comes before a withdrawal is committed."""
+    """Make an error say that the withdrawal was not recorded. For every step before its commit."""
     try:
         yield
     except (InputError, OSError) as error:
@@ -174,7 +172,7 @@ def _rewrite(ledger: Ledger, runs: Runs, study: Study, person: str, dataset: Dat
 
 
 def _erase(ledger: Ledger, runs: Runs, ids_by_study: Mapping[int, Collection[str]]) -> None:
-    """Every dataset that is marked for it, so that an earlier erasure is finished too. Raises unless all are gone."""
+    """Delete every dataset that is marked for erasure, by this withdrawal or an earlier one. Raises if any stays."""
     with ledger.reading() as db:
         rows = db.execute("SELECT DISTINCT dataset FROM erasures WHERE pending").fetchall()
     for (dataset,) in rows:

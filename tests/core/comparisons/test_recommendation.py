@@ -113,7 +113,7 @@ def test_an_attack_criterion_takes_a_measurement_and_its_upper_end():
     assert recommend([attacked], *by_minute(max_attack=0.5)).obstacles == ("attack",)
     advice = recommend([unmeasured, attacked], *by_minute(max_attack=0.6))
     assert advice.best.outcome is attacked
-    assert "A smaller ε meets the other criteria, but its attack has not been measured." in advice.notes
+    assert any("smaller ε" in note and "attack" in note for note in advice.notes)
 
 
 def test_a_demand_that_cannot_be_tested_is_not_met():

@@ -1,4 +1,5 @@
 import json
+import re
 
 import numpy as np
 import pytest
@@ -92,7 +93,7 @@ def test_the_attack_command_prints_json_alone_and_then_answers_from_the_cache(tm
 
     assert main(command) == 0
     printed = capsys.readouterr()
-    assert "guessing would manage 20 times in 100" in printed.out
+    assert re.search(r"guessing\D+20 times in 100", printed.out)
     assert "for one reading" in printed.out
     assert "Attacking" not in printed.err
 

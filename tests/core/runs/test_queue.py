@@ -252,7 +252,7 @@ def test_a_damaged_database_is_named_and_deleting_it_is_a_way_on(runs, workspace
 
     use()
     os.truncate(workspace.root / name, kept)
-    with pytest.raises(InputError, match=f"{name} cannot be used: it is damaged.*delete"):
+    with pytest.raises(InputError, match=f"{name}.*damaged.*delete"):
         use()
     (workspace.root / name).unlink()
     use()

@@ -127,7 +127,7 @@ def test_a_proposal_a_withdrawal_and_a_release_of_days(workspace, tmp_path, caps
         " ".join(" ".join(page.extract_text() for page in PdfReader(io.BytesIO(path.read_bytes())).pages).split())
         for path in (tmp_path / "report.pdf", out / "data-card.pdf")
     )
-    assert "data of 39 people is too little or too plain" in report
+    assert re.search(r"\b39 people[^.]*fingerprint", report)
     assert "achycardia" not in report + card + (out / "results.html").read_text() + json.dumps(
         json.loads((out / "guarantee.json").read_text())
     )

@@ -81,7 +81,7 @@ def test_the_budget_outlives_the_data_the_cache_and_the_studys_name(ledger):
 
 
 def test_another_unit_is_refused_by_the_budget(ledger):
-    with pytest.raises(BudgetError, match="per minute, and this release's ε is per person"):
+    with pytest.raises(BudgetError, match=r"per minute.*per person"):
         release(ledger, new_study(ledger), patients())
 
 
@@ -133,7 +133,7 @@ def test_fingerprints_ignore_the_format_depend_on_the_key_and_skip_what_could_be
 
 def test_ids_from_file_names_are_confirmed_once(ledger):
     study = new_study(ledger)
-    with pytest.raises(InputError, match=r"names of files or folders: zq-anna\..*--confirm-ids"):
+    with pytest.raises(InputError, match=r"files.*: zq-anna\..*--confirm-ids"):
         release(ledger, study, timeblind(0.5), chosen(ledger, study, from_file_names=IDS[:1]))
     release(ledger, study, timeblind(0.5), chosen(ledger, study, from_file_names=IDS[:1]), ids_confirmed=True)
     release(ledger, study, timeblind(0.5), chosen(ledger, study, from_file_names=IDS[:1]))

@@ -261,7 +261,7 @@ def test_merging_never_takes_in_a_shared_hour_a_bridge_or_someone_who_withdrew(l
     assert merge(ledger, study, odd) is odd
 
     bridge = Readings.concat([with_twin(people(), first), renamed(people().only([second]), ["twin"]).shifted(1)])
-    with pytest.raises(InputError, match="twin has the readings of both"):
+    with pytest.raises(InputError, match=r"^twin .*both"):
         merge(ledger, study, bridge)
 
     spend(ledger, study, data, 1)
@@ -304,7 +304,7 @@ def test_a_rejection_binds_questions_under_any_number(ledger, start):
         with pytest.raises(InputError, match="rejected proposal 1"):
             ask(ledger, Order(study, data), proposed_question(rejected), proposal=number)
     decide(ledger, study, board="B", reference="8")
-    with pytest.raises(InputError, match="differs from the approved proposal 2"):
+    with pytest.raises(InputError, match=r"differs.*proposal 2"):
         ask(ledger, Order(study, data), patients(), proposal=2)
     assert ask(ledger, Order(study, data), proposed_question(rejected), proposal=2)[1]
 

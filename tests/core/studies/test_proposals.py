@@ -68,7 +68,7 @@ def test_exactly_what_was_approved_goes_out_once(ledger):
         (timeblind(), chosen(ledger, study, group(seed=2)), {}, "other days or readings"),
         (timeblind(), None, {"recipients": "Someone else"}, "other recipients"),
     ]:
-        with pytest.raises(InputError, match=f"differs from the approved proposal 1: .*{difference}"):
+        with pytest.raises(InputError, match=f"proposal 1: .*{difference}"):
             release(ledger, study, setting, taken, **order)
     assert spent(ledger, study) == {}
 

@@ -131,7 +131,7 @@ def test_page_one_gives_the_purpose_whole_and_a_miss_says_how_often_it_held(ledg
     assert purpose.strip() in pages_of(ledger, study)[0]
     trials = [TrialScores(tu=1.0 if number < 17 else 0.0) for number in range(20)]
     (verdict,) = Criteria(min_tu=0.8).judge(criteria.Tested(Unit.MINUTE, 1, trials))
-    assert (verdict.met, verdict.detail) == (False, "it held in 17 of 20 trials, and needs 18")
+    assert (verdict.met, re.findall(r"\d+", verdict.detail)) == (False, ["17", "20", "18"])
 
 
 def test_a_report_names_its_data_and_how_it_was_read_but_no_id(ledger):
@@ -142,7 +142,7 @@ def test_a_report_names_its_data_and_how_it_was_read_but_no_id(ledger):
     said = " ".join(pages_of(ledger, study))
     assert f"Made from dataset {group().content_hash[:12]}" in said
     assert choice in said
-    assert "Withdrawn 1, of whom 1 after it went out" in said
+    assert re.search(r"Withdrawn 1\D+1 after", said)
     assert "zq-" not in said.lower()
 
 

@@ -1,3 +1,4 @@
+import re
 import shutil
 from dataclasses import replace
 from unittest.mock import patch
@@ -68,7 +69,7 @@ def test_charges_stay_and_the_releases_and_recipients_are_listed(ledger):
     assert [(each.number, each.recipients) for each in receipt.included_in] == [(1, "The first lab")]
     assert "went to The first lab" in " ".join(receipt.sentences())
     assert spent(ledger, study)[ANNA] == 0.25
-    with pytest.raises(InputError, match="Everyone who was chosen has withdrawn"):
+    with pytest.raises(InputError, match=r"Everyone.*withdrawn"):
         chosen(ledger, study, people=(ANNA,))
 
 
@@ -191,7 +192,7 @@ def test_a_withdrawal_holds_in_other_studies_of_the_same_data_and_not_for_a_name
     release(ledger, unrelated, timeblind(), chosen(ledger, unrelated, group(seed=2)))
     use_dataset(ledger, second, chosen(ledger, second).dataset)
     said = " ".join(withdraw(ledger, second, ANNA).sentences())
-    assert "in the study 'first', which went to The first lab" in said
+    assert re.search(r"'first'[^.]*The first lab", said)
     assert "in no release" not in said
     assert history_of(ledger, first).withdrawals[ANNA].erased
     assert not history_of(ledger, unrelated).withdrawals

@@ -160,6 +160,27 @@ def test_an_added_person_changes_nobody_elses_activity(apart, own, added, column
         assert read(added + own if first else own + added) in (before, None)
 
 
+@pytest.mark.parametrize("time", ["time", "date"])
+@pytest.mark.parametrize(("column", "minutes", "count"), [("glucose", 15, 96), ("steps", 1440, 3)])
+@settings(max_examples=25)
+@given(layout=st.sampled_from(LAYOUTS), added=stranger(), first=st.booleans(), separator=st.sampled_from(",;"))
+def test_an_added_person_changes_nobody_elses_daily_figures(
+    time, column, minutes, count, layout, added, first, separator
+):
+    def read(table):
+        try:
+            daily = load_all({"a.csv": delimited(["id", time, column], table, separator), **BESIDE}).readings.daily
+        except InputError:
+            return None
+        own = daily and daily.only(["P02"])
+        return [own.day.tolist(), *(each.tolist() for each in own.figures.values())] if own else []
+
+    moments = (datetime(2024, 1, 13) + timedelta(minutes=minutes * step) for step in range(count))
+    own = [("P02", written(moment, layout), "100") for moment in moments]
+    if (before := read(own)) is not None:
+        assert read(added + own if first else own + added) in (before, None)
+
+
 CELLS = st.sampled_from(["F", "M", "", "1", "01", "2", "patient", "id", "Sex", '"', 'a"', '"a', "a;b;c;d", "a,b"])
 
 

@@ -28,6 +28,8 @@ def print_plan(plan: Plan) -> None:
 
 def _sentences(plan: Plan) -> list[str]:
     said = [answered_sentence(plan.checks) if plan.checks else "No number of people is declared, so the limit is used."]
+    if plan.is_worth_trying:
+        return [*said, f"No ε up to the limit of {plan.limit:g} can be promised to serve, but trials at it may."]
     if not plan.epsilon:
         return [*said, f"No ε up to the limit of {max(plan.limit, 0):g} can serve this request."]
     return [*said, f"That is at ε = {plan.epsilon:g} for one whole person. {odds_sentence(plan.epsilon, Unit.PERSON)}"]

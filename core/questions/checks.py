@@ -2,11 +2,12 @@
 
 import math
 from collections.abc import Iterable, Sequence
+from itertools import product
 from typing import Literal, NotRequired
 
 from typing_extensions import TypedDict
 
-from .estimates import Estimate
+from .estimates import PEOPLE, Estimate
 from .groups import EVERYONE, category_groups, compared
 from .request import Request
 from .statistics.base import Question
@@ -25,13 +26,24 @@ class Check(TypedDict):
     label: NotRequired[str]
     unit: NotRequired[str]
     detectable: NotRequired[float | None]  # of a comparison: the difference that it finds four times in five
-    raw: NotRequired[float]  # what the raw data would resolve
+    raw: NotRequired[float]  # what the raw data would resolve; 0 where that is unknown
     sampling: NotRequired[float]  # `within` for the raw data
     obstacle: NotRequired[Literal["noise", "people", "bounds", "outliers", "setting"]]
+    guessed: NotRequired[bool]  # of a forecast: nothing is known of how much people vary in this measure
 
 
-def check(request: Request, estimates: Iterable[Estimate]) -> list[Check]:
+def check(request: Request, estimates: Iterable[Estimate], *, forecast: bool = False) -> list[Check]:
+    """A forecast knows the number of people. Real estimates may lose it in noise, and the raw precision with it."""
     found = {(each.measure, each.statistic, each.group): each for each in estimates}
+    lost = {(each.measure, each.group) for each in found.values() if each.statistic == "count" and each.vague}
+    unknown = {each.name for each in request.measures if not each.usual}
+
+    def verdict(question: Question, column: str, groups: Sequence[str], differences: list[Estimate | None]) -> Check:
+        is_counted = forecast or lost.isdisjoint(product((PEOPLE, question.measure), groups))
+        own = _check(question, column, among(question, question.statistics, groups), differences, is_counted)
+        if forecast and question.grows_with in unknown:
+            own["guessed"] = True
+        return own
 
     def among(question: Question, statistics: Sequence[str], groups: Iterable[str]) -> list[Estimate | None]:
         return [found.get((question.measure, statistic, group)) for group in groups for statistic in statistics]
@@ -39,10 +51,10 @@ def check(request: Request, estimates: Iterable[Estimate]) -> list[Check]:
     checks = []
     for question in request.questions:
         own = among(question, question.statistics, [EVERYONE])
-        checks.append(_check(question, "", own, own if question.is_comparison else []))
+        checks.append(verdict(question, "", [EVERYONE], own if question.is_comparison else []))
         for column in request.grouping.columns if question.compares_groups else ():
-            categories = among(question, question.statistics, category_groups(column))
-            checks.append(_check(question, column.name, categories, among(question, ["difference"], compared(column))))
+            differences = among(question, ["difference"], compared(column))
+            checks.append(verdict(question, column.name, category_groups(column), differences))
     return checks
 
 
@@ -52,7 +64,11 @@ def resolved(check: Check) -> float | None:
 
 
 def _check(
-    question: Question, column: str, figures: Sequence[Estimate | None], differences: Sequence[Estimate | None]
+    question: Question,
+    column: str,
+    figures: Sequence[Estimate | None],
+    differences: Sequence[Estimate | None],
+    is_counted: bool,
 ) -> Check:
     found = Check(
         measure=question.measure,
@@ -68,7 +84,7 @@ def _check(
     if differences:
         found["detectable"] = (widest := _widest(differences)) and stretch * widest
     deciding = [each for each in differences or figures if each]
-    found["raw"] = stretch * max((each.sampling for each in deciding), default=0)
+    found["raw"] = stretch * max((each.sampling for each in deciding), default=0) if is_counted else 0
     needed, reached = question.matters or math.inf, resolved(found)
     if not deciding:
         found["obstacle"] = "setting"

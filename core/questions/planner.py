@@ -27,6 +27,7 @@ _EPSILONS = [float(f"{digits}e{power}") for power in range(-4, 2) for digits in 
 # A group at which sums can be compared: large enough for every figure, and too noisy for bounds to widen.
 _REFERENCE_PEOPLE, _REFERENCE_EPSILON = 500, 1.0
 _LESS_VARIED = 0.9  # a real group may as well vary less than usual adults as more
+_LESS_THAN_GUESSED = 0.2  # a measure of the steward's own may use little of the range that was declared for it
 _WORTH_SPLITTING = 0.9  # of the ε that one sum for all would take
 
 
@@ -78,17 +79,21 @@ def serves(request: Request, people: int, epsilon: float) -> bool:
 
 def promised(request: Request, people: int, epsilon: float) -> list[Check]:
     """The forecast verdicts, with room for luck so that four trials in five do as well."""
-    return check(request, with_room_for_luck(request, _expected(request, people, epsilon)))
+    return check(request, with_room_for_luck(request, _expected(request, people, epsilon)), forecast=True)
 
 
 def typical(request: Request, people: int, epsilon: float) -> list[Check]:
-    return check(request, _expected(request, people, epsilon))
+    return check(request, _expected(request, people, epsilon), forecast=True)
 
 
 def out_of_reach(request: Request, people: int, epsilon: float) -> list[Check]:
     """The questions that even a group that varies a little less than usual adults would leave unanswered."""
+
+    def at_best(found: Check) -> float:
+        return (_LESS_THAN_GUESSED if found.get("guessed") else _LESS_VARIED) * (resolved(found) or math.inf)
+
     missed = (each for each in typical(request, people, epsilon) if not each["answered"])
-    return [each for each in missed if _LESS_VARIED * (resolved(each) or math.inf) >= (each["needed"] or 0)]
+    return [each for each in missed if at_best(each) >= (each["needed"] or 0)]
 
 
 @lru_cache(maxsize=512)
@@ -123,7 +128,7 @@ def _part(request: Request, statistics: tuple[Statistic, ...]) -> Part:
     own = request.only(statistics)
     people = _REFERENCE_PEOPLE * math.prod(len(each.categories) - 1 for each in own.grouping.tables[0].columns)
     asked = {one.label: one for each in statistics for one in each.questions({})}
-    found = check(own, expected(own, [Part(statistics)], people, _REFERENCE_EPSILON))
+    found = check(own, expected(own, [Part(statistics)], people, _REFERENCE_EPSILON), forecast=True)
     demands = [
         partial(_demand, each, asked[each["label"]], people, request.count) for each in found if each["label"] in asked
     ]

@@ -75,6 +75,10 @@ def shortfall(check: Check) -> str:
         said = f"{'could find only a difference of ' if is_comparison else '±'}{amount(reached, unit, digits)}"
     if needed:
         said += f", where {amount(needed, unit, digits)} matters"
+    if check.get("guessed"):
+        return f"{question_label(check)}: {said}. That is if people vary by a tenth of its range; trials will tell."
+    if check.get("raw") == 0:
+        return f"{question_label(check)}: {said}. The noise hides even the number of people."
     raw = ""
     if "raw" in check:
         raw = f" ({'it would find ' if is_comparison else '±'}{amount(check['raw'], unit)})"

@@ -77,6 +77,8 @@ def planned_setting(study: Study) -> Setting:
         )
         raise InputError(f"The study '{study.name}' has no request to pick a setting by. {how}.")
     plan = study.terms.plan(float(study.budget.epsilon))
+    if plan.is_worth_trying:
+        plan = replace(plan, epsilon=plan.limit)
     if not plan.epsilon:
         ways = " ".join(offer.text for offer in offers(plan))
         raise InputError(

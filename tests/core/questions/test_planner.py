@@ -42,6 +42,20 @@ def test_a_comparison_is_answered_if_it_finds_what_matters_four_times_in_five(wi
     assert words in " ".join(shortfalls([by_arm]))
 
 
+def test_too_few_people_are_never_blamed_on_a_count_that_is_lost_in_noise():
+    request = Request.of({"keep": "resting_rate"})  # the raw data of 45 adults gives ±2.4 bpm, where 5 matters
+    runs = (answer(request, sample(population("adults"), 45, seed), 0.1, SeededRandomness(seed)) for seed in range(100))
+    assert {check(request, run)[0].get("obstacle") for run in runs} == {"noise"}
+
+
+def test_a_measure_whose_spread_is_only_guessed_is_left_to_trials():
+    options = {"keep": "mvpa", "daily": "mvpa:0:600:min:5", "groups": ARMS}
+    guessed = plan(Request.of(options | {"count": 2500}))
+    assert (guessed.epsilon, guessed.is_worth_trying) == (None, True)
+    assert "too few" not in " ".join(shortfalls(guessed.checks))
+    assert not plan(Request.of(options | {"count": 20})).is_worth_trying
+
+
 def test_a_near_miss_shows_enough_digits_to_be_one():
     request = Request.of({"keep": "resting_rate", "within": "resting_rate=0.322"})
     assert "±0.328 bpm, where 0.322 bpm" in shortfalls(check(request, [figure("mean", "all", 0.328, 0.1)]))[0]

@@ -18,7 +18,7 @@ _EPSILONS = (0.2, 0.3, 0.5, 0.7, 1, 1.5, 2, 3, 5, 7, 10)
 def trade_off(
     request: Request, people: int, question: int, *, limit: float, chosen: float | None, height: int
 ) -> Figure:
-    """`question` is its place among the planner's checks."""
+    """The chart for one question, which `question` gives as an index into the planner's checks."""
     epsilons = sorted({*_EPSILONS, limit, chosen or limit})
     checks = [promised(request, people, epsilon)[question] for epsilon in epsilons]
     last = checks[-1]
@@ -48,15 +48,15 @@ def _layout(unit: str, top: float, span: tuple[float, float], height: int) -> al
         "shown:Q", title=f"Precision ({unit})" if unit else "Precision", scale=alt.Scale(domain=[0, top]), axis=left
     )
     right = alt.Axis(orient="right", titleColor=SYNTHETIC, tickCount=5, grid=False)
-    risk = alt.Y("risk:Q", title="Right guesses in 100", scale=alt.Scale(domain=[50, 100]), axis=right)
+    risk = alt.Y("risk:Q", title="Right guesses (%)", scale=alt.Scale(domain=[50, 100]), axis=right)
     colours = alt.Color("label:N", scale=alt.Scale(domain=["raw data", "matters"], range=[RAW, MUTED]), legend=None)
     levels, limit = table("levels").encode(y), table("limit").encode(x)
-    labels = levels.transform_joinaggregate(highest="max(shown)")
+    labels = levels.encode(text="label:N")
+    matters, raw = (labels.transform_filter(alt.datum.label == name) for name in ("matters", "raw data"))
     precision = alt.layer(
         levels.mark_rule(strokeDash=[5, 4], strokeWidth=1.5).encode(colours),
-        labels.mark_text(
-            x=4, align="left", dy=alt.expr("datum.shown == datum.highest ? -8 : 10"), color=INK, fontSize=13
-        ).encode(text="label:N"),
+        matters.mark_text(x=4, align="left", dy=-8, color=INK, fontSize=13),
+        raw.mark_text(x="width", align="right", dy=10, color=INK, fontSize=13),  # where no curve runs
         table("curves").mark_line(color=ACCENT, strokeWidth=3, clip=True).encode(x, y),
         table("chosen").mark_circle(color=ACCENT, size=130, opacity=1, clip=True).encode(x, y),
         limit.mark_rule(color=INK),

@@ -67,6 +67,7 @@ class Steward:
     def reads(self, text):
         self.sees(text)
         self.views.append((self.page.get_by_role("heading", level=1).inner_text(), len(self.tab.visible_words())))
+        assert self.page.locator(r'[aria-label*="\\"]').count() == 0, "a screen reader would say the backslashes"
         assert not self.with_axe or self.tab.serious_faults() == []
 
     def download(self, name):
@@ -92,7 +93,7 @@ class Steward:
         self.tick(re.compile("^Mean rate:"))
         self.reads("What do they need to learn?")
         self.click("Save and see")
-        self.reads("guessing manages")
+        self.reads(re.compile("guessing manages|Best attack"))
 
     def to_the_approval(self):
         self.click("Fix the budget and propose")

@@ -5,6 +5,7 @@ import streamlit as st
 from core.generators.registry import GENERATORS
 from core.studies.actions.kinds import Renew
 from core.studies.ledger import rules
+from core.studies.ledger.contents import StoredSetting
 from core.studies.ledger.history import History
 from core.studies.ledger.records import Proposal, Ruling
 from core.studies.summary import standing
@@ -67,7 +68,7 @@ def _evidence(budgeted: BudgetedStudy, proposal: Proposal) -> None:
     else:
         criteria = st.expander("**Every criterion is met.**" if proposal.verdicts else "This proposal has no criteria.")
     for verdict in proposal.verdicts:
-        if verdict.name != "max_attack" or verdict.met is None:  # the sentence on risk says that one
+        if verdict.name != "max_attack" or verdict.met is None:  # `show_risk` gives this verdict
             with criteria:
                 show_verdict(verdict)
     if attacks := proposal.evidence.attacks:
@@ -84,22 +85,21 @@ def _evidence(budgeted: BudgetedStudy, proposal: Proposal) -> None:
 def _named_proposal(budgeted: BudgetedStudy) -> Proposal:
     numbers = [each.number for each in budgeted.history.proposals]
     proposal = budgeted.history.proposal(choices.chosen("proposal", numbers, numbers[-1]))
-    if not budgeted.busy:  # otherwise the one that is being made is meant
+    if not budgeted.busy:  # while a proposal is being made, the tab should move on to it
         choices.put(proposal=proposal.number)
     return proposal
 
 
 def chosen_proposal(budgeted: BudgetedStudy) -> Proposal:
-    """Shows which proposal is meant and where it stands."""
+    """Show the chosen proposal's heading and status, with a list of any others, and return it."""
     proposal, proposals = _named_proposal(budgeted), range(len(budgeted.history.proposals), 0, -1)
-    generator = GENERATORS.get(proposal.setting.generator)
     with st.container(horizontal=True, vertical_alignment="center", wrap=False):
         st.subheader(f"Proposal {proposal.number}: {plain(standing(proposal))}", anchor=False)
         if len(proposals) > 1:
             labels = {number: f"Proposal {number}" for number in proposals}
             choices.pick("Proposal", "proposal", labels, label_visibility="collapsed", width=160)
     st.caption(
-        f"{plain(generator.label if generator else proposal.setting.generator)} "
+        f"{generator_label(proposal.setting)} "
         f"at {proposal.setting.cost.text(budgeted.study.unit)}, on {counted(proposal.included, 'person', 'people')} "
         f"in {plain(budgeted.data_of(proposal.facts))}."
     )
@@ -107,8 +107,14 @@ def chosen_proposal(budgeted: BudgetedStudy) -> Proposal:
     return proposal
 
 
+def generator_label(setting: StoredSetting) -> str:
+    """Its label, or the stored name of a generator that no longer exists."""
+    generator = GENERATORS.get(setting.generator)
+    return plain(generator.label if generator else setting.generator)
+
+
 def require_current(budgeted: BudgetedStudy, proposal: Proposal) -> None:
-    """Ends the step at an outdated proposal, with the one click that renews it."""
+    """If the proposal is outdated, offer to propose it anew and raise, which ends the page."""
     if proposal.setting.outdated and st.button("Propose anew", type="primary", disabled=budgeted.busy):
         budgeted.start(Renew(proposal=proposal.number))
         choices.put(proposal=None)

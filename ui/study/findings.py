@@ -3,7 +3,7 @@
 import streamlit as st
 
 from core.evaluation.attacks.results import AttackReport
-from core.evaluation.attacks.wording import summary, worst_harm
+from core.evaluation.attacks.wording import best_success, summary, worst_harm
 from core.evaluation.criteria import Criteria, Verdict
 from core.studies.ledger.records import Proposal, Ruling
 
@@ -16,14 +16,15 @@ def too_risky(report: AttackReport | None, criteria: Criteria) -> bool:
 
 
 def show_risk(report: AttackReport, criteria: Criteria) -> None:
+    """Show the worst finding. Beside a named harm the summary of all attacks is folded, unless it breaks the limit."""
     if harm := worst_harm(report):
         st.warning(plain(harm))
-    if criteria.max_attack is None:
-        st.info(summary(report))
-    elif too_risky(report, criteria):
-        st.warning(f"**Above the limit of {criteria.max_attack * 100:g} in 100.** {summary(report)}")
-    else:
-        st.info(f"**Within the limit of {criteria.max_attack * 100:g} in 100.** {summary(report)}")
+    limit = "" if criteria.max_attack is None else f"the limit of {criteria.max_attack * 100:g} in 100"
+    if too_risky(report, criteria):
+        st.warning(f"**Above {limit}.** {summary(report)}")
+        return
+    place = st.expander(f"Best attack: {best_success(report):.0%} right") if harm else st.container()
+    place.info(f"**Within {limit}.** {summary(report)}" if limit else summary(report))
 
 
 def show_conditions(budgeted: BudgetedStudy, proposal: Proposal) -> None:
@@ -33,7 +34,7 @@ def show_conditions(budgeted: BudgetedStudy, proposal: Proposal) -> None:
 
 
 def show_verdict(verdict: Verdict) -> None:
-    """A criterion is worded as a fact, so one that is not met must not be read as a finding."""
+    """Show a criterion's verdict. One that is not met is marked as wanted, so nobody reads it as a finding."""
     colour, sentence = {True: "green", False: "red", None: "gray"}[verdict.met], plain(verdict.sentence)
     said = f"{sentence}: {verdict.detail}" if verdict.met else f"**Wanted:** {sentence}. **Found:** {verdict.detail}"
     st.markdown(f":{colour}-badge[{verdict.word}] {said}.")

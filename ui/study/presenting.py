@@ -12,7 +12,7 @@ from core.evaluation.attacks.wording import most_exposed, summary, worst_harm
 from core.evaluation.groups import first_curve
 from core.generators.synthesis import Synthesis
 from core.learn.units import WEARER
-from core.privacy.guarantee import odds_sentence
+from core.privacy.guarantee import guesses_text
 from core.questions.options import options
 from core.runs.jobs import Job, Priority
 from core.runs.spec import RunSpec
@@ -104,7 +104,7 @@ class _Slides:
         day = first_curve(trial.readings.only(trial.readings.ids[:1]))
         with right:
             figure = day_story(
-                {"The simulated day before": self.tour.raw, "A new person": day}, {}, top_bpm=150, height=CHART_HEIGHT
+                {"The raw day, as before": self.tour.raw, "A new person": day}, {}, top_bpm=150, height=CHART_HEIGHT
             )
             draw(figure, alt="A new person's day, from a trial of this proposal")
 
@@ -147,9 +147,8 @@ class _Slides:
         setting, attacks, terms = self.proposal.setting, self.proposal.evidence.attacks, self.proposal.terms
         st.header(f"The risk at {setting.cost.text(setting.unit)}", anchor=False)
         found = [worst_harm(attacks), summary(attacks), most_exposed(attacks)] if attacks else ["No attack was tried."]
-        guaranteed = (
-            setting.unit.warning or f"Guaranteed: {odds_sentence(setting.epsilon, setting.unit, setting.delta)}"
-        )
+        guesses = guesses_text(setting.epsilon, setting.delta)
+        guaranteed = setting.unit.warning or f"Guaranteed: {guesses} right guesses in 100 on who took part."
         st.markdown(bullets(map(plain, filter(None, [guaranteed, *found]))))
         if terms.request:
             limit = terms.plan(float(self.budgeted.study.budget.epsilon)).limit

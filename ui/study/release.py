@@ -18,7 +18,7 @@ from core.text import counted
 from ..widgets.planner_view import show_checks
 from ..widgets.text import plain
 from .answers import show_answer
-from .board import chosen_proposal, report_button, require_current
+from .board import chosen_proposal, generator_label, report_button, require_current
 from .budgeted import BudgetedStudy
 from .confirming import charge_form, checked_input, confirmed, order_to_preview, spend
 from .current import CurrentStudy
@@ -112,7 +112,7 @@ def _offer_answer(budgeted: BudgetedStudy, proposal: Proposal) -> None:
 
 
 def _marked_analyses(proposal: Proposal, setting: Setting) -> list[str]:
-    """Never filled in from the trials: that would pass facts about the raw data to recipients, unpaid."""
+    """Ask which analyses to warn recipients of. Taking them from the trials would leak facts about raw data."""
     labels = {name: label for name, label in ANALYSES.items() if name not in never_kept(setting)}
     missed = [each.label for each in proposal.evidence.analyses if not each.kept and each.name in labels]
     chosen = st.multiselect(
@@ -130,7 +130,7 @@ def _show_made(budgeted: BudgetedStudy, release: Release) -> None:
     with st.container(border=True):
         st.markdown(
             f":{'green' if is_success(release) else 'orange'}-badge[Release {release.number}] "
-            f"{plain(release.setting.generator)} at "
+            f"{generator_label(release.setting)} at "
             f"{release.cost.text(budgeted.study.unit)}, from {counted(len(release.people), 'person', 'people')} "
             f"in {plain(budgeted.data_of(release.facts))}. "
             f"Released on {release.created[:10]} by {plain(release.created_by)} "

@@ -17,7 +17,7 @@ from ..widgets.text import plain
 
 
 def show_trade_off(request: Request, people: int, limit: float, chosen: float | None, *, height: int) -> None:
-    """It opens on the hardest question that the raw data could answer, since that one decides ε."""
+    """Chart one question: at first the hardest that the raw data could answer, since that one decides ε."""
     checks = promised(request, people, limit)
 
     def hardness(place: int) -> tuple[bool, float]:
@@ -32,13 +32,13 @@ def show_trade_off(request: Request, people: int, limit: float, chosen: float | 
 
 
 def show_options(found: Sequence[Option], asked: Request, chosen: float | None, act: Callable[[Option], None]) -> None:
-    """`act` draws what stands under an option that is not the chosen one."""
+    """Draw the options side by side. `act` draws the button of each one that is not chosen."""
     for column, option in zip(st.columns(len(found)), found, strict=True):
         with column.container(border=True, height="stretch", gap="xsmall"):
             warning = " :red-badge[above the limit]" if option.above_limit else ""
             st.markdown(f"**{plain(option.title)}: ε&nbsp;{option.epsilon:g}**{warning}")
             with st.container(horizontal=True, vertical_alignment="center", wrap=False):
-                st.markdown(f"{option.learnt(asked)}; {option.risked} right guesses.", width="stretch")
+                st.markdown(f"{option.learnt(asked)}; {option.risked}% right guesses.", width="stretch")
                 if (option.request, option.epsilon) == (asked, chosen):
                     st.badge("Chosen", color="green")
                 else:

@@ -1,17 +1,18 @@
 """The Setting page: precision and risk side by side, and only then the budget."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import streamlit as st
 
 from core import limits
 from core.errors import InputError
 from core.generators.setting import Setting
-from core.privacy.units import Unit
 from core.questions.answerable import check_answerable
 from core.questions.checks import Check
 from core.questions.options import options
 from core.questions.planner import Plan, promised
+from core.questions.request import round_figure
 from core.questions.wording import question_label
 from core.studies.ledger.contents import Terms
 from core.text import counted, listed
@@ -39,18 +40,16 @@ def show_setting(current: CurrentStudy) -> None:
         return
     if not on_study_data(current):
         return
-    if current.budgeted and current.budgeted.history.proposals:
+    if proposals := current.budgeted.history.proposals if current.budgeted else []:
         with st.container(horizontal=True, vertical_alignment="center"):
-            st.markdown(
-                f"**Proposal {len(current.budgeted.history.proposals)} is made.** Below is what another would take.",
-                width="content",
-            )
+            st.markdown(f"**Proposal {len(proposals)} is made.**", width="content")
             go_on("release" if current.done["board"] or current.done["release"] else "board")
     request, plan, setting = current.terms.request, None, None
     if not request or choices.chosen_flag("own_setting"):
         setting = own_setting(current)
-    people = _people(current, setting.unit if setting else Unit.PERSON)
-    if not people:
+    selection = current.session.selection(all_days=not setting or setting.unit.covers_person)
+    withdrawn = current.budgeted.history.withdrawals if current.budgeted else {}
+    if not (people := tuple(each for each in selection.people if each not in withdrawn)):
         st.info("Everyone who is chosen has withdrawn from this study. Choose other people.")
         return
     if request and not setting:
@@ -63,10 +62,12 @@ def show_setting(current: CurrentStudy) -> None:
         plan = current_plan(current, request)
         setting = Setting.answering(request, plan.epsilon) if plan.epsilon else None
     if plan:
-        _trade_off(current, plan, setting, people)
+        proposed = proposals and (proposals[-1].terms, proposals[-1].setting.epsilon) == (current.terms, plan.epsilon)
+        with st.expander("What another proposal would take") if proposed else st.container():
+            _trade_off(current, plan, setting, people)
     elif setting:
         _weigh(current, setting, people)
-    _other_choices(current, setting, plan)
+    _other_choices(current, setting, plan, selection.notes)
 
 
 def _trade_off(current: CurrentStudy, plan: Plan, setting: Setting | None, people: tuple[str, ...]) -> None:
@@ -74,10 +75,10 @@ def _trade_off(current: CurrentStudy, plan: Plan, setting: Setting | None, peopl
         st.warning("The reserve for later questions leaves nothing for the request.")
         go_on("request", "Change the request")
         return
-    # Without a declared size the true one stands in, for the steward's eyes alone: no ε is picked by it.
+    # Without a declared size, the forecast uses the true one. Only the steward sees it, and it never decides ε.
     size = plan.request.count or len(people)
     checks = promised(plan.request, size, plan.epsilon or plan.limit)
-    st.subheader(plain(_verdict(current, plan, checks)), anchor=False)
+    st.subheader(plain(_verdict(current, plan, checks, size)), anchor=False)
     left, right = st.columns([5, 4], gap="medium")
     with left, st.container(gap="xxsmall"):
         show_trade_off(plan.request, size, plan.limit, plan.epsilon, height=230)
@@ -90,7 +91,7 @@ def _trade_off(current: CurrentStudy, plan: Plan, setting: Setting | None, peopl
         _offer(current, current.terms, setting, people, risk, answered=all(each["answered"] for each in checks))
 
 
-def _verdict(current: CurrentStudy, plan: Plan, checks: Sequence[Check]) -> str:
+def _verdict(current: CurrentStudy, plan: Plan, checks: Sequence[Check], size: int) -> str:
     answered = [each for each in checks if each["answered"]]
     if len(answered) == len(checks):
         return f"A privacy cost of {plan.epsilon:g} per person should answer every question"
@@ -100,23 +101,17 @@ def _verdict(current: CurrentStudy, plan: Plan, checks: Sequence[Check]) -> str:
         return f"A privacy cost of {plan.epsilon or plan.limit:g} answers {len(answered)} of {len(checks)} questions"
     if any(each["column"] for each in answered):
         return f"So few people can answer only {len(answered)} of {len(checks)} questions"
-    if not answered:
-        smaller = [each for each in options(plan.request, plan.limit) if each.request != plan.request]
-        if not smaller:
-            return "So few people can answer none of these questions"
-        answered = smaller[0].checks
+    sized = replace(plan.request, count=plan.request.count or round_figure(size))
+    narrower = [each.checks for each in options(sized, plan.limit) if each.request != sized]
+    if not (answered := max([answered, *narrower], key=len)):
+        return "So few people can answer none of these questions"
     grouped = any(each["column"] for each in checks) and not any(each["column"] for each in answered)
-    supported = listed((question_label(each).lower() for each in answered), 3)
-    return f"So few people can support only {supported}{', and no comparison of groups' if grouped else ''}"
-
-
-def _people(current: CurrentStudy, unit: Unit) -> tuple[str, ...]:
-    gone = current.budgeted.history.withdrawals if current.budgeted else {}
-    return tuple(each for each in current.session.selection(all_days=unit.covers_person).people if each not in gone)
+    supported = listed((question_label(each).lower() for each in answered), 3, " and " if len(answered) == 2 else ", ")
+    return f"So few people can support only {supported}{', without groups' if grouped else ''}"
 
 
 def _weigh(current: CurrentStudy, setting: Setting, people: tuple[str, ...]) -> None:
-    """A setting that the steward chose by hand."""
+    """Show the precision and risk of a setting that the steward chose by hand, and offer to propose it."""
     terms = terms_for(current, setting)
     request, setting = terms.request or setting.request, setting.held_to(terms.request)
     fits = request and setting.request and setting.request.asks_the_same(request)
@@ -161,7 +156,7 @@ def _offer(
     offer_proposal(current, terms, setting, people, ready=not risk.awaited, doubtful=doubtful)
 
 
-def _other_choices(current: CurrentStudy, setting: Setting | None, plan: Plan | None) -> None:
+def _other_choices(current: CurrentStudy, setting: Setting | None, plan: Plan | None, notes: Sequence[str]) -> None:
     with st.expander("Evidence and other settings"):
         if plan and plan.limit >= limits.MIN_EPSILON:
             st.markdown(
@@ -181,6 +176,5 @@ def _other_choices(current: CurrentStudy, setting: Setting | None, plan: Plan | 
             if setting and st.button("See the attacks"):
                 choose_setting(setting)
                 go_to("attack")
-        notes = current.session.selection(all_days=not setting or setting.unit.covers_person).notes
         if notes and not (current.budgeted or current.session).concealing:
             st.caption(plain(" ".join(notes)))

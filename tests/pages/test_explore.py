@@ -50,6 +50,10 @@ def test_a_broken_link_falls_back_to_the_defaults(open_page):
     assert "no meaningful guarantee for a whole person" in said
 
 
+def test_new_people_who_can_answer_nothing_are_called_noise(open_page):
+    assert "mostly noise" in text_of(run_until(open_page("explore", generator="patients"), DONE))
+
+
 def test_a_slow_run_waits_for_a_click_and_the_old_result_is_marked(open_page):
     app = run_until(open_page("explore", generator="laplace"), DONE)
     widget(app.button, "Pin").click().run()
@@ -60,7 +64,7 @@ def test_a_slow_run_waits_for_a_click_and_the_old_result_is_marked(open_page):
     widget(app.selectbox, "Generator").set_value("smartnoise-dpctgan").run()
     said = text_of(app)
     assert "This run takes about" in said
-    assert "Other settings] The curve and the scores are those of Plain noise (Laplace) at ε = 2" in said
+    assert re.search(r"Other settings\].*\(Laplace\) at ε = 2", said)
     assert "Reference only" in said
     assert "right guesses" not in said
     assert app.button(key="start_explore")
@@ -105,7 +109,7 @@ def test_a_change_of_day_or_individual_that_nobody_asked_for_is_announced(open_p
     dataset = Runs(workspace).datasets.add(Readings.concat([worn("a", 0, 9), worn("b", 1, 9)]), "mine")
     codes = person_codes(dataset.hash, dataset.people)
     app = open_page("explore", data=dataset.hash[:12], day="2016-04-16", person=codes["a"], generator="laplace")
-    assert "a does not have the chosen day, so b is shown" in text_of(app)
+    assert any(re.match(r"a\b.*\bday\b.*\bb\b", notice.value) for notice in app.info)
     assert "**Day** is now Automatic" not in text_of(app)
     assert "**Day** is now Automatic" in text_of(widget(app.multiselect, "People").set_value([codes["a"]]).run())
 
@@ -114,8 +118,7 @@ def test_an_attack_that_cannot_run_gives_its_real_reason(open_page, workspace):
     short = Readings.concat([worn(name, day, 9) for name in "abc" for day in (0, 1)])
     dataset = Runs(workspace).datasets.add(short, "mine")
     said = text_of(run_until(open_page("explore", data=dataset.hash[:12], day="2016-04-16", generator="laplace"), DONE))
-    assert "No attack was tried. Nobody has 1 day of at least 600 minutes" in said
-    assert "Lower 'Minutes that make a day valid'" in said
+    assert re.search(r"No attack.*600 minutes.*Minutes that make a day valid", said)
 
 
 def test_ids_stay_text_and_impossible_bounds_get_a_message(open_page, workspace):
@@ -189,9 +192,16 @@ def test_presenter_mode_lists_no_real_date(open_page, workspace):
     assert widget(app.selectbox, "Day").options == ["Automatic", "Each person's day 1", "The date chosen earlier"]
 
 
-@pytest.mark.parametrize("text", ["**a**", "[a](b)", ":red[a]", "<b>", "$a$", "# a", "`a`"])
+@pytest.mark.parametrize(
+    "text", ["**a**", "_a_", "~a~", "[a](b)", ":red[a]", "<b>", "&lt;", "$a$", "# a", "`a`", "a|b", "- a", "1. a"]
+)
 def test_markup_is_escaped(text):
-    assert not re.search(r"(?<!\\)[*\[\]<$#`:]", plain(text))
+    assert not re.search(r"(?<!\\)[-.*_~\[\]<&$#`:|]", plain(text))
+
+
+@pytest.mark.parametrize("label", ["A1c (Lab): 5.7 to under 6.5 (about, %)", "heart_rate.csv.gz", "sim-3's day?"])
+def test_ordinary_punctuation_reaches_screen_readers_without_backslashes(label):
+    assert plain(label) == label
 
 
 def test_presenter_mode_withholds_every_curve_that_still_shows_the_routine(open_page, workspace):

@@ -14,7 +14,7 @@ _LABELS = {name: each.label for name, each in CRITERIA.items()} | {"within_minut
 
 
 def carried_criteria() -> Criteria | None:
-    """Those on their way into a new comparison or a new request, which a link holds as `name:limit,name:limit`."""
+    """The criteria that `carry` left for a new comparison or request. The URL holds `name:limit,name:limit`."""
     if (text := choices.get("criteria")) is None:
         return None
     try:
@@ -30,12 +30,14 @@ def carry(criteria: Criteria) -> None:
 def criteria_inputs(
     criteria: Criteria, unit: Unit, scope: str, across: int, *, has_rates: bool = True
 ) -> Criteria | None:
-    """None, after saying why, while a box holds something that cannot be used."""
-    apart = [name for name, each in CRITERIA.items() if not each.for_new_people]
-    apart += [] if has_rates else ["min_tu", "within_minutes"]
-    names = [name for name in _LABELS if name not in (apart if unit.covers_person else ["min_answered"])]
+    """Draw a box for each criterion and return them all. While one is invalid, show why and return None."""
+    left_out, if_empty = ["min_answered"], {}
+    if unit.covers_person:
+        left_out = [name for name, each in CRITERIA.items() if not each.for_new_people]
+        left_out += [] if has_rates else ["min_tu", "within_minutes"]
+        if_empty = {"min_answered": "1: all", "max_epsilon": f"{Criteria().person_limit:g}"}
+    names = [name for name in _LABELS if name not in left_out]
     columns, limits = st.columns(across), criteria.for_unit(unit).to_json()
-    if_empty = {"min_answered": "1: all", "max_epsilon": f"{Criteria().person_limit:g}"} if unit.covers_person else {}
     typed = {
         name: columns[place % across].text_input(
             _LABELS[name],

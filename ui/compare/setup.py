@@ -78,7 +78,7 @@ def _unit_to_judge(session: Session, design: Design) -> Unit:
 
 
 def _keep_needs(needs: Needs) -> None:
-    """In the tab, until the comparison is started and stored with them."""
+    """Remember the needs in this tab, until the comparison is started and stored with them."""
     choices.put(needed_unit=needs.unit)
     carry(needs.criteria)
 
@@ -102,22 +102,22 @@ def _from_needs(session: Session) -> None:
         needs_inputs(needs, _keep_needs, 2)
     if not needs.unit.covers_person:
         st.markdown(f":orange[{needs.unit.warning}]")
-        design: Design | None = design_for_unit(needs.unit, needs.criteria)
-    else:
-        request = (study and study.terms.request) or usual
-        least = plan(replace(request, count=request.count or people), limits.MAX_EPSILON).epsilon
-        if design := design_for_request(request, needs.criteria, least):
-            asked = listed(each.label.lower() for each in request.statistics)
-            st.markdown(f"For {asked}, the planner needs at least ε = {least:g}.")
-    if design is None:
+        _describe(curves := design_for_unit(needs.unit, needs.criteria))
+        _offer(session, _on_the_data(session, curves), needs)
+        return
+    request = (study and study.terms.request) or usual
+    least = plan(replace(request, count=request.count or people), limits.MAX_EPSILON).epsilon
+    if not (design := design_for_request(request, needs.criteria, least)):
         st.info(
             f"With {counted(people, 'person', 'people')}, the planner expects no usual ε to answer the questions, so "
             "nothing is run. Load more people, or see the offers on the Setting page."
         )
         return
+    asked = listed(each.label.lower() for each in request.statistics)
+    st.markdown(f"For {asked}, the planner needs at least ε = {least:g}.")
     _describe(design)
     comparison = _on_the_data(session, design)
-    if needs.unit.covers_person and needs.criteria.max_attack is not None:
+    if needs.criteria.max_attack is not None:
         comparison = comparison.attacking(design.settings)
     _offer(session, comparison, needs)
 

@@ -7,6 +7,7 @@ import streamlit as st
 from core import limits
 from core.generators.setting import Setting
 from core.privacy.guarantee import Guarantee
+from core.questions.planner import typical
 from core.runs.jobs import Job, State
 from core.runs.spec import RunSpec
 
@@ -48,10 +49,12 @@ def _show(session: Session, view: View, job: Job) -> None:
     if synthesis or preview is not None:
         session.runs.trials.record(spec.task)
 
-    guarantee = synthesis.guarantee if synthesis else spec.setting.guarantee(len(spec.selection.people))
+    people = len(spec.selection.people)
+    guarantee = synthesis.guarantee if synthesis else spec.setting.guarantee(people)
+    advice = _too_few(spec.setting, people) if new_people else spec.setting.advice(people)
     with st.container(gap="xsmall"):
         _verdict(session, spec.setting, guarantee)
-        if not new_people and (advice := spec.setting.advice(len(spec.selection.people))):
+        if advice:
             st.markdown(f":orange[{plain(advice)}]")
         if not synthesis:
             unfinished_status(session, spec, job)
@@ -106,19 +109,23 @@ def _show(session: Session, view: View, job: Job) -> None:
 def _verdict(session: Session, setting: Setting, guarantee: Guarantee) -> None:
     with st.container(horizontal=True, vertical_alignment="center", wrap=False):
         guarantee_line(setting, guarantee, with_odds=False)
-        above_limit = setting.unit.covers_person and setting.epsilon > limits.PERSON_EPSILON
-        barred = setting.generator.release_refusal or not setting.unit.covers_person or above_limit
+        within_limit = setting.unit.covers_person and setting.epsilon <= limits.PERSON_EPSILON
         if st.button(
             "Start a release",
-            type="secondary" if barred else "primary",
+            type="primary" if within_limit and not setting.generator.release_refusal else "secondary",
             icon=":material/arrow_forward:",
             key="start_release",
         ):
             take_to_study(session, setting)
 
 
+def _too_few(setting: Setting, people: int) -> str | None:
+    checks = typical(setting.request, max(people, 1), setting.epsilon) if setting.request else []
+    return None if any(each["answered"] for each in checks) else "Too few people at this ε: expect mostly noise."
+
+
 def _older(session: Session, spec: RunSpec) -> Made | None:
-    """What to draw until the run is done."""
+    """The last finished trial, to draw until the new one is done."""
     last = _comparable(st.session_state.get(_LAST), spec)
     older = last and session.runs.cache.synthesis(last)
     return Made(last, older) if last and older else None

@@ -15,6 +15,7 @@ from core.studies.chosen_data import LoadedData, preview
 from core.studies.ledger.contents import StoredSetting, Terms
 from core.studies.ledger.cost import Cost
 from core.studies.ledger.history import history_of
+from core.studies.ledger.records import Study
 from core.studies.ledger.rules import check_setting
 from core.studies.request.drafts import history_before
 from core.studies.study_data import use_dataset
@@ -33,13 +34,14 @@ def offer_proposal(
     current: CurrentStudy, terms: Terms, setting: Setting, people: Sequence[str], *, ready: bool, doubtful: bool
 ) -> None:
     cost, anyway = Cost.of(setting.epsilon, setting.delta), " anyway" if doubtful else ""
-    shown = terms, setting.to_json(), people, current.session.dataset.hash, current.session.day_choice()
+    session, whole_person = current.session, setting.unit.covers_person
+    selection, days = session.selection(all_days=whole_person), session.day_choice(all_days=whole_person)
+    action = Propose(data=DataChoice(session.dataset.hash, days), setting=StoredSetting.of(setting))
+    shown = terms, setting.to_json(), people, session.dataset.hash, session.day_choice()
     kind: Literal["primary", "secondary"] = "secondary" if doubtful else "primary"
     if budgeted := current.budgeted:
         check_setting(budgeted.study, setting)
-        selection = current.session.selection(all_days=setting.unit.covers_person)
-        days = current.session.day_choice(all_days=setting.unit.covers_person)
-        if (checked := checked_input(budgeted, current.session.dataset, selection, days)).id_warnings.duplicates:
+        if (checked := checked_input(budgeted, session.dataset, selection, days)).id_warnings.duplicates:
             offer_merging(budgeted, checked)
             return
         if not budgeted.affords(people, cost, "Lower the cost."):
@@ -48,10 +50,10 @@ def offer_proposal(
         label, kind = ("Propose again", "secondary") if budgeted.history.proposals else ("Propose", kind)
         with final_form("proposal", budgeted.study.id, *shown):
             if sent(f"{label}{anyway}", type=kind, disabled=budgeted.busy or not ready):
-                _propose(current, budgeted.study.id, budgeted.study.name, setting)
+                _propose(current, budgeted.study, action)
         return
     least = round(setting.epsilon + terms.reserve, 9)
-    suggested = max(terms.criteria.person_limit if setting.unit.covers_person else 2 * setting.epsilon, least)
+    suggested = max(terms.criteria.person_limit if whole_person else 2 * setting.epsilon, least)
     with final_form("budget", current.key, *shown):
         with st.container(horizontal=True, vertical_alignment="bottom"):
             typed = st.text_input(
@@ -81,21 +83,15 @@ def offer_proposal(
         needs_approval=needs_approval,
         terms=terms,
     )
-    use_dataset(current.ledger, study, current.session.dataset)
-    source, selection = (
-        LoadedData.of(current.session.dataset),
-        current.session.selection(all_days=setting.unit.covers_person),
-    )
+    use_dataset(current.ledger, study, session.dataset)
+    source = LoadedData.of(session.dataset)
     if preview(current.ledger, history_of(current.ledger, study), source, selection).id_warnings.duplicates:
         choices.put(study=study.id)
         st.rerun()  # this page then offers to merge them
-    _propose(current, study.id, study.name, setting)
+    _propose(current, study, action)
 
 
-def _propose(current: CurrentStudy, study: int, name: str, setting: Setting) -> None:
-    session = current.session
-    choice = session.day_choice(all_days=setting.unit.covers_person)
-    action = Propose(data=DataChoice(session.dataset.hash, choice), setting=StoredSetting.of(setting))
-    ActionRunner(current.ledger.workspace, study).start(action, name, current.ledger.user)
-    choices.put(study=study, proposal=None)
+def _propose(current: CurrentStudy, study: Study, action: Propose) -> None:
+    ActionRunner(current.ledger.workspace, study.id).start(action, study.name, current.ledger.user)
+    choices.put(study=study.id, proposal=None)
     go_to("board")

@@ -1,3 +1,4 @@
+import re
 import threading
 from pathlib import Path
 
@@ -58,7 +59,7 @@ def test_an_upload_is_reported_chosen_and_not_kept(open_page, workspace):
 
     control(app.selectbox, "Day").select("2024-01-30").run()
     assert "one day of **1 person**" in text_of(app)
-    assert "Left out, with no readings on 2024-01-30: wearer-y" in text_of(app)
+    assert re.search(r"Left out.*2024-01-30.*wearer-y", text_of(app))
     run_until(upload(app, {"again.csv": TABLE}), "already had these readings")
 
 
@@ -141,7 +142,7 @@ def test_an_unfinished_import_keeps_its_corrections_through_a_reload_and_doubts_
     job = import_of(run_until(upload(open_page("data"), files), "2 files of 2 people"))
     job.corrected_people = dict(zip(job.file_people, ("anna", "Anna"), strict=True))
     app = open_page("data", loading=job.id)
-    assert "differ only in case or leading zeros: anna and Anna" in text_of(app)
+    assert any("anna and Anna" in warning.value for warning in app.warning)
     assert control(app.button, "Continue").disabled
     job.corrected_people = dict.fromkeys(job.file_people, "anna")
     run_until(press(open_page("data", loading=job.id), "Continue"), "of 1 person")

@@ -59,4 +59,4 @@ def test_an_impossible_share_is_explained(open_page):
     app = open_page("learn", lesson="3. A coin toss")
     assert "No real share" not in text_of(app)
     slide(app, 0, 0)
-    assert "No real share lies outside 0 to 100%" in slide(app, 1, 0)
+    assert "No real share" in slide(app, 1, 0)

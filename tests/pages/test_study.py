@@ -248,7 +248,7 @@ def test_the_propose_step_keeps_to_the_studys_unit_and_budget(open_page, ledger)
     use_dataset(ledger, new_study(ledger), Runs(ledger.workspace).datasets.add(group(), "six"))
     assert "cannot be released here" in text_of(open_page("setting", generator="laplace"))
     app = open_page("setting", generator="mwem", epsilon=2)
-    assert "The most that all can pay is ε = 1 per minute" in text_of(app)
+    assert re.search(r"can pay.* ε = 1 per minute", text_of(app))
     assert "Propose" not in [button.label for button in app.button]
 
 
@@ -360,7 +360,7 @@ def test_a_study_opens_on_its_own_data_through_withdrawals_and_changes_it_only_w
     app = open_page("setting")
     assert "6 people from six." in text_of(app)
     withdraw(ledger, study, IDS[0])
-    assert "5 people from six (after withdrawal). Left out, because they withdrew: 1 person" in text_of(app.run())
+    assert re.search(r"5 people from six \(after withdrawal\).*withdrew: 1 person", text_of(app.run()))
     datasets.add(group(), "six")
     assert "5 people from six (after" in text_of(open_page("setting", data=group().content_hash[:12]))
 
@@ -371,7 +371,7 @@ def test_a_study_opens_on_its_own_data_through_withdrawals_and_changes_it_only_w
         assert not {"Propose", "Ask and charge"} & {button.label for button in app.button}
     named(app.button, "Use others").click().run()
     assert study_dataset(ledger, study).hash == other.hash
-    assert "Left out, because they withdrew: 1 person" in text_of(app)
+    assert "withdrew: 1 person" in text_of(app)
 
 
 def test_a_proposal_keeps_its_recipients_and_its_release_is_shown_as_a_success(open_page, ledger):

@@ -18,7 +18,7 @@ _STEP_MINUTES = 4  # finer than the smoothed lines need
 
 
 def half_hour_means(curve: Curve) -> Floats:
-    """NaN where a half hour has far fewer readings than usual: a stray reading would draw a spike."""
+    """Each half hour's mean, or NaN where it has so few readings that a stray one would draw a spike."""
     rates = curve.whole_day()[None]
     coverage = smoothed((~np.isnan(rates)).astype(float), 30)
     usual = np.median(coverage[~np.isnan(rates)]) if len(curve) else 1.0
@@ -26,7 +26,7 @@ def half_hour_means(curve: Curve) -> Floats:
 
 
 def evidence_chart(routine: Floats | None, synthetic: Curve, read_times: Mapping[str, float]) -> Figure:
-    """With no `routine`, nothing raw is sent. `read_times` marks minutes of the day by name."""
+    """A known routine, if given, over a synthetic day. `read_times` marks minutes of the day by name."""
     lines = {MADE: half_hour_means(synthetic)} | ({} if routine is None else {KNOWN: routine})
     marks = pd.DataFrame(
         [(minute, f"{name} {time_text(minute)}", row) for row, (name, minute) in enumerate(read_times.items())],

@@ -15,7 +15,7 @@ _ROW_HEIGHT = 34
 
 
 def attack_bars(report: AttackReport) -> Figure:
-    """A bar an attack, between its floor and its ceiling. Holds no id and no curve."""
+    """A bar for each attack's success, between guessing and the raw data. It holds no id and no curve."""
     rows = [
         {
             "attack": ATTACKERS[attack.name].label,
@@ -77,7 +77,7 @@ class Attacked:
 
 
 def tp_against_attack(settings: Sequence[Attacked]) -> Figure:
-    """Were TP a measure of protection, the points would fall from the upper left to the lower right."""
+    """A point for each setting. If TP measured protection, they would fall from upper left to lower right."""
     first = settings[0].report["routine"]
     raw = {"label": "Raw data", "tp": 0.0, "success": first.raw, "low": first.raw_low, "high": first.raw_high}
     rows = [raw | {"colour": RAW}] + [

@@ -44,7 +44,7 @@ def overlay(curves: Mapping[str, Curve], threshold: float, *, height: int = 290,
 
 
 def _line(curve: Curve) -> pd.DataFrame:
-    """A missing rate after each gap breaks the line. A device that reads every 15 minutes has no gap between."""
+    """A curve's points, with a NaN to break the line at each gap. A slow device's usual step is not a gap."""
     steps = np.diff(curve.minute)
     longest = max(_USUAL_GAP, min(30, 2 * np.median(steps))) if len(steps) else _USUAL_GAP
     gaps = np.flatnonzero(steps > longest) + 1

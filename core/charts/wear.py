@@ -51,7 +51,7 @@ def hours_worn(curves: Mapping[str, Curve]) -> Figure:
 
 
 def _row_a_person(bars: alt.Chart, labels: tuple[str, ...]) -> alt.Chart:
-    """Rows are numbers, so that a bar can fill part of one. Labels come from a parameter, never from an expression."""
+    """Rows are numbers, so that a bar can fill part of one. Labels are a parameter, so no id is run as code."""
     middles = [row + 0.5 for row in range(len(labels))]
     y = alt.Y("top:Q", title=None).scale(domain=[0, len(labels)], reverse=True, nice=False)
     bare: Spec = {"grid": False, "ticks": False, "domain": False}

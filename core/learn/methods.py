@@ -19,7 +19,7 @@ def resting_rates(*, extreme: bool) -> Floats:
 
 
 def ordinary_descent(rates: Floats) -> Floats:
-    """A model that is one number, the group's resting rate, before each step and after the last."""
+    """Fit one number, the group's resting rate, without privacy. Returns it before each step and at the end."""
     guesses = [_FIRST_GUESS]
     for _ in range(STEPS):
         guesses.append(guesses[-1] + _LEARNING_RATE * (rates - guesses[-1]).mean())

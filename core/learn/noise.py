@@ -36,10 +36,10 @@ def local_error(epsilon: float, people: int) -> float:
 
 
 def central_error(epsilon: float, people: int) -> float:
-    """The same when a trusted steward counts true answers and adds Laplace noise once."""
+    """The standard deviation of that share when a trusted steward counts and adds Laplace noise once."""
     return math.sqrt(2) / (epsilon * people)
 
 
 def crowd_to_match(epsilon: float, people: int) -> int:
-    """How many people the local way needs to be as exact as the central way is with `people`."""
+    """How many people must toss their own coins to be as exact as a trusted steward is with `people`."""
     return math.ceil((local_error(epsilon, 1) / central_error(epsilon, people)) ** 2)

@@ -23,7 +23,7 @@ def chosen_rounds() -> int:
 
 
 def chosen_attack(session: Session, setting: Setting) -> AttackSpec:
-    """An attack uses all valid days, so the chosen day plays no part."""
+    """The attack on this setting. It uses all valid days, so the chosen day plays no part."""
     return AttackSpec.of(
         session.dataset,
         setting,
@@ -39,13 +39,13 @@ def takes_longer_than(spec: AttackSpec, seconds: float) -> bool:
 
 
 def request_attack(session: Session, spec: AttackSpec | None) -> None:
-    """Each request replaces this tab's last one, so moving a control leaves no jobs behind."""
+    """Queue the attack if it is quick, in place of this tab's last one, so that no jobs are left behind."""
     tasks = [spec.task] if spec and not takes_longer_than(spec, SLOW_SECONDS) else []
     session.runs.want(session.owner("attack"), tasks, Priority.SOON)
 
 
 def follow_attack(session: Session, spec: AttackSpec) -> None:
-    """What stands in place of the result until there is one."""
+    """Show the attack's progress, or the button that starts it, until there is a result."""
     live(session, [spec.task], partial(_status, session, spec))
 
 

@@ -42,7 +42,7 @@ def show_what_is_missing(session: Session, message: str) -> None:
 
 
 def show_closer_look(session: Session, setting: Setting, spec: AttackSpec | None, report: AttackReport | None) -> None:
-    """Only the open view is drawn, so only it can start jobs."""
+    """Offer the detailed views of an attack. Only the open one is drawn, so only it can start jobs."""
     linked = spec is not None and not setting.generator.makes_new_people
     names = list(_VIEWS) if linked else ["audit"]
     name = choices.chosen("view", [None, *names], None)

@@ -67,7 +67,7 @@ def _chart(session: Session, comparison: Comparison, results: Results, advice: R
 
 
 def attack_button(session: Session, comparison: Comparison, settings: Sequence[Setting]) -> None:
-    """Offers to attack those of the settings that are not in hand yet, or says why the data allows none."""
+    """Offer to attack the settings that have not been attacked yet, or say why the data allows no attack."""
     attacks = comparison.possible_attacks(setting for setting in settings if setting not in comparison.attacked)
     if attacks:
         wait = duration(sum(attack.expected_seconds for attack in attacks.values()) / default_slots())

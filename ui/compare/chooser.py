@@ -16,7 +16,7 @@ from ..widgets.text import plain
 
 
 def chosen_comparison(session: Session) -> store.Stored | None:
-    """The one that the tab names. Without one, a new one is set up."""
+    """The stored comparison that the URL names, if any. Also warns of damaged ones."""
     for path in store.damaged(session.dataset):
         with st.container(horizontal=True, vertical_alignment="center", wrap=False):
             st.warning(
@@ -36,7 +36,7 @@ def title(comparison: Comparison) -> str:
 
 
 def covers(comparison: Comparison) -> str:
-    """Its people and day, which stay as they were at its start whatever the data menu says now."""
+    """In words, the people and day that a comparison started with. The data menu may say otherwise by now."""
     group = False not in comparison.selections
     choice = comparison.group_day_choice if group else comparison.day_choice
     day = "all valid days" if choice.study_day is None else f"day {choice.study_day} of each"

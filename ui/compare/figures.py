@@ -19,7 +19,7 @@ _MEDIAN, _EACH = "median", "each"
 
 
 def figure_controls(session: Session, comparison: Comparison) -> tuple[str, dict[int, str]]:
-    """The figure's name, and the individuals to show in it."""
+    """Draw the controls, and return the chosen figure's name and the individuals to show in it."""
     which, who, pif, weight = st.columns([4, 3, 3, 3], vertical_alignment="center", gap="medium")
     usual_figure = list(FIGURES).index("tu-boxes")
     name = which.selectbox(

@@ -43,7 +43,7 @@ def show_study_needs(current: CurrentStudy) -> None:
 
 
 def needs_inputs(needs: Needs, keep: Callable[[Needs], None], across: int) -> None:
-    """`keep` stores a change."""
+    """Draw the controls for the unit and the criteria. `keep` is called with the new needs after a change."""
     st.selectbox(
         "What must be protected",
         _UNITS,

@@ -25,12 +25,12 @@ _MOST_LISTED = 50
 
 @st.cache_resource(show_spinner=False)
 def _feeds() -> dict[str, ClusterFeed]:
-    """By comparison, for all visitors."""
+    """What sends each comparison's runs to the cluster, by the comparison's key. All visitors share them."""
     return {}
 
 
 def start(session: Session, comparison: Comparison, needs: Needs | None = None) -> None:
-    """For a click on Start, Resume or Retry."""
+    """Store the comparison and queue its unfinished runs, after a click on Start, Resume or Retry."""
     with messages(session):
         store.save(comparison, needs).start(session.runs)
         choices.put(comparison=comparison.key)
@@ -39,7 +39,7 @@ def start(session: Session, comparison: Comparison, needs: Needs | None = None) 
 
 
 def show_progress(session: Session, comparison: Comparison, jobs: Sequence[Job]) -> None:
-    """Draws nothing once all is done."""
+    """Show a comparison's progress, or the button that resumes it, and any failed runs."""
     failures, promised = comparison.failures(jobs), comparison.promised(jobs)
     if any(job.active for job in jobs):
         on_cluster = _feed_cluster(session, comparison)
@@ -47,7 +47,7 @@ def show_progress(session: Session, comparison: Comparison, jobs: Sequence[Job])
         label, shown = "Comparing on the cluster" if on_cluster else "Comparing", promised
         if not any(job.active for job in promised):
             label, shown = "The runs are done. Attacking", [Job(State.RUNNING, share_ended(jobs))]
-        elif any(job.state is State.RUNNING for job in jobs):  # an attack in between is no wait for a core
+        elif any(job.state is State.RUNNING for job in jobs):  # an attack is running: do not say "waiting"
             shown = [replace(job, state=State.RUNNING) if job.active else job for job in promised]
         progress_row(shown, label, seconds, lambda: comparison.cancel(session.runs), key="comparison")
     elif left := sum(job.state is not State.DONE for job in jobs):
@@ -69,7 +69,7 @@ def show_progress(session: Session, comparison: Comparison, jobs: Sequence[Job])
 
 
 def _feed_cluster(session: Session, comparison: Comparison) -> bool:
-    """Whether a cluster is at work on it. After a restart of the app, this is what picks the cluster up again."""
+    """Send the runs to the cluster if there is one, also after a restart. Returns whether it is at work."""
     if (scheduler := configured_scheduler()) is None:
         return False
     if comparison.key not in _feeds():

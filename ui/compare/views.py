@@ -90,7 +90,7 @@ def _results(session: Session, comparison: Comparison) -> Results:
 
 
 def _follow(session: Session, comparison: Comparison, show: Callable[[Results, bool], None]) -> None:
-    """`show` is given the results so far, and whether more are to come."""
+    """Call `show` with the results so far and whether more are to come, and again as runs finish."""
 
     def redraw(jobs: list[Job]) -> None:
         results, active = _results(session, comparison), any(job.active for job in jobs)

@@ -79,7 +79,7 @@ def import_form(session: Session) -> None:
 
 
 def _options(form: int) -> Callable[[], ReadOptions]:
-    """They are made, and so checked, only at the click on Load."""
+    """Draw the import's options. Returns a function that builds them, so that they are checked only on Load."""
     with st.expander("Time zone and ids"):
         zone = zone_control(f"zone_{form}", None, placeholder="Ask if a file needs it")
         source = st.selectbox(
@@ -111,7 +111,7 @@ def clear_form() -> None:
 
 
 def uploader(label: str, name: str, **options: Any) -> list[Upload]:
-    """One whose files `drop_uploads` can find."""
+    """Draw a file uploader and return its files, which are noted so that `drop_uploads` can free them."""
     key, most = f"upload_{name}_{st.session_state.get(_UPLOADER, 0)}", limits.UPLOAD_BYTES // limits.MEGABYTE
     chosen = st.file_uploader(label, max_upload_size=most, key=key, **options) or []
     files = chosen if isinstance(chosen, list) else [chosen]

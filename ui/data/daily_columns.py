@@ -15,7 +15,7 @@ from ..widgets.text import plain
 
 
 def ask_daily_columns(offers: Sequence[Offer], options: ReadOptions) -> ReadOptions | None:
-    """None while a choice is incomplete."""
+    """Ask which columns to keep. Returns the options with that choice, or None while it is incomplete."""
     st.subheader("Which daily columns should be kept?", anchor=False)
     st.caption("Well-known columns are proposed. Those that you do not choose are never stored.")
     numbers = list(dict.fromkeys(column for offer in offers for column in offer.numbers))
@@ -57,7 +57,7 @@ def ask_daily_columns(offers: Sequence[Offer], options: ReadOptions) -> ReadOpti
 
 
 def _own_measure(column: str, key: str) -> str:
-    """Its declaration, or nothing until it has a name and a range. No value is filled in: the range is published."""
+    """Ask for a custom measure's name and range. The range is published, so it is never taken from the data."""
     widest = "The widest that a day's value can be. It is published, so give round limits, not your table's own."
     name, low, high, unit, matters = st.columns([4, 3, 3, 3, 4], vertical_alignment="bottom")
     typed = [

@@ -38,7 +38,7 @@ def dataset_panel(session: Session) -> None:
 
 
 def _daily_measures(session: Session) -> None:
-    """An audience sees no raw figure."""
+    """Show a table of the daily measures. Presenter mode leaves out the means of real data."""
     heads = ["Daily measure", "People", "Valid days", "Mean over people"][: 3 if session.concealing else 4]
     rows = (
         [
@@ -55,7 +55,7 @@ def _daily_measures(session: Session) -> None:
 
 
 def import_outcome(session: Session) -> None:
-    """Straight after an import. It can name files and people."""
+    """Show the notes of the import that just ended. They can name people, so presenter mode hides them."""
     notes, already_there = just_imported(session) or ((), False)
     if session.presenting or not notes:
         return

@@ -25,7 +25,7 @@ class _Cancelled(BaseException):
 
 
 class ImportJob:
-    """It stores its dataset itself. Once it stops, it has a `dataset` or an `error`, or is `waiting` for an answer."""
+    """An import that stores its dataset. When it stops, it has a `dataset` or an `error`, or is `waiting`."""
 
     def __init__(
         self,
@@ -46,11 +46,11 @@ class ImportJob:
         self.notes: tuple[str, ...] = ()
         self.ambiguous: AmbiguityError | None = None
         self.needs_zone = False
-        self.offers: tuple[Offer, ...] = ()  # of daily tables, whose columns are to be chosen
+        self.offers: tuple[Offer, ...] = ()  # daily tables whose columns the steward must choose
         self.columns_chosen = columns_chosen
-        self.file_people: dict[str, str] = {}  # to be confirmed
-        self.corrected_people: dict[str, str] = {}  # those, as the steward has typed them so far
-        self.withdrawn: dict[str, Returned] = {}  # to be left out
+        self.file_people: dict[str, str] = {}  # each file's proposed id, for the steward to confirm
+        self.corrected_people: dict[str, str] = {}  # the same, with the corrections typed so far
+        self.withdrawn: dict[str, Returned] = {}  # people in the files who had withdrawn
         self.error: PulseveilError | None = None
         self._imported: Imported | None = None
         self._cancelled = False

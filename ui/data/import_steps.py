@@ -82,7 +82,7 @@ def _read_again(session: Session, job: ImportJob, options: ReadOptions) -> None:
 
 
 def _distinct(ids: Iterable[str]) -> bool:
-    """Ids that differ only in case or in leading zeros are probably one person, who would get two budgets."""
+    """Whether the ids are different people. Asks about those that differ only in case or in leading zeros."""
     spellings = defaultdict(list)
     for name in dict.fromkeys(ids):
         spellings[likeness(name)].append(name)
@@ -107,7 +107,7 @@ def _follow(job: ImportJob) -> None:
 
 
 def show_progress(session: Session) -> bool:
-    """False if no import is under way."""
+    """Show the running import with its Cancel button. Returns whether there is one."""
     if job := current_import(session.user):
         with st.container(border=True):
             import_progress(job, name_file=True)
@@ -116,7 +116,7 @@ def show_progress(session: Session) -> bool:
 
 
 def cancel_unseen_import(session: Session) -> None:
-    """In presenter mode the import's questions are hidden, yet the other pages wait for it."""
+    """Offer Cancel in presenter mode, which hides the import's questions while other pages wait for it."""
     if current_import(session.user):
         st.caption("An import has not ended. Switch Presenter off to follow it, or cancel it.")
         _cancel_button(session)

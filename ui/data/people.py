@@ -34,7 +34,7 @@ _CELLS_JUDGED = 50
 
 
 def groups_panel(session: Session) -> None:
-    """The declared groups with their sizes, and the way to the editor. An audience sees neither."""
+    """Show the declared groups with their sizes, and the way to edit them. Presenter mode hides real ones."""
     dataset = session.dataset
     if session.concealing:
         if dataset.about:
@@ -62,7 +62,7 @@ def _sizes(title: str, column: Column, about: About, people: Sequence[str]) -> s
 
 
 def edit_groups(session: Session) -> bool:
-    """False unless the editor is open, and so takes the page."""
+    """Draw the editor of groups if it is open. Returns whether it is, since it then fills the page."""
     if st.session_state.get(_EDITING) != session.dataset.hash or session.presenting:
         if st.session_state.get(_EDITING):
             _close()
@@ -113,7 +113,7 @@ def _matched_table(dataset: Dataset) -> tuple[PeopleTable, str] | None:
 
 
 def _declare(dataset: Dataset, table: PeopleTable, ids: str) -> tuple[Match, list[Column]] | None:
-    """A column is kept by declaring it. Nothing is filled in from the table: that would publish its cells."""
+    """Ask which columns to keep, and how to group them. Nothing is filled in: that would publish real cells."""
     earlier = declared_columns(dataset.groups)
     offered = [name for name in table.columns if name != ids]
     before = {name: column for name in offered for column in earlier if column.is_named(name)}
@@ -183,7 +183,7 @@ def _column_control(table: PeopleTable, name: str, before: Column | None) -> Col
 
 
 def _store(session: Session, match: Match, columns: Sequence[Column]) -> None:
-    """Other cells are other content, so they make a dataset beside this one, which a study may be using."""
+    """Store the groups as a new dataset and go on. The old dataset stays, since a study may be using it."""
     if open_columns := [column.name for column in columns if match.codes(column)]:
         raise InputError(f"Give the possible range of {listed(open_columns)} first, so that no code counts as a value.")
     dataset = session.dataset

@@ -61,7 +61,7 @@ def ask_to_settle(error: AmbiguityError, options: ReadOptions) -> ReadOptions | 
 
 
 def ask_people(proposed: Mapping[str, str]) -> dict[str, str]:
-    """Whose each file is. Of very many files, those of one folder and one person share a row."""
+    """Ask whose each file is. With very many files, those of one folder and one person share a row."""
     st.subheader("Which files make which person?", anchor=False)
     st.write(
         "These files name nobody, so the ids come from their paths. Give all of one person's files the same id: "
@@ -84,7 +84,7 @@ def ask_people(proposed: Mapping[str, str]) -> dict[str, str]:
 
 
 def ask_withdrawn(found: Mapping[str, Returned]) -> dict[str, Returned]:
-    """Those to leave out. Only someone who may be a namesake can be kept."""
+    """Ask which withdrawn people to leave out. One can be kept only if the id alone matches, not the readings."""
     st.subheader("These files hold someone who withdrew", anchor=False)
     st.write("Nothing is stored yet. Leave them out, and only the others are stored.")
     left_out = {}

@@ -19,7 +19,7 @@ _DATES, _FROM_START, _HOURS = "By date", "From each start", "Hours of the chosen
 
 
 def selection_panel(session: Session) -> Selection:
-    """The selection, which is empty where the choices leave nobody."""
+    """Draw the controls for people and day. Returns the selection, which is empty if they leave nobody."""
     people, day, minutes = st.columns(3, vertical_alignment="bottom")
     with people:
         people_control(session)
@@ -42,7 +42,7 @@ def selection_panel(session: Session) -> Selection:
 
 
 def daily_selection_panel(session: Session) -> None:
-    """Where the chosen people have no heart-rate readings."""
+    """Draw the controls for choosing people who have daily figures and no heart-rate readings."""
     people, minutes = st.columns(2, vertical_alignment="bottom")
     with people:
         people_control(session)
@@ -102,6 +102,6 @@ def wear_panel(session: Session, selection: Selection) -> None:
 
 
 def _share_dates(session: Session) -> bool:
-    """Where people took part at different times, a calendar would be mostly empty."""
+    """Whether people took part at about the same time. If not, a calendar of them would be mostly empty."""
     firsts, lasts = zip(*((days[0].day, days[-1].day) for days in session.days.values()), strict=True)
     return max(lasts) - min(firsts) <= 3 * max(last - first + 1 for first, last in zip(firsts, lasts, strict=True))

@@ -39,7 +39,7 @@ def without(made: Made, person: str) -> RunSpec:
 
 
 def show_search(session: Session, made: Made, person: str, raw: Curve) -> None:
-    """Never waits. Each call replaces this tab's last request."""
+    """Say how alike the closest day is, and the same for a file without this person, once that is made."""
     spec, runs, search = without(made, person), session.runs, day_search(made)
     possible = bool(spec.selection.person_days)
     runs.want(session.owner("without"), [spec.task] if possible and not is_slow(session, spec) else [], Priority.SOON)

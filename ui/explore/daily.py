@@ -18,7 +18,7 @@ _HEIGHT, _LEAST_HEIGHT = 420, 170
 
 
 def show_daily(session: Session, view: View, made: Made, *, footer: Callable[[], None]) -> None:
-    """While concealing, no one's days or category is sent."""
+    """Draw a real and a new person's days beside the estimates. Presenter mode hides real days and groups."""
     request = made.spec.setting.request
     assert request
     left, right = st.columns(2, gap="large")
@@ -42,7 +42,7 @@ def show_daily(session: Session, view: View, made: Made, *, footer: Callable[[],
 
 
 def _two_people(session: Session, person: str, made: Made) -> dict[str, PersonDays]:
-    """The synthetic person goes by the place in the list alone, so that nothing links the two."""
+    """The days to draw. The synthetic person is picked by position in the list, not by any likeness."""
     people = {}
     if not session.concealing and (choice := made.spec.selection.daily) and (raw := session.dataset.daily):
         people["Raw"] = choice.rows_of(raw.only([person]))

@@ -32,12 +32,12 @@ class Gauge:
 
 
 def chart_and_gauges() -> Sequence[DeltaGenerator]:
-    """Their two columns. On a narrow screen, the page's style stacks them."""
+    """The columns for the chart and for the gauges. On a narrow screen, the page's style stacks them."""
     return st.container(key="chart_and_gauges").columns((65, 35), gap="medium")
 
 
 def draw_charts(charts: Mapping[str, Figure]) -> None:
-    """Each chart stands under what it shows, in words."""
+    """Draw the charts. Each one's key is its description for screen readers."""
     for name, chart in charts.items():
         draw(chart, alt=name, key=name)
 

@@ -82,7 +82,7 @@ class PersonDay:
 
 
 def show_person(day: PersonDay, *, risk: Callable[[], None], footer: Callable[[], None]) -> Callable[[], None]:
-    """Returns what draws its details."""
+    """Draw the overlay and the gauges. Returns a function that draws the details, for the page's fold."""
     session, synthetic = day.session, day.curves.get("Synthetic")
     left, right = chart_and_gauges()
     with left, st.container(gap=None):

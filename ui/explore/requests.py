@@ -1,4 +1,4 @@
-"""Which jobs Explore asks for: the one on screen, and guesses at the next."""
+"""Which jobs Explore asks for: the one on screen, and those likely to be wanted next."""
 
 import time
 from dataclasses import replace
@@ -11,7 +11,7 @@ from ..shell.session import Session
 from ..widgets.setting_controls import EPSILON_STOPS
 
 SLOW_SECONDS = 45  # a longer run starts only on a click, and goes on while the controls move
-AHEAD_SECONDS = 10  # of runs at other stops of ε, or the nearest two, while nothing else needs the workers
+AHEAD_SECONDS = 10  # idle workers prepare other stops of ε for this long, and always the nearest two
 QUICK_SECONDS = 0.4  # a shorter run is waited for, which spares a flicker of the progress bar
 
 
@@ -20,7 +20,7 @@ def is_slow(session: Session, spec: RunSpec) -> bool:
 
 
 def request_run(session: Session, spec: RunSpec) -> None:
-    """Each request replaces this tab's last one, so dragging ε leaves no jobs behind."""
+    """Queue the run, then its neighbours in ε, in place of this tab's last ones, so no jobs are left behind."""
     runs = session.runs
     automatic = not is_slow(session, spec)
     runs.want(session.owner("explore"), [spec.task] if automatic else [], Priority.NOW)
@@ -34,7 +34,7 @@ def request_run(session: Session, spec: RunSpec) -> None:
 
 
 def start_run(session: Session, spec: RunSpec) -> None:
-    """For a click on Start or Retry."""
+    """Start the run after a click on Start or Retry."""
     if is_slow(session, spec):
         session.runs.start(spec.task, spec.title, Priority.SLOW_RUN)
     else:

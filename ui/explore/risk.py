@@ -22,7 +22,7 @@ UNASKED_SECONDS = 30  # an attack this short runs by itself, while nothing else 
 
 
 def show_risk(session: Session, run: RunSpec) -> None:
-    """Never waits. Each call replaces this tab's last request, so dragging ε leaves no jobs behind."""
+    """Show the line on risk. A quick attack is queued in place of this tab's last one, and is not waited for."""
     owner, guaranteed = session.owner("explore-attack"), _guaranteed(run.setting)
     try:
         spec = chosen_attack(session, run.setting)
@@ -32,7 +32,7 @@ def show_risk(session: Session, run: RunSpec) -> None:
         st.markdown(f"{guaranteed} No attack was tried. {plain(session.screened(why))}")
         return
     slow = takes_longer_than(spec, UNASKED_SECONDS)
-    # A guess waits until nothing else runs, which beside slow work could be hours.
+    # An idle job waits until nothing else runs, which beside slow work could be hours.
     priority = Priority.SOON if session.runs.queue.work() else Priority.IDLE
     session.runs.want(owner, [] if slow else [spec.task], priority)
     live(session, [spec.task], lambda jobs: _show(session, spec, jobs[0], guaranteed), every=1.0)

@@ -27,5 +27,5 @@ def draw_again() -> int:
 
 
 def finding(words: str) -> None:
-    """What the chart shows at the present settings."""
+    """Say what the chart shows at the present settings."""
     st.container(border=True).markdown(words)

@@ -48,7 +48,7 @@ def read_url() -> None:
 
 
 def write_url() -> None:
-    """Call it once the page's own views are drawn: until then, Streamlit would drop them from the URL."""
+    """Write the choices to the URL. Call it after the page's `own_view` widgets, or Streamlit drops theirs."""
     # The browser ends up with the last URL that we sent, which need not be the one that it reported.
     if not _store() == _url() == st.session_state.get(_IN_URL):
         st.query_params.from_dict(_store())

@@ -22,7 +22,7 @@ _JOBS: dict[str, ImportJob] = {}
 
 
 def keep_import(job: ImportJob) -> None:
-    """In place of the tab's earlier one."""
+    """Make this the tab's import, and cancel its earlier one."""
     forget_import(job.user)
     _JOBS[job.id] = job
     choices.put(loading=job.id)

@@ -28,7 +28,7 @@ def page_file(name: str) -> Path:
 
 
 def go_to(name: str) -> NoReturn:
-    """Use this, and not `st.switch_page`: every page has a fragment that polls."""
+    """Change page. Never call `st.switch_page` directly: a poll from the old page could blank the app."""
     leave_page()
     st.switch_page(page_file(name))
 

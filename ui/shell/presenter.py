@@ -12,8 +12,7 @@ _WATCH_SECONDS = 2.0
 
 
 def follow_presenter_mode(visitor: Visitor) -> None:
-    """Once on, it is on in all of this user's tabs, new ones too. Off spares the tabs that are presenting already,
-    since one of them may be on the projector."""
+    """Switching on reaches all of this user's tabs. Switching off does not, since another may be on the projector."""
     on = choices.chosen_flag("present")
     if on != st.session_state.get(_WAS_ON, False):
         visitor.remember_presenting(on)

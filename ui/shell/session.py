@@ -20,7 +20,7 @@ from . import choices
 from .visitor import Visitor
 
 HASH_IN_URL = 12  # characters
-AUTOMATIC_DAY, EVERYONE = "auto", "all"  # as choices: where there is none, a study's pages take the study's own
+AUTOMATIC_DAY, EVERYONE = "auto", "all"  # stored explicitly: with no choice, a study's pages use the study's own
 HIDDEN = "Details are hidden in presenter mode, because they name people."
 
 
@@ -37,7 +37,7 @@ class Session:
 
     @property
     def concealing(self) -> bool:
-        """No raw curve and no source id may reach the browser."""
+        """Whether real data is being presented, so that no raw curve and no source id may reach the browser."""
         return self.presenting and not self.dataset.simulated
 
     def conceals_curve(self, routine_similarity: float | None) -> bool:
@@ -46,11 +46,11 @@ class Session:
 
     @property
     def scope(self) -> str:
-        """For the key of a widget whose labels name people: it is a new widget when those labels change."""
+        """A suffix for the key of a widget whose labels name people, so that it is replaced when they change."""
         return f"_{self.dataset.hash[:HASH_IN_URL]}_{self.presenting}"
 
     def owner(self, purpose: str) -> str:
-        """For `Runs.want`: this tab, for one purpose."""
+        """The name under which this tab asks `Runs.want` for jobs, one for each purpose."""
         return f"{TAB_OWNER}-{st.session_state.setdefault('tab', uuid.uuid4().hex)}-{purpose}"
 
     @property
@@ -115,7 +115,7 @@ class Session:
         return choices.chosen("day", list(self.day_options), AUTOMATIC_DAY)
 
     def day_choice(self, *, all_days: bool = False) -> DayChoice:
-        """With no day chosen: every valid day if `all_days`, else each person's first."""
+        """The chosen people and day. With no day chosen: every valid day if `all_days`, else each one's first."""
         day, study_day = self.day_options[self.day_option]
         if self.day_option == AUTOMATIC_DAY and not all_days:
             dates = [day for day, _ in self.day_options.values() if day is not None]

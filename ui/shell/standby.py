@@ -8,7 +8,7 @@ POOLS: dict[Workspace, Pool] = {}
 
 
 def start_serving(workspace: Workspace) -> Pool:
-    """Once for each server: by `serve`, or under `streamlit run` by the first page."""
+    """Start the workers. `serve` calls it once for the server; under `streamlit run` the first page does."""
     workspace.keep_temporary_files()
     # No tab outlives the server, and what they showed must not hold up new ones.
     Runs(workspace).queue.drop_owner(TAB_OWNER)

@@ -34,7 +34,7 @@ class Visitor:
 
     @property
     def presenting(self) -> bool:
-        """A file with no content, so that no damage can end presenter mode."""
+        """Whether presenter mode is on. An empty file marks it, so that no damaged content can switch it off."""
         return (self.folder / "presenting").exists()
 
     def remember_presenting(self, presenting: bool) -> None:

@@ -42,12 +42,12 @@ class BudgetedStudy:
 
     @cached_property
     def concealing(self) -> bool:
-        """A study can hold real ids while the chosen dataset is simulated, so the session alone cannot tell."""
+        """Whether ids must be hidden. A study can hold real ids even while the chosen dataset is simulated."""
         simulated = all(facts.simulated for facts in self.history.sources) and not self.history.withdrawals
         return self.session.concealing or (self.session.presenting and not simulated)
 
     def key(self, name: str) -> str:
-        """For a widget that must start afresh whenever the ledger changes, as a confirmation must."""
+        """A widget key that changes with the study's ledger, so that a confirmation starts afresh."""
         history = self.history
         return f"{name}_{self.study.id}_{len(history.charges)}_{len(history.proposals)}_{len(history.withdrawals)}"
 
@@ -59,7 +59,7 @@ class BudgetedStudy:
         return facts.label(named=facts.simulated or not self.session.presenting)
 
     def affords(self, people: Collection[str], cost: Cost, advice: str) -> bool:
-        """Whether the budget allows the cost. If not, show a notice and no error, since nothing was asked for yet."""
+        """Whether the budget allows the cost. If not, a notice says why, followed by `advice`."""
         if reason := shortfall(self.history, people, cost):
             st.info(f"{plain(reason)} {advice}", icon=":material/payments:")
         return not reason

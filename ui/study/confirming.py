@@ -22,7 +22,7 @@ from .forms import final_form, sent
 
 
 def checked_input(budgeted: BudgetedStudy, dataset: Dataset, selection: Selection, days: DayChoice) -> SeenData:
-    """Remembered for this tab, since it reads the whole dataset."""
+    """Check the data's ids against the ledger. The tab remembers the result, since this reads all the data."""
     key = (budgeted.key(dataset.hash), selection)
     if st.session_state.get("checked_input", (None,))[0] != key:
         with st.spinner("Checking the ids against the ledger…"):
@@ -53,7 +53,7 @@ def _merge(budgeted: BudgetedStudy) -> None:
 
 
 def order_to_preview(budgeted: BudgetedStudy, checked: SeenData, recipients: str) -> Order[SeenData]:
-    """Without the doubts about ids, which the form puts to the steward."""
+    """An order for working out the cost. It omits the warnings on ids, which the form asks about itself."""
     return Order(budgeted.study, replace(checked, id_warnings=IdWarnings({}, {}, {}, {}, ())), recipients)
 
 
@@ -63,7 +63,7 @@ def spend(budgeted: BudgetedStudy, what: MakeRelease | Ask, data: DataChoice | i
 
 
 def charge_form(budgeted: BudgetedStudy, checked: Preview, *shown: object) -> DeltaGenerator:
-    """It starts afresh with the ledger and the data, so that a tick never carries over to something else."""
+    """Open the form for a charge. It is a new form whenever the ledger or the data change, so no tick stays."""
     if checked.id_warnings.matches:
         offer_merging(budgeted, checked)
     return final_form("charge", budgeted.study.id, budgeted.key(""), checked.digests, *shown)

@@ -47,7 +47,7 @@ class CurrentStudy:
         return self.budgeted.study.unit if self.budgeted else Unit.PERSON
 
     def dataset(self) -> Dataset | None:
-        """As withdrawals have left it."""
+        """The study's dataset, without anyone who has withdrawn."""
         if self.budgeted:
             return study_dataset(self.ledger, self.budgeted.study)
         if not (self.draft and self.draft.dataset):
@@ -73,7 +73,7 @@ class CurrentStudy:
 
     @property
     def done(self) -> dict[str, bool]:
-        """Each step, by the name of its page. The last three follow the newest proposal."""
+        """Whether each step is done, by the name of its page. The last three go by the newest proposal."""
         history = self.budgeted and self.budgeted.history
         newest = history.proposals[-1] if history and history.proposals else None
         out = bool(newest.released_as or newest.answered_as) if newest else bool(history and history.releases)
@@ -92,13 +92,13 @@ def draft_key(draft: Draft | Study) -> str:
 
 
 def current_study(session: Session) -> CurrentStudy:
-    """The one that the tab names. A tab that names none yet takes the only one, or starts a new one."""
+    """The study that the URL names. If it names none: the only study there is, or else a new one."""
     ledger = Ledger(session.runs.workspace, session.user)
     studies = {str(study.id): study for study in all_studies(ledger)}
     drafts = {draft_key(draft): draft for draft in all_drafts(ledger)}
     names = {key: each.name for key, each in studies.items()} | {key: each.name for key, each in drafts.items()}
     key = choices.get("study") or (next(iter(names)) if len(names) == 1 else NEW)
-    key = next((fixed for fixed, study in studies.items() if draft_key(study) == key), key)  # it has a budget by now
+    key = next((fixed for fixed, study in studies.items() if draft_key(study) == key), key)  # a draft became a study
     choices.put(study=key)
     if (own := studies.get(key) or drafts.get(key)) is None:
         return CurrentStudy(session, ledger, NEW, names)
@@ -109,12 +109,12 @@ def current_study(session: Session) -> CurrentStudy:
     if isinstance(own, Draft):
         return CurrentStudy(session, ledger, key, names, draft=own)
     actions = ActionRunner(ledger.workspace, own.id)
-    action = actions.current()  # before the ledger: an action that ends in between is then still followed
+    action = actions.current()  # read before the history, so that an action which ends in between is not missed
     return CurrentStudy(
         session, ledger, key, names, BudgetedStudy(session, ledger, history_of(ledger, own), actions, action)
     )
 
 
 def choose_study(key: str) -> None:
-    """What was chosen within another study means nothing in this one."""
+    """Open a study in this tab, and forget the choices that belonged to the last one."""
     choices.put(study=key, proposal=None, own_setting=None, slides=None)

@@ -29,7 +29,7 @@ def switch_study(session: Session, key: str) -> None:
 
 
 def follow_study_data(current: CurrentStudy) -> None:
-    """Whatever the tab has not chosen is the study's. So is the data of a tab from before a withdrawal."""
+    """Move the tab to the study's dataset, people and day, unless the steward chose others on purpose."""
     own, shown = None, current.session.dataset
     with suppress(InputError):  # the steps that need damaged data say so, and the others stay open
         own = current.dataset()
@@ -86,7 +86,7 @@ def _use(current: CurrentStudy, dataset: Dataset, choice: DayChoice) -> None:
 
 
 def _as_choices(dataset: Dataset, choice: DayChoice) -> dict[str, object]:
-    """None for what is as usual."""
+    """The people and days as values for `choices.put`, with None for each default."""
     codes = person_codes(dataset.hash, dataset.people)
     return {
         "people": ",".join(codes[name] for name in choice.people if name in codes) or None,

@@ -17,7 +17,7 @@ _EDITS = "request_edits"
 class Edits:
     id: str = field(default_factory=lambda: uuid.uuid4().hex)  # for the keys of its boxes
     name: str = ""
-    changed: dict[str, Any] = field(default_factory=dict)  # by field, so that what another tab saves shows beside it
+    changed: dict[str, Any] = field(default_factory=dict)  # only edited fields, so others follow what is saved
     shown_at_first: Terms = field(default_factory=Terms)
     _untouched: Terms | None = None  # what the boxes give before anything is typed
 

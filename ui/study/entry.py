@@ -11,7 +11,7 @@ from .setting.planned import choose_epsilon
 
 
 def take_to_study(session: Session, setting: Setting, *, keep_epsilon: bool = False) -> None:
-    """A request's own setting is left to the planner, unless its ε is to be kept. Any other is taken as it is."""
+    """Open the study's next step with this setting. For a request the planner picks ε, unless `keep_epsilon`."""
     current = current_study(session)
     if (own := current.dataset()) and own.hash != session.dataset.hash and not current.had(session.dataset):
         choose_study(NEW)  # the open study is about other data

@@ -14,13 +14,13 @@ _SENT = "form_sent"
 
 
 def final_form(name: str, study: object, *shown: object) -> DeltaGenerator:
-    """`study` is its id. Give its widgets no keys: they then start afresh with the form."""
+    """A form that is replaced when `study` (its id) or `shown` changes. Widgets with keys would outlive it."""
     digest = hashlib.sha256(repr(shown).encode()).hexdigest()[:12]
     return st.form(f"{name}_{study}_{digest}", border=False, enter_to_submit=False)
 
 
 def sent(label: str, **options: Any) -> bool:
-    """The form's button."""
+    """Draw the form's submit button, and return whether it was clicked."""
     clicked = st.form_submit_button(label, on_click=st.session_state.update, args=({_SENT: True},), **options)
     if clicked:
         st.session_state.pop(_SENT, None)

@@ -52,13 +52,13 @@ def steps_line(current: CurrentStudy, shown: str) -> None:
 
 
 def go_on(step: str, label: str | None = None) -> None:
-    """A page's main button, where all that is left to do there is to leave."""
+    """Draw the main button that leads to another step."""
     if st.button(label or f"Go on to {page_title(step)}", type="primary", icon=":material/arrow_forward:"):
         go_to(step)
 
 
 def send_back(current: CurrentStudy) -> None:
-    """In place of a step that needs a proposal, or a request, which is not there yet."""
+    """Say that the request or proposal which this step needs is missing, and lead to the step that makes it."""
     step = "request" if current.key == NEW else "setting"
     unchosen = "No study is open. Choose one in the list above, or make a new request."
     st.info(unchosen if current.key == NEW and current.names else _MISSING[step], icon=":material/info:")

@@ -39,13 +39,13 @@ def show_request(current: CurrentStudy) -> None:
     dataset, saved = current.session.dataset, _start(current)
     edits = request_edits(current)
     scope = f"{edits.id}_{dataset.hash}_{hash(repr(saved))}"
-    # A box is forgotten when its page is left, so this is the first drawing of this visit.
+    # Streamlit forgets a box when its page is left, so a missing one means that the page was just opened.
     if f"terms_purpose_{scope}" not in st.session_state:
         edits.begin_visit(saved)
         if edits.shown_at_first.request and current.key != NEW:
             choose_questions(edits.shown_at_first.request)
     before = edits.shown_at_first
-    people = "simulated people" if dataset.simulated else "people"  # not how many: that invites typing it as the size
+    people = "simulated people" if dataset.simulated else "people"  # no count: it would get typed in as the size
     st.subheader(f"Who gets data on these {people}?", anchor=False)
     texts: dict[str, str] = {}
     for row in _ROWS:
@@ -136,7 +136,7 @@ def _request(
 
 
 def _wishes(asked: Request, before: Request, scope: str) -> dict[str, float]:
-    """An empty box takes the measure's own."""
+    """Ask for the precision needed of each measure. An empty box leaves the measure's default."""
     wishes, first = {}, {each.measure: each for each in reversed(asked.questions)}
     with st.container(horizontal=True):
         # A measure's mean and its quartiles share one wish.
@@ -181,12 +181,12 @@ def _text(cell: DeltaGenerator, name: str, before: Terms, scope: str) -> str:
 
 
 def _start(current: CurrentStudy) -> Terms:
-    """A new request starts from the declared groups, and from what was chosen on Explore and Compare."""
+    """The terms that the form opens with: the saved ones or, if new, what was chosen on Explore and Compare."""
     if current.key != NEW:
         return current.terms
-    request = Request(keep="minutes", threshold=chosen_scoring().threshold)  # its questions are the tab's
+    request = Request(keep="minutes", threshold=chosen_scoring().threshold)  # the boxes replace `keep`
     criteria = carried_criteria() or Criteria()
-    # On Compare it may have been for a smaller unit. Raising the limit on a person is a choice that is made here.
+    # Compare's limit on ε may have been for a smaller unit, so it never raises the limit for a whole person.
     criteria = replace(criteria, max_epsilon=criteria.max_epsilon and min(criteria.max_epsilon, limits.PERSON_EPSILON))
     if criteria.min_answered is None:
         criteria = replace(criteria, min_answered=1.0)

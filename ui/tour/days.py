@@ -86,7 +86,7 @@ def _scores(similarity: float, raw_minutes: int, minutes: int) -> None:
 
 
 def _moments(curve: Curve) -> dict[str, float]:
-    """What the Attack page's attacker reads off a day."""
+    """The times that an attacker reads off a day, such as waking, as on the Attack page."""
     times = zip(("Gets up", "Goes to bed", "Works out"), read_times(curve.whole_day()[None])[0], strict=True)
     return {f"{what} {time_text(minute)}": minute for what, minute in times if not np.isnan(minute)}
 

@@ -63,7 +63,7 @@ class Tour:
 
     @cached_property
     def attacks(self) -> list[AttackSpec]:
-        """On plain noise, and on new people."""
+        """The attacks on plain noise and on new people."""
         noisy = AttackSpec.of(self.sample, self.noisy(NOISE_EPSILONS[1]).setting)
         return [noisy, AttackSpec.of(self.group, self.patients.setting, rounds=_ROUNDS)]
 

@@ -73,7 +73,7 @@ def min_minutes_control() -> None:
 
 
 def day_notice(session: Session) -> None:
-    """The choice is kept, so that it holds again once the people chosen have that day."""
+    """Warn if none of the chosen people has the chosen day. The choice is kept for when one of them does."""
     if choices.get("day") not in (None, session.day_option):
         st.info(
             "None of the chosen people has the day that was chosen, so **Day** is now Automatic. "

@@ -39,6 +39,6 @@ def estimates_view(estimates: Sequence[Estimate], request: Request) -> None:
 
 
 def _cell(estimate: Estimate) -> str:
-    """A difference whose interval leaves out 0 is bold."""
+    """An estimate as Markdown. A difference whose interval leaves out 0 is bold."""
     text = plain(estimate_text(estimate))
     return f"**{text}**" if estimate.statistic == "difference" and not estimate.low <= 0 <= estimate.high else text

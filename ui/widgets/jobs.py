@@ -63,5 +63,5 @@ def start_row(session: Session, job: Job, start: Callable[[], None], *, cancelle
 
 
 def _row() -> DeltaGenerator:
-    """Its button goes first: on the right, the toolbar of a chart beneath would cover it."""
+    """A row for a button and a status. Put the button first: on the right, a chart's toolbar would cover it."""
     return st.container(horizontal=True, vertical_alignment="center", wrap=False)

@@ -16,13 +16,13 @@ _OBSTACLES = {"people": "too few people", "noise": "noise", "bounds": "the bound
 
 
 def planner_panel(request: Request, people: int, epsilon: float) -> None:
-    """For the steward alone, as it rests on the true number of people."""
+    """Show the precision to expect. It uses the true number of people, so it is for the steward alone."""
     st.markdown(f"**To expect from {counted(people, 'person', 'people')}**")
     show_checks(promised(request, max(people, 1), epsilon))
 
 
 def show_checks(checks: Sequence[Check], *, folded: bool = False) -> None:
-    """A row a question and a column a grouping, and what is in the way of any that is not answered."""
+    """Show a table with a row for each question and a column for each grouping, and why any is not answered."""
     rows: dict[str, dict[str, str]] = {}
     for each in checks:
         cell = plain(precision(each))

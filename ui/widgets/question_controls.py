@@ -28,14 +28,14 @@ _MOST_USUAL = 4
 
 
 def _measures(dataset: Dataset | None) -> dict[str, Measure]:
-    """Those of the signals that the data has."""
+    """The measures that this data has the signals for."""
     if dataset is None:
         return MINUTE_MEASURES
     return (MINUTE_MEASURES if dataset.has_readings else {}) | daily_measures(dataset.daily)
 
 
 def _offered(dataset: Dataset | None) -> dict[str, tuple[str, str]]:
-    """What can be ticked, with its words. The parts of the day's shape are one question."""
+    """The label and question of each box that can be ticked. The parts of the day's shape share one box."""
     shape = ("Shape of the day", "How does the rate differ between night, morning, afternoon and evening?")
     return {
         each.part_of or name: shape if each.part_of else (each.label, each.question)
@@ -52,7 +52,7 @@ def _own(dataset: Dataset | None) -> str:
 
 
 def chosen_questions(dataset: Dataset | None) -> Request:
-    """Whatever a link holds that makes no sense, or that this data cannot answer, is left out."""
+    """The request that this tab has chosen, without any part that is invalid or that the data cannot answer."""
     return with_sentences(_ticked(dataset), _declared(dataset), _givable(dataset))
 
 
@@ -154,7 +154,7 @@ def _group_codes(columns: Iterable[Column]) -> str:
 
 
 def _chosen_groups(dataset: Dataset | None) -> Groups:
-    """All that the dataset declares, until the steward says otherwise."""
+    """The groups that are ticked: at first, all that the dataset declares."""
     if dataset is None or choices.get("groups") == _NO_GROUPS:
         return Groups()
     declared = Groups.among(dataset.groups).columns

@@ -16,7 +16,7 @@ _WORDS = {State.RUNNING: "running", State.QUEUED: "waiting", State.FAILED: "fail
 
 
 def running_work_menu(session: Session, at_first: list[Work]) -> None:
-    """Draws nothing while there is none. It never reruns the page, which would close an open dialog."""
+    """List any running work. It never reruns the page, which would close an open dialog."""
     if not at_first:
         return
     polling = any(work.state is not State.FAILED for work in at_first)

@@ -24,7 +24,7 @@ from .text import plain
 
 Sentence = tuple[str, str]  # an option of the request, and one entry of it
 _SENTENCES, _EVENT, _REFUSED = "sentences", "sentences_event", "sentences_refused"
-# In the order in which they build on each other, with what goes before each one's own words.
+# Each kind of sentence with the prefix of its words. Later kinds can refer to earlier ones.
 _KINDS = {"changes": "", "keep": "Who took part: ", "shares": "Share: ", "quartiles": "", "model": "Slopes: "}
 _SIGNS = {">": "above", ">=": "of at least", "<": "below", "<=": "of at most"}
 _WINDOW_DAYS = 14
@@ -38,7 +38,7 @@ def remember_sentences(request: Request) -> None:
 
 
 def with_sentences(ticked: Request, declared: list[Column], measures: Mapping[str, Measure]) -> Request:
-    """Leaves out those that do not fit this data, which has these columns and can give these measures."""
+    """Add this tab's sentences to the request, except those that need a column or measure the data lacks."""
     return _fitting(ticked, declared, measures)[0]
 
 
@@ -176,7 +176,7 @@ def _with(request: Request, sentence: Sentence, event: str) -> Request:
 def _fitting(
     ticked: Request, declared: list[Column], measures: Mapping[str, Measure]
 ) -> tuple[Request, dict[Sentence, str]]:
-    """The request, and the words of each sentence in it."""
+    """The request with each sentence that fits the data, and the words to show for each."""
     request, shown = replace(ticked, covariates=declared_text(_covariates(ticked, declared))), {}
     event = next((each.name for each in declared if each.is_date and each.name == st.session_state.get(_EVENT)), "")
     given = {figure for each in measures.values() for figure in each.figures}

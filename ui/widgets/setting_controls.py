@@ -31,7 +31,7 @@ _MODE_LABELS = {"worn": "Minutes worn", "all": "All 1,440, as in the paper"}
 
 
 def chosen_generator(session: Session | None, generators: Sequence[Generator] | None = None) -> Generator:
-    """By default one that protects a person, wherever there are enough people."""
+    """The tab's generator. The default protects a whole person, if there are enough people for that."""
     known = {generator.name: generator for generator in _suited(session, generators)}
     usual = default_generator(session.headcount if session else 0).name
     return known[choices.chosen("generator", list(known), usual if usual in known else next(iter(known)))]
@@ -48,7 +48,7 @@ def _has_rates(session: Session | None) -> bool:
 
 
 def generator_control(session: Session | None, generators: Sequence[Generator] | None = None) -> Generator:
-    """A link may name one that the list does not offer."""
+    """Draw the list of generators and return the chosen one. One that a link names is added to the list."""
     chosen, reference = chosen_generator(session, generators), choices.chosen_flag("reference")
     offered = offered_generators(reference=reference)
     labels = {each.name: each.label for each in _suited(session, generators) if each in offered or each is chosen}
@@ -71,7 +71,7 @@ def chosen_unit(generator: Generator) -> Unit:
 
 
 def _usual_epsilon(generator: Generator, session: Session | None) -> float:
-    """1, unless that is expected to answer fewer questions than a larger ε within the usual limit."""
+    """The default ε: 1, or a larger one within the usual limit if that should answer more questions."""
     if not (session and generator.takes_questions) or choices.get("epsilon"):
         return 1.0
     request, stops = (
@@ -96,7 +96,7 @@ def epsilon_control(generator: Generator, session: Session | None) -> float:
 
 
 def setting_details(generator: Generator, session: Session | None = None) -> tuple[float | None, Unit]:
-    """Controls for δ and the unit, which it returns, and for the numbers among `chosen_options`."""
+    """Draw the controls for the unit, δ and the generator's options. Returns δ and the unit."""
     units = {unit: unit.phrase.capitalize() for unit in generator.units}
     unit = choices.pick("Unit: what ε protects", "unit", units, disabled=len(units) == 1)
     delta = None
@@ -165,7 +165,7 @@ def _option_key(generator: Generator, option: Option) -> str:
 
 
 def chosen_options(generator: Generator, dataset: Dataset | None = None) -> dict[str, OptionValue | str]:
-    """With the questions, where it takes any, and those of the dataset's groups that were chosen."""
+    """The generator's options as this tab has set them, with the questions and groups if it takes any."""
     asked = chosen_questions(dataset).options if generator.takes_questions else {}
     return {**{option.name: _chosen_option(generator, option) for option in (*generator.options, *BOUNDS)}, **asked}
 

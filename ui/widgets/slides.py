@@ -30,7 +30,7 @@ def slide(claim: str, words: str, *, left_share: int = 38) -> tuple[DeltaGenerat
 
 
 def chosen_step(names: Mapping[int, str], close: Callable[[], None] | None = None) -> int:
-    """Steps count from 1. Page Up and Page Down are what a presenter's remote control sends."""
+    """Draw the steps and return the chosen one, from 1. Page Up and Page Down serve a presenter's remote."""
 
     def move(by: int) -> None:
         st.session_state["step"] = min(max(st.session_state["step"] + by, 1), len(names))

@@ -24,16 +24,16 @@ class Kind:
     caption: str
     panels: Callable[[View], list[Panel]]
     when_empty: str = "No run has finished yet."
-    people: str = "median"  # whom it shows unless told: "median" or "each"; "none" if it cannot be told
+    people: str = "median"  # whom it shows by default: "median" or "each"; "none" if there is no choice
 
 
 def _synthetic(outcomes: Sequence[Outcome]) -> Sequence[Outcome]:
-    """As in the paper, plain noise has a figure of its own, and stays out of these unless it is all there is."""
+    """Leave out plain noise, which has a figure of its own as in the paper, unless it is all there is."""
     return [outcome for outcome in outcomes if not outcome.setting.generator.replaces_values] or outcomes
 
 
 def _scored(draw: Callable[[Part, Score, str, int], Figure], name: str) -> Callable[[View], list[Panel]]:
-    """Only the scatter shows the single runs of the fine sweep, and new people have TU alone."""
+    """The panels of one score. Only a scatter shows the fine sweep's single runs; new people have no TP."""
 
     def panels(view: View) -> list[Panel]:
         outcomes = view.results.outcomes if draw is scatter else view.results.repeated
@@ -64,7 +64,7 @@ def _runtime(view: View) -> list[Panel]:
 
 
 def _frontiers(view: View, outcomes: Sequence[Outcome], *, by_attack: bool) -> list[Panel]:
-    """The attack on new people asks another question than those on individuals, so it has a panel of its own."""
+    """A panel for curves and one for new people, since the attacks on the two ask different questions."""
     person = "Worst-served person" if view.for_worst else EVERYONE
     parts = [
         Part(outcomes=[outcome for outcome in outcomes if isinstance(outcome, kind)], title=title, column=None)

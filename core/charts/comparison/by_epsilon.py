@@ -70,7 +70,7 @@ def _scatter_layout(palette: Palette, basis: str, ticks: tuple[float, ...], titl
 
 
 def means(part: Part, score: Score, title: str, height: int, *, is_share: bool = True) -> Figure:
-    """Where the score is a share, each generator's highest mean is ringed."""
+    """Means over runs against ε, with intervals. If the score is a share, each generator's highest is ringed."""
     rows = []
     for outcome in part.outcomes:
         values = part.by_run(score(outcome))

@@ -38,7 +38,7 @@ def render(title: str, caption: str, panels: Sequence[Panel], columns: int) -> t
 
 
 def _still(view: Spec, number: int) -> Spec:
-    """Without selections and view names, which would clash between panels, and reading this panel's own tables."""
+    """A panel's spec for a file: with its own tables, and without the names that would clash between panels."""
     still = {key: value for key, value in view.items() if key not in ("params", "name", "$schema")}
     if "name" in still.get("data", {}):
         still["data"] = {"name": f"{still['data']['name']}-{number}"}

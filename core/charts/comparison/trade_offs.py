@@ -16,7 +16,7 @@ from .view import Palette, Part, View, typical_run, with_tp
 
 
 def frontier(view: View, part: Part, *, by_attack: bool) -> Figure:
-    """There is no axis of ε, so settings of different units can share it. The legend gives each one's unit."""
+    """Privacy against utility. It has no axis of ε, so units can be mixed; the legend gives each one's unit."""
     advice = view.recommendation
     rows, palette = [], {}
     for outcome in part.outcomes:

@@ -52,7 +52,7 @@ class Part:
         return np.median(table, axis=1) if self.column is None else table[:, self.column]
 
     def mark(self, outcome: Outcome, run: int) -> dict[str, Any]:
-        """What every mark knows: its setting, and the run that a click on it opens."""
+        """The fields that every mark has: its setting, and the run that a click on it opens."""
         setting, seed = outcome.setting, outcome.trials[run].seed
         return {
             "series": setting.generator.label,
@@ -75,7 +75,7 @@ class View:
         return bool(self.recommendation and self.recommendation.criteria.min_worst_tu is not None)
 
     def parts(self, outcomes: Iterable[Outcome]) -> list[Part]:
-        """Split so that ε of different units never shares an axis."""
+        """Split the outcomes into panels, so that ε of different units never shares an axis."""
         bases: dict[str, list[Outcome]] = {}
         for outcome in outcomes:
             bases.setdefault(epsilon_basis(outcome.setting), []).append(outcome)

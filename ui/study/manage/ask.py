@@ -1,4 +1,4 @@
-"""Asking in place of releasing."""
+"""Paying for one noisy answer about the group, in place of releasing a file."""
 
 import streamlit as st
 
@@ -94,7 +94,7 @@ def _input(budgeted: BudgetedStudy) -> tuple[Dataset, Selection, DayChoice, Prop
 
 
 def _question(budgeted: BudgetedStudy, dataset: Dataset) -> tuple[str, dict[str, object]]:
-    """Its name and options, as `question_of` takes them."""
+    """Ask for the question, and return its name and options as `question_of` takes them."""
     unit = budgeted.study.unit
     labels = {_MEASURES: "Measures of people"} if unit.covers_person else {MEAN_RATE: "Mean rate"}
     if dataset.has_readings:

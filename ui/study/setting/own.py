@@ -18,7 +18,7 @@ from ..current import CurrentStudy
 
 
 def own_setting(current: CurrentStudy) -> Setting:
-    """The setting of the other pages, as far as it can be released. Only a study has a fixed unit."""
+    """Draw the controls for a setting, with only the generators that can be released, and return it."""
     unit = current.unit if current.budgeted else _picked_unit(current)
     offered = {name: GENERATORS[name] for name in releasable_generators(unit)}
     if any(chosen_unit(generator) is not unit for generator in offered.values()):
@@ -31,13 +31,13 @@ def own_setting(current: CurrentStudy) -> Setting:
 
 
 def _picked_unit(current: CurrentStudy) -> Unit:
-    """It has a name of its own, so that Explore's unit never reaches a release."""
+    """Ask for the unit. It is stored apart from Explore's, so that a unit tried there never reaches a release."""
     units = {unit: unit.phrase.capitalize() for unit in reversed(Unit)}
     return choices.pick("What must be protected", f"protected-{current.key}", units, width=300)
 
 
 def terms_for(current: CurrentStudy, setting: Setting) -> Terms:
-    """The study's own, unless a draft takes a unit under which no request can be answered."""
+    """The study's terms. Under a smaller unit than a person, the request and its criteria are dropped."""
     terms, unit = current.terms, setting.unit
     if unit is current.unit:
         return terms

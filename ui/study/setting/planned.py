@@ -32,7 +32,7 @@ def current_plan(current: CurrentStudy, request: Request) -> Plan:
 
 
 def choose_epsilon(request: Request, epsilon: float | None) -> None:
-    """In place of the planner's, for as long as the request stays as it is."""
+    """Use this ε in place of the planner's, for as long as the request stays the same."""
     choices.put(**{_choice(request): epsilon}, own_setting=None)
 
 
@@ -66,7 +66,7 @@ def offer_options(current: CurrentStudy, plan: Plan) -> None:
 
 
 def other_offers(current: CurrentStudy, plan: Plan) -> None:
-    """Beyond the options: each would alone have every question answered, or would cost less."""
+    """List further changes to the request, each of which would answer every question or would cost less."""
     for number, offer in enumerate(narrower(plan) if serves_all(plan) else offers(replace(plan, epsilon=None))):
         if offer.kind == "people":
             st.markdown(f"Or: {plain(offer.text)}")

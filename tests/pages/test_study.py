@@ -41,6 +41,12 @@ from ui.shell.navigation import PAGES, ROOT
 from ui.study.current import draft_key
 
 
+def included(app):
+    """How many people Setting counts, and the dataset that the page's heading names."""
+    people = re.search(r"^(\d+) people\.", text_of(app), re.MULTILINE)
+    return int(people[1]), app.get("popover")[0].proto.popover.label.partition(" · ")[0]
+
+
 def named(widgets, label):
     return next(widget for widget in widgets if widget.label.replace("\\", "").startswith(label))
 
@@ -188,7 +194,7 @@ def test_a_request_keeps_its_people_and_the_criteria_that_came_with_it(open_page
     named(app.text_input, "Most success").input("")
     named(app.button, "Save").click().run()
     assert find_draft(ledger, "Five").terms.criteria == Criteria(min_answered=1, min_tu=0.9, max_epsilon=3)
-    assert "5 people from ward" in text_of(open_page("setting"))
+    assert included(open_page("setting")) == (5, "ward")
     assert "This study uses **ward, 5 of 12 people**" in text_of(open_page("setting", people="all"))
 
 
@@ -209,7 +215,7 @@ def test_someone_withdraws_from_a_draft(open_page, ledger):
     named(app.selectbox, "Person who").select(dataset.people[0]).run()
     named(app.checkbox, "Erase").check()
     assert "has withdrawn" in text_of(named(app.button, "Withdraw and erase").click().run())
-    assert "5 people from ward (after withdrawal)" in text_of(open_page("setting"))
+    assert included(open_page("setting")) == (5, "ward (after withdrawal)")
 
 
 def test_a_release_that_misses_a_question_is_no_success(open_page, ledger):
@@ -358,11 +364,12 @@ def test_a_study_opens_on_its_own_data_through_withdrawals_and_changes_it_only_w
 
     use_dataset(ledger, study, datasets.add(group(), "six"))
     app = open_page("setting")
-    assert "6 people from six." in text_of(app)
+    assert included(app) == (6, "six")
     withdraw(ledger, study, IDS[0])
-    assert re.search(r"5 people from six \(after withdrawal\).*withdrew: 1 person", text_of(app.run()))
+    assert included(app.run()) == (5, "six (after withdrawal)")
+    assert "withdrew: 1 person" in text_of(app)
     datasets.add(group(), "six")
-    assert "5 people from six (after" in text_of(open_page("setting", data=group().content_hash[:12]))
+    assert included(open_page("setting", data=group().content_hash[:12])) == (5, "six (after withdrawal)")
 
     other = datasets.add(group(seed=2), "others")
     for page in ("studies", "request", "setting"):

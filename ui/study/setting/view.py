@@ -96,7 +96,7 @@ def _verdict(current: CurrentStudy, plan: Plan, checks: Sequence[Check], size: i
     if len(answered) == len(checks):
         return f"A privacy cost of {plan.epsilon:g} per person should answer every question"
     if current.terms.plan(budget_of(current)).is_worth_trying and plan.epsilon == plan.limit:
-        return f"A privacy cost of {plan.epsilon:g} may answer every question: trials will tell"
+        return f"A privacy cost of {plan.epsilon:g} may answer every question"
     if not any(each.get("obstacle") == "people" for each in checks):
         return f"A privacy cost of {plan.epsilon or plan.limit:g} answers {len(answered)} of {len(checks)} questions"
     if any(each["column"] for each in answered):
@@ -134,7 +134,7 @@ def _weigh(current: CurrentStudy, setting: Setting, people: tuple[str, ...]) -> 
 
 def _say_who(current: CurrentStudy, people: tuple[str, ...]) -> None:
     session, request = current.session, current.terms.request
-    said = [f"{counted(len(people), 'person', 'people')} from {plain(session.dataset_label(session.dataset))}."]
+    said = [f"{counted(len(people), 'person', 'people')}."]
     if session.dataset.simulated:
         said.append(":orange[**These people are simulated.**]")
     if gone := len(current.budgeted.history.withdrawals) if current.budgeted else 0:

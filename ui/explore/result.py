@@ -51,7 +51,7 @@ def _show(session: Session, view: View, job: Job) -> None:
 
     people = len(spec.selection.people)
     guarantee = synthesis.guarantee if synthesis else spec.setting.guarantee(people)
-    advice = _too_few(spec.setting, people) if new_people else spec.setting.advice(people)
+    advice = _too_few(view, people) if new_people else spec.setting.advice(people)
     with st.container(gap="xsmall"):
         _verdict(session, spec.setting, guarantee)
         if advice:
@@ -119,8 +119,11 @@ def _verdict(session: Session, setting: Setting, guarantee: Guarantee) -> None:
             take_to_study(session, setting)
 
 
-def _too_few(setting: Setting, people: int) -> str | None:
-    checks = typical(setting.request, max(people, 1), setting.epsilon) if setting.request else []
+def _too_few(view: View, people: int) -> str | None:
+    """A warning for an individual's view. The group's chart says for itself what is noise."""
+    if not (view.person and (request := view.spec.setting.request)):
+        return None
+    checks = typical(request, max(people, 1), view.spec.setting.epsilon)
     return None if any(each["answered"] for each in checks) else "Too few people at this ε: expect mostly noise."
 
 

@@ -50,7 +50,7 @@ def redraw_seconds(page: Page, act: Callable[[], None], *watched: str) -> float:
 def rest(tab: Tab, workspace: Workspace) -> None:
     """Until the work done ahead of time has ended."""
     quiet = 0
-    while quiet < 4:
+    while quiet < 8:  # longer than workers wait before they guess
         quiet = 0 if Queue(workspace).busy_workers() else quiet + 1
         tab.page.wait_for_timeout(350)
     tab.settle()

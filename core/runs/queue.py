@@ -118,11 +118,14 @@ class Queue:
         with self._database.reading() as db:
             return {worker for (worker,) in db.execute("SELECT worker FROM jobs WHERE state = 'running'")}
 
-    def claim(self, worker: str, *, slots: int, owner: str | None = None) -> tuple[Task, Priority] | None:
+    def claim(
+        self, worker: str, *, slots: int, owner: str | None = None, guesses: bool = True
+    ) -> tuple[Task, Priority] | None:
         """Take the most urgent job. A pool's workers, named POOL-N, share `slots`; NOW and OWN_LANE may exceed them."""
         with self._database.reading() as db:
-            if _next(db, worker, slots, owner) is None:
-                return None  # the usual answer, found without taking the write lock
+            waiting = _next(db, worker, slots, owner)
+        if waiting is None or (waiting[1] is Priority.IDLE and not guesses):
+            return None  # the usual answer, found without taking the write lock
         with self._database.writing() as db:
             if claimed := _next(db, worker, slots, owner):
                 _start(db, worker, [claimed[0].key])

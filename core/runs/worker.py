@@ -26,6 +26,7 @@ REPORT_SECONDS = 0.25
 IDLE_SECONDS = 0.5
 # Loading torch slows a job that arrives meanwhile, and the first visitor's is due just after the start.
 QUIET_SECONDS, FIRST_QUIET_SECONDS = 2, 8
+PAINT_SECONDS = 1.5  # guesses at the next request wait this long, so that the browser draws the result first
 GPU_IDLE_SECONDS = 60  # then a worker that has used a card ends, to free its memory; the pool starts another
 TRIM_SECONDS = 10  # trimming looks at the whole cache, which takes longer than a quick job
 CANCEL_GRACE_SECONDS = 2.0
@@ -148,15 +149,17 @@ def main(root: str, worker: str, slots: str, owner: str) -> None:
     if cold:
         import_module("pandas")  # Arrow would load it in the first job, while a visitor waits
     warm_up_due, trim_due = time.monotonic() + FIRST_QUIET_SECONDS, 0.0
-    last_job = time.monotonic()
+    last_job = last_shown = time.monotonic()
     with life_sign(runs.workspace, worker):
         while True:
             woken.clear()
+            painted = time.monotonic() - last_shown > PAINT_SECONDS
             with claiming:
-                claimed = runs.queue.claim(worker, slots=int(slots), owner=owner or None)
+                claimed = runs.queue.claim(worker, slots=int(slots), owner=owner or None, guesses=painted)
             if claimed:
                 _see_through(_RunningJob(runs, worker, owner or None, *claimed))
                 last_job = time.monotonic()
+                last_shown = last_job if claimed[1] is Priority.NOW else last_shown
                 warm_up_due = last_job + QUIET_SECONDS
                 if time.monotonic() >= trim_due:
                     runs.cache.trim()

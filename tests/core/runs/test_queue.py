@@ -143,6 +143,7 @@ def test_guesses_run_only_while_nothing_else_does(runs):
     runs.want("tab", [A], Priority.NOW)
     assert [claim(runs, slots=4), claim(runs, "pool-1", slots=4)] == ["a", None]
     finish(runs, A)
+    assert runs.queue.claim("pool-0", slots=4, guesses=False) is None
     assert claim(runs) == "b"
 
 

@@ -7,7 +7,7 @@ run: .venv/.runtime
 	$(BIN)/python -m core app
 
 test: .venv/.dev browser
-	$(BIN)/python -m pytest -n 2 --dist loadfile
+	$(BIN)/python -m pytest -n 2 --dist loadfile --no-loadscope-reorder  # the long browser journeys start first
 
 # Nothing that needs a browser, a page, training, workers or a ledger.
 SLOW := evaluation/test_audit.py generators/test_smartnoise.py generators/test_gans.py comparisons runs studies cli

@@ -146,5 +146,7 @@ def _demand(found: Check, question: Question, people: int, declared: int | None,
     wider, narrower = (
         against_usual(scales[name]) if name in scales else 1 for name in (question.grows_with, question.shrinks_with)
     )
+    if question.keeps_usual_bounds:
+        noise /= min(wider, 1)
     # A question that is out of reach gets as much as brings it near the raw data's own precision, and no more.
     return noise / math.sqrt(max((needed * narrower / wider / 1.15) ** 2 - raw**2, (0.5 * raw) ** 2))

@@ -8,7 +8,11 @@ import pandas as pd
 import pytest
 
 from core.data.simulator.people import BPM_A_BMI, BPM_A_YEAR, DIAGNOSES
+from core.privacy.randomness import SeededRandomness
+from core.questions.checks import check, resolved
+from core.questions.planner import answer
 from core.studies.catalogue import all_studies
+from core.studies.chosen_data import frozen_data
 from core.studies.ledger.database import Ledger
 from core.studies.ledger.history import history_of
 from tests.support.browser import running_app
@@ -71,13 +75,21 @@ def test_six_parts_are_answered_within_30_clicks(tab, home, workspace, tmp_path)
     assert steward.clicks <= 30
 
     ledger = Ledger(workspace)
-    assert history_of(ledger, *all_studies(ledger)).proposals[0].terms.reserve == 0.25
+    (study,) = all_studies(ledger)
+    (proposal,) = history_of(ledger, study).proposals
+    assert proposal.terms.reserve == 0.25
+    setting = proposal.setting.today()
+    real = frozen_data(ledger, study, proposal).respondents(setting)
+    runs = (answer(setting.request, real, setting.epsilon, SeededRandomness(n), setting.delta) for n in range(200))
+    assert np.mean([all(each["answered"] for each in check(setting.request, run)) for run in runs]) >= 0.9
     questions = json.loads(files.read("guarantee.json"))["questions"]
-    assert {(each["measure"], each["column"]) for each in questions if each["answered"]} >= {
+    assert {(each["measure"], each["column"]) for each in questions} >= {
         *((measure, column) for measure in ("minutes", "resting_rate") for column in ("Diagnosis", "Sex")),
         *((measure, "") for measure in ("resting_rate>75", "resting_rate~Age", "resting_rate~BMI")),
     }
-    assert any("median" in each["label"] and each["answered"] for each in questions)
+    assert any("median" in each["label"] for each in questions)
+    # A release's noise is fresh, and misses a question narrowly about 3 times in 100.
+    assert all(resolved(each) < 1.5 * each["needed"] for each in questions)
     estimates, table = (pd.read_csv(files.open(name)) for name in ("estimates.csv", "people.csv"))
     slopes = estimates[estimates.statistic == "slope"].set_index("measure")
     x = np.column_stack([table.Age, table.BMI, table.Sex == "M", np.ones(len(table))])

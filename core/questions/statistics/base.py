@@ -29,6 +29,7 @@ class Question:
     compares_groups: bool = False  # it is asked by each column too, and its first statistic gets differences
     grows_with: str = ""  # the measure in proportion to whose spread its interval widens,
     shrinks_with: str = ""  # and the one by whose spread it narrows
+    keeps_usual_bounds: bool = False  # its noise does not shrink for a group that varies less than usual adults
 
 
 class Statistic(ABC):

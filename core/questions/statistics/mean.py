@@ -63,7 +63,7 @@ class Mean(Statistic):
         name, unit = self.measure.name, self.measure.unit
         matters = wishes.get(name, self.measure.matters)
         asked = Question(measure=name, statistics=("mean",), label=self.label, unit=unit, matters=matters)
-        return [replace(asked, compares_groups=True, grows_with=name)]
+        return [replace(asked, compares_groups=True, grows_with=name, keeps_usual_bounds=bool(self.measure.usual))]
 
     def bounds(self, known: Known) -> Bounds:
         return self.own_bounds or known.scales[self.measure.name].bounds(known.reach)

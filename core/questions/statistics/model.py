@@ -130,6 +130,7 @@ class Model(Statistic):
                     is_comparison=True,
                     grows_with=self.outcome.name,
                     shrinks_with=predictor.name,
+                    keeps_usual_bounds=bool(self._least_spread),
                 )
             )
         return found
@@ -161,6 +162,12 @@ class Model(Statistic):
     def _is_skewed(self) -> bool:
         return bool(self.outcome.quantity and self.outcome.quantity.skewed)
 
+    @property
+    def _least_spread(self) -> float:
+        """The least that bounds allow for in the outcome. As for a mean, a quiet group can hold a few who are not."""
+        outcome = self.outcome.quantity
+        return outcome.usual[1] if outcome and outcome.skewed and outcome.usual else 0
+
     def _bounds(self, known: Known) -> tuple[Floats, Floats]:
         """The bound on each influence (a large residual with much leverage), and the lengths of the sum's parts."""
         pilot, in_ball = self.pilot, bool(self.correcting and self.correcting.delta)
@@ -169,9 +176,7 @@ class Model(Statistic):
         least = 2.6 + 0.6 * math.log(max(known.people, 200) / 200)
         least *= len(self.predictors) ** 0.35 if in_ball else 1.2
         affordable = (1.6 if self._is_skewed else 0.68) * math.sqrt(max(known.people, 1)) * lengths[0] / known.noise
-        spread, outcome = pilot.residual, self.outcome.quantity
-        if outcome and outcome.skewed and outcome.usual:  # as for a mean, a quiet group can hold a few who are not
-            spread = max(spread, outcome.usual[1] / pilot.spreads[-1])
+        spread = max(pilot.residual, self._least_spread / pilot.spreads[-1])
         residual = least * max(affordable / least, 1) ** 0.6 * spread
         if self.outcome.is_share:  # a rare outcome's residual is far out, and must not be cut
             residual = max(residual, least / 2 * (1 + abs(pilot.means[-1])))

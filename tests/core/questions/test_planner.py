@@ -12,7 +12,7 @@ from core.questions.offers import narrower, offers
 from core.questions.planner import answer, parts_of, plan, typical
 from core.questions.request import Request
 from core.questions.wording import shortfalls
-from tests.support.populations import ARMS, by_key, population, sample
+from tests.support.populations import ARMS, COVARIATES, by_key, population, sample, with_covariates
 
 BY_ARM = Request(keep="resting_rate", groups=ARMS)
 
@@ -40,6 +40,15 @@ def test_a_comparison_is_answered_if_it_finds_what_matters_four_times_in_five(wi
     assert (everyone["answered"], by_arm["answered"], by_arm.get("obstacle")) == (True, not obstacle, obstacle)
     assert by_arm["detectable"] == pytest.approx(within * 2.8 / 1.96)
     assert words in " ".join(shortfalls([by_arm]))
+
+
+def test_a_promise_holds_for_a_group_that_varies_less_than_usual_adults():
+    asked = {"keep": "minutes", "groups": ARMS, "model": "resting_rate~Age+BMI+Sex", "covariates": COVARIATES}
+    request, adults = Request.of(asked | {"count": 1000}), with_covariates("plain")
+    quiet = replace(adults, values=adults.values | {"minutes": population("athletes").values["minutes"] / 2})
+    epsilon = plan(request).epsilon
+    runs = (answer(request, sample(quiet, 1000, seed), epsilon, SeededRandomness(seed)) for seed in range(40))
+    assert np.mean([all(each["answered"] for each in check(request, run)) for run in runs]) >= 0.9
 
 
 def test_too_few_people_are_never_blamed_on_a_count_that_is_lost_in_noise():

@@ -7,7 +7,7 @@ published ε would give that number away.
 import math
 from bisect import bisect_left
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache, partial
 
 from .. import limits
@@ -49,6 +49,11 @@ class Plan:
         if self.epsilon or not self.request.count or self.limit < limits.MIN_EPSILON:
             return False
         return not out_of_reach(self.request, self.request.count, self.limit)
+
+    @property
+    def to_propose(self) -> "Plan":
+        """This plan, at the limit if that is worth trying."""
+        return replace(self, epsilon=self.limit) if self.is_worth_trying else self
 
 
 def findings(request: Request, people: Respondents, epsilon: float, randomness: Randomness, delta: float) -> Findings:

@@ -54,11 +54,12 @@ def question_label(check: Check) -> str:
     return f"{check_label(check)} by {check['column']}" if check["column"] else check_label(check)
 
 
-def precision(check: Check) -> str:
+def precision(check: Check, finds: str = "finds", significant: int = 2) -> str:
     """Such as `±2.4 bpm` or, of a comparison, `finds 4.8 bpm`."""
     if (reached := resolved(check)) is None:
         return "no figure"
-    return f"{'finds ' if 'detectable' in check else '±'}{amount(reached, check_unit(check))}"
+    figure = amount(reached, check_unit(check), significant)
+    return f"{finds} {figure}" if "detectable" in check else f"±{figure}"
 
 
 def shortfall(check: Check) -> str:
@@ -72,7 +73,7 @@ def shortfall(check: Check) -> str:
     # A near miss gets more digits, so that it never reads "0.33, where 0.33 matters".
     digits = 4 if reached and needed and amount(reached, unit) == amount(needed, unit) else 2
     if reached is not None:
-        said = f"{'could find only a difference of ' if is_comparison else '±'}{amount(reached, unit, digits)}"
+        said = precision(check, "could find only a difference of", digits)
     if needed:
         said += f", where {amount(needed, unit, digits)} matters"
     if check.get("guessed"):

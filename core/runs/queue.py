@@ -123,11 +123,10 @@ class Queue:
     ) -> tuple[Task, Priority] | None:
         """Take the most urgent job. A pool's workers, named POOL-N, share `slots`; NOW and OWN_LANE may exceed them."""
         with self._database.reading() as db:
-            waiting = _next(db, worker, slots, owner)
-        if waiting is None or (waiting[1] is Priority.IDLE and not guesses):
-            return None  # the usual answer, found without taking the write lock
+            if _next(db, worker, slots, owner, guesses) is None:
+                return None  # the usual answer, found without taking the write lock
         with self._database.writing() as db:
-            if claimed := _next(db, worker, slots, owner):
+            if claimed := _next(db, worker, slots, owner, guesses):
                 _start(db, worker, [claimed[0].key])
             return claimed
 
@@ -181,11 +180,11 @@ def _start(db: Connection, worker: str, keys: Sequence[str]) -> None:
     )
 
 
-def _next(db: Connection, worker: str, slots: int, owner: str | None) -> tuple[Task, Priority] | None:
+def _next(db: Connection, worker: str, slots: int, owner: str | None, guesses: bool) -> tuple[Task, Priority] | None:
     pool = worker.rpartition("-")[0]
     running = [priority for (priority,) in db.execute(_RUNNING, (f"{pool}-*",))]
     allowed = {Priority.NOW, *OWN_LANE.difference(running)}
     if len(running) < slots:
-        allowed |= set(Priority) - {Priority.IDLE} if running else set(Priority)
+        allowed |= set(Priority) - {Priority.IDLE} if running or not guesses else set(Priority)
     row = db.execute(_NEXT, {"allowed": json.dumps(list(allowed)), "owner": owner}).fetchone()
     return row and (Task(row["kind"], json.loads(row["payload"]), row["dataset"]), Priority(row["priority"]))

@@ -21,7 +21,7 @@ from .base import Question, Statistic
 _TAIL, _SKEWED_TAIL = 0.08, 0.4
 _SKEW = 0.25
 _PILED_SHARE = 0.05  # of people beyond the steward's bounds
-_FAR = 3  # widths of the found bounds: where the range goes on for longer, a few people out there can move the mean
+_ROOM_TO_HIDE = 3  # widths of the found bounds: where the range goes on for longer, a few people can move the mean
 _SPREAD_WEIGHT = 0.3  # against a mean, where new people cannot match both
 _MEAN_WITHIN, _SPREAD_WITHIN = 0.1, 0.15  # of the spread between people
 
@@ -93,7 +93,7 @@ class Mean(Statistic):
         if self.own_bounds or (self.measure.usual and not self.measure.skewed):  # nobody rests at 200 bpm
             return 0, 0
         below, above = (low - least) / (high - low), (most - high) / (high - low)
-        return 2 * below if below > _FAR else 0, 2 * above if above > _FAR else 0
+        return 2 * below if below > _ROOM_TO_HIDE else 0, 2 * above if above > _ROOM_TO_HIDE else 0
 
     def outlying(self, totals: Totals, known: Known) -> tuple[float, float]:
         """How far people who were seen far beyond the bounds may move the mean down and up, with the bounds at ±1."""

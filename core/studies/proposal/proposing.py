@@ -76,9 +76,7 @@ def planned_setting(study: Study) -> Setting:
             command="Give --generator and --epsilon, or store one with 'pulseveil study request'", page="Enter one"
         )
         raise InputError(f"The study '{study.name}' has no request to pick a setting by. {how}.")
-    plan = study.terms.plan(float(study.budget.epsilon))
-    if plan.is_worth_trying:
-        plan = replace(plan, epsilon=plan.limit)
+    plan = study.terms.plan(float(study.budget.epsilon)).to_propose
     if not plan.epsilon:
         ways = " ".join(offer.text for offer in offers(plan))
         raise InputError(

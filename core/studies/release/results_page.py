@@ -100,7 +100,7 @@ def _verdict(check: Check | None) -> str:
     if check["needed"] is None:
         return f"Precision: {precision(check)}. No difference that matters was stated, so there is no verdict."
     # "Finds 4 bpm" under a plot would read as the difference that was found.
-    reached = precision(check).replace("finds", "precise enough to find")
+    reached = precision(check, finds="precise enough to find")
     return f"Answered: {reached}, where {amount(check['needed'], check.get('unit', ''))} matters."
 
 

@@ -23,9 +23,7 @@ def budget_of(current: CurrentStudy) -> float:
 
 
 def current_plan(current: CurrentStudy, request: Request) -> Plan:
-    plan = current.terms.plan(budget_of(current))
-    if plan.is_worth_trying:
-        plan = replace(plan, epsilon=plan.limit)
+    plan = current.terms.plan(budget_of(current)).to_propose
     if own := choices.chosen_number(_choice(request), 0.0, limits.MIN_EPSILON, limits.MAX_EPSILON):
         return replace(plan, epsilon=own)
     return plan
